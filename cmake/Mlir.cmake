@@ -1,0 +1,28 @@
+# Finds MLIR 22 and defines how the compiler's libraries are built against it.
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
+
+add_library(ringsmith_mlir INTERFACE)
+target_include_directories(ringsmith_mlir SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+target_link_libraries(ringsmith_mlir INTERFACE MLIR LLVM)
+# Code that only drives MLIR gains little from -O2 and takes half as long again to build.
+target_compile_options(ringsmith_mlir INTERFACE $<$<CONFIG:Release>:-O1>)
+
+# ringsmith_tablegen(TARGET FILE.td OUTPUT "FLAGS" [OUTPUT "FLAGS"]...)
+# Generates each OUTPUT in the current build folder; libraries depend on TARGET.
+function(ringsmith_tablegen target source)
+  set(outputs)
+  while(ARGN)
+    list(POP_FRONT ARGN name flags)
+    separate_arguments(flags)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
+    add_custom_command(
+      OUTPUT ${output}
+      COMMAND mlir-tblgen ${flags} -I${PROJECT_SOURCE_DIR} -I${LLVM_INCLUDE_DIR}
+              ${CMAKE_CURRENT_SOURCE_DIR}/${source} --write-if-changed -o ${output} -d ${output}.d
+      DEPENDS ${source}
+      DEPFILE ${output}.d)
+    list(APPEND outputs ${output})
+  endwhile()
+  add_custom_target(${target} DEPENDS ${outputs})
+endfunction()

@@ -1,0 +1,40 @@
+# Language level, warnings, output folders and the optional CUDA compiler.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror;-Wno-unused-parameter>"
+                    "$<$<COMPILE_LANGUAGE:CXX>:-ffunction-sections;-fdata-sections>")
+include_directories(${PROJECT_SOURCE_DIR})
+include_directories(SYSTEM ${PROJECT_BINARY_DIR}) # Generated code is not held to our warnings.
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # Relative paths let every checkout share one cache.
+  set(launcher ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+               ${CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${launcher})
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${launcher})
+endif()
+
+option(RINGSMITH_CUDA "Build the CUDA back end if there is a CUDA compiler" ON)
+if(RINGSMITH_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+endif()
+if(RINGSMITH_CUDA AND CMAKE_CUDA_COMPILER)
+  set(CMAKE_CUDA_ARCHITECTURES 80-real 90 CACHE STRING "Machine code, and PTX for later cards")
+  enable_language(CUDA)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(RINGSMITH_HAS_CUDA ON)
+else()
+  set(RINGSMITH_HAS_CUDA OFF)
+  message(NOTICE "No CUDA compiler: building the CPU back end only.")
+endif()

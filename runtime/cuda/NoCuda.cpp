@@ -1,0 +1,11 @@
+// Stands in for the CUDA back end in a build that has no CUDA compiler.
+#include "runtime/cuda/CudaBackend.h"
+#include "runtime/support/Error.h"
+
+namespace ringsmith {
+
+std::unique_ptr<Backend> openCudaBackend(const Parameters &) {
+  throw Error(Status::Resource, "this program was built without the CUDA back end");
+}
+
+} // namespace ringsmith

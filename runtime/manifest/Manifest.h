@@ -1,0 +1,96 @@
+// What the compiler tells the runtime about a program, apart from its code.
+#pragma once
+
+#include "runtime/netlist/Netlist.h"
+#include "runtime/params/Parameters.h"
+#include "runtime/ring/KernelInfo.h"
+
+#include <array>
+#include <optional>
+
+namespace ringsmith {
+
+/// Where a polynomial or key lies: an offset in units into the arena, or into the host arena.
+struct Place {
+  uint32_t offset = 0;
+  bool onHost = false;
+};
+
+/// A ciphertext of degree 1 in coefficient form.
+struct CiphertextPlace {
+  std::array<Place, 2> polys;
+  uint32_t limbs = 0;   ///< 0 for an input that the circuit does not use: it has no place.
+  double log2Noise = 0; ///< The model's bound in the canonical embedding, the message included.
+};
+
+/// A slot-encoded public wire: one polynomial in coefficient form, each coefficient 0 or 1.
+struct PlaintextPlace {
+  Place poly;
+  uint32_t limbs = 0;
+};
+
+/// A value whose noise `run --trace-noise` measures once `launches` calls have been made.
+struct NoiseProbe {
+  uint32_t launches = 0;
+  CiphertextPlace value;
+  bool switched = false; ///< Whether it comes straight from a modulus switch.
+};
+
+/// The figures of `--report` that do not follow from the parameters and the layout.
+struct Statistics {
+  uint64_t batchRows = 0;
+  uint32_t securityBits = 0; ///< 0 if the parameters reach no level of the security table.
+  double log2Failure = 0;
+  uint64_t sourceDepth = 0;
+  uint64_t sourceMultiplications = 0;
+  uint64_t depth = 0;
+  uint64_t multiplications = 0;
+  uint64_t relinearizations = 0;
+  uint64_t modSwitches = 0;
+  uint64_t kernelLaunches = 0;
+  uint64_t nttLimbs = 0; ///< Single-limb transforms for one batch.
+};
+
+/// An evaluation may overwrite anything in the arenas but the keys. Outputs may share places with
+/// each other, and with inputs.
+struct Manifest {
+  Parameters parameters;
+  std::vector<Port> inputPorts;
+  std::vector<Port> outputPorts;
+  Netlist reference; ///< The circuit as written, from all input wires to the output wires.
+  Netlist clear;     ///< From the wires of the public ports to `plaintexts`.
+
+  uint32_t arenaUnits = 0;
+  uint32_t hostUnits = 0;
+  std::vector<CiphertextPlace> inputs; ///< One for each wire of the secret ports.
+  std::vector<PlaintextPlace> plaintexts;
+  std::vector<CiphertextPlace> outputs;
+  std::vector<Place> keys; ///< One for each of `parameters.keys`.
+
+  std::vector<KernelInfo> kernels;
+  std::vector<NoiseProbe> probes; ///< By increasing `launches`.
+  Statistics statistics;
+};
+
+std::vector<uint8_t> encodeManifest(const Manifest &manifest);
+Manifest decodeManifest(std::span<const uint8_t> bytes);
+
+/// What a program needs, in bytes: on its device, and in files for `batchRows` rows.
+struct Footprint {
+  uint64_t peakBytes = 0;
+  uint64_t secretKeyBytes = 0;
+  uint64_t publicKeyBytes = 0;
+  uint64_t evalKeyBytes = 0;
+  uint64_t inputBytes = 0;
+  uint64_t outputBytes = 0;
+};
+
+Footprint footprint(const Manifest &manifest);
+
+/// Device memory beside the arena: transform tables, and room to make keys and to encrypt.
+uint64_t overheadBytes(const Parameters &parameters);
+
+/// The JSON object of `--report` and `info --json`.
+std::string reportJson(const Manifest &manifest);
+
+} // namespace ringsmith

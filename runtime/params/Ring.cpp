@@ -1,0 +1,50 @@
+#include "runtime/params/Ring.h"
+
+#include "runtime/params/Primes.h"
+#include "runtime/support/Error.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace ringsmith {
+namespace {
+
+constexpr uint32_t kMaxIndex = (1U << (Ring::kMaxLogNttSize - 1)) + 1;
+
+/// Returns the order of 2 modulo m if the ring is supported, else 0.
+uint32_t supportedOrder(uint32_t m) {
+  if (m < 3 || m > kMaxIndex || !isPrime(m))
+    return 0;
+  uint32_t power = 2;
+  for (uint32_t order = 1; order <= Ring::kMaxSlotDegree; ++order, power = power * 2 % m)
+    if (power == 1)
+      return order;
+  return 0;
+}
+
+} // namespace
+
+Ring::Ring(uint32_t index) : m(index), order(supportedOrder(index)) {
+  if (order == 0)
+    throw Error(Status::BadInput,
+                "m = " + std::to_string(index) + " is not a supported ring: m must be a prime up " +
+                    "to 131071 modulo which 2 has order " + std::to_string(kMaxSlotDegree) +
+                    " or less, such as 257, 8191, 13367, 32377, 43691, 65537 or 131071");
+}
+
+const std::vector<Ring> &Ring::all() {
+  static const std::vector<Ring> rings = [] {
+    std::vector<Ring> found;
+    for (uint32_t index = 3; index <= kMaxIndex; index += 2)
+      if (supportedOrder(index) != 0)
+        found.emplace_back(index);
+    return found;
+  }();
+  return rings;
+}
+
+unsigned Ring::logNttSize() const {
+  return std::max<unsigned>(kMinLogNttSize, std::bit_width(2 * dimension() - 1));
+}
+
+} // namespace ringsmith

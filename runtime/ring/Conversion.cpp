@@ -1,0 +1,123 @@
+#include "runtime/ring/Conversion.h"
+
+#include <algorithm>
+#include <span>
+
+namespace ringsmith {
+namespace {
+
+constexpr Word kPlaintextModulus = 2;
+
+/// The product of `factors` modulo q, leaving out any that equals `skipped`.
+Word productMod(std::span<const Word> factors, Word q, Word skipped = 0) {
+  Word product = 1;
+  for (const Word factor : factors)
+    if (factor != skipped)
+      product = mulModSlow(product, factor, q);
+  return product;
+}
+
+/// For each prime, what undoes the 2^-32 of product form and the N of an unscaled inverse NTT.
+std::vector<Word> productScales(const Ring &ring, std::span<const Word> primes) {
+  std::vector<Word> scales;
+  for (const Word q : primes)
+    scales.push_back(toMontgomery(inverseMod(static_cast<Word>(ring.nttSize()), q), q));
+  return scales;
+}
+
+/// Builds a conversion whose sources are limbs [first, last) of `primes`, each taken `scale` times.
+class ConversionBuilder {
+public:
+  template <typename Scale>
+  ConversionBuilder(std::span<const Word> primes, uint32_t first, uint32_t last, Scale scale)
+      : sourcePrimes(primes.subspan(first, last - first)) {
+    for (uint32_t limb = first; limb < last; ++limb) {
+      const Word p = primes[limb];
+      const Word factor = mulModSlow(scale(limb), inverseMod(productMod(sourcePrimes, p, p), p), p);
+      conversion.sources.push_back(
+          {limb, p, makeShoupFactor(factor, p), (uint64_t{1} << kFractionBits) / p});
+    }
+  }
+
+  /// Adds the target own * x + converted * (the centred value of the sources), modulo q.
+  void addTarget(Word q, Word own, Word converted) {
+    const Word factor = toMontgomery(converted, q);
+    for (const Word p : sourcePrimes)
+      conversion.matrix.push_back(mulModSlow(productMod(sourcePrimes, q, p), factor, q));
+    const Word overflow = subMod(0, mulModSlow(sourceProduct(q), factor, q), q);
+    conversion.targets.push_back({makeModulus(q), toMontgomery(own, q), overflow});
+  }
+
+  [[nodiscard]] Word sourceProduct(Word q) const { return productMod(sourcePrimes, q); }
+  Conversion take() { return std::move(conversion); }
+
+private:
+  std::span<const Word> sourcePrimes;
+  Conversion conversion;
+};
+
+/// (x - t [x / t]_D) / D, where x is the input times `scales` and D the primes from `kept` on.
+Conversion makeDivision(std::span<const Word> primes, std::span<const Word> scales, uint32_t kept) {
+  ConversionBuilder builder(primes, kept, primes.size(), [&](uint32_t limb) {
+    return mulModSlow(scales[limb], inverseMod(kPlaintextModulus, primes[limb]), primes[limb]);
+  });
+  for (uint32_t limb = 0; limb < kept; ++limb) {
+    const Word q = primes[limb];
+    const Word quotient = inverseMod(builder.sourceProduct(q), q);
+    builder.addTarget(q, mulModSlow(scales[limb], quotient, q),
+                      mulModSlow(q - kPlaintextModulus, quotient, q));
+  }
+  return builder.take();
+}
+
+/// Extends limbs [first, last) of the input times `scales` to all of `primes`.
+Conversion makeExtension(std::span<const Word> primes, std::span<const Word> scales, uint32_t first,
+                         uint32_t last) {
+  ConversionBuilder builder(primes, first, last, [&](uint32_t limb) { return scales[limb]; });
+  for (uint32_t limb = 0; limb < primes.size(); ++limb) {
+    const bool isSource = first <= limb && limb < last;
+    builder.addTarget(primes[limb], isSource ? scales[limb] : 0, isSource ? 0 : 1);
+  }
+  return builder.take();
+}
+
+} // namespace
+
+Conversion makeModSwitch(const Parameters &parameters, uint32_t limbs, uint32_t kept) {
+  return makeDivision(parameters.primes({limbs, 0}), std::vector<Word>(limbs, 1), kept);
+}
+
+Conversion makeProductScaling(const Parameters &parameters, Basis basis) {
+  const std::vector<Word> primes = parameters.primes(basis);
+  const std::vector<Word> scales = productScales(parameters.ring, primes);
+  Conversion conversion;
+  for (uint32_t limb = 0; limb < primes.size(); ++limb)
+    conversion.targets.push_back(
+        {makeModulus(primes[limb]), toMontgomery(scales[limb], primes[limb]), 0});
+  return conversion;
+}
+
+KeySwitchPlan makeKeySwitchPlan(const Parameters &parameters, const KeySwitchShape &shape) {
+  const std::vector<Word> primes = parameters.primes(shape.basis);
+  const std::vector<Word> scales = productScales(parameters.ring, primes);
+  const auto keySpecial = std::span(parameters.special).first(shape.key.basis.special);
+  const auto used = keySpecial.first(shape.basis.special);
+  const auto unused = keySpecial.subspan(shape.basis.special);
+
+  // The key holds s^2 times all its special primes, so c2 is divided by those left unused.
+  KeySwitchPlan plan;
+  std::vector<Word> digitScales;
+  for (uint32_t limb = 0; limb < shape.basis.chain; ++limb) {
+    const Word q = primes[limb];
+    digitScales.push_back(mulModSlow(scales[limb], inverseMod(productMod(unused, q), q), q));
+    plan.lift.push_back(toMontgomery(productMod(used, q), q));
+  }
+  plan.lift.resize(primes.size());
+  for (uint32_t first = 0; first < shape.basis.chain; first += shape.key.digitLimbs)
+    plan.raise.push_back(makeExtension(primes, digitScales, first,
+                                       std::min(first + shape.key.digitLimbs, shape.basis.chain)));
+  plan.lower = makeDivision(primes, scales, shape.kept);
+  return plan;
+}
+
+} // namespace ringsmith

@@ -1,0 +1,69 @@
+// RNS base conversion, as tables that every back end applies to the same effect.
+#pragma once
+
+#include "runtime/params/Parameters.h"
+
+#include <vector>
+
+namespace ringsmith {
+
+/// Fractions of a prime are summed with this many bits after the point.
+inline constexpr unsigned kFractionBits = 56;
+
+struct ConversionSource {
+  uint32_t limb;
+  Word prime;
+  ShoupFactor scale;
+  uint64_t reciprocal; ///< floor(2^kFractionBits / prime).
+};
+
+struct ConversionTarget {
+  Modulus prime;
+  Word own;      ///< Factor of the input's own limb; if 0, that limb need not exist.
+  Word overflow; ///< Factor of v; if 0, the target's row of the matrix is zero too.
+};
+
+/// A map on each coefficient x, given by its limbs x[i] in [0, q_i):
+///
+///   y[s] = x[sources[s].limb] * scale mod prime, in [0, prime)
+///   v    = (sum of y[s] * reciprocal + 2^55) >> 56
+///   result[t] = (x[t] * own + sum of y[s] * matrix[t][s] + v * overflow) / 2^32 mod prime
+///
+/// With D the product of the source primes, sum(y[s] D / prime) - v D is the representative in
+/// about (-D/2, D/2). Integers alone decide v, so all back ends round alike.
+struct Conversion {
+  std::vector<ConversionSource> sources;
+  std::vector<ConversionTarget> targets;
+  std::vector<Word> matrix; ///< targets x sources, by rows.
+};
+
+/// Divides by the primes from `kept` up to `limbs`, to the nearest value of the same parity.
+Conversion makeModSwitch(const Parameters &parameters, uint32_t limbs, uint32_t kept);
+
+/// Takes the folded output of an unscaled inverse NTT of a product to coefficient form.
+Conversion makeProductScaling(const Parameters &parameters, Basis basis);
+
+/// What selects a key switch: the key, the limbs of the ciphertext and the special primes that it
+/// uses, and how many limbs the result keeps. Keeping fewer merges a modulus switch into it.
+struct KeySwitchShape {
+  KeyShape key;
+  Basis basis;
+  uint32_t kept = 0;
+  auto operator<=>(const KeySwitchShape &) const = default;
+};
+
+/// Hybrid key switching of (c0, c1, c2) in product form, with `unscaled` for an inverse NTT that
+/// does not divide by its size:
+///
+///   digit[j]  = NTT(raise[j](fold(unscaled(c2))))
+///   sum[k]    = (sum of digit[j] * key[j][k] + ck * lift) / 2^32    (lift is 0 on special limbs)
+///   result[k] = lower(fold(unscaled(sum[k])))
+struct KeySwitchPlan {
+  std::vector<Conversion> raise;
+  std::vector<Word> lift;
+  Conversion lower;
+};
+
+KeySwitchPlan makeKeySwitchPlan(const Parameters &parameters, const KeySwitchShape &shape);
+
+} // namespace ringsmith
