@@ -1,0 +1,4 @@
+add_subdirectory(Circuit)
+
+add_library(ringsmith_passes STATIC Registration.cpp)
+target_link_libraries(ringsmith_passes PUBLIC ringsmith_circuit_passes)

@@ -1,0 +1,11 @@
+# Registers the lit suite, test/lit.cfg.py, with ctest.
+find_program(LIT lit REQUIRED HINTS ${LLVM_TOOLS_BINARY_DIR})
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/test/lit.site.cfg.py CONTENT [[
+config.ringsmith_source = "@PROJECT_SOURCE_DIR@"
+config.ringsmith_build = "@PROJECT_BINARY_DIR@"
+config.ringsmith_has_cuda = "@RINGSMITH_HAS_CUDA@" == "ON"
+config.llvm_tools = "@LLVM_TOOLS_BINARY_DIR@"
+lit_config.load_config(config, "@PROJECT_SOURCE_DIR@/test/lit.cfg.py")
+]] @ONLY)
+add_test(NAME lit COMMAND ${LIT} --verbose --show-unsupported ${PROJECT_BINARY_DIR}/test)
+set_tests_properties(lit PROPERTIES RUN_SERIAL ON TIMEOUT 7200)

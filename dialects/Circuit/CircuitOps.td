@@ -1,0 +1,172 @@
+include "dialects/Circuit/CircuitBase.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+// Gates
+
+def Circuit_ConstantOp
+    : Circuit_Op<"constant", [Pure, ConstantLike, AllTypesMatch<["value", "result"]>]> {
+  let summary = "A constant bit vector or compile-time integer";
+  let arguments = (ins Circuit_IntegerAttr:$value);
+  let results = (outs AnyTypeOf<[Circuit_Bits, Index]>:$result);
+  let builders = [OpBuilder<(ins "bool":$bit), [{
+    build($_builder, $_state, $_builder.getIntegerAttr($_builder.getI1Type(), bit ? 1 : 0));
+  }]>];
+  let assemblyFormat = "attr-dict $value";
+  let extraClassDeclaration = [{
+    bool isOne() { return getValueAttr().getValue().isOne(); }
+  }];
+  let hasFolder = 1;
+}
+
+class Circuit_GateOp<string mnemonic>
+    : Circuit_Op<mnemonic, [Pure, Commutative, SameOperandsAndResultType]> {
+  let arguments = (ins Circuit_Wires:$lhs, Circuit_Wires:$rhs);
+  let results = (outs Circuit_Wires:$result);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
+  let hasFolder = 1;
+}
+
+def Circuit_XorOp : Circuit_GateOp<"xor"> {
+  let summary = "Exclusive or of each wire; an addition under encryption";
+}
+def Circuit_AndOp : Circuit_GateOp<"and"> {
+  let summary = "Conjunction of each wire; a product under encryption";
+}
+def Circuit_OrOp : Circuit_GateOp<"or"> {
+  let summary = "Disjunction of each wire; costs as much as `and`";
+}
+
+def Circuit_NotOp : Circuit_Op<"not", [Pure, SameOperandsAndResultType]> {
+  let summary = "Complement of each wire; free under encryption";
+  let arguments = (ins Circuit_Wires:$input);
+  let results = (outs Circuit_Wires:$result);
+  let assemblyFormat = "$input attr-dict `:` type($result)";
+  let hasFolder = 1;
+}
+
+def Circuit_LookupOp : Circuit_Op<"lookup", [Pure]> {
+  let summary = "The entry of a constant table that a bit vector selects";
+  let description = "An input of n bits needs a table of 2^n entries of the result's type.";
+  let arguments = (ins Circuit_Bits:$input, AnyIntElementsAttr:$table);
+  let results = (outs Circuit_Bits:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result) `in` $table";
+  let hasFolder = 1;
+  let hasVerifier = 1;
+}
+
+// Wiring, which costs nothing. The items of a sequence are the bits of a vector, from the lowest
+// up, or the elements of an array. Left and right are as on paper, where a vector starts with its
+// highest bit and an array with element 0.
+
+def Circuit_ArrayOp : Circuit_Op<"array", [Pure]> {
+  let summary = "An array of the operands";
+  let arguments = (ins Variadic<Circuit_Value>:$elements);
+  let results = (outs Circuit_ArrayType:$result);
+  let assemblyFormat = [{
+    $elements attr-dict `:` custom<ArrayOf>(ref($elements), type($elements), type($result))
+  }];
+  let hasVerifier = 1;
+}
+
+def Circuit_ConcatOp : Circuit_Op<"concat", [Pure]> {
+  let summary = "Bit vectors or arrays joined from left to right";
+  let arguments = (ins Variadic<Circuit_Wires>:$parts);
+  let results = (outs Circuit_Wires:$result);
+  let assemblyFormat = "$parts attr-dict `:` functional-type($parts, $result)";
+  let hasFolder = 1;
+  let hasVerifier = 1;
+}
+
+def Circuit_ExtractOp : Circuit_Op<"extract", [Pure]> {
+  let summary = "One item of a sequence, or a run of items, from `offset` on";
+  let arguments = (ins Circuit_Sequence:$source, Index:$offset);
+  let results = (outs Circuit_Value:$result);
+  let assemblyFormat = "$source `[` $offset `]` attr-dict `:` type($source) `->` type($result)";
+  let hasFolder = 1;
+  let hasVerifier = 1;
+}
+
+def Circuit_InsertOp : Circuit_Op<"insert", [Pure, AllTypesMatch<["source", "result"]>]> {
+  let summary = "A sequence with one item, or a run of items, replaced from `offset` on";
+  let arguments = (ins Circuit_Wires:$part, Circuit_Wires:$source, Index:$offset);
+  let results = (outs Circuit_Wires:$result);
+  let assemblyFormat = [{
+    $part `into` $source `[` $offset `]` attr-dict `:` type($part) `into` type($source)
+  }];
+  let hasVerifier = 1;
+}
+
+def Circuit_ShiftOp : Circuit_Op<"shift", [Pure, AllTypesMatch<["input", "result"]>]> {
+  let summary = "A sequence shifted, with zeros filling in, or rotated by a number of items";
+  let arguments = (ins Circuit_ShiftKind:$kind, Circuit_Wires:$input, Index:$amount);
+  let results = (outs Circuit_Wires:$result);
+  let assemblyFormat = "$kind $input `by` $amount attr-dict `:` type($input)";
+  let hasFolder = 1;
+}
+
+def Circuit_CastOp : Circuit_Op<"cast", [Pure]> {
+  let summary = "The same wires, read from left to right, grouped as another type";
+  let arguments = (ins Circuit_Wires:$input);
+  let results = (outs Circuit_Wires:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result)";
+  let hasFolder = 1;
+  let hasVerifier = 1;
+}
+
+// What is resolved at compile time
+
+def Circuit_IndexOp : Circuit_Op<"index", [Pure]> {
+  let summary = "Arithmetic on compile-time integers";
+  let description = [{
+    Division rounds down, and a comparison gives 0 or 1. A result that is undefined or needs more
+    than 64 bits does not fold, and is an error when loops are unrolled.
+  }];
+  let arguments = (ins Circuit_IndexKind:$kind, Index:$lhs, Index:$rhs);
+  let results = (outs Index:$result);
+  let assemblyFormat = "$kind $lhs `,` $rhs attr-dict";
+  let hasFolder = 1;
+}
+
+def Circuit_FromIndexOp : Circuit_Op<"from_index", [Pure]> {
+  let summary = "A compile-time integer as a bit vector, which it must fit";
+  let arguments = (ins Index:$input);
+  let results = (outs Circuit_Bits:$result);
+  let assemblyFormat = "$input attr-dict `:` type($result)";
+  let hasFolder = 1;
+}
+
+def Circuit_ForOp
+    : Circuit_Op<"for", [RecursiveMemoryEffects, SingleBlockImplicitTerminator<"YieldOp">]> {
+  let summary = "A loop from `lower` up to, but not including, `upper`";
+  let description = [{
+    The body takes the counter and the carried values, which start as `initial`, and yields their
+    next values. The results are the last of them.
+  }];
+  let arguments = (ins Index:$lower, Index:$upper, Variadic<Circuit_Value>:$initial);
+  let results = (outs Variadic<Circuit_Value>:$results);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = [{
+    $lower `to` $upper `(` $initial `)` attr-dict `:` functional-type($initial, $results) $region
+  }];
+  let hasRegionVerifier = 1;
+}
+
+def Circuit_IfOp : Circuit_Op<"if", [RecursiveMemoryEffects, NoRegionArguments,
+                                     SingleBlockImplicitTerminator<"YieldOp">]> {
+  let summary = "What the first region yields if a compile-time integer is not 0, else the second";
+  let arguments = (ins Index:$condition);
+  let results = (outs Variadic<Circuit_Value>:$results);
+  let regions = (region SizedRegion<1>:$thenRegion, SizedRegion<1>:$elseRegion);
+  let assemblyFormat = [{
+    $condition (`->` type($results)^)? $thenRegion `else` $elseRegion attr-dict
+  }];
+  let hasRegionVerifier = 1;
+}
+
+def Circuit_YieldOp : Circuit_Op<"yield", [Pure, Terminator, ParentOneOf<["ForOp", "IfOp"]>]> {
+  let summary = "Ends the body of a loop or a branch";
+  let arguments = (ins Variadic<Circuit_Value>:$values);
+  let builders = [OpBuilder<(ins), [{ /* No operands. */ }]>];
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+}

@@ -1,0 +1,22 @@
+// The ports of a circuit, which are attributes of its module and outlive every lowering.
+#pragma once
+
+#include "dialects/Circuit/CircuitTypes.h"
+#include "runtime/netlist/Netlist.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace ringsmith::circuit {
+
+inline constexpr llvm::StringLiteral kInputsAttrName = "circuit.inputs";
+inline constexpr llvm::StringLiteral kOutputsAttrName = "circuit.outputs";
+inline constexpr llvm::StringLiteral kMainName = "main";
+
+/// These are empty if the module lacks the attribute.
+std::vector<Port> getInputPorts(mlir::ModuleOp module);
+std::vector<Port> getOutputPorts(mlir::ModuleOp module);
+
+void setPorts(mlir::ModuleOp module, llvm::ArrayRef<PortAttr> inputs,
+              llvm::ArrayRef<PortAttr> outputs);
+
+} // namespace ringsmith::circuit

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "runtime/netlist/Netlist.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace ringsmith::circuit {
+
+/// The gates of a module in flat form, one for each `xor` and `and`, in order. Reports an error at
+/// the first thing that is not flat.
+mlir::FailureOr<Netlist> toNetlist(mlir::ModuleOp module);
+
+} // namespace ringsmith::circuit

@@ -1,0 +1,79 @@
+#include "dialects/Circuit/CircuitOps.h"
+
+using namespace mlir;
+
+namespace ringsmith::circuit {
+
+static LogicalResult verifyPart(Operation *op, Type sequence, Type part) {
+  const int64_t items = countItemsIn(sequence, part);
+  if (items == 0 || items > countItems(sequence))
+    return op->emitOpError("expects an item or a run of items of ") << sequence << ", got " << part;
+  return success();
+}
+
+static LogicalResult verifyYield(Operation *op, Region &region) {
+  const TypeRange yielded = region.front().getTerminator()->getOperandTypes();
+  if (!llvm::equal(yielded, op->getResultTypes()))
+    return op->emitOpError("must yield (") << op->getResultTypes() << "), got (" << yielded << ")";
+  return success();
+}
+
+LogicalResult LookupOp::verify() {
+  const unsigned inputs = getInput().getType().getIntOrFloatBitWidth();
+  if (inputs > kMaxTableInputs)
+    return emitOpError("takes at most ") << kMaxTableInputs << " bits, got " << inputs;
+  const Type expected = RankedTensorType::get({int64_t{1} << inputs}, getType());
+  if (getTable().getType() != expected)
+    return emitOpError("expects a table of ") << expected << ", got " << getTable().getType();
+  return success();
+}
+
+LogicalResult ArrayOp::verify() {
+  const ArrayType array = getType();
+  if (std::cmp_not_equal(getNumOperands(), array.getSize()))
+    return emitOpError("expects ") << array.getSize() << " elements, got " << getNumOperands();
+  for (const Type type : getOperandTypes())
+    if (type != array.getElementType())
+      return emitOpError("expects elements of ") << array.getElementType() << ", got " << type;
+  return success();
+}
+
+LogicalResult ConcatOp::verify() {
+  int64_t items = 0;
+  for (const Type part : getOperandTypes()) {
+    if (getItemType(part) != getItemType(getType()) || isBits(part) != isBits(getType()))
+      return emitOpError("cannot make ") << getType() << " from " << part;
+    items += countItems(part);
+  }
+  if (items != countItems(getType()))
+    return emitOpError("joins ") << items << " items, but returns " << getType();
+  return success();
+}
+
+LogicalResult ExtractOp::verify() { return verifyPart(*this, getSource().getType(), getType()); }
+
+LogicalResult InsertOp::verify() { return verifyPart(*this, getType(), getPart().getType()); }
+
+LogicalResult CastOp::verify() {
+  const int64_t wires = countWires(getInput().getType());
+  if (wires != countWires(getType()))
+    return emitOpError("cannot regroup ") << wires << " wires as " << countWires(getType());
+  return success();
+}
+
+LogicalResult ForOp::verifyRegions() {
+  if (!llvm::equal(getInitial().getTypes(), getResultTypes()))
+    return emitOpError("must return the types of its initial values");
+  SmallVector<Type> arguments{IndexType::get(getContext())};
+  llvm::append_range(arguments, getResultTypes());
+  if (!llvm::equal(getBody()->getArgumentTypes(), arguments))
+    return emitOpError("expects a body that takes (") << arguments << ")";
+  return verifyYield(*this, getRegion());
+}
+
+LogicalResult IfOp::verifyRegions() {
+  return success(succeeded(verifyYield(*this, getThenRegion())) &&
+                 succeeded(verifyYield(*this, getElseRegion())));
+}
+
+} // namespace ringsmith::circuit

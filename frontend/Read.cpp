@@ -1,0 +1,37 @@
+#include "frontend/Read.h"
+
+#include "dialects/Circuit/Ports.h"
+#include "frontend/Source.h"
+#include "frontend/bristol/Bristol.h"
+
+#include "mlir/Parser/Parser.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+
+static OwningOpRef<ModuleOp> readMlir(llvm::SourceMgr &sources, MLIRContext &context) {
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
+  if (!module)
+    return nullptr;
+  for (const StringRef name : {circuit::kInputsAttrName, circuit::kOutputsAttrName})
+    if (!(*module)->hasAttr(name))
+      fail(module->getLoc(), "the module needs the attribute '", name, "' to list its ports");
+  return module;
+}
+
+OwningOpRef<ModuleOp> readCircuit(llvm::SourceMgr &sources, MLIRContext &context, StringRef path,
+                                  const ReadOptions &options) try {
+  context.loadDialect<circuit::CircuitDialect>();
+  const Location nowhere = UnknownLoc::get(&context);
+  const Source source = loadSource(sources, path, nowhere);
+  const Format format = source.detectFormat();
+  if (!options.defines.empty())
+    fail(nowhere, "cannot define ", options.defines.front().first, ": '", path,
+         "' is not a .circ file, and has no constants");
+  return format == Format::Mlir ? readMlir(sources, context) : readBristol(source);
+} catch (const ReadFailure &) {
+  return nullptr;
+}
+
+} // namespace ringsmith

@@ -1,0 +1,28 @@
+// The one way in for every circuit file.
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace llvm {
+class SourceMgr;
+} // namespace llvm
+
+namespace ringsmith {
+
+struct ReadOptions {
+  /// New values, by name, for constants of a .circ file. A name that it lacks is an error.
+  std::vector<std::pair<std::string, std::string>> defines;
+};
+
+/// Reads a .circ file, a netlist or MLIR text, told apart by content; `-` is standard input.
+/// Every file read is added to `sources`, which must start empty. On failure, reports diagnostics
+/// through `context` and returns null.
+mlir::OwningOpRef<mlir::ModuleOp> readCircuit(llvm::SourceMgr &sources, mlir::MLIRContext &context,
+                                              llvm::StringRef path, const ReadOptions &options);
+
+} // namespace ringsmith

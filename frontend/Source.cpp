@@ -1,0 +1,41 @@
+#include "frontend/Source.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+
+Format Source::detectFormat() const {
+  // Comments tell nothing: `//` is both .circ's and MLIR's, `#` both Bristol's and MLIR's.
+  StringRef rest = text.ltrim();
+  while (rest.starts_with("//") || rest.starts_with("#"))
+    rest = rest.split('\n').second.ltrim();
+  if (!rest.empty() && llvm::isDigit(rest.front()))
+    return Format::Bristol;
+  for (const StringRef opening : {"module ", "module{", "func.", "\"builtin.", "!"})
+    if (rest.starts_with(opening))
+      return Format::Mlir;
+  return Format::Circ;
+}
+
+Source loadSource(llvm::SourceMgr &sources, StringRef path, Location requester) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!file)
+    fail(requester, "cannot read '", path, "': ", file.getError().message());
+  std::unique_ptr<llvm::MemoryBuffer> buffer = std::move(*file);
+  StringRef text = buffer->getBuffer();
+  if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
+    fail(requester, "'", path, "' is in UTF-16; save it as UTF-8");
+  if (text.consume_front("\xef\xbb\xbf"))
+    buffer = llvm::MemoryBuffer::getMemBufferCopy(text, buffer->getBufferIdentifier());
+
+  const Source source{StringAttr::get(requester.getContext(), buffer->getBufferIdentifier()),
+                      buffer->getBuffer()};
+  sources.AddNewSourceBuffer(std::move(buffer), llvm::SMLoc());
+  return source;
+}
+
+} // namespace ringsmith
