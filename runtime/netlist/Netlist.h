@@ -22,8 +22,12 @@ struct Port {
     return count;
   }
   [[nodiscard]] size_t wires() const { return elements() * width; }
+  /// The column of ROWS that holds an element, such as `a[2][0]`.
+  [[nodiscard]] std::string elementName(size_t element) const;
   bool operator==(const Port &) const = default;
 };
+
+size_t countWires(std::span<const Port> ports);
 
 /// Gates in the clear. Node 0 is the constant 0, the inputs follow, then the gates in order.
 struct Netlist {

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <sys/types.h>
+#include <vector>
+
+namespace ringsmith {
+
+/// An output that appears under its name whole or not at all. It is written under a temporary name
+/// beside the final one, which is removed on destruction and on SIGINT, SIGTERM, SIGHUP or SIGPIPE.
+/// `-` (standard output), devices and pipes are written directly. Failures throw Error.
+class AtomicFile {
+public:
+  /// The umask applies to `mode`.
+  explicit AtomicFile(const std::string &path, mode_t mode = 0666);
+  AtomicFile(const AtomicFile &) = delete;
+  AtomicFile &operator=(const AtomicFile &) = delete;
+  ~AtomicFile();
+
+  void write(std::span<const std::byte> bytes);
+  void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+  /// For another process, such as a linker, to write instead. Empty if the output is direct.
+  [[nodiscard]] const std::string &temporaryPath() const { return temporary; }
+
+  /// Gives the file its name, replacing any other of that name.
+  void commit();
+  /// Flushes the file to disk and gives it its name, which must be free.
+  void commitNew();
+
+private:
+  [[noreturn]] void fail() const;
+  void closeDescriptor();
+  void forgetTemporary();
+
+  std::string shownName;
+  std::string target;
+  std::string temporary;
+  int descriptor = -1;
+};
+
+/// Throws Error if writing `output` would replace one of `inputs`, or any key file.
+void checkOutputPath(const std::string &output, const std::vector<std::string> &inputs);
+
+/// How every key file begins.
+inline constexpr std::string_view kKeyMagic = "RSMITHKY";
+
+} // namespace ringsmith

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ringsmith {
+
+/// A cell without its quotes and surrounding blanks, and where it starts, counting from 1.
+struct CsvField {
+  std::string text;
+  size_t line = 1;
+  size_t column = 1;
+  bool unclosed = false; ///< Its opening quote has no partner.
+};
+
+using CsvRecord = std::vector<CsvField>;
+
+/// Splits text into records. Lines end in LF, CRLF or CR; a quoted field may span them.
+class CsvReader {
+public:
+  CsvReader(std::string_view text, char separator) : text(text), separator(separator) {}
+
+  /// Returns the next record that has something in it; at the end, one without fields.
+  CsvRecord next();
+
+private:
+  [[nodiscard]] bool atFieldEnd() const;
+  [[nodiscard]] bool isBlank(char character) const;
+  char take();
+  void readQuoted(CsvField &field);
+  CsvField readField();
+
+  std::string_view text;
+  char separator;
+  size_t position = 0;
+  size_t line = 1;
+  size_t lineStart = 0;
+};
+
+/// Quotes `text` if a reader would otherwise split or trim it.
+std::string quoteCsvField(const std::string &text);
+
+} // namespace ringsmith

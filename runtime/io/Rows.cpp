@@ -1,0 +1,96 @@
+#include "runtime/io/Rows.h"
+
+#include "runtime/io/AtomicFile.h"
+#include "runtime/io/Csv.h"
+#include "runtime/io/InputFile.h"
+
+#include <algorithm>
+
+namespace ringsmith {
+namespace {
+
+std::string formatHeader(std::span<const Port> ports) {
+  std::string text;
+  for (const Port &port : ports)
+    for (size_t element = 0; element < port.elements(); ++element)
+      text += (text.empty() ? "" : ",") + quoteCsvField(port.elementName(element));
+  return text + '\n';
+}
+
+void appendHex(std::string &text, const Rows &rows, size_t row, size_t firstWire, size_t width) {
+  text += "0x";
+  for (size_t digit = (width + 3) / 4; digit-- > 0;) {
+    unsigned value = 0;
+    for (size_t bit = 4 * digit; bit < std::min(4 * digit + 4, width); ++bit)
+      value |= static_cast<unsigned>(rows.bit(row, firstWire + bit)) << bit % 4;
+    text += "0123456789abcdef"[value];
+  }
+}
+
+void appendCsvRow(std::string &text, const Rows &rows, size_t row, std::span<const Port> ports) {
+  size_t wire = 0;
+  for (const Port &port : ports)
+    for (size_t element = 0; element < port.elements(); ++element, wire += port.width) {
+      if (wire != 0)
+        text += ',';
+      appendHex(text, rows, row, wire, port.width);
+    }
+}
+
+} // namespace
+
+Rows Rows::through(const Netlist &netlist) const {
+  Rows result(netlist.outputs.size(), rowCount);
+  for (size_t block = 0; block < blocks(); ++block) {
+    const size_t used = std::min(kBlockRows, rowCount - block * kBlockRows);
+    const auto outputs = netlist.evaluate(std::span(words).subspan(block * wireCount, wireCount));
+    for (size_t wire = 0; wire < outputs.size(); ++wire)
+      result.words[block * outputs.size() + wire] =
+          outputs[wire] & ~uint64_t{0} >> (kBlockRows - used);
+  }
+  return result;
+}
+
+Rows Rows::select(std::span<const size_t> chosen) const {
+  Rows result(chosen.size(), rowCount);
+  for (size_t block = 0; block < blocks(); ++block)
+    for (size_t wire = 0; wire < chosen.size(); ++wire)
+      result.words[block * chosen.size() + wire] = words[block * wireCount + chosen[wire]];
+  return result;
+}
+
+std::string formatRows(const Rows &rows, std::span<const Port> ports, RowFormat format) {
+  std::string text = format == RowFormat::Csv ? formatHeader(ports) : "";
+  for (size_t row = 0; row < rows.count(); ++row) {
+    if (format == RowFormat::Csv)
+      appendCsvRow(text, rows, row, ports);
+    else
+      for (size_t wire = 0; wire < rows.wires(); ++wire)
+        text += static_cast<char>('0' + static_cast<int>(rows.bit(row, wire)));
+    text += '\n';
+  }
+  return text;
+}
+
+Rows readRows(const std::string &path, std::span<const Port> ports, RowFormat format) {
+  InputFile file(path);
+  return parseRows(file.readAll(), file.name(), ports, format);
+}
+
+void writeRows(const std::string &path, const Rows &rows, std::span<const Port> ports,
+               RowFormat format) {
+  AtomicFile file(path);
+  file.write(formatRows(rows, ports, format));
+  file.commit();
+}
+
+void simulate(std::span<const Port> inputPorts, std::span<const Port> outputPorts,
+              const Netlist &netlist, const std::string &inputPath, const std::string &outputPath,
+              bool bits) {
+  const RowFormat format = bits ? RowFormat::Bits : RowFormat::Csv;
+  checkOutputPath(outputPath, {inputPath});
+  writeRows(outputPath, readRows(inputPath, inputPorts, format).through(netlist), outputPorts,
+            format);
+}
+
+} // namespace ringsmith

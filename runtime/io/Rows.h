@@ -1,0 +1,65 @@
+// ROWS: the values of ports in the clear, one evaluation a row.
+#pragma once
+
+#include "runtime/netlist/Netlist.h"
+
+#include <string_view>
+
+namespace ringsmith {
+
+/// Rows of bits, sliced in blocks of 64 rows: a word for each wire, a bit for each row.
+class Rows {
+public:
+  static constexpr size_t kBlockRows = 64;
+
+  explicit Rows(size_t wires, size_t count = 0) : wireCount(wires) { resize(count); }
+
+  [[nodiscard]] size_t wires() const { return wireCount; }
+  [[nodiscard]] size_t count() const { return rowCount; }
+  [[nodiscard]] size_t blocks() const { return (rowCount + kBlockRows - 1) / kBlockRows; }
+  /// Grows to `count` rows; the new ones are zero.
+  void resize(size_t count) {
+    rowCount = count;
+    words.resize(blocks() * wireCount);
+  }
+
+  [[nodiscard]] bool bit(size_t row, size_t wire) const {
+    return (words[row / kBlockRows * wireCount + wire] >> row % kBlockRows & 1) != 0;
+  }
+  void setBit(size_t row, size_t wire, bool value) {
+    uint64_t &word = words[row / kBlockRows * wireCount + wire];
+    const size_t shift = row % kBlockRows;
+    word = (word & ~(uint64_t{1} << shift)) | static_cast<uint64_t>(value) << shift;
+  }
+
+  /// Returns the netlist's outputs, for these rows as its inputs.
+  [[nodiscard]] Rows through(const Netlist &netlist) const;
+  /// Returns the given wires of every row.
+  [[nodiscard]] Rows select(std::span<const size_t> chosen) const;
+
+  bool operator==(const Rows &) const = default;
+
+private:
+  size_t wireCount;
+  size_t rowCount = 0;
+  std::vector<uint64_t> words; ///< [block][wire]; bits past the last row are zero.
+};
+
+enum class RowFormat { Csv, Bits };
+
+/// Reads at least one row with the wires of `ports`. Errors begin `name:line:column`.
+Rows parseRows(std::string_view text, const std::string &name, std::span<const Port> ports,
+               RowFormat format);
+std::string formatRows(const Rows &rows, std::span<const Port> ports, RowFormat format);
+
+/// The same on files, where `-` is standard input or output.
+Rows readRows(const std::string &path, std::span<const Port> ports, RowFormat format);
+void writeRows(const std::string &path, const Rows &rows, std::span<const Port> ports,
+               RowFormat format);
+
+/// Evaluates a file of rows in the clear, into another.
+void simulate(std::span<const Port> inputPorts, std::span<const Port> outputPorts,
+              const Netlist &netlist, const std::string &inputPath, const std::string &outputPath,
+              bool bits);
+
+} // namespace ringsmith

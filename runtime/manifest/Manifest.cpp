@@ -1,0 +1,89 @@
+#include "runtime/manifest/Manifest.h"
+
+#include "runtime/manifest/Json.h"
+
+#include <cstring>
+
+namespace ringsmith {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Port, name, width, shape, isPublic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, offset, onHost)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CiphertextPlace, polys, limbs, log2Noise)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaintextPlace, poly, limbs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoiseProbe, launches, value, switched)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, arity, limbUnits, lanes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, batchRows, securityBits, log2Failure, sourceDepth,
+                                   sourceMultiplications, depth, multiplications, relinearizations,
+                                   modSwitches, kernelLaunches, nttLimbs)
+
+// nlohmann finds these by name, and by argument-dependent lookup.
+// NOLINTBEGIN(readability-identifier-naming, misc-use-anonymous-namespace)
+
+/// Gates are one binary field, since there may be millions.
+static void to_json(nlohmann::json &json, const Netlist &netlist) {
+  const auto *first = reinterpret_cast<const uint8_t *>(netlist.gates.data());
+  const std::vector<uint8_t> gates(first, first + std::span(netlist.gates).size_bytes());
+  json = {{"inputs", netlist.inputs},
+          {"gates", nlohmann::json::binary(gates)},
+          {"outputs", netlist.outputs}};
+}
+
+static void from_json(const nlohmann::json &json, Netlist &netlist) {
+  json.at("inputs").get_to(netlist.inputs);
+  json.at("outputs").get_to(netlist.outputs);
+  const auto &gates = json.at("gates").get_binary();
+  netlist.gates.resize(gates.size() / sizeof(Netlist::Gate));
+  std::copy_n(gates.begin(), std::span(netlist.gates).size_bytes(),
+              reinterpret_cast<uint8_t *>(netlist.gates.data()));
+}
+
+// NOLINTEND(readability-identifier-naming, misc-use-anonymous-namespace)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, parameters, inputPorts, outputPorts, reference, clear,
+                                   arenaUnits, hostUnits, inputs, plaintexts, outputs, keys,
+                                   kernels, probes, statistics)
+
+std::vector<uint8_t> encodeManifest(const Manifest &manifest) {
+  return nlohmann::json::to_cbor(nlohmann::json(manifest));
+}
+
+Manifest decodeManifest(std::span<const uint8_t> bytes) {
+  return nlohmann::json::from_cbor(bytes.begin(), bytes.end()).get<Manifest>();
+}
+
+std::string reportJson(const Manifest &manifest) {
+  const Parameters &parameters = manifest.parameters;
+  const Statistics &statistics = manifest.statistics;
+  const Footprint sizes = footprint(manifest);
+  const nlohmann::json report = {
+      {"scheme", "bgv"},
+      {"ring_index", parameters.ring.index()},
+      {"ring_dimension", parameters.ring.dimension()},
+      {"slots", parameters.ring.slots()},
+      {"batch", statistics.batchRows},
+      {"log_qp", parameters.log2QP()},
+      {"chain_primes", parameters.chain},
+      {"special_primes", parameters.special},
+      {"relinearization_keys", parameters.keys},
+      {"security_bits", statistics.securityBits},
+      {"log2_failure", statistics.log2Failure},
+      {"source_depth", statistics.sourceDepth},
+      {"source_multiplications", statistics.sourceMultiplications},
+      {"depth", statistics.depth},
+      {"multiplications", statistics.multiplications},
+      {"relinearizations", statistics.relinearizations},
+      {"mod_switches", statistics.modSwitches},
+      {"kernel_launches", statistics.kernelLaunches},
+      {"ntt_limbs", statistics.nttLimbs},
+      {"peak_bytes", sizes.peakBytes},
+      {"host_bytes", uint64_t{manifest.hostUnits} * parameters.ring.unitWords() * sizeof(Word)},
+      {"secret_key_bytes", sizes.secretKeyBytes},
+      {"public_key_bytes", sizes.publicKeyBytes},
+      {"eval_key_bytes", sizes.evalKeyBytes},
+      {"input_bytes", sizes.inputBytes},
+      {"output_bytes", sizes.outputBytes},
+  };
+  return report.dump(2) + '\n';
+}
+
+} // namespace ringsmith

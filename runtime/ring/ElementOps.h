@@ -1,0 +1,266 @@
+// The work of key generation, encryption and decryption apart from transforms, written once for
+// host and device. No branch or address in this file depends on a secret.
+//
+// A "small" polynomial is m signed words modulo X^m - 1.
+#pragma once
+
+#include "runtime/params/Parameters.h"
+#include "runtime/ring/ChaCha20.h"
+
+#include <variant>
+
+namespace ringsmith {
+
+/// Calls `body(row, column)` on a grid of fewer than 2^32 points, none of which reads what another
+/// writes. A GPU takes a thread for each index; the CPU vectorizes along the rows.
+template <typename Body>
+struct OverGrid {
+  uint32_t rows;
+  uint32_t columns;
+  Body body;
+
+  [[nodiscard]] RINGSMITH_HOST_DEVICE size_t size() const { return size_t{rows} * columns; }
+  RINGSMITH_HOST_DEVICE void operator()(size_t index) const {
+    const auto point = static_cast<uint32_t>(index);
+    body(point / columns, point % columns);
+  }
+};
+
+/// The primes of a polynomial's limbs.
+struct LimbPrimes {
+  const Modulus *all; ///< Every prime of Q, then every prime of P.
+  uint32_t allChain;
+  Basis basis;
+
+  [[nodiscard]] RINGSMITH_HOST_DEVICE size_t position(size_t limb) const {
+    return basis.position(static_cast<uint32_t>(limb), allChain);
+  }
+  RINGSMITH_HOST_DEVICE Modulus operator[](size_t limb) const { return all[position(limb)]; }
+};
+
+/// A column for each block of a ChaCha20 stream, from its start.
+struct Keystream {
+  ChaChaKey key;
+  uint64_t nonce;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t block) const {
+    chaChaBlock(key, nonce, block, to + block * kChaChaBlockWords);
+  }
+};
+
+/// A small polynomial, uniform in {-1, 0, 1} up to a bias of 2^-64.
+struct SampleTernary {
+  static constexpr uint32_t kRandomWords = 2;
+  const Word *random;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    const uint64_t carry = mulHigh(random[2 * i], 3);
+    to[i] = static_cast<Word>((uint64_t{random[2 * i + 1]} * 3 + carry) >> 32) - 1;
+  }
+};
+
+/// A small polynomial of twice a discrete Gaussian: a weighted sum of four narrow Gaussians, each
+/// found by a full scan of one cumulative table. See `ErrorTable`.
+struct SampleEvenError {
+  static constexpr uint32_t kTerms = 4;
+  static constexpr uint32_t kRandomWords = 2 * kTerms;
+  const Word *random;
+  const int64_t *thresholds; ///< Entry k is 2^63 times the probability that |x| <= k.
+  uint32_t thresholdCount;
+  Word weights[kTerms]; // NOLINT(modernize-avoid-c-arrays): for device code.
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    const Word *words = random + i * kRandomWords;
+    int64_t draws[kTerms];           // NOLINT(modernize-avoid-c-arrays)
+    int64_t magnitudes[kTerms] = {}; // NOLINT(modernize-avoid-c-arrays)
+    for (size_t term = 0; term < kTerms; ++term)
+      draws[term] =
+          static_cast<int64_t>(uint64_t{words[2 * term]} << 31 | words[2 * term + 1] >> 1);
+    for (uint32_t k = 0; k < thresholdCount; ++k)
+      for (size_t term = 0; term < kTerms; ++term)
+        magnitudes[term] += draws[term] > thresholds[k] ? 1 : 0;
+    Word sum = 0;
+    for (size_t term = 0; term < kTerms; ++term) {
+      const Word sign = 1 - 2 * (words[2 * term + 1] & 1);
+      sum += sign * weights[term] * static_cast<Word>(magnitudes[term]);
+    }
+    to[i] = 2 * sum;
+  }
+};
+
+/// A uniform polynomial in coefficient form, a row for each limb: 96 random bits a coefficient.
+struct SampleUniform {
+  static constexpr uint32_t kRandomWords = 3;
+  LimbPrimes primes;
+  uint32_t dimension;
+  uint32_t unitWords;
+  const Word *random;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
+    const Modulus q = primes[limb];
+    Word value = 0;
+    for (size_t part = 0; part < kRandomWords; ++part)
+      value = montgomeryReduce(
+          uint64_t{value} + random[(limb * kRandomWords + part) * unitWords + i], q);
+    to[limb * unitWords + i] = static_cast<uint32_t>(i) < dimension ? value : 0;
+  }
+};
+
+/// Reduces a small polynomial modulo Phi_m and adds it to one in coefficient form. The grid is
+/// limbs by m - 1. Differences of two small coefficients must be below every prime in size.
+struct AddSmall {
+  LimbPrimes primes;
+  uint32_t dimension;
+  uint32_t unitWords;
+  const Word *small;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
+    const Word q = primes[limb].value;
+    Word &word = to[limb * unitWords + i];
+    word = addMod(word, reduceOnce(small[i] - small[dimension] + q, q), q);
+  }
+};
+
+/// Subtracts a polynomial in coefficient form, a row for each limb: `to` becomes from - to.
+struct SubtractFrom {
+  LimbPrimes primes;
+  uint32_t unitWords;
+  const Word *from;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
+    const size_t at = limb * unitWords + i;
+    to[at] = subMod(from[at], to[at], primes[limb].value);
+  }
+};
+
+/// The product form of +-lhs * rhs, from NTT form. `rhs` is laid out for all the primes.
+struct Multiply {
+  LimbPrimes primes;
+  uint32_t nttSize;
+  bool negate;
+  const Word *lhs;
+  const Word *rhs;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
+    const Modulus q = primes[limb];
+    const Word value = lhs[limb * nttSize + i];
+    const Word factor = negate ? q.value - value : value;
+    to[limb * nttSize + i] =
+        montgomeryReduce(uint64_t{factor} * rhs[primes.position(limb) * nttSize + i], q);
+  }
+};
+
+/// Adds factor * from^2, from NTT form, to one limb in product form.
+struct AddScaledSquare {
+  Modulus prime;
+  ShoupFactor factor;
+  const Word *from;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    const Word square = montgomeryReduce(uint64_t{from[i]} * from[i], prime);
+    to[i] = addMod(to[i], mulMod(square, factor, prime.value), prime.value);
+  }
+};
+
+/// to[a] = the XOR over j of bits[j] & traces[a + j + shift], and of `constant[0] & 1` if there is
+/// one. `bits` and `traces` are packed 32 to a word; the result has a word for each bit.
+struct CirculantProduct {
+  const Word *bits;
+  uint32_t bitWords;
+  const Word *traces;
+  uint32_t shift;
+  const Word *constant;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t a) const {
+    const Word *window = traces + (a + shift) / 32;
+    const auto offset = static_cast<unsigned>((a + shift) % 32);
+    Word sum = constant != nullptr ? *constant & 1 : 0;
+    for (uint32_t k = 0; k < bitWords; ++k)
+      sum ^= bits[k] & static_cast<Word>((uint64_t{window[k + 1]} << 32 | window[k]) >> offset);
+    for (unsigned half = 16; half != 0; half /= 2)
+      sum ^= sum >> half;
+    to[a] = sum & 1;
+  }
+};
+
+/// Adds to a small polynomial the plaintext that has `values[cosetOf[i]]` as coefficient i, reduced
+/// modulo Phi_m and 2. The grid is 1 by m - 1.
+struct AddCosetValues {
+  const Word *values;
+  const Word *cosetOf;
+  uint32_t dimension;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    to[i] += values[cosetOf[i]] ^ values[cosetOf[dimension]];
+  }
+};
+
+/// Packs bit 0 of the coefficients at `positions`, a column for each 32 of them. Coefficient m - 1
+/// is zero, and need not be stored.
+struct GatherBits {
+  const Word *from;
+  const Word *positions;
+  uint32_t dimension;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t k) const {
+    Word packed = 0;
+    for (unsigned bit = 0; bit < 32; ++bit)
+      if (const Word position = positions[32 * k + bit]; position < dimension)
+        packed |= (from[position] & 1) << bit;
+    to[k] = packed;
+  }
+};
+
+/// Replaces each word of one limb by the parity of its centred value, plus 2 if the size of that
+/// value reaches `limit`.
+struct CentredParity {
+  Word prime;
+  Word limit;
+  Word *words;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    const Word negative = 0 - ((prime / 2 - words[i]) >> 31);
+    const Word size = (words[i] & ~negative) | ((prime - words[i]) & negative);
+    words[i] = (size & 1) | ((limit - 1 - size) >> 31) << 1;
+  }
+};
+
+/// Column k is the OR of words k, k + stride, ... below `count`.
+struct StridedOr {
+  const Word *from;
+  uint32_t count;
+  uint32_t stride;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t k) const {
+    Word any = 0;
+    for (size_t i = k; i < count; i += stride)
+      any |= from[i];
+    to[k] = any;
+  }
+};
+
+using ElementOp =
+    std::variant<OverGrid<Keystream>, OverGrid<SampleTernary>, OverGrid<SampleEvenError>,
+                 OverGrid<SampleUniform>, OverGrid<AddSmall>, OverGrid<SubtractFrom>,
+                 OverGrid<Multiply>, OverGrid<AddScaledSquare>, OverGrid<CirculantProduct>,
+                 OverGrid<AddCosetValues>, OverGrid<GatherBits>, OverGrid<CentredParity>,
+                 OverGrid<StridedOr>>;
+
+template <typename Body>
+ElementOp overGrid(size_t rows, size_t columns, const Body &body) {
+  return OverGrid<Body>{static_cast<uint32_t>(rows), static_cast<uint32_t>(columns), body};
+}
+
+} // namespace ringsmith
