@@ -16,4 +16,8 @@ namespace ringsmith::circuit {
 /// The value of a compile-time integer, if it has been resolved to a constant.
 std::optional<int64_t> getConstantIndex(mlir::Value value);
 
+/// Reports an error at `loc` unless `sequence` has `count` items from `offset` on.
+mlir::LogicalResult checkBounds(mlir::Location loc, mlir::Type sequence, int64_t offset,
+                                int64_t count);
+
 } // namespace ringsmith::circuit

@@ -152,6 +152,15 @@ def Circuit_ForOp
   let hasRegionVerifier = 1;
 }
 
+def Circuit_GenerateOp
+    : Circuit_Op<"generate", [RecursiveMemoryEffects, SingleBlockImplicitTerminator<"YieldOp">]> {
+  let summary = "An array whose elements the body yields, given their positions";
+  let results = (outs Circuit_ArrayType:$result);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "`:` qualified(type($result)) $region attr-dict";
+  let hasRegionVerifier = 1;
+}
+
 def Circuit_IfOp : Circuit_Op<"if", [RecursiveMemoryEffects, NoRegionArguments,
                                      SingleBlockImplicitTerminator<"YieldOp">]> {
   let summary = "What the first region yields if a compile-time integer is not 0, else the second";
@@ -164,7 +173,8 @@ def Circuit_IfOp : Circuit_Op<"if", [RecursiveMemoryEffects, NoRegionArguments,
   let hasRegionVerifier = 1;
 }
 
-def Circuit_YieldOp : Circuit_Op<"yield", [Pure, Terminator, ParentOneOf<["ForOp", "IfOp"]>]> {
+def Circuit_YieldOp
+    : Circuit_Op<"yield", [Pure, Terminator, ParentOneOf<["ForOp", "GenerateOp", "IfOp"]>]> {
   let summary = "Ends the body of a loop or a branch";
   let arguments = (ins Variadic<Circuit_Value>:$values);
   let builders = [OpBuilder<(ins), [{ /* No operands. */ }]>];

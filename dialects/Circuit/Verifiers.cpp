@@ -4,6 +4,19 @@ using namespace mlir;
 
 namespace ringsmith::circuit {
 
+LogicalResult checkBounds(Location loc, Type sequence, int64_t offset, int64_t count) {
+  const int64_t items = countItems(sequence);
+  if (offset >= 0 && offset <= items - count)
+    return success();
+  InFlightDiagnostic error = emitError(loc);
+  if (count == 1)
+    error << "index " << offset;
+  else
+    error << "a slice of " << count << " from " << offset;
+  return error << " is out of range: the " << (isBits(sequence) ? "bits" : "elements")
+               << " are numbered 0 to " << items - 1;
+}
+
 static LogicalResult verifyPart(Operation *op, Type sequence, Type part) {
   const int64_t items = countItemsIn(sequence, part);
   if (items == 0 || items > countItems(sequence))
@@ -11,10 +24,10 @@ static LogicalResult verifyPart(Operation *op, Type sequence, Type part) {
   return success();
 }
 
-static LogicalResult verifyYield(Operation *op, Region &region) {
+static LogicalResult verifyYield(Region &region, TypeRange due) {
   const TypeRange yielded = region.front().getTerminator()->getOperandTypes();
-  if (!llvm::equal(yielded, op->getResultTypes()))
-    return op->emitOpError("must yield (") << op->getResultTypes() << "), got (" << yielded << ")";
+  if (!llvm::equal(yielded, due))
+    return region.getParentOp()->emitOpError("must yield (") << due << "), got (" << yielded << ")";
   return success();
 }
 
@@ -68,12 +81,19 @@ LogicalResult ForOp::verifyRegions() {
   llvm::append_range(arguments, getResultTypes());
   if (!llvm::equal(getBody()->getArgumentTypes(), arguments))
     return emitOpError("expects a body that takes (") << arguments << ")";
-  return verifyYield(*this, getRegion());
+  return verifyYield(getRegion(), getResultTypes());
+}
+
+LogicalResult GenerateOp::verifyRegions() {
+  if (getBody()->getNumArguments() != 1 || !getBody()->getArgument(0).getType().isIndex())
+    return emitOpError("expects a body that takes one index");
+  const Type element = getType().getElementType();
+  return verifyYield(getRegion(), element);
 }
 
 LogicalResult IfOp::verifyRegions() {
-  return success(succeeded(verifyYield(*this, getThenRegion())) &&
-                 succeeded(verifyYield(*this, getElseRegion())));
+  return success(succeeded(verifyYield(getThenRegion(), getResultTypes())) &&
+                 succeeded(verifyYield(getElseRegion(), getResultTypes())));
 }
 
 } // namespace ringsmith::circuit

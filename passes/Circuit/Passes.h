@@ -15,7 +15,7 @@ namespace ringsmith {
 /// Registers each pass, and the pipeline `circuit-flatten`.
 void registerCircuitPasses();
 
-/// Takes a module to the flat form as written: no gate is folded, shared or removed.
+/// Takes a module to the flat form as written: no gate is shared, and a flat module is untouched.
 void buildFlattenPipeline(mlir::OpPassManager &manager);
 
 /// Folds constants, shares equal gates and removes dead ones. Keeps the order of the rest.

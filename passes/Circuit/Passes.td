@@ -1,5 +1,41 @@
 include "mlir/Pass/PassBase.td"
 
+def CircuitInline : Pass<"circuit-inline", "::mlir::ModuleOp"> {
+  let summary = "Inline every call into @main, and remove the other functions";
+  let description = [{
+    An inlined operation keeps its location, with those of the calls that led to it. Recursion, and
+    a result past the limits on size or nesting, are refused before anything is copied.
+  }];
+  let statistics = [Statistic<"numInlined", "inlined", "Calls inlined">];
+}
+
+def CircuitUnroll : Pass<"circuit-unroll", "::mlir::ModuleOp"> {
+  let summary = "Unroll loops, take branches and resolve compile-time integers";
+  let description = [{
+    Afterwards every `index` is a constant. Assumes that calls have been inlined, as an integer
+    that is an argument has no value.
+  }];
+}
+
+def CircuitSynthesizeTables : Pass<"circuit-synthesize-tables", "::mlir::ModuleOp"> {
+  let summary = "Replace each table lookup by gates of least AND depth";
+  let description = [{
+    A table of algebraic degree d gets depth ceil(log2 d), which no circuit can beat. Within that,
+    it seeks few independent values between the layers of ANDs, as each costs a relinearization,
+    and then few ANDs.
+  }];
+  let statistics = [Statistic<"numTables", "tables", "Distinct tables synthesized">];
+}
+
+def CircuitSplitWires : Pass<"circuit-split-wires", "::mlir::ModuleOp"> {
+  let summary = "Split vectors and arrays into single bits, leaving the flat form";
+  let description = [{
+    Wiring disappears, and `or` becomes an `and` with three `not`s. A constant operand leaves no
+    gate, so a mask costs no depth. A function that is already flat is untouched. Assumes that no
+    call, loop or table remains.
+  }];
+}
+
 def CircuitSimplify : Pass<"circuit-simplify", "::mlir::ModuleOp"> {
   let summary = "Fold constants and share equal gates";
   let description = [{

@@ -10,7 +10,12 @@ namespace generated {
 #include "passes/Circuit/Passes.h.inc"
 } // namespace generated
 
-void buildFlattenPipeline(mlir::OpPassManager &manager) {}
+void buildFlattenPipeline(mlir::OpPassManager &manager) {
+  manager.addPass(createCircuitInline());
+  manager.addPass(createCircuitUnroll());
+  manager.addPass(createCircuitSynthesizeTables());
+  manager.addPass(createCircuitSplitWires());
+}
 
 void buildSimplifyPipeline(mlir::OpPassManager &manager) {
   manager.addPass(createCircuitSimplify());
