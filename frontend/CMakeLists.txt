@@ -1,3 +1,16 @@
-add_library(ringsmith_frontend STATIC Read.cpp Source.cpp bristol/Header.cpp bristol/Lines.cpp
-            bristol/Reader.cpp)
+find_package(BISON 3.8 REQUIRED)
+find_package(FLEX REQUIRED)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/circ)
+file(MAKE_DIRECTORY ${generated})
+bison_target(grammar circ/Grammar.y ${generated}/Grammar.cpp DEFINES_FILE ${generated}/Grammar.h
+             COMPILE_FLAGS "-Wall -Werror")
+flex_target(scanner circ/Scanner.l ${generated}/Scanner.cpp)
+add_flex_bison_dependency(scanner grammar)
+
+add_library(ringsmith_frontend STATIC
+  Read.cpp Source.cpp
+  bristol/Header.cpp bristol/Lines.cpp bristol/Reader.cpp bristol/Writer.cpp
+  circ/Ast.cpp circ/Builtins.cpp circ/Declarations.cpp circ/Emitter.cpp circ/Expressions.cpp
+  circ/Operators.cpp circ/Program.cpp circ/Scope.cpp circ/Sequences.cpp circ/Statements.cpp
+  circ/Term.cpp ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 target_link_libraries(ringsmith_frontend PUBLIC ringsmith_circuit_dialect)

@@ -3,6 +3,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "frontend/Source.h"
 #include "frontend/bristol/Bristol.h"
+#include "frontend/circ/Circ.h"
 
 #include "mlir/Parser/Parser.h"
 
@@ -26,6 +27,8 @@ OwningOpRef<ModuleOp> readCircuit(llvm::SourceMgr &sources, MLIRContext &context
   const Location nowhere = UnknownLoc::get(&context);
   const Source source = loadSource(sources, path, nowhere);
   const Format format = source.detectFormat();
+  if (format == Format::Circ)
+    return readCirc(sources, source, options);
   if (!options.defines.empty())
     fail(nowhere, "cannot define ", options.defines.front().first, ": '", path,
          "' is not a .circ file, and has no constants");

@@ -8,6 +8,8 @@ using namespace mlir;
 
 namespace ringsmith {
 
+constexpr size_t kMaxFileBytes = size_t{1} << 30;
+
 Format Source::detectFormat() const {
   // Comments tell nothing: `//` is both .circ's and MLIR's, `#` both Bristol's and MLIR's.
   StringRef rest = text.ltrim();
@@ -27,6 +29,8 @@ Source loadSource(llvm::SourceMgr &sources, StringRef path, Location requester) 
     fail(requester, "cannot read '", path, "': ", file.getError().message());
   std::unique_ptr<llvm::MemoryBuffer> buffer = std::move(*file);
   StringRef text = buffer->getBuffer();
+  if (text.size() > kMaxFileBytes)
+    fail(requester, "'", path, "' has ", text.size(), " bytes; the limit is ", kMaxFileBytes);
   if (llvm::hasUTF16ByteOrderMark({text.data(), text.size()}))
     fail(requester, "'", path, "' is in UTF-16; save it as UTF-8");
   if (text.consume_front("\xef\xbb\xbf"))

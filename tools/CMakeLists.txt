@@ -1,1 +1,2 @@
 add_subdirectory(ringsmith-opt)
+add_subdirectory(ringsmith-translate)

@@ -1,0 +1,48 @@
+#include "frontend/circ/Builtins.h"
+
+#include "frontend/circ/Operators.h"
+#include "frontend/circ/Sequences.h"
+
+using namespace mlir;
+using namespace ringsmith::circuit;
+
+namespace ringsmith::circ {
+
+static Term reverse(Emitter &emitter, Location loc, const Term &sequence) {
+  const int64_t items = countItems(sequence.type);
+  // A cast puts element 0 in the highest bit, which is all that a vector needs.
+  const Term array = emitter.generate(loc, items, [&](const Term &position) {
+    const Term offset = sequence.isArray()
+                            ? applyBinary(emitter, loc, "-", emitter.integer(items - 1), position)
+                            : position;
+    return extractPart(emitter, loc, sequence, {offset, std::nullopt});
+  });
+  return applyCast(emitter, loc, array, sequence.type);
+}
+
+static Term repeat(Emitter &emitter, Location loc, const Term &vector, const Term &count) {
+  if (!isBits(vector.type))
+    fail(loc, "'repeat' takes a bit vector, not ", spell(vector.type));
+  const Term copies = emitter.generate(loc, requireConstant(loc, count, "the number of copies"),
+                                       [&](const Term &) { return vector; });
+  return applyCast(emitter, loc, copies, getBitsType(loc, countWires(copies.type)));
+}
+
+bool isBuiltin(StringRef name) { return name == "len" || name == "repeat" || name == "reverse"; }
+
+Term callBuiltin(Emitter &emitter, Location loc, StringRef name, ArrayRef<Term> arguments) {
+  requireArguments(loc, name, name == "repeat" ? 2 : 1, arguments.size());
+  if (name == "repeat")
+    return repeat(emitter, loc, arguments[0], arguments[1]);
+  if (arguments[0].isInteger())
+    fail(loc, "'", name, "' takes a bit vector or an array, not an int");
+  return name == "len" ? emitter.integer(countItems(arguments[0].type))
+                       : reverse(emitter, loc, arguments[0]);
+}
+
+void requireArguments(Location loc, StringRef name, size_t due, size_t given) {
+  if (due != given)
+    fail(loc, "'", name, "' takes ", due, due == 1 ? " argument" : " arguments", ", got ", given);
+}
+
+} // namespace ringsmith::circ

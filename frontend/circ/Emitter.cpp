@@ -1,0 +1,121 @@
+#include "frontend/circ/Emitter.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace ringsmith::circuit;
+
+namespace ringsmith::circ {
+
+static bool isConvertible(Type from, Type to) {
+  if (isa<ArrayType>(from) && isa<ArrayType>(to))
+    return countItems(from) == countItems(to) && isConvertible(getItemType(from), getItemType(to));
+  return from.isIndex() && isBits(to);
+}
+
+static std::string describe(const APInt &value) {
+  const bool isLong = !value.isSignedIntN(33);
+  return toString(value, isLong ? 16 : 10, /*Signed=*/true, /*formatAsCLiteral=*/true,
+                  /*UpperCase=*/false);
+}
+
+static Attribute convertConstant(Location loc, Attribute constant, Type type) {
+  if (auto elements = dyn_cast<ArrayAttr>(constant)) {
+    SmallVector<Attribute> converted;
+    for (const Attribute element : elements)
+      converted.push_back(convertConstant(loc, element, getItemType(type)));
+    return ArrayAttr::get(type.getContext(), converted);
+  }
+  const APInt value = cast<IntegerAttr>(constant).getValue();
+  const unsigned width = countWires(type);
+  if (value.isNegative() || !value.isIntN(width))
+    fail(loc, describe(value), " does not fit ", spell(type));
+  return IntegerAttr::get(type, value.zextOrTrunc(width));
+}
+
+Emitter::Emitter(Location loc)
+    : function(func::FuncOp::create(loc, "unnamed", FunctionType::get(loc.getContext(), {}, {}))),
+      builder(OpBuilder::atBlockEnd(function->addEntryBlock())) {}
+
+Term Emitter::addParameter(Location loc, Type type) {
+  return Term::of(function->front().addArgument(type, loc));
+}
+
+Value Emitter::materialize(Location loc, const Term &term) {
+  if (!term.constant)
+    return term.value;
+  if (const Value known = constants.lookup(term.constant))
+    return known;
+  const Value value = buildConstant(loc, term);
+  lastConstant = value.getDefiningOp();
+  constants[term.constant] = value;
+  return value;
+}
+
+Value Emitter::buildConstant(Location loc, const Term &term) {
+  SmallVector<Value> elements;
+  if (term.isArray())
+    for (const Attribute element : cast<ArrayAttr>(term.constant))
+      elements.push_back(materialize(loc, {getItemType(term.type), element, {}}));
+
+  OpBuilder top = OpBuilder::atBlockBegin(&function->front());
+  if (lastConstant)
+    top.setInsertionPointAfter(lastConstant);
+  if (term.isArray())
+    return ArrayOp::create(top, loc, term.type, elements);
+  if (!term.isInteger())
+    return ConstantOp::create(top, loc, cast<IntegerAttr>(term.constant));
+  if (!term.number().isSignedIntN(64))
+    fail(loc, describe(term.number()),
+         " does not fit 64 bits with its sign, as an int must here; give it a type such as bits<",
+         term.number().getActiveBits(), ">");
+  return ConstantOp::create(top, loc, top.getIndexAttr(term.number().getSExtValue()));
+}
+
+Term Emitter::generate(Location loc, int64_t size,
+                       const std::function<Term(const Term &)> &element) {
+  // The body comes first, as the type is not known before it.
+  auto op = GenerateOp::create(builder, loc, getArrayType(loc, size, builder.getI1Type()));
+  const OpBuilder::InsertionGuard guard(builder);
+  Block *body = builder.createBlock(&op.getRegion(), {}, builder.getIndexType(), loc);
+  const Value yielded = materialize(loc, element(Term::of(body->getArgument(0))));
+  YieldOp::create(builder, loc, yielded);
+  op->getResult(0).setType(getArrayType(loc, size, yielded.getType()));
+  return Term::of(op.getResult());
+}
+
+Term Emitter::convert(Location loc, const Term &term, Type type) {
+  if (term.type == type)
+    return term;
+  if (!isConvertible(term.type, type)) {
+    const bool regroups =
+        term.isWires() && isWires(type) && countWires(term.type) == countWires(type);
+    fail(loc, "expected ", spell(type), ", got ", spell(term.type),
+         regroups ? "; regroup the bits with 'as'" : "");
+  }
+  if (term.constant)
+    return {type, convertConstant(loc, term.constant, type), {}};
+  if (term.isInteger())
+    return create<FromIndexOp>(loc, type, term.value);
+  return generate(loc, countItems(type), [&](const Term &position) {
+    return convert(loc, create<ExtractOp>(loc, getItemType(term.type), term.value, position.value),
+                   getItemType(type));
+  });
+}
+
+func::FuncOp Emitter::finish(Location loc, ArrayRef<Term> results, StringRef name,
+                             SymbolTable &symbols) {
+  SmallVector<Value> values;
+  for (const Term &result : results)
+    values.push_back(materialize(loc, result));
+  func::ReturnOp::create(builder, loc, values);
+  func::FuncOp finished = function.release();
+  finished.setFunctionType(
+      builder.getFunctionType(finished.front().getArgumentTypes(), ValueRange(values).getTypes()));
+  finished.setSymName(name);
+  finished.setPrivate();
+  symbols.insert(finished);
+  return finished;
+}
+
+} // namespace ringsmith::circ

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "dialects/Circuit/CircuitOps.h"
+#include "frontend/Source.h"
+#include "frontend/circ/Term.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+#include <functional>
+
+namespace ringsmith::circ {
+
+/// Builds one function from terms. The function is discarded unless `finish` is called.
+class Emitter {
+public:
+  explicit Emitter(mlir::Location loc);
+
+  [[nodiscard]] mlir::OpBuilder &getBuilder() { return builder; }
+  [[nodiscard]] Term integer(int64_t value) const {
+    return Term::ofInteger(builder.getContext(), value);
+  }
+
+  Term addParameter(mlir::Location loc, mlir::Type type);
+
+  template <typename Op, typename... Arguments>
+  Term create(mlir::Location loc, Arguments &&...arguments) {
+    return Term::of(Op::create(builder, loc, std::forward<Arguments>(arguments)...).getResult());
+  }
+
+  /// The term as a value. Constants are made once, at the top of the function.
+  mlir::Value materialize(mlir::Location loc, const Term &term);
+
+  /// An array of `size` elements, which `element` builds once from the position.
+  Term generate(mlir::Location loc, int64_t size, const std::function<Term(const Term &)> &element);
+
+  /// The conversions that need no `as`: integers become the bit vectors that they fit.
+  Term convert(mlir::Location loc, const Term &term, mlir::Type type);
+
+  /// Returns `results`, and adds the function to `symbols` under `name` or a variation of it.
+  mlir::func::FuncOp finish(mlir::Location loc, llvm::ArrayRef<Term> results, llvm::StringRef name,
+                            mlir::SymbolTable &symbols);
+
+private:
+  mlir::Value buildConstant(mlir::Location loc, const Term &term);
+
+  mlir::OwningOpRef<mlir::func::FuncOp> function;
+  mlir::OpBuilder builder;
+  llvm::DenseMap<mlir::Attribute, mlir::Value> constants;
+  mlir::Operation *lastConstant = nullptr;
+};
+
+} // namespace ringsmith::circ

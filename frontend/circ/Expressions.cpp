@@ -1,0 +1,186 @@
+#include "frontend/circ/Expressions.h"
+
+#include "frontend/circ/Builtins.h"
+#include "frontend/circ/Operators.h"
+
+using namespace mlir;
+using namespace ringsmith::circuit;
+
+namespace ringsmith::circ {
+
+using Kind = ast::Expr::Kind;
+
+constexpr int64_t kMaxElementsExpanded = int64_t{1} << 20;
+
+Term ExpressionLowering::lower(const ast::Expr &expr) {
+  const Location loc = locate(expr.place);
+  switch (expr.kind) {
+  case Kind::Integer:
+    return Term::ofInteger(loc.getContext(), expr.value);
+  case Kind::Name:
+    return lowerName(expr);
+  case Kind::Call:
+    return lowerSingleCall(expr);
+  case Kind::Array:
+    return lowerArray(expr);
+  case Kind::Comprehension:
+    return lowerComprehension(expr);
+  default:
+    break;
+  }
+  // The first operand is lowered by a statement of its own, which fixes the order of the gates.
+  const Term first = lower(expr.operands.front());
+  const ast::Expr &last = expr.operands.back();
+  switch (expr.kind) {
+  case Kind::Unary:
+    return applyUnary(emitter, loc, expr.text, first);
+  case Kind::Binary:
+    return applyBinary(emitter, loc, expr.text, first, lower(last));
+  case Kind::Index:
+    return extractPart(emitter, loc, first, lowerSelector(last));
+  case Kind::Cast:
+    return applyCast(emitter, loc, first, lowerType(last));
+  default:
+    llvm_unreachable("the grammar puts no type or range here");
+  }
+}
+
+Term ExpressionLowering::lowerAs(const ast::Expr &expr, Type type) {
+  // Element by element, so that an error points at the one that is wrong.
+  if (expr.kind == Kind::Array && isa<ArrayType>(type) &&
+      countItems(type) == std::ssize(expr.operands)) {
+    SmallVector<Term> elements;
+    for (const ast::Expr &element : expr.operands)
+      elements.push_back(lowerAs(element, getItemType(type)));
+    return makeArray(emitter, locate(expr.place), elements);
+  }
+  return emitter.convert(locate(expr.place), lower(expr), type);
+}
+
+SmallVector<Term> ExpressionLowering::lowerAll(const ast::Expr &expr) {
+  if (expr.kind != Kind::Call)
+    return {lower(expr)};
+  const Location loc = locate(expr.place);
+  if (!scope.find(expr.text) && isBuiltin(expr.text)) {
+    SmallVector<Term> arguments;
+    for (const ast::Expr &argument : expr.operands)
+      arguments.push_back(lower(argument));
+    return {callBuiltin(emitter, loc, expr.text, arguments)};
+  }
+
+  auto *callee = std::get_if<func::FuncOp>(&scope.get(loc, expr.text).meaning);
+  if (!callee)
+    fail(loc, "'", expr.text, "' is not a function");
+  requireArguments(loc, expr.text, callee->getNumArguments(), expr.operands.size());
+  SmallVector<Value> arguments;
+  for (const auto [argument, type] : llvm::zip_equal(expr.operands, callee->getArgumentTypes()))
+    arguments.push_back(emitter.materialize(locate(argument.place), lowerAs(argument, type)));
+  auto call = func::CallOp::create(emitter.getBuilder(), loc, *callee, arguments);
+  return llvm::to_vector(llvm::map_range(call.getResults(), Term::of));
+}
+
+Type ExpressionLowering::lowerType(const ast::Expr &expr) {
+  const Location loc = locate(expr.place);
+  if (expr.kind == Kind::IntType)
+    return IndexType::get(loc.getContext());
+  if (expr.kind == Kind::BitsType)
+    return getBitsType(loc, lowerConstant(expr.operands[0], "a width"));
+  if (expr.kind == Kind::ArrayType) {
+    Type type = lowerType(expr.operands[0]);
+    for (const ast::Expr &size : llvm::reverse(llvm::drop_begin(expr.operands)))
+      type = getArrayType(locate(size.place), lowerConstant(size, "the size of an array"), type);
+    return type;
+  }
+  const auto *alias = std::get_if<Type>(&scope.get(loc, expr.text).meaning);
+  if (!alias)
+    fail(loc, "'", expr.text, "' is not a type");
+  return *alias;
+}
+
+Selector ExpressionLowering::lowerSelector(const ast::Expr &expr) {
+  if (expr.kind != Kind::Range)
+    return {lower(expr), std::nullopt};
+  const Domain range = lowerDomain(expr);
+  return {range.lower, measureRange(emitter, locate(expr.place), range.lower, range.upper)};
+}
+
+ExpressionLowering::Domain ExpressionLowering::lowerDomain(const ast::Expr &expr) {
+  if (expr.kind == Kind::Range) {
+    const auto lowerBound = [&](const ast::Expr &bound) {
+      const Term term = lower(bound);
+      requireInteger(locate(bound.place), term, "the bound of a range");
+      return term;
+    };
+    return {lowerBound(expr.operands[0]), lowerBound(expr.operands[1]), std::nullopt};
+  }
+  const Term array = lower(expr);
+  if (!array.isArray())
+    fail(locate(expr.place), "'for' runs over a range such as 0..8 or over an array, not over ",
+         spell(array.type));
+  return {emitter.integer(0), emitter.integer(countItems(array.type)), array};
+}
+
+void ExpressionLowering::declareMember(const ast::Name &name, const Domain &domain,
+                                       const Term &counter) {
+  const Location loc = locate(name.place);
+  const Term member =
+      domain.array ? extractPart(emitter, loc, *domain.array, {counter, std::nullopt}) : counter;
+  scope.declare(loc, name.text, {loc, member});
+}
+
+Term ExpressionLowering::lowerName(const ast::Expr &expr) {
+  const Location loc = locate(expr.place);
+  const Symbol &symbol = scope.get(loc, expr.text);
+  if (const auto *term = std::get_if<Term>(&symbol.meaning))
+    return *term;
+  if (const auto *constant = std::get_if<ComputedConstant>(&symbol.meaning))
+    return Term::of(
+        func::CallOp::create(emitter.getBuilder(), loc, constant->function).getResult(0));
+  fail(loc, "'", expr.text, "' is a ",
+       std::holds_alternative<Type>(symbol.meaning) ? "type" : "function", ", not a value");
+}
+
+Term ExpressionLowering::lowerSingleCall(const ast::Expr &expr) {
+  const SmallVector<Term> results = lowerAll(expr);
+  if (results.size() != 1)
+    fail(locate(expr.place), "'", expr.text, "' has ", results.size(),
+         " results; take them with 'let (a, b) = ...'");
+  return results.front();
+}
+
+Term ExpressionLowering::lowerArray(const ast::Expr &expr) {
+  SmallVector<Term> elements;
+  for (const ast::Expr &element : expr.operands)
+    elements.push_back(lower(element));
+  return makeArray(emitter, locate(expr.place), elements);
+}
+
+Term ExpressionLowering::lowerComprehension(const ast::Expr &expr) {
+  const Location loc = locate(expr.place);
+  const Domain domain = lowerDomain(expr.operands[2]);
+  const int64_t size =
+      measureRange(emitter, locate(expr.operands[2].place), domain.lower, domain.upper);
+  const auto lowerElement = [&](const Term &position) {
+    const Scope::Block block(scope);
+    const bool startsAtZero = domain.lower.constant && domain.lower.number().isZero();
+    declareMember({expr.operands[1].place, expr.operands[1].text}, domain,
+                  startsAtZero ? position : applyBinary(emitter, loc, "+", domain.lower, position));
+    return lower(expr.operands[0]);
+  };
+  if (context == Context::Function)
+    return emitter.generate(loc, size, lowerElement);
+
+  elementsExpanded += size;
+  if (elementsExpanded > kMaxElementsExpanded)
+    fail(loc, "a constant may compute at most ", kMaxElementsExpanded, " elements");
+  SmallVector<Term> elements;
+  for (int64_t position = 0; position < size; ++position)
+    elements.push_back(lowerElement(emitter.integer(position)));
+  return makeArray(emitter, loc, elements);
+}
+
+int64_t ExpressionLowering::lowerConstant(const ast::Expr &expr, StringRef what) {
+  return requireConstant(locate(expr.place), lower(expr), what);
+}
+
+} // namespace ringsmith::circ

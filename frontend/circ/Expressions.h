@@ -1,0 +1,54 @@
+#pragma once
+
+#include "frontend/circ/Ast.h"
+#include "frontend/circ/Scope.h"
+#include "frontend/circ/Sequences.h"
+
+namespace ringsmith::circ {
+
+/// Checks the expressions and types of one declaration, and emits them.
+class ExpressionLowering {
+public:
+  /// A `const` has its comprehensions expanded at once, so that it can be a table.
+  enum class Context { Function, Constant };
+
+  ExpressionLowering(const Source &source, Scope &scope, Emitter &emitter, Context context)
+      : source(source), scope(scope), emitter(emitter), context(context) {}
+
+  [[nodiscard]] mlir::Location locate(ast::Place place) const {
+    return source.locate(place.line, place.column);
+  }
+
+  Term lower(const ast::Expr &expr);
+  /// Converts the result to `type`.
+  Term lowerAs(const ast::Expr &expr, mlir::Type type);
+  /// Like `lower`, but a call may have several results.
+  llvm::SmallVector<Term> lowerAll(const ast::Expr &expr);
+  mlir::Type lowerType(const ast::Expr &expr);
+  Selector lowerSelector(const ast::Expr &expr);
+
+  /// What follows `in`: the integers from `lower` up to `upper`, or those elements of `array`.
+  struct Domain {
+    Term lower;
+    Term upper;
+    std::optional<Term> array;
+  };
+  Domain lowerDomain(const ast::Expr &expr);
+  /// Declares `name` as the member of `domain` for a counter between its bounds.
+  void declareMember(const ast::Name &name, const Domain &domain, const Term &counter);
+
+private:
+  Term lowerName(const ast::Expr &expr);
+  Term lowerSingleCall(const ast::Expr &expr);
+  Term lowerArray(const ast::Expr &expr);
+  Term lowerComprehension(const ast::Expr &expr);
+  int64_t lowerConstant(const ast::Expr &expr, llvm::StringRef what);
+
+  Source source;
+  Scope &scope;
+  Emitter &emitter;
+  Context context;
+  int64_t elementsExpanded = 0;
+};
+
+} // namespace ringsmith::circ

@@ -1,0 +1,159 @@
+#include "frontend/circ/Sequences.h"
+
+#include "frontend/circ/Operators.h"
+
+#include "mlir/IR/AffineExpr.h"
+
+using namespace mlir;
+using namespace ringsmith::circuit;
+
+namespace ringsmith::circ {
+namespace {
+
+/// Restates integers as affine expressions, in which whatever is not affine is a symbol.
+class AffineReader {
+public:
+  AffineExpr read(Value value) {
+    const std::optional<int64_t> constant = getConstantIndex(value);
+    if (constant && llvm::isInt<32>(*constant))
+      return getAffineConstantExpr(*constant, value.getContext());
+    auto op = value.getDefiningOp<IndexOp>();
+    if (const AffineExpr expression = op && ++steps < kMaxSteps ? readOperation(op) : AffineExpr())
+      return expression;
+    const unsigned symbol = symbols.try_emplace(value, symbols.size()).first->second;
+    return getAffineSymbolExpr(symbol, value.getContext());
+  }
+
+  [[nodiscard]] AffineExpr simplify(AffineExpr expression) const {
+    return simplifyAffineExpr(expression, 0, symbols.size());
+  }
+
+private:
+  static constexpr unsigned kMaxSteps = 256;
+
+  AffineExpr readOperation(IndexOp op) {
+    const AffineExpr lhs = read(op.getLhs());
+    const AffineExpr rhs = read(op.getRhs());
+    auto factor = dyn_cast<AffineConstantExpr>(rhs);
+    const bool isPositive = factor && factor.getValue() > 0;
+    switch (op.getKind()) {
+    case IndexKind::Add:
+      return lhs + rhs;
+    case IndexKind::Sub:
+      return lhs - rhs;
+    case IndexKind::Mul:
+      return factor || isa<AffineConstantExpr>(lhs) ? lhs * rhs : AffineExpr();
+    case IndexKind::Div:
+      return isPositive ? lhs.floorDiv(rhs) : AffineExpr();
+    case IndexKind::Mod:
+      return isPositive ? lhs % rhs : AffineExpr();
+    default:
+      return {};
+    }
+  }
+
+  DenseMap<Value, unsigned> symbols;
+  unsigned steps = 0;
+};
+
+Term lookUp(Emitter &emitter, Location loc, const Term &table, const Term &input) {
+  if (!table.isArray() || !table.constant)
+    fail(loc,
+         "only a constant table can be indexed by bits; this index must be a compile-time int");
+  const Type entry = getItemType(table.type);
+  if (!isBits(entry))
+    fail(loc, "a table that is indexed by bits must hold bit vectors, but this one is ",
+         spell(table.type), "; declare its type");
+  const int64_t inputs = countWires(input.type);
+  if (inputs > kMaxTableInputs)
+    fail(loc, "a table is indexed by at most ", kMaxTableInputs, " bits, not ", inputs);
+  const int64_t entries = int64_t{1} << inputs;
+  if (countItems(table.type) != entries)
+    fail(loc, "an index of ", spell(input.type), " needs a table of ", entries,
+         " entries, but this one has ", countItems(table.type));
+  const auto values = DenseElementsAttr::get(RankedTensorType::get({entries}, entry),
+                                             cast<ArrayAttr>(table.constant).getValue());
+  return emitter.create<LookupOp>(loc, entry, emitter.materialize(loc, input),
+                                  cast<DenseIntElementsAttr>(values));
+}
+
+Term extractConstant(const Term &sequence, Type part, int64_t offset) {
+  if (!sequence.isArray())
+    return {
+        part, IntegerAttr::get(part, sequence.number().extractBits(countWires(part), offset)), {}};
+  const ArrayRef<Attribute> elements = cast<ArrayAttr>(sequence.constant).getValue();
+  if (part == getItemType(sequence.type))
+    return {part, elements[offset], {}};
+  return {part, ArrayAttr::get(part.getContext(), elements.slice(offset, countItems(part))), {}};
+}
+
+} // namespace
+
+Term makeArray(Emitter &emitter, Location loc, ArrayRef<Term> elements) {
+  const auto *typed = llvm::find_if(elements, [](const Term &term) { return term.isWires(); });
+  const Type element = (typed == elements.end() ? elements.begin() : typed)->type;
+  const Type type = getArrayType(loc, std::ssize(elements), element);
+  SmallVector<Term> converted;
+  for (const Term &term : elements)
+    converted.push_back(emitter.convert(loc, term, element));
+
+  const auto getConstant = [](const Term &term) { return term.constant; };
+  if (llvm::all_of(converted, getConstant))
+    return {
+        type,
+        ArrayAttr::get(loc.getContext(), llvm::to_vector(llvm::map_range(converted, getConstant))),
+        {}};
+  SmallVector<Value> values;
+  for (const Term &term : converted)
+    values.push_back(emitter.materialize(loc, term));
+  return emitter.create<ArrayOp>(loc, type, values);
+}
+
+Term extractPart(Emitter &emitter, Location loc, const Term &sequence, const Selector &selector) {
+  if (sequence.isInteger())
+    fail(loc, "an int has no bits to index; state its width with 'as'");
+  if (isBits(selector.offset.type))
+    return lookUp(emitter, loc, sequence, selector.offset);
+  requireInteger(loc, selector.offset, "an index");
+  const int64_t count = selector.sliceLength.value_or(1);
+  if (count > countItems(sequence.type))
+    fail(loc, "a slice of ", count, " is longer than ", spell(sequence.type));
+  const Type part =
+      selector.sliceLength ? withItems(sequence.type, count) : getItemType(sequence.type);
+
+  if (selector.offset.constant) {
+    const int64_t offset = requireConstant(loc, selector.offset, "this index");
+    if (failed(checkBounds(loc, sequence.type, offset, count)))
+      throw ReadFailure();
+    if (sequence.constant)
+      return extractConstant(sequence, part, offset);
+  }
+  const Value source = emitter.materialize(loc, sequence);
+  return emitter.create<ExtractOp>(loc, part, source, emitter.materialize(loc, selector.offset));
+}
+
+Term replacePart(Emitter &emitter, Location loc, const Term &sequence, const Selector &selector,
+                 const Term &part) {
+  if (!sequence.isWires())
+    fail(loc, "an array of int can only be assigned as a whole");
+  requireInteger(loc, selector.offset, "the index of an assignment");
+  const Value source = emitter.materialize(loc, sequence);
+  const Value offset = emitter.materialize(loc, selector.offset);
+  return emitter.create<InsertOp>(loc, emitter.materialize(loc, part), source, offset);
+}
+
+int64_t measureRange(Emitter &emitter, Location loc, const Term &lower, const Term &upper) {
+  Term length = applyBinary(emitter, loc, "-", upper, lower);
+  if (!length.constant) {
+    AffineReader reader;
+    const AffineExpr difference = reader.read(length.value);
+    if (auto constant = dyn_cast<AffineConstantExpr>(reader.simplify(difference)))
+      length = emitter.integer(constant.getValue());
+  }
+  const int64_t count = requireConstant(loc, length, "the length of this range");
+  if (count < 1)
+    fail(loc, "this range is empty: 'a..b' runs from a up to b - 1");
+  return count;
+}
+
+} // namespace ringsmith::circ

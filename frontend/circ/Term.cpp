@@ -1,0 +1,64 @@
+#include "frontend/circ/Term.h"
+
+#include "frontend/Source.h"
+
+using namespace mlir;
+using namespace ringsmith::circuit;
+
+namespace ringsmith::circ {
+
+constexpr unsigned kMaxDimensions = 16;
+
+Term Term::ofInteger(MLIRContext *context, const APInt &value) {
+  const unsigned width = value.getSignificantBits();
+  const Type storage = IntegerType::get(context, width, IntegerType::Signed);
+  return {IndexType::get(context), IntegerAttr::get(storage, value.trunc(width)), {}};
+}
+
+Term Term::ofInteger(MLIRContext *context, int64_t value) {
+  return ofInteger(context, APInt(64, value, /*isSigned=*/true));
+}
+
+std::string spell(Type type) {
+  std::string sizes;
+  for (; isa<ArrayType>(type); type = getItemType(type))
+    sizes += "[" + std::to_string(countItems(type)) + "]";
+  if (type.isIndex())
+    return "int" + sizes;
+  const int64_t width = countWires(type);
+  return (width == 1 ? "bit" : "bits<" + std::to_string(width) + ">") + sizes;
+}
+
+Type getBitsType(Location loc, int64_t width) {
+  if (width < 1 || width > kMaxWires)
+    fail(loc, "a bit vector has 1 to ", kMaxWires, " bits, not ", width);
+  return IntegerType::get(loc.getContext(), width);
+}
+
+Type getArrayType(Location loc, int64_t size, Type element) {
+  const int64_t most = kMaxWires / countWires(element);
+  if (size < 1 || size > most)
+    fail(loc, "an array of ", spell(element), " has 1 to ", most, " elements, not ", size);
+  unsigned dimensions = 1;
+  for (Type inner = element; isa<ArrayType>(inner); inner = getItemType(inner))
+    ++dimensions;
+  if (dimensions > kMaxDimensions)
+    fail(loc, "an array has at most ", kMaxDimensions, " dimensions");
+  return ArrayType::get(loc.getContext(), size, element);
+}
+
+void requireInteger(Location loc, const Term &term, StringRef what) {
+  if (!term.isInteger())
+    fail(loc, what, " must be a compile-time int, got ", spell(term.type));
+}
+
+int64_t requireConstant(Location loc, const Term &term, StringRef what) {
+  requireInteger(loc, term, what);
+  if (!term.constant)
+    fail(loc, what, " must be a constant: it cannot depend on a loop, a parameter or a call");
+  if (!term.number().isSignedIntN(48))
+    fail(loc, what, " is far too large");
+  return term.number().getSExtValue();
+}
+
+} // namespace ringsmith::circ

@@ -1,0 +1,43 @@
+// The value of an expression, and its type in the words of the language.
+#pragma once
+
+#include "dialects/Circuit/CircuitTypes.h"
+
+#include "mlir/IR/Value.h"
+
+namespace ringsmith::circ {
+
+/// Either a constant that the frontend knows, or a value in the IR. An `int` has the type `index`
+/// in both cases, but as a constant it may be wider than 64 bits.
+struct Term {
+  mlir::Type type;
+  mlir::Attribute constant; ///< An IntegerAttr, or an ArrayAttr of constants.
+  mlir::Value value;
+
+  static Term of(mlir::Value value) { return {value.getType(), {}, value}; }
+  /// `value` is signed.
+  static Term ofInteger(mlir::MLIRContext *context, const llvm::APInt &value);
+  static Term ofInteger(mlir::MLIRContext *context, int64_t value);
+
+  [[nodiscard]] bool isInteger() const { return type.isIndex(); }
+  [[nodiscard]] bool isArray() const { return llvm::isa<circuit::ArrayType>(type); }
+  [[nodiscard]] bool isWires() const { return circuit::isWires(type); }
+  /// Requires a constant integer or bit vector.
+  [[nodiscard]] llvm::APInt number() const {
+    return llvm::cast<mlir::IntegerAttr>(constant).getValue();
+  }
+};
+
+/// The type as a .circ file would write it, such as `bits<8>[4][4]`.
+std::string spell(mlir::Type type);
+
+/// These fail past the limits on wires and dimensions.
+mlir::Type getBitsType(mlir::Location loc, int64_t width);
+mlir::Type getArrayType(mlir::Location loc, int64_t size, mlir::Type element);
+
+/// Fails unless `term` is an integer. `what` names it in the error.
+void requireInteger(mlir::Location loc, const Term &term, llvm::StringRef what);
+/// Fails unless `term` is an integer that depends on no loop or parameter.
+int64_t requireConstant(mlir::Location loc, const Term &term, llvm::StringRef what);
+
+} // namespace ringsmith::circ

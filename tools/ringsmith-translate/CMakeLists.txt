@@ -1,0 +1,2 @@
+add_executable(ringsmith-translate main.cpp)
+target_link_libraries(ringsmith-translate PRIVATE ringsmith_frontend ringsmith_circuit_passes)

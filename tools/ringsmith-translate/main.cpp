@@ -1,0 +1,107 @@
+// Translates a circuit file to MLIR or to Bristol Fashion.
+#include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/ToNetlist.h"
+#include "frontend/Read.h"
+#include "frontend/bristol/Writer.h"
+#include "passes/Circuit/Passes.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/Pass/PassManager.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+using namespace ringsmith;
+namespace cl = llvm::cl;
+
+namespace {
+
+enum Status { kSuccess = 0, kBadInput = 1, kBadUsage = 2, kCannotWrite = 3 };
+enum class Target { Mlir, Bristol };
+
+struct Options {
+  cl::OptionCategory category{"Options"};
+  cl::opt<std::string> input{cl::Positional, cl::Required, cl::desc("CIRCUIT"), cl::cat(category)};
+  cl::opt<std::string> output{"o", cl::init("-"), cl::value_desc("FILE"),
+                              cl::desc("Where to write (default: standard output)"),
+                              cl::cat(category)};
+  cl::opt<Target> target{
+      "to", cl::init(Target::Mlir), cl::desc("What to write"), cl::cat(category),
+      cl::values(clEnumValN(Target::Mlir, "mlir", "The circuit dialect, as read (default)"),
+                 clEnumValN(Target::Bristol, "bristol", "Bristol Fashion"))};
+  cl::list<std::string> defines{"D", cl::Prefix, cl::value_desc("NAME=VALUE"),
+                                cl::desc("Override a constant of a .circ file"), cl::cat(category)};
+};
+
+Status complain(Status status, const Twine &message) {
+  llvm::errs() << "error: " << message << "\n";
+  return status;
+}
+
+LogicalResult printBristol(ModuleOp module, raw_ostream &out) {
+  PassManager passes(module.getContext());
+  buildFlattenPipeline(passes);
+  if (failed(passes.run(module)))
+    return failure();
+  const FailureOr<Netlist> netlist = circuit::toNetlist(module);
+  if (succeeded(netlist))
+    writeBristol(out, *netlist, circuit::getInputPorts(module), circuit::getOutputPorts(module));
+  return netlist;
+}
+
+/// Writes under a temporary name, and renames.
+Status write(StringRef path, StringRef text, const llvm::SourceMgr &sources) {
+  for (unsigned buffer = 1; buffer <= sources.getNumBuffers(); ++buffer)
+    if (llvm::sys::fs::equivalent(path, sources.getMemoryBuffer(buffer)->getBufferIdentifier()))
+      return complain(kBadUsage, "the output '" + path + "' is also an input");
+  llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &out) {
+    (out << text).flush();
+    // Only for /dev/null is this not a file stream, which aborts unless its error is taken.
+    if (path == "/dev/null")
+      return llvm::errorCodeToError({});
+    auto &file = static_cast<llvm::raw_fd_ostream &>(out);
+    const std::error_code failure = file.error();
+    file.clear_error();
+    return llvm::errorCodeToError(failure);
+  });
+  return error ? complain(kCannotWrite, "cannot write: " + toString(std::move(error))) : kSuccess;
+}
+
+Status translate(const Options &options) {
+  ReadOptions reading;
+  for (const StringRef define : options.defines) {
+    const auto [name, value] = define.split('=');
+    if (name.empty() || value.empty())
+      return complain(kBadUsage, "-D takes NAME=VALUE, got '" + define + "'");
+    reading.defines.emplace_back(name, value);
+  }
+
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  llvm::SourceMgr sources;
+  const SourceMgrDiagnosticHandler diagnostics(sources, &context);
+  OwningOpRef<ModuleOp> module = readCircuit(sources, context, options.input, reading);
+  if (!module)
+    return kBadInput;
+
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  if (options.target == Target::Mlir)
+    module->print(out);
+  else if (failed(printBristol(*module, out)))
+    return kBadInput;
+  return write(options.output, text, sources);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  const llvm::InitLLVM init(argc, argv);
+  Options options;
+  cl::HideUnrelatedOptions(options.category);
+  if (!cl::ParseCommandLineOptions(argc, argv, "Translates a circuit file\n", &llvm::errs()))
+    return kBadUsage;
+  return translate(options);
+}
