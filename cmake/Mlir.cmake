@@ -1,5 +1,5 @@
 # Finds MLIR 22 and defines how the compiler's libraries are built against it.
-find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+find_package(MLIR REQUIRED CONFIG HINTS $ENV{LLVM_ROOT} /usr/lib/llvm-22)
 list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
 
 add_library(ringsmith_mlir INTERFACE)

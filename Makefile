@@ -1,0 +1,55 @@
+# Entry points. Each installs what it lacks; CMake and Ninja do the building.
+SHELL := bash
+BUILD := build
+# A file that includes MLIR takes up to 1.5 GB to compile, so memory may be scarcer than cores.
+JOBS ?= $(shell awk -v cores=$$(nproc) '/MemTotal/ { fit = int($$2 / 1500000) + 1; \
+                print (fit < cores ? fit : cores) }' /proc/meminfo)
+CMAKE_FLAGS ?=
+
+TOOLS := $(BUILD)/python/bin
+NVCC := $(abspath $(BUILD))/cuda/nvidia/cu13/bin/nvcc
+FOLDERS := $(wildcard .ci bench dialects frontend passes runtime scripts test tools)
+find_files = $(shell find $(FOLDERS) -type f \( $(1) \) | sort)
+CXX_FILES = $(call find_files,-name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
+PYTHON_FILES = $(call find_files,-name '*.py')
+SHELL_FILES = $(call find_files,-name '*.sh' -o -path .ci/run)
+
+.PHONY: build demo test test-full lint lint-tools format clean
+.NOTPARALLEL:
+
+build:
+	@scripts/setup.sh build $(BUILD)
+	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS) \
+	  $$(test -x "$(NVCC)" && echo "-DCMAKE_CUDA_COMPILER=$(NVCC)")
+	cmake --build $(BUILD) --parallel $(JOBS)
+
+demo: build
+	$(BUILD)/bin/ringsmith compile examples/prince.circ -o $(BUILD)/prince
+	$(BUILD)/prince run --input examples/prince.csv > $(BUILD)/prince.csv
+	@cat $(BUILD)/prince.csv
+	@diff examples/prince.expected.csv $(BUILD)/prince.csv
+	@echo "PRINCE ran on encrypted keys and blocks, and gave its published test vectors."
+
+test: build lint
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)
+
+test-full: export RINGSMITH_TEST_FULL = 1
+test-full: test
+
+lint: build lint-tools
+	@clang-format-22 --dry-run --Werror $(CXX_FILES)
+	@shellcheck $(SHELL_FILES)
+	@$(TOOLS)/ruff format --check $(PYTHON_FILES)
+	@$(TOOLS)/ruff check $(PYTHON_FILES)
+	@$(TOOLS)/mypy $(PYTHON_FILES)
+	@python3 scripts/tidy.py $(BUILD) --jobs $(JOBS)
+
+lint-tools:
+	@scripts/setup.sh lint $(BUILD)
+
+format: lint-tools
+	@clang-format-22 -i $(CXX_FILES)
+	@$(TOOLS)/ruff format $(PYTHON_FILES)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,111 @@
+#!/usr/bin/env bash
+# Installs what building or linting needs and this machine lacks. System packages are installed only
+# on Debian 12, with root; elsewhere they are named. Python packages go into the build folder.
+#
+# usage: setup.sh build|lint BUILD_FOLDER
+set -euo pipefail
+
+scripts=$(dirname "$0")
+purpose=${1:?build or lint}
+build=${2:?the build folder}
+llvm=${LLVM_ROOT:-/usr/lib/llvm-22}
+missing=()
+
+# need PACKAGE TEST...: the Debian package is missing unless the test passes.
+need() {
+  "${@:2}" >/dev/null 2>&1 || missing+=("$1")
+}
+
+has_header() {
+  echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-g++}" -E -x c++ -
+}
+
+find_missing_for_build() {
+  local program
+  for program in g++ cmake bison flex ccache pkg-config python3; do
+    need "$program" command -v "$program"
+  done
+  need ninja-build command -v ninja
+  need libmlir-22-dev test -e "$llvm/lib/cmake/mlir/MLIRConfig.cmake"
+  need mlir-22-tools test -x "$llvm/bin/mlir-tblgen"
+  need llvm-22-dev test -e "$llvm/lib/cmake/llvm/LLVMConfig.cmake"
+  need llvm-22-tools test -x "$llvm/bin/FileCheck"
+  need lld-22 test -x "$llvm/bin/ld.lld"
+  need libcli11-dev has_header CLI/CLI.hpp
+  need libgmock-dev has_header gmock/gmock.h
+  need libgmp-dev has_header gmp.h
+  need libgtest-dev has_header gtest/gtest.h
+  need libsodium-dev has_header sodium.h
+  need libxxhash-dev has_header xxhash.h
+  need nlohmann-json3-dev has_header nlohmann/json.hpp
+}
+
+find_missing_for_lint() {
+  local program
+  for program in clang-format-22 clang-tidy-22 shellcheck; do
+    need "$program" command -v "$program"
+  done
+}
+
+is_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+install_missing() {
+  ((${#missing[@]})) || return 0
+  if ! is_debian_12; then
+    echo "Ringsmith needs these Debian 12 packages, or their equivalents: ${missing[*]}" >&2
+    echo "If LLVM and MLIR 22 are not in $llvm, set LLVM_ROOT to their folder." >&2
+    exit 1
+  fi
+  local as_root=(env)
+  if ((EUID != 0)); then
+    if ! sudo -n true 2>/dev/null; then
+      echo "Packages are missing. As root, run: apt-get update && apt-get install ${missing[*]}" >&2
+      exit 1
+    fi
+    as_root=(sudo -n env)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    "${missing[@]}"
+}
+
+# pip_install REQUIREMENTS [OPTION...], unless the same list has been installed.
+pip_install() {
+  local environment=$build/python
+  cmp -s "$scripts/$1" "$environment/$1" && return 0
+  echo "Installing $(xargs <"$scripts/$1")" >&2
+  [[ -x $environment/bin/pip ]] || python3 -m venv "$environment"
+  "$environment/bin/pip" install --quiet --disable-pip-version-check -r "$scripts/$1" "${@:2}"
+  cp "$scripts/$1" "$environment/$1"
+}
+
+has_gpu_but_no_toolkit() {
+  nvidia-smi -L >/dev/null 2>&1 && ! command -v "${CUDACXX:-nvcc}" >/dev/null
+}
+
+case $purpose in
+build)
+  find_missing_for_build
+  if has_gpu_but_no_toolkit; then
+    need python3-venv python3 -c 'import ensurepip'
+    install_missing
+    pip_install cuda-requirements.txt --upgrade --target "$build/cuda"
+    ln -sfn lib "$build/cuda/nvidia/cu13/lib64" # Where nvcc looks for its libraries.
+  else
+    install_missing
+  fi
+  ;;
+lint)
+  find_missing_for_lint
+  need python3-venv python3 -c 'import ensurepip'
+  install_missing
+  pip_install lint-requirements.txt
+  ;;
+*)
+  echo "usage: setup.sh build|lint BUILD_FOLDER" >&2
+  exit 2
+  ;;
+esac
