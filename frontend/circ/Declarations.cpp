@@ -50,7 +50,7 @@ SmallVector<PortAttr> makePorts(const FileContext &file, ArrayRef<ast::Port> por
       fail(loc, "the outputs of a circuit need names, as in '-> (y: ", spell(type), ")'");
     if (!isWires(type))
       fail(loc, "a port is a bit vector or an array of them, not ", spell(type));
-    wires += countWires(type);
+    wires += circuit::countWires(type);
     if (wires > kMaxWires)
       fail(loc, "a circuit has at most ", kMaxWires, " input bits, and as many output bits");
     names.declare(loc, port.name.text, {loc, type});

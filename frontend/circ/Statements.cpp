@@ -74,9 +74,6 @@ private:
 
   void lower(Location loc, const ast::Loop &loop) {
     const ExpressionLowering::Domain domain = expressions.lowerDomain(loop.domain);
-    if (domain.lower.constant && domain.upper.constant &&
-        applyBinary(emitter, loc, ">", domain.lower, domain.upper).number().getBoolValue())
-      fail(loc, "a loop counts up, but this range runs down");
     Variables variables;
     collectAssigned(loop.body, variables);
     const SmallVector<Value> initial = getValues(loc, variables);

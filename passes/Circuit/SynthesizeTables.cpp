@@ -18,8 +18,8 @@ namespace {
 
 TruthTable getTruthTable(LookupOp lookup) {
   TruthTable table;
-  table.inputs = countWires(lookup.getInput().getType());
-  table.outputs.resize(countWires(lookup.getType()));
+  table.inputs = circuit::countWires(lookup.getInput().getType());
+  table.outputs.resize(circuit::countWires(lookup.getType()));
   for (const APInt &entry : lookup.getTable().getValues<APInt>())
     for (auto [bit, column] : llvm::enumerate(table.outputs))
       column.push_back(entry[bit]);

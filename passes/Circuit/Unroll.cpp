@@ -84,6 +84,9 @@ private:
   LogicalResult resolve(ForOp loop) {
     const int64_t lower = getInteger(loop.getLower());
     const int64_t upper = getInteger(loop.getUpper());
+    if (lower > upper)
+      return emitError(loop.getLoc())
+             << "a loop counts up, but this range runs down from " << lower << " to " << upper;
     if (failed(checkGrowth(loop, countTrips(lower, upper))))
       return failure();
     SmallVector<Value> carried = getCopies(loop.getInitial());
