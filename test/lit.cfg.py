@@ -5,6 +5,7 @@ one, and the CUDA back end was built), `full` (RINGSMITH_TEST_FULL=1, as in `mak
 """
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,9 @@ config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_tools, os.environ["PATH"]]
 )
 config.substitutions += [("%shared", str(shared)), ("%examples", str(source / "examples"))]
+config.substitutions.append(("%python", sys.executable))
+config.environment["PYTHONPATH"] = str(source / "test" / "support")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 features = {
     "shared": (shared / "circuits").is_dir(),

@@ -41,6 +41,19 @@ module attributes {
     return %5 : i8
   }
 
+  // CHECK-LABEL: @generate
+  func.func @generate(%x: i4) -> !circuit.array<4 x i1> {
+    // CHECK-NEXT: circuit.generate : !circuit.array<4 x i1> {
+    // CHECK-NEXT: ^bb0(%[[I:.*]]: index):
+    // CHECK-NEXT:   circuit.extract %arg0[%[[I]]]
+    %0 = circuit.generate : !circuit.array<4 x i1> {
+    ^bb0(%i: index):
+      %bit = circuit.extract %x[%i] : i4 -> i1
+      circuit.yield %bit : i1
+    }
+    return %0 : !circuit.array<4 x i1>
+  }
+
   // CHECK-LABEL: @control
   func.func @control(%x: i4, %from: index, %to: index) -> i4 {
     // CHECK-NEXT: circuit.for %arg1 to %arg2(%arg0) : (i4) -> i4 {
