@@ -15,3 +15,55 @@ target_link_libraries(ringsmith_manifest PUBLIC ringsmith_netlist ringsmith_para
 add_library(ringsmith_io STATIC io/AtomicFile.cpp io/Csv.cpp io/InputFile.cpp io/ParseRows.cpp
                                 io/Rows.cpp)
 target_link_libraries(ringsmith_io PUBLIC ringsmith_netlist)
+
+# A program must run where none of these is installed, so only their archives will do.
+find_library(SODIUM_ARCHIVE libsodium.a REQUIRED)
+find_library(XXHASH_ARCHIVE libxxhash.a REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+set(vector_sources cpu/Portable.cpp)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  list(APPEND vector_sources cpu/Avx2.cpp cpu/Avx512.cpp)
+endif()
+set_source_files_properties(${vector_sources} files/Records.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
+# Everything that a compiled program links is in one folder: this archive, and those it needs.
+set(RINGSMITH_RUNTIME_DIR ${PROJECT_BINARY_DIR}/lib/ringsmith CACHE INTERNAL "")
+file(MAKE_DIRECTORY ${RINGSMITH_RUNTIME_DIR})
+add_library(ringsmith_runtime STATIC
+  support/HostMemory.cpp support/Progress.cpp
+  cpu/CpuBackend.cpp cpu/Kernels.cpp cpu/Memory.cpp cpu/ThreadPool.cpp ${vector_sources}
+  scheme/Random.cpp scheme/SecretKey.cpp
+  bgv/Bgv.cpp bgv/Embedding.cpp bgv/ErrorTable.cpp bgv/Noise.cpp bgv/Sampler.cpp bgv/SlotCodec.cpp
+  bgv/SlotTables.cpp
+  files/CiphertextStream.cpp files/Header.cpp files/RecordFile.cpp files/Records.cpp
+  program/Batches.cpp program/BenchCommand.cpp program/DecryptCommand.cpp program/Device.cpp
+  program/EncryptCommand.cpp program/EvalCommand.cpp program/EvalInputs.cpp program/Evaluator.cpp
+  program/Fit.cpp program/InfoCommand.cpp program/KeygenCommand.cpp program/Launches.cpp
+  program/Main.cpp program/Options.cpp program/Program.cpp program/RoundTrip.cpp
+  program/RunCommand.cpp program/SelfCheck.cpp program/Session.cpp)
+foreach(part IN ITEMS params ring netlist manifest io)
+  target_sources(ringsmith_runtime PRIVATE $<TARGET_OBJECTS:ringsmith_${part}>)
+endforeach()
+set_target_properties(ringsmith_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${RINGSMITH_RUNTIME_DIR})
+target_link_libraries(ringsmith_runtime PUBLIC Threads::Threads
+                      PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
+
+function(ringsmith_runtime_needs archive)
+  target_link_libraries(ringsmith_runtime PUBLIC ${archive})
+  configure_file(${archive} ${RINGSMITH_RUNTIME_DIR}/ COPYONLY)
+endfunction()
+ringsmith_runtime_needs(${SODIUM_ARCHIVE})
+ringsmith_runtime_needs(${XXHASH_ARCHIVE})
+
+if(RINGSMITH_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/CMakeLists.txt)
+  add_subdirectory(cuda)
+  find_package(CUDAToolkit REQUIRED)
+  get_target_property(cudart_archive CUDA::cudart_static IMPORTED_LOCATION)
+  target_sources(ringsmith_runtime PRIVATE $<TARGET_OBJECTS:ringsmith_cuda>)
+  ringsmith_runtime_needs(${cudart_archive})
+  target_link_libraries(ringsmith_runtime PUBLIC ${CMAKE_DL_LIBS} rt)
+else()
+  target_sources(ringsmith_runtime PRIVATE cuda/NoCuda.cpp)
+endif()

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "runtime/params/Ring.h"
+#include "runtime/support/SecretVector.h"
+
+#include <complex>
+#include <span>
+
+namespace ringsmith::bgv {
+
+/// The canonical embedding of a ring: a DFT of length m, by Bluestein's convolution with a chirp.
+class Embedding {
+public:
+  explicit Embedding(const Ring &ring);
+
+  /// The greatest |p(z)| over the primitive m-th roots of unity z, for up to m coefficients.
+  [[nodiscard]] double norm(std::span<const double> coefficients) const;
+
+private:
+  using Complex = std::complex<double>;
+
+  /// An FFT that leaves its result in bit-reversed order, and its unscaled inverse.
+  void forward(std::span<Complex> values) const;
+  void inverse(std::span<Complex> values) const;
+
+  size_t m;
+  std::vector<Complex> roots; ///< As `makeTwiddles` orders them.
+  std::vector<Complex> chirp;
+  std::vector<Complex> filter;
+};
+
+} // namespace ringsmith::bgv

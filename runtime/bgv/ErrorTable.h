@@ -1,0 +1,19 @@
+#pragma once
+
+#include "runtime/ring/ElementOps.h"
+
+#include <array>
+
+namespace ringsmith::bgv {
+
+/// The constants of `SampleEvenError`. A constant-time scan of one table for a deviation near 1000
+/// would take 9,000 steps; x0 + k x1 + k^2 x2 + k^3 x3, of narrow Gaussians, takes a few hundred.
+struct ErrorTable {
+  std::array<Word, SampleEvenError::kTerms> weights;
+  std::vector<int64_t> thresholds;
+};
+
+/// For a deviation of at least 5.
+ErrorTable makeErrorTable(double deviation);
+
+} // namespace ringsmith::bgv

@@ -1,0 +1,44 @@
+#include "runtime/bgv/Noise.h"
+
+#include "runtime/bgv/Embedding.h"
+
+namespace ringsmith::bgv {
+
+uint32_t limbsToMeasure(const Parameters &parameters, uint32_t limbs, double log2Expected) {
+  constexpr double kHeadroomBits = 20;
+  uint32_t used = 0;
+  for (double bits = 0; used < limbs && bits < std::max(log2Expected, 0.0) + kHeadroomBits; ++used)
+    bits += std::log2(parameters.chain[used]);
+  return used;
+}
+
+double log2Norm(const Parameters &parameters, std::span<const Word> poly) {
+  const size_t unit = parameters.ring.unitWords();
+  const size_t limbs = poly.size() / unit;
+  SecretVector<Word> rest(poly.begin(), poly.end());
+  SecretVector<long double> values(parameters.ring.dimension());
+  // Garner's mixed radix with centred digits: x = d0 + q0 (d1 + q1 (d2 + ...)).
+  long double radix = 1;
+  for (size_t limb = 0; limb < limbs; radix *= parameters.chain[limb++]) {
+    const int64_t p = parameters.chain[limb];
+    auto digit = [&](size_t i) { return (rest[limb * unit + i] + p / 2) % p - p / 2; };
+    for (size_t i = 0; i < values.size(); ++i)
+      values[i] += radix * digit(i);
+    for (size_t later = limb + 1; later < limbs; ++later) {
+      const int64_t q = parameters.chain[later];
+      const int64_t quotient = inverseMod(p, q);
+      for (size_t i = 0; i < values.size(); ++i)
+        rest[later * unit + i] = ((rest[later * unit + i] - digit(i)) * quotient % q + q) % q;
+    }
+  }
+
+  long double scale = 1; // The values may exceed the range of a double.
+  for (const long double value : values)
+    scale = std::max(scale, std::abs(value));
+  SecretVector<double> scaled;
+  for (const long double value : values)
+    scaled.push_back(static_cast<double>(value / scale));
+  return static_cast<double>(std::log2(scale * Embedding(parameters.ring).norm(scaled)));
+}
+
+} // namespace ringsmith::bgv

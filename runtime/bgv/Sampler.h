@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runtime/bgv/ErrorTable.h"
+#include "runtime/ring/Backend.h"
+#include "runtime/scheme/Random.h"
+#include "runtime/scheme/SecretKey.h"
+
+namespace ringsmith::bgv {
+
+/// The distributions of Security.h, on a back end.
+class Sampler {
+public:
+  Sampler(Backend &backend, const Ring &ring, SecretRandom random);
+
+  /// A ternary secret within `secretNormBound`. It is drawn on the host, which takes that norm.
+  SecretKey secretKey();
+  /// Each writes a small polynomial.
+  void ternary(Word *small);
+  void evenError(Word *small);
+  /// Coefficient form. `scratch` has `SampleUniform::kRandomWords` units for each limb.
+  void uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, Word *to);
+
+private:
+  void drawStream(size_t wordsPerCoefficient);
+
+  Backend &backend;
+  Ring ring;
+  SecretRandom random;
+  ErrorTable errorTable;
+  Buffer thresholds;
+  Buffer stream;
+};
+
+} // namespace ringsmith::bgv

@@ -1,0 +1,90 @@
+// The CPU's inner loops. They are written once, and compiled for each instruction set.
+#pragma once
+
+#include "runtime/ring/Conversion.h"
+#include "runtime/ring/ElementOps.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <span>
+#include <utility>
+
+namespace ringsmith::cpu {
+
+/// `makeTwiddles` with its two fields apart, so that a vector loads several of one.
+struct TwiddleTable {
+  std::vector<Word> values;
+  std::vector<Word> scaled;
+};
+
+struct NttTables {
+  Modulus prime;
+  size_t size;
+  TwiddleTable forward;
+  TwiddleTable inverse;
+};
+
+struct ProductTerm {
+  const Word *lhs;
+  const Word *rhs;
+};
+
+/// (carry * carryFactor + the sum of the terms) / 2^32, word by word.
+struct ProductSum {
+  /// With the carry, this many products stay below q * 2^32.
+  static constexpr size_t kMaxTerms = 3;
+  std::span<const ProductTerm> terms;
+  const Word *carry;
+  Word carryFactor;
+};
+
+/// Part of one row of a grid or limb.
+struct ColumnRange {
+  size_t begin;
+  size_t end;
+};
+
+/// `Kernels::convert` takes a multiple of this many columns.
+inline constexpr size_t kConversionTile = 256;
+
+/// Every word that these take or give is in [0, q).
+struct Kernels {
+  const char *name;
+  unsigned generatedVariant; ///< Which of a program's RS_CPU_VARIANTS goes with these.
+
+  /// One limb, from coefficient form to NTT form.
+  void (*forward)(const NttTables &tables, const Word *from, Word *to);
+  /// One limb: the unscaled inverse NTT, reduced modulo Phi_m, times `scale`. `work` has one word
+  /// more than the transform, and may be `from`.
+  void (*inverse)(const NttTables &tables, size_t m, ShoupFactor scale, const Word *from,
+                  Word *work, Word *to);
+  void (*convert)(const Conversion &conversion, const Word *from, Word *to, size_t limbWords,
+                  ColumnRange columns);
+  /// `to` may be the carry.
+  void (*sumProducts)(Modulus prime, const ProductSum &sum, Word *to, size_t words);
+  void (*runRow)(const ElementOp &op, size_t row, ColumnRange columns);
+};
+
+extern const Kernels kPortableKernels;
+extern const Kernels kAvx2Kernels;
+extern const Kernels kAvx512Kernels;
+
+/// Those that this processor can run, the fastest last.
+std::vector<const Kernels *> supportedKernels();
+
+} // namespace ringsmith::cpu
+
+// Functions between these two may use the given instructions. A flag for the whole file would also
+// apply to inline functions of other headers, and the linker might keep that copy for everyone.
+#define RINGSMITH_PRAGMA(text) _Pragma(#text)
+#ifdef __clang__
+#define RINGSMITH_BEGIN_TARGET(features)                                                           \
+  RINGSMITH_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define RINGSMITH_END_TARGET RINGSMITH_PRAGMA(clang attribute pop)
+#else
+#define RINGSMITH_BEGIN_TARGET(features)                                                           \
+  RINGSMITH_PRAGMA(GCC push_options) RINGSMITH_PRAGMA(GCC target(features))
+#define RINGSMITH_END_TARGET RINGSMITH_PRAGMA(GCC pop_options)
+#endif

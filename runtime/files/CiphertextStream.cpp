@@ -1,0 +1,63 @@
+#include "runtime/files/CiphertextStream.h"
+
+#include "runtime/files/Records.h"
+
+namespace ringsmith {
+namespace {
+
+constexpr size_t kMaxWordsAhead = size_t{64} << 20;
+
+} // namespace
+
+CiphertextStream::CiphertextStream(RecordReader &file)
+    : reader([this, &file](const std::stop_token &stop) {
+        std::exception_ptr thrown;
+        try {
+          readAll(stop, file);
+        } catch (...) {
+          thrown = std::current_exception();
+        }
+        const std::scoped_lock lock(mutex);
+        failure = thrown;
+        ended = true;
+        changed.notify_all();
+      }) {}
+
+void CiphertextStream::readAll(const std::stop_token &stop, RecordReader &file) {
+  std::vector<EncryptedWire> wires = file.header().wires();
+  std::erase_if(wires, [](const EncryptedWire &wire) { return wire.limbs == 0; });
+  for (uint64_t batch = 0; batch < file.header().batches() && !wires.empty(); ++batch)
+    for (const EncryptedWire &wire : wires) {
+      std::vector<Word> polys = readCiphertext(file, wire.limbs);
+      std::unique_lock lock(mutex);
+      changed.wait(lock, stop,
+                   [&] { return ready.size() < wires.size() && readyWords < kMaxWordsAhead; });
+      if (stop.stop_requested())
+        return;
+      readyWords += polys.size();
+      ready.push_back(std::move(polys));
+      changed.notify_all();
+    }
+  file.expectEnd();
+}
+
+std::vector<Word> CiphertextStream::next() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return ended || !ready.empty(); });
+  if (failure)
+    std::rethrow_exception(failure);
+  std::vector<Word> polys = std::move(ready.at(0));
+  ready.pop_front();
+  readyWords -= polys.size();
+  changed.notify_all();
+  return polys;
+}
+
+void CiphertextStream::finish() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return ended; });
+  if (failure)
+    std::rethrow_exception(failure);
+}
+
+} // namespace ringsmith

@@ -1,0 +1,125 @@
+#include "runtime/files/RecordFile.h"
+
+#include "runtime/support/Error.h"
+
+#include <array>
+#include <bit>
+#include <xxhash.h>
+
+namespace ringsmith {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "files hold words as they lie in memory");
+
+constexpr std::string_view kCiphertextMagic = "RSMITHCT";
+constexpr uint32_t kFormatVersion = 1;
+constexpr uint32_t kMaxHeaderBytes = 64 << 20;
+
+std::string_view magicOf(FileKind kind) {
+  return kind == FileKind::Ciphertext ? kCiphertextMagic : kKeyMagic;
+}
+
+template <typename T>
+uint64_t checksum(std::span<T> values, uint64_t seed) {
+  return XXH3_64bits_withSeed(values.data(), values.size_bytes(), seed);
+}
+
+template <typename Integer>
+void writeInteger(AtomicFile &file, Integer value) {
+  file.write(std::as_bytes(std::span(&value, 1)));
+}
+
+} // namespace
+
+RecordWriter::RecordWriter(const std::string &path, const Header &header)
+    : file(path, header.kind == FileKind::SecretKey ? 0600 : 0666), kind(header.kind) {
+  const std::string text = encodeHeader(header);
+  if (text.size() > kMaxHeaderBytes)
+    throw Error(Status::BadInput, "cannot write " + path + ": its header would pass 64 MiB");
+  file.write(magicOf(kind));
+  writeInteger(file, kFormatVersion);
+  writeInteger(file, static_cast<uint32_t>(text.size()));
+  file.write(text);
+  writeInteger(file, checksum(std::span(text), kFormatVersion));
+}
+
+void RecordWriter::write(std::span<const Word> record) {
+  writeInteger(file, records);
+  writeInteger(file, uint64_t{record.size_bytes()});
+  file.write(std::as_bytes(record));
+  writeInteger(file, checksum(record, records++));
+}
+
+void RecordWriter::commit() {
+  if (kind == FileKind::Ciphertext)
+    file.commit();
+  else
+    file.commitNew();
+}
+
+RecordReader::RecordReader(const std::string &path) : file(path) { readHeader(); }
+
+void RecordReader::fail(const std::string &reason) const {
+  throw Error(Status::BadInput, name() + ": " + reason);
+}
+
+void RecordReader::failRecord(const std::string &reason) const {
+  fail("the file is damaged: record " + std::to_string(records - 1) + " " + reason);
+}
+
+void RecordReader::readExactly(std::span<std::byte> bytes) {
+  if (file.read(bytes) != bytes.size())
+    fail("the file is truncated: it ends within " +
+         (records == 0 ? "the header" : "record " + std::to_string(records - 1)));
+}
+
+template <typename Integer>
+Integer RecordReader::readInteger() {
+  Integer value = 0;
+  readExactly(std::as_writable_bytes(std::span(&value, 1)));
+  return value;
+}
+
+void RecordReader::readHeader() {
+  std::string magic(kKeyMagic.size(), '\0');
+  if (file.read(std::as_writable_bytes(std::span(magic))) == 0)
+    fail("the file is empty");
+  if (magic != kKeyMagic && magic != kCiphertextMagic)
+    fail("this is not a Ringsmith key or ciphertext");
+  if (const auto version = readInteger<uint32_t>(); version != kFormatVersion)
+    fail("the file has format version " + std::to_string(version) +
+         ", but this program reads version " + std::to_string(kFormatVersion));
+  const auto size = readInteger<uint32_t>();
+  if (size > kMaxHeaderBytes)
+    fail("the file is damaged: its header claims more than 64 MiB");
+  std::string text(size, '\0');
+  readExactly(std::as_writable_bytes(std::span(text)));
+  if (readInteger<uint64_t>() != checksum(std::span(text), kFormatVersion))
+    fail("the file is damaged: its header fails its checksum");
+  try {
+    fields = decodeHeader(text);
+  } catch (const Error &failure) {
+    fail(std::string("the header is invalid: ") + failure.what());
+  }
+  if (magic != magicOf(fields.kind))
+    fail("the file is damaged: it does not begin like " + describe(fields.kind));
+}
+
+void RecordReader::read(std::span<Word> record) {
+  const uint64_t number = records++;
+  if (readInteger<uint64_t>() != number)
+    failRecord("is missing or out of order");
+  if (const auto size = readInteger<uint64_t>(); size != record.size_bytes())
+    failRecord("has " + std::to_string(size) + " bytes instead of " +
+               std::to_string(record.size_bytes()));
+  readExactly(std::as_writable_bytes(record));
+  if (readInteger<uint64_t>() != checksum(record, number))
+    failRecord("fails its checksum");
+}
+
+void RecordReader::expectEnd() {
+  if (std::array<std::byte, 1> extra{}; file.read(extra) != 0)
+    fail("the file is damaged: there is more after its last record");
+}
+
+} // namespace ringsmith

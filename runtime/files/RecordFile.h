@@ -1,0 +1,51 @@
+// The framing of keys and ciphertexts: a checksummed header, then numbered, checksummed records.
+#pragma once
+
+#include "runtime/files/Header.h"
+#include "runtime/io/AtomicFile.h"
+#include "runtime/io/InputFile.h"
+
+namespace ringsmith {
+
+class RecordWriter {
+public:
+  /// A secret key gets mode 0600.
+  RecordWriter(const std::string &path, const Header &header);
+
+  void write(std::span<const Word> record);
+  /// A key never replaces another file.
+  void commit();
+
+private:
+  AtomicFile file;
+  FileKind kind;
+  uint64_t records = 0;
+};
+
+/// Every failure throws an Error that begins with the file's name.
+class RecordReader {
+public:
+  explicit RecordReader(const std::string &path);
+
+  [[nodiscard]] const Header &header() const { return fields; }
+  [[nodiscard]] const std::string &name() const { return file.name(); }
+  /// The header implies each record's size, which the next one must have.
+  void read(std::span<Word> record);
+  void expectEnd();
+
+  [[noreturn]] void fail(const std::string &reason) const;
+  /// Blames the record last read.
+  [[noreturn]] void failRecord(const std::string &reason) const;
+
+private:
+  void readHeader();
+  void readExactly(std::span<std::byte> bytes);
+  template <typename Integer>
+  Integer readInteger();
+
+  InputFile file;
+  Header fields;
+  uint64_t records = 0; ///< Those begun so far.
+};
+
+} // namespace ringsmith

@@ -1,0 +1,88 @@
+#include "runtime/program/EvalInputs.h"
+
+#include "runtime/program/Commands.h"
+#include "runtime/program/Fit.h"
+#include "runtime/support/Error.h"
+
+#include <algorithm>
+
+namespace ringsmith {
+
+EvalInputs::EvalInputs(const Program &program, const Options &options, const RecordReader &key)
+    : program(program), expected(describePorts(program.secretPorts, program.manifest.inputs)) {
+  if (options.ciphertexts.empty() && (!program.secretPorts.empty() || program.publicPorts.empty()))
+    throw Error(Status::BadUsage, "--input is required");
+  for (const std::string &path : options.ciphertexts) {
+    Source &source = sources.emplace_back(path);
+    checkFits(program, source.file, FileKind::Ciphertext);
+    checkSameKey(source.file, key);
+    matchPorts(source);
+    matchRows(source.file.header().rows, source.file.name());
+  }
+  for (const Port &port : program.secretPorts)
+    if (!fileOfPort.contains(port.name))
+      throw Error(Status::BadInput, "no --input holds the port '" + port.name + "'");
+  readPublicRows(options);
+  for (Source &source : sources)
+    source.stream.emplace(source.file);
+}
+
+void EvalInputs::matchPorts(Source &source) {
+  for (const EncryptedPort &given : source.file.header().ports) {
+    const std::string &name = given.port.name;
+    const auto match = std::ranges::find(program.secretPorts, name, &Port::name);
+    if (match == program.secretPorts.end())
+      source.file.fail("does not fit this program: it holds the port '" + name +
+                       "', but the secret ports are " + listNames(program.secretPorts));
+    if (const auto [earlier, isNew] = fileOfPort.emplace(name, source.file.name()); !isNew)
+      source.file.fail("the port '" + name + "' has already arrived in " + earlier->second);
+    checkPortFits(source.file, given, expected[match - program.secretPorts.begin()]);
+
+    const size_t firstWire = countWires({program.secretPorts.begin(), match});
+    for (size_t wire = 0; wire < given.wires.size(); ++wire)
+      if (given.wires[wire].limbs != 0)
+        source.places.push_back(program.manifest.inputs[firstWire + wire]);
+  }
+}
+
+void EvalInputs::matchRows(uint64_t count, const std::string &name) {
+  if (rowCount != 0 && count != rowCount)
+    throw Error(Status::BadInput, name + ": the number of rows is " + std::to_string(count) +
+                                      ", but in " + rowsFrom + " it is " +
+                                      std::to_string(rowCount));
+  rowCount = count;
+  rowsFrom = name;
+}
+
+void EvalInputs::readPublicRows(const Options &options) {
+  if (program.publicPorts.empty()) {
+    if (!options.publicRows.empty())
+      throw Error(Status::BadUsage, "--public was given, but the circuit has no public ports");
+    if (!program.manifest.plaintexts.empty())
+      plaintexts = Rows(0, rowCount).through(program.manifest.clear);
+    return;
+  }
+  if (options.publicRows.empty())
+    throw Error(Status::BadUsage,
+                "--public is required, for the public ports " + listNames(program.publicPorts));
+  const Rows given = readRows(options.publicRows, program.publicPorts, rowFormat(options));
+  matchRows(given.count(), options.publicRows);
+  plaintexts = given.through(program.manifest.clear);
+}
+
+void EvalInputs::load(const Session &session, const Evaluator &evaluator, uint64_t batch) {
+  for (Source &source : sources)
+    for (const CiphertextPlace &place : source.places) {
+      const std::vector<Word> polys = source.stream->next();
+      if (place.limbs != 0) // Leaving out limbs changes neither the message nor the noise.
+        session.upload(polys, evaluator.at(place));
+    }
+  evaluator.encodePlaintexts(plaintexts, batch);
+}
+
+void EvalInputs::finish() {
+  for (Source &source : sources)
+    source.stream->finish();
+}
+
+} // namespace ringsmith

@@ -1,0 +1,20 @@
+// Whether a file suits a program. Each check throws an Error naming the file and the field.
+#pragma once
+
+#include "runtime/files/RecordFile.h"
+#include "runtime/program/Program.h"
+
+namespace ringsmith {
+
+/// The file is of this kind, and its parameters are the program's as far as that kind depends on
+/// them: the ring for a secret key, the primes in use for a ciphertext, the whole chain for a
+/// public key, and everything for an evaluation key.
+void checkFits(const Program &program, const RecordReader &file, FileKind kind);
+
+void checkSameKey(const RecordReader &ciphertexts, const RecordReader &key);
+
+/// The file's port has the type of the program's, at least its limbs, and at most its noise.
+void checkPortFits(const RecordReader &file, const EncryptedPort &given,
+                   const EncryptedPort &expected);
+
+} // namespace ringsmith

@@ -1,0 +1,95 @@
+#include "runtime/files/Records.h"
+#include "runtime/program/Commands.h"
+#include "runtime/program/Fit.h"
+#include "runtime/program/Session.h"
+#include "runtime/ring/Transfer.h"
+#include "runtime/support/Error.h"
+
+#include <filesystem>
+
+namespace ringsmith {
+namespace {
+
+namespace fs = std::filesystem;
+
+void requireFree(const fs::path &path) {
+  if (std::error_code ignored; fs::exists(fs::symlink_status(path, ignored)))
+    throw Error(Status::BadInput,
+                path.string() +
+                    " already exists, and keygen replaces no key; choose another folder");
+}
+
+void createFolder(const fs::path &folder) {
+  std::error_code failure;
+  fs::create_directories(folder, failure);
+  if (failure)
+    throw Error(failure == std::errc::not_a_directory || failure == std::errc::file_exists
+                    ? Status::BadInput
+                    : Status::Resource,
+                "cannot create the folder " + folder.string() + ": " + failure.message());
+}
+
+void writeStagedBody(const Session &session, RecordWriter &file, const PublicSeed &seed,
+                     uint32_t limbs) {
+  writeKeyRecord(
+      file, session.program.ring(),
+      {seed, download(*session.backend, session.stagedBody(), session.polyWords(limbs))});
+}
+
+void writePublicKey(const Session &session, RecordWriter &file) {
+  const PublicSeed seed = PublicSeed::fresh();
+  session.scheme->makePublicKey(seed, session.stagedBody());
+  writeStagedBody(session, file, seed, session.program.parameters().chain.size());
+}
+
+void writeEvalKey(const Session &session, RecordWriter &file) {
+  for (const KeyShape &shape : session.program.parameters().keys)
+    for (uint32_t digit = 0; digit < shape.digits(shape.basis.chain); ++digit) {
+      const PublicSeed seed = PublicSeed::fresh();
+      session.scheme->makeKeyDigit(shape, digit, seed, session.stagedBody());
+      writeStagedBody(session, file, seed, shape.basis.limbs());
+    }
+}
+
+} // namespace
+
+void keygenCommand(const Program &program, const Options &options) {
+  const fs::path folder = options.keyFolder;
+  const fs::path secretPath = folder / "secret.key";
+  const fs::path publicPath = folder / "public.key";
+  const fs::path evalPath = folder / "eval.key";
+  std::error_code ignored;
+  const bool secretIsInPlace = fs::equivalent(options.existingSecret, secretPath, ignored);
+  if (!secretIsInPlace)
+    requireFree(secretPath);
+  requireFree(publicPath);
+  requireFree(evalPath);
+
+  SecretKey key;
+  if (!options.existingSecret.empty()) {
+    RecordReader file(options.existingSecret);
+    checkFits(program, file, FileKind::SecretKey);
+    key = readSecretKey(file);
+  }
+  const Session session(program, options.device, Role::Client);
+  if (options.existingSecret.empty())
+    key = session.scheme->drawSecretKey();
+  session.scheme->useSecretKey(key);
+
+  // No file gets its name until all are written.
+  createFolder(folder);
+  const std::string fingerprint = key.fingerprint();
+  RecordWriter publicFile(publicPath, program.header(FileKind::PublicKey, fingerprint));
+  RecordWriter evalFile(evalPath, program.header(FileKind::EvalKey, fingerprint));
+  writePublicKey(session, publicFile);
+  writeEvalKey(session, evalFile);
+  if (!secretIsInPlace) {
+    RecordWriter secretFile(secretPath, program.header(FileKind::SecretKey, fingerprint));
+    writeSecretKey(secretFile, key);
+    secretFile.commit();
+  }
+  publicFile.commit();
+  evalFile.commit();
+}
+
+} // namespace ringsmith

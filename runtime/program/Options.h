@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace ringsmith {
+
+enum class Command { Info, Keygen, Encrypt, Eval, Decrypt, Run, Bench };
+enum class DeviceChoice { Auto, Cuda, Cpu };
+
+/// A program's command line. Each command reads only the fields of its own options.
+struct Options {
+  Command command = Command::Info;
+  DeviceChoice device = DeviceChoice::Auto;
+  std::string keyFolder;
+  std::string existingSecret; ///< `--from`
+  std::string key;
+  std::string input;
+  std::vector<std::string> ciphertexts; ///< `eval --input`
+  std::string publicRows;
+  std::string output = "-";
+  std::vector<std::string> ports;
+  bool bits = false;
+  bool json = false;
+  bool traceNoise = false;
+  bool profile = false;
+
+  /// Every file that the command reads.
+  [[nodiscard]] std::vector<std::string> inputPaths() const;
+};
+
+/// The options, or else the exit status, once help or a usage error has been printed.
+std::variant<Options, int> parseOptions(int argc, char **argv);
+
+} // namespace ringsmith

@@ -1,0 +1,86 @@
+#include "runtime/program/SelfCheck.h"
+
+#include "runtime/ring/Transfer.h"
+#include "runtime/scheme/Random.h"
+#include "runtime/support/Error.h"
+
+#include <algorithm>
+
+namespace ringsmith {
+namespace {
+
+void expect(Backend &backend, const Buffer &actual, std::span<const Word> expected,
+            const std::string &what) {
+  if (!std::ranges::equal(download(backend, actual.get(), expected.size()), expected))
+    throw Error(Status::Resource,
+                backend.description() + " computed a wrong " + what + " in the known-answer check");
+}
+
+/// Coefficient form of the polynomial whose coefficient i modulo q is `value(i, q)`.
+template <typename Value>
+std::vector<Word> makePoly(const Parameters &parameters, uint32_t limbs, const Value &value) {
+  const size_t unit = parameters.ring.unitWords();
+  std::vector<Word> poly(limbs * unit);
+  for (size_t limb = 0; limb < limbs; ++limb)
+    for (uint32_t i = 0; i < parameters.ring.dimension(); ++i)
+      poly[limb * unit + i] = value(i, parameters.chain[limb]);
+  return poly;
+}
+
+Word scrambled(uint32_t i, Word q) { return i * 2654435761U % q; }
+
+void checkKeystream(Backend &backend) {
+  constexpr size_t kBlocks = 4;
+  SecretRandom random = SecretRandom::fixedForTests({{1, 2, 3, 4, 5, 6, 7, 8}});
+  const Buffer stream = backend.allocate(kBlocks * kChaChaBlockWords);
+  backend.run(overGrid(1, kBlocks, Keystream{random.key(), 0, stream.get()}));
+  expect(backend, stream, random.draw(kBlocks * kChaChaBlockWords), "keystream");
+}
+
+/// Multiplying by X^(m - 2), which is 1 / X^2, moves each of the m coefficients down by two.
+void checkProduct(Backend &backend, const Parameters &parameters, uint32_t limbs) {
+  const uint32_t m = parameters.ring.index();
+  const auto nttSize = static_cast<uint32_t>(parameters.ring.nttSize());
+  const Basis basis{limbs, 0};
+  const PrimeTable primes(backend, parameters);
+  const Buffer poly = upload(backend, makePoly(parameters, limbs, scrambled));
+  const Buffer monomial = upload(
+      backend, makePoly(parameters, limbs, [&](uint32_t i, Word) { return i == m - 2 ? 1 : 0; }));
+  std::array<Buffer, 3> values;
+  for (Buffer &value : values)
+    value = backend.allocate(size_t{limbs} * nttSize);
+  backend.forward(
+      std::array{PolyMove{poly.get(), values[0].get()}, PolyMove{monomial.get(), values[1].get()}},
+      basis);
+  backend.run(overGrid(limbs, nttSize,
+                       Multiply{primes.of(basis), nttSize, false, values[0].get(), values[1].get(),
+                                values[2].get()}));
+  backend.inverse(std::array{PolyMove{values[2].get(), poly.get()}}, basis, values[0].get());
+
+  auto moved = [&](uint32_t i, Word q) { return i == m - 3 ? 0 : scrambled((i + 2) % m, q); };
+  auto reduced = [&](uint32_t i, Word q) { return subMod(moved(i, q), moved(m - 1, q), q); };
+  expect(backend, poly, makePoly(parameters, limbs, reduced), "product");
+}
+
+/// A multiple of the second prime, plus a small even number, is divided exactly.
+void checkModSwitch(Backend &backend, const Parameters &parameters) {
+  const Buffer from =
+      upload(backend, makePoly(parameters, 2, [&](uint32_t i, Word q) {
+               return (mulModSlow(scrambled(i, q), parameters.chain[1], q) + i % 8 * 2) % q;
+             }));
+  const Buffer to = backend.allocate(parameters.ring.unitWords());
+  backend.modSwitch(std::array{PolyMove{from.get(), to.get()}}, 2, 1);
+  expect(backend, to, makePoly(parameters, 1, scrambled), "modulus switch");
+}
+
+} // namespace
+
+void checkKnownAnswers(Backend &backend, const Parameters &parameters) {
+  const uint32_t limbs = std::min(2U, parameters.fullBasis().chain);
+  checkKeystream(backend);
+  checkProduct(backend, parameters, limbs);
+  if (limbs == 2)
+    checkModSwitch(backend, parameters);
+}
+
+} // namespace ringsmith

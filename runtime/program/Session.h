@@ -1,0 +1,36 @@
+#pragma once
+
+#include "runtime/program/Options.h"
+#include "runtime/program/Program.h"
+#include "runtime/scheme/Scheme.h"
+
+namespace ringsmith {
+
+/// A client needs no memory for evaluation.
+enum class Role { Client, Evaluator };
+
+/// A program's scheme on an open device.
+class Session {
+public:
+  Session(const Program &program, DeviceChoice device, Role role);
+
+  /// Room on the device for one ciphertext, or for the body of a key, on its way elsewhere.
+  [[nodiscard]] Ciphertext staged(uint32_t limbs) const;
+  [[nodiscard]] Word *stagedBody() const { return staging.get(); }
+  [[nodiscard]] size_t polyWords(uint32_t limbs) const {
+    return limbs * program.ring().unitWords();
+  }
+
+  /// Copies the first `to.limbs` limbs of a record's two polynomials, and waits for that.
+  void upload(std::span<const Word> polys, const Ciphertext &to) const;
+  [[nodiscard]] std::vector<Word> download(const Ciphertext &from) const;
+
+  const Program &program;
+  const std::unique_ptr<Backend> backend;
+  const std::unique_ptr<Scheme> scheme;
+
+private:
+  Buffer staging;
+};
+
+} // namespace ringsmith

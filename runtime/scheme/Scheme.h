@@ -1,0 +1,64 @@
+#pragma once
+
+#include "runtime/ring/Backend.h"
+#include "runtime/scheme/Random.h"
+#include "runtime/scheme/SecretKey.h"
+
+namespace ringsmith {
+
+/// A ciphertext of degree 1, in coefficient form on the back end.
+struct Ciphertext {
+  std::array<Word *, 2> polys;
+  uint32_t limbs;
+};
+
+/// The words that hold one bit for each slot, slot 0 lowest.
+inline size_t packedSlotWords(const Ring &ring) { return (ring.slots() + 31) / 32; }
+
+/// What a scheme does apart from evaluation, all on one back end.
+///
+/// A key is sent as pairs of a public seed and a "body" in coefficient form. As on the back end,
+/// calls may return early: host memory must stay untouched until it synchronizes.
+class Scheme {
+public:
+  /// `decrypt` writes a word for each slot, then this many for `isTrusted`.
+  static constexpr size_t kCheckWords = 256;
+
+  virtual ~Scheme() = default;
+
+  [[nodiscard]] virtual SecretKey drawSecretKey() = 0;
+  /// Needed to make other keys and to decrypt.
+  virtual void useSecretKey(const SecretKey &key) = 0;
+
+  /// `body` has all the limbs of the chain.
+  virtual void makePublicKey(const PublicSeed &seed, Word *body) = 0;
+  /// From now on, `encrypt` takes this key rather than the secret one.
+  virtual void usePublicKey(const PublicSeed &seed, const Word *body) = 0;
+
+  virtual void makeKeyDigit(const KeyShape &shape, uint32_t digit, const PublicSeed &seed,
+                            Word *body) = 0;
+  /// Writes the digit as `KeyShape` lays it out. `to` may be host memory.
+  virtual void expandKeyDigit(const KeyShape &shape, const PublicSeed &seed, const Word *body,
+                              Word *to) = 0;
+
+  /// `bits` is `packedSlotWords` of host memory.
+  virtual void encode(const Word *bits, uint32_t limbs, Word *to) = 0;
+  virtual void encrypt(const Word *bits, const Ciphertext &to) = 0;
+  /// `result` is host memory.
+  virtual void decrypt(const Ciphertext &from, Word *result) = 0;
+  /// Whether the noise of a decryption left the spare bits free. If not, its slots mean nothing.
+  [[nodiscard]] virtual bool isTrusted(const Word *result) const = 0;
+
+  /// log2 of the greatest coordinate of the noise, message included, in the canonical embedding.
+  /// Exact up to a good way past `log2Expected`. Synchronizes.
+  [[nodiscard]] virtual double measureNoise(const Ciphertext &from, double log2Expected) = 0;
+};
+
+} // namespace ringsmith
+
+struct RsScheme {
+  const char *name;
+  std::unique_ptr<ringsmith::Scheme> (*open)(ringsmith::Backend &backend,
+                                             const ringsmith::Parameters &parameters,
+                                             ringsmith::SecretRandom random);
+};
