@@ -93,7 +93,9 @@ build)
     need python3-venv python3 -c 'import ensurepip'
     install_missing
     pip_install cuda-requirements.txt --upgrade --target "$build/cuda"
-    ln -sfn lib "$build/cuda/nvidia/cu13/lib64" # Where nvcc looks for its libraries.
+    # A wheel holds no links, but nvcc and CMake look for these two.
+    ln -sfn lib "$build/cuda/nvidia/cu13/lib64"
+    ln -sfn libcudart.so.13 "$build/cuda/nvidia/cu13/lib/libcudart.so"
   else
     install_missing
   fi
