@@ -130,6 +130,17 @@ TEST_F(ProgramTest, TakesEachPartysPortsFromItsOwnFile) {
          "'p' is not a secret port; those are 'a', 'b'");
 }
 
+// The files hold the first rows of rows.csv at m = 127. They are never to be made again.
+TEST_F(ProgramTest, ReadsFilesOfFormatVersion1) {
+  program = TestProgram(TestProgram::parametersFor(127));
+  fs::copy(RINGSMITH_FORMAT_1_FILES, "k");
+  writeFile("rows.csv", readFile("k/rows.csv"));
+  expected.resize(std::string("y\n").size() + 18 * std::string("0x0\n").size());
+  EXPECT_EQ(evalAndDecrypt("k/in.ct"), expected);
+  succeed("encrypt --key k/public.key --input rows.csv --output in.ct");
+  EXPECT_EQ(evalAndDecrypt("in.ct"), expected);
+}
+
 TEST_F(ProgramTest, ReadsAndWritesBits) {
   writeFile("rows.txt", "10100 anything\n01001\n");
   EXPECT_EQ(succeed("run --bits --input rows.txt"), "11\n10\n");

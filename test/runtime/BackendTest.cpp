@@ -1,0 +1,269 @@
+// The order of NTT values is a back end's own, so results are compared in coefficient form.
+#include "runtime/program/SelfCheck.h"
+#include "runtime/ring/Transfer.h"
+#include "test/runtime/support/Devices.h"
+#include "test/runtime/support/Reference.h"
+
+namespace ringsmith::testing {
+namespace {
+
+/// Moves polynomials between the host and one back end, and owns what it puts there.
+class Driver {
+public:
+  Driver(std::unique_ptr<Backend> opened, const Parameters &parameters)
+      : backend(std::move(opened)), ring(parameters.ring), primes(*backend, parameters) {}
+
+  /// Filled with a pattern that is no residue, so that a word left unwritten shows.
+  Word *allocate(size_t units) { return put(Poly(units * ring.unitWords(), 0xfdfdfdfd)); }
+  Word *put(const Poly &poly) { return buffers.emplace_back(upload(*backend, poly)).get(); }
+  Poly get(const Word *from, size_t limbs) {
+    return download(*backend, from, limbs * ring.unitWords());
+  }
+
+  /// NTT form, one polynomial after another, by one call.
+  Word *transform(const std::vector<Poly> &polys, Basis basis) {
+    Word *values = allocate(polys.size() * 2 * basis.limbs());
+    std::vector<PolyMove> moves;
+    for (const Poly &poly : polys)
+      moves.push_back({put(poly), values + moves.size() * basis.limbs() * ring.nttSize()});
+    backend->forward(moves, basis);
+    return values;
+  }
+
+  /// Product form. The basis must be a prefix of all the primes.
+  Word *multiply(const Poly &lhs, const Poly &rhs, Basis basis) {
+    const Word *values = transform({lhs, rhs}, basis);
+    const auto size = static_cast<uint32_t>(ring.nttSize());
+    Word *result = allocate(2 * basis.limbs());
+    backend->run(overGrid(basis.limbs(), size,
+                          Multiply{primes.of(basis), size, false, values,
+                                   values + size_t{size} * basis.limbs(), result}));
+    return result;
+  }
+
+  const std::unique_ptr<Backend> backend;
+
+private:
+  Ring ring;
+  PrimeTable primes;
+  std::vector<Buffer> buffers;
+};
+
+/// A key switch of random words: the arithmetic does not depend on the key being one.
+struct KeySwitchCase {
+  KeySwitchCase(const Parameters &parameters, const KeySwitchShape &shape, size_t items,
+                std::mt19937 &random)
+      : parameters(parameters), ring(parameters.ring), shape(shape), items(items) {
+    for (uint32_t i = 0; i < 2 * shape.key.digits(shape.key.basis.chain); ++i)
+      key.push_back(randomPoly(ring, parameters.primes(shape.key.basis), random));
+    for (size_t i = 0; i < 3 * items + 1; ++i)
+      factors.push_back(randomPoly(ring, parameters.primes({shape.basis.chain, 0}), random));
+  }
+
+  /// Polynomial k of an item is the product of two neighbouring factors.
+  [[nodiscard]] std::vector<Poly> runOn(std::unique_ptr<Backend> backend) const {
+    Driver driver(std::move(backend), parameters);
+    std::vector<KeySwitchItem> batch(items);
+    for (size_t i = 0; i < 3 * items; ++i)
+      batch[i / 3].from[i % 3] =
+          driver.multiply(factors[i], factors[i + 1], {shape.basis.chain, 0});
+    for (KeySwitchItem &item : batch)
+      item.to = {driver.allocate(shape.kept), driver.allocate(shape.kept)};
+    const size_t scratchUnits = items * keySwitchScratchUnits(shape.key, shape.basis);
+    Word *scratch = driver.allocate(scratchUnits + 1);
+    const Word *guard = scratch + scratchUnits * ring.unitWords();
+    const Poly guardBefore = driver.get(guard, 1);
+    driver.backend->switchKey(batch, shape, driver.transform(key, shape.key.basis), scratch);
+    EXPECT_TRUE(sameWords(driver.get(guard, 1), guardBefore)) << "wrote past its scratch";
+    std::vector<Poly> results;
+    for (const KeySwitchItem &item : batch)
+      for (const Word *poly : item.to)
+        results.push_back(driver.get(poly, shape.kept));
+    return results;
+  }
+
+  /// (P c_k + sum of [c_2 / unused special primes]_j key[j][k]) / (P * dropped primes)
+  [[nodiscard]] Poly byDefinition(size_t item, size_t k) const {
+    const std::vector<Word> all = parameters.primes(shape.basis);
+    const Primes chain = Primes(all).first(shape.basis.chain);
+    auto scaled = [&](size_t index, const mpz_class &factor) {
+      auto values =
+          toIntegers(ring, chain, multiply(ring, chain, factors[index], factors[index + 1]));
+      for (mpz_class &value : values)
+        value *= factor;
+      return fromIntegers(ring, all, values);
+    };
+    const mpz_class used = product(Primes(all).subspan(chain.size()));
+    mpz_class inverse = product(Primes(parameters.special).first(shape.key.basis.special)) / used;
+    mpz_invert(inverse.get_mpz_t(), inverse.get_mpz_t(), product(chain).get_mpz_t());
+    const Poly c2 = scaled(3 * item + 2, inverse);
+
+    Poly sum = scaled(3 * item + k, used);
+    for (size_t j = 0, first = 0; first < chain.size(); ++j, first += shape.key.digitLimbs) {
+      const Primes own =
+          chain.subspan(first, std::min<size_t>(shape.key.digitLimbs, chain.size() - first));
+      const Poly digit = fromIntegers(
+          ring, all, toIntegers(ring, own, std::span(c2).subspan(first * ring.unitWords())));
+      Poly keyPoly = key[2 * j + k];
+      keyPoly.erase(keyPoly.begin() + static_cast<ptrdiff_t>(chain.size() * ring.unitWords()),
+                    keyPoly.begin() +
+                        static_cast<ptrdiff_t>(shape.key.basis.chain * ring.unitWords()));
+      const Poly term = multiply(ring, all, digit, keyPoly);
+      for (size_t i = 0; i < sum.size(); ++i)
+        sum[i] = (sum[i] + term[i]) % all[i / ring.unitWords()];
+    }
+    return divide(ring, all, sum, shape.kept);
+  }
+
+  const Parameters &parameters;
+  Ring ring;
+  KeySwitchShape shape;
+  size_t items;
+  std::vector<Poly> key;
+  std::vector<Poly> factors;
+};
+
+std::string describe(const KeySwitchShape &shape) {
+  return ::testing::PrintToString(std::array{shape.key.basis.chain, shape.key.basis.special,
+                                             shape.key.digitLimbs, shape.basis.chain,
+                                             shape.basis.special, shape.kept});
+}
+
+class EveryRing : public OnEveryDevice {
+protected:
+  std::mt19937 random{m};
+};
+
+class SmallRing : public EveryRing {};
+
+TEST_P(EveryRing, MultipliesLikeGmp) {
+  const Parameters parameters = makeParameters(m, 2, 1);
+  const Basis basis = parameters.fullBasis();
+  const std::vector<Word> primes = parameters.primes(basis);
+  const Poly lhs = randomPoly(parameters.ring, primes, random);
+  const Poly rhs = randomPoly(parameters.ring, primes, random);
+  Driver driver(open(parameters), parameters);
+  const std::array moves = {PolyMove{driver.multiply(lhs, rhs, basis), driver.allocate(3)},
+                            PolyMove{driver.multiply(lhs, lhs, basis), driver.allocate(3)}};
+  driver.backend->inverse(moves, basis, driver.allocate(12));
+  EXPECT_TRUE(sameWords(driver.get(moves[0].to, 3), multiply(parameters.ring, primes, lhs, rhs)));
+  EXPECT_TRUE(sameWords(driver.get(moves[1].to, 3), multiply(parameters.ring, primes, lhs, lhs)));
+}
+
+TEST_P(EveryRing, SwitchesModuliLikeTheBaseline) {
+  const Parameters parameters = makeParameters(m, 7, 0);
+  const Poly poly = randomPoly(parameters.ring, parameters.chain, random);
+  auto switched = [&](std::unique_ptr<Backend> backend) {
+    Driver driver(std::move(backend), parameters);
+    Word *results = driver.allocate(6 + 3 + 1);
+    Word *to = results;
+    for (const uint32_t kept : {6, 3, 1}) {
+      driver.backend->modSwitch(std::array{PolyMove{driver.put(poly), to}}, 7, kept);
+      to += kept * parameters.ring.unitWords();
+    }
+    return driver.get(results, 6 + 3 + 1);
+  };
+  EXPECT_TRUE(sameWords(switched(open(parameters)), switched(openBaseline(parameters))));
+}
+
+TEST_P(EveryRing, SwitchesKeysLikeTheBaseline) {
+  const Parameters parameters = makeParameters(m, 5, 2);
+  for (const KeySwitchShape &shape :
+       {KeySwitchShape{{{4, 2}, 2}, {3, 1}, 2}, KeySwitchShape{{{5, 1}, 2}, {5, 1}, 5}}) {
+    const KeySwitchCase test(parameters, shape, 2, random);
+    const std::vector<Poly> actual = test.runOn(open(parameters));
+    const std::vector<Poly> expected = test.runOn(openBaseline(parameters));
+    for (size_t i = 0; i < expected.size(); ++i)
+      EXPECT_TRUE(sameWords(actual[i], expected[i])) << describe(shape) << " polynomial " << i;
+  }
+}
+
+TEST_P(EveryRing, PassesTheKnownAnswerCheckOnlyWithItsOwnPrimes) {
+  Parameters parameters = makeParameters(m, 2, 0);
+  const std::unique_ptr<Backend> backend = open(parameters);
+  EXPECT_NO_THROW(checkKnownAnswers(*backend, parameters));
+  std::swap(parameters.chain[0], parameters.chain[1]);
+  EXPECT_THROW(checkKnownAnswers(*backend, parameters), Error);
+}
+
+TEST_P(SmallRing, SwitchesModuliLikeGmpAtEveryLevel) {
+  const Parameters parameters = makeParameters(m, 70, 0);
+  Driver driver(open(parameters), parameters);
+  for (uint32_t limbs = 2; limbs <= 70; ++limbs)
+    for (const uint32_t kept : {limbs - 1, limbs / 2, 1U}) {
+      const std::vector<Word> primes = parameters.primes({limbs, 0});
+      const Poly poly = randomPoly(parameters.ring, primes, random);
+      Word *to = driver.allocate(kept);
+      driver.backend->modSwitch(std::array{PolyMove{driver.put(poly), to}}, limbs, kept);
+      ASSERT_TRUE(sameWords(driver.get(to, kept), divide(parameters.ring, primes, poly, kept)))
+          << limbs << " limbs to " << kept;
+    }
+}
+
+TEST_P(SmallRing, SwitchesKeysLikeGmp) {
+  const Parameters parameters = makeParameters(m, 46, 24);
+  const std::vector<KeySwitchShape> shapes = {
+      {{{46, 24}, 23}, {46, 24}, 46}, {{{46, 24}, 23}, {30, 20}, 28}, {{{46, 24}, 23}, {9, 9}, 8},
+      {{{40, 24}, 40}, {37, 24}, 1},  {{{20, 7}, 7}, {20, 7}, 19},    {{{12, 2}, 1}, {11, 1}, 11},
+      {{{1, 1}, 1}, {1, 1}, 1}};
+  for (const KeySwitchShape &shape : shapes) {
+    const KeySwitchCase test(parameters, shape, 2, random);
+    const std::vector<Poly> actual = test.runOn(open(parameters));
+    for (size_t i = 0; i < actual.size(); ++i)
+      EXPECT_TRUE(sameWords(actual[i], test.byDefinition(i / 2, i % 2))) << describe(shape);
+  }
+}
+
+TEST_P(SmallRing, SwitchesKeysInLargeBatches) {
+  const Parameters parameters = makeParameters(m, 2, 1);
+  const KeySwitchCase test(parameters, {{{2, 1}, 1}, {2, 1}, 1}, 301, random);
+  const std::vector<Poly> actual = test.runOn(open(parameters));
+  for (size_t i = 0; i < actual.size(); ++i)
+    ASSERT_TRUE(sameWords(actual[i], test.byDefinition(i / 2, i % 2))) << "polynomial " << i;
+}
+
+TEST_P(SmallRing, ReplaysAndProfilesCalls) {
+  const Parameters parameters = makeParameters(m, 3, 0);
+  const size_t unit = parameters.ring.unitWords();
+  Driver driver(open(parameters), parameters);
+  Backend &backend = *driver.backend;
+  const Buffer host = backend.allocateHost(3 * unit);
+  Word *from = driver.allocate(3);
+  Word *to = driver.put(Poly(unit));
+  auto calls = [&] {
+    backend.copy(host.get(), from, 3 * unit);
+    backend.modSwitch(std::array{PolyMove{from, to}}, 3, 1);
+  };
+  const std::function<void()> replay = backend.record(calls);
+  EXPECT_TRUE(sameWords(driver.get(to, 1), Poly(unit))) << "recording ran the calls";
+  for (int round = 0; round < 3; ++round) {
+    const Poly poly = randomPoly(parameters.ring, parameters.chain, random);
+    std::ranges::copy(poly, host.get());
+    if (round < 2)
+      replay();
+    else
+      EXPECT_FALSE(backend.profile(calls).empty());
+    EXPECT_TRUE(sameWords(driver.get(to, 1), divide(parameters.ring, parameters.chain, poly, 1)));
+  }
+}
+
+TEST_P(SmallRing, CountsItsPeakAndRefusesTooMuch) {
+  const std::unique_ptr<Backend> backend = open(makeParameters(m, 1, 0));
+  constexpr size_t kWords = size_t{1} << 24;
+  const size_t before = backend->peakBytes();
+  for (int round = 0; round < 3; ++round)
+    EXPECT_NE(backend->allocate(kWords), nullptr);
+  EXPECT_GE(backend->peakBytes(), kWords * sizeof(Word));
+  EXPECT_LT(backend->peakBytes(), before + 2 * kWords * sizeof(Word));
+  EXPECT_THROW((void)backend->allocate(size_t{1} << 56), Error);
+}
+
+// Every NTT size; m - 1 fills half of it at 65537, and a third at 43691.
+INSTANTIATE_TEST_SUITE_P(Backend, EveryRing,
+                         OnEveryDevice::withRings({3, 257, 1801, 2731, 8191, 13367, 32377, 43691,
+                                                   65537, 131071}),
+                         OnEveryDevice::name);
+INSTANTIATE_TEST_SUITE_P(Backend, SmallRing, OnEveryDevice::withRings({127}), OnEveryDevice::name);
+
+} // namespace
+} // namespace ringsmith::testing

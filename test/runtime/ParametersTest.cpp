@@ -1,0 +1,47 @@
+#include "runtime/params/Security.h"
+#include "test/runtime/support/Devices.h"
+
+#include <gmpxx.h>
+
+namespace ringsmith::testing {
+namespace {
+
+TEST(Primes, AreExactlyThoseThatGmpFinds) {
+  for (const unsigned logSize : {14U, 18U}) {
+    std::vector<Word> expected;
+    for (Word candidate = 1; candidate < 1U << kPrimeBits; candidate += 1U << logSize)
+      if (mpz_probab_prime_p(mpz_class(candidate).get_mpz_t(), 25) != 0)
+        expected.push_back(candidate);
+    EXPECT_TRUE(sameWords(nttPrimes(logSize), expected));
+  }
+}
+
+TEST(Ring, KnowsItsSlotsAndRefusesOtherIndices) {
+  for (const auto &[m, slots] : std::map<uint32_t, uint32_t>{
+           {257, 16}, {8191, 630}, {43691, 1285}, {65537, 2048}, {131071, 7710}})
+    EXPECT_EQ(Ring(m).slots(), slots);
+  for (const uint32_t m : {0, 2, 255, 101, 524287})
+    EXPECT_THROW(Ring{m}, Error) << m;
+}
+
+TEST(Security, ScalesTheLowerColumnOfTheTable) {
+  EXPECT_EQ(maxModulusBits(65536, 128), 1747);
+  EXPECT_EQ(maxModulusBits(43690, 128), 868 * 43690 / 32768);
+  EXPECT_EQ(securityBits(65536, 1199), 192);
+  EXPECT_EQ(securityBits(65536, 1747.5), 0);
+  EXPECT_EQ(securityBits(256, 20), 0);
+}
+
+TEST(Parameters, RefusesRepeatedPrimesAndKeysThatDoNotFit) {
+  Parameters parameters = makeParameters(257, 2, 1);
+  parameters.keys = {{{2, 1}, 2}};
+  EXPECT_NO_THROW(parameters.validate());
+  parameters.keys = {{{3, 1}, 2}};
+  EXPECT_THROW(parameters.validate(), Error);
+  parameters.keys = {};
+  parameters.special = {parameters.chain[0]};
+  EXPECT_THROW(parameters.validate(), Error);
+}
+
+} // namespace
+} // namespace ringsmith::testing

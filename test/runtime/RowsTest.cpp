@@ -1,0 +1,102 @@
+#include "runtime/io/Rows.h"
+#include "runtime/support/Error.h"
+
+#include <gmock/gmock.h>
+#include <gmpxx.h>
+
+namespace ringsmith {
+namespace {
+
+const std::vector<Port> kPorts = {{"key", 128, {}, false}, {"x", 5, {2}, false}};
+
+std::string normalize(const std::string &text, RowFormat format = RowFormat::Csv) {
+  try {
+    return formatRows(parseRows(text, "rows", kPorts, format), kPorts, RowFormat::Csv);
+  } catch (const Error &failure) {
+    EXPECT_EQ(failure.status(), Status::BadInput);
+    return failure.what();
+  }
+}
+
+TEST(Rows, ReadTheSameHoweverTheyWereSaved) {
+  for (const std::string text : {
+           "key,x[0],x[1]\n255,0b11,0x1F",
+           "\xEF\xBB\xBFkey,x[0],x[1]\r\n255,3,31\r\n",
+           "key,x[0],x[1]\r255,3,31\r",
+           "key;x[0];x[1]\n255;3;31\n;;\n\n",
+           "key\tx[0]\tx[1]\n255\t3\t31\n",
+           "\"key\", \"x[0]\" ,x[1]\n \"0XFF\" , 3,31 \n",
+           "X[1],note,KEY,x[0]\n31,\"a, \"\"b\"\"\nc\",255,3\n",
+           "Test vectors, 2nd run\n\nkey,x[0],x[1],\n255,3,31,\n",
+       })
+    EXPECT_EQ(normalize(text), "key,x[0],x[1]\n0x000000000000000000000000000000ff,0x03,0x1f\n")
+        << text;
+}
+
+TEST(Rows, ReadWideNumbersLikeGmp) {
+  gmp_randclass random(gmp_randinit_default);
+  for (int round = 0; round < 100; ++round) {
+    const mpz_class value = random.get_z_bits(128);
+    for (const std::string &text :
+         {value.get_str(), "0x" + value.get_str(16), "0b" + value.get_str(2)}) {
+      const Rows rows =
+          parseRows("key,x[0],x[1]\n" + text + ",0,0", "rows", kPorts, RowFormat::Csv);
+      for (size_t bit = 0; bit < 128; ++bit)
+        ASSERT_EQ(rows.bit(0, bit), mpz_tstbit(value.get_mpz_t(), bit) != 0) << text;
+    }
+  }
+}
+
+TEST(Rows, ABadValueIsRefusedWithItsPlaceAndCause) {
+  for (const auto &[row, message] : std::map<std::string, std::string>{
+           {"1,32,0", "rows:3:3: column 'x[0]': '32' does not fit 5 bits"},
+           {"340282366920938463463374607431768211456,0,0", "does not fit 128 bits"},
+           {"0011,0,0", "rows:3:1: column 'key': '0011' has a leading zero"},
+           {"ff,0,0", "write hex with 0x"},
+           {"1.23E+19,0,0", "a spreadsheet may have changed it"},
+           {"-1,0,0", "is negative"},
+           {"0x,0,0", "is not an integer"},
+           {"0b12,0,0", "'0b12' is not"},
+           {"1,,0", "rows:3:3: this row has no value for 'x[0]'"},
+           {"1,2", "no value for 'x[1]'"},
+           {"1,2,3,4", "rows:3:7: this row has 4 fields, but the header has 3"},
+           {"1,2,\"3", "rows:3:5: this quote is never closed"},
+       })
+    EXPECT_THAT(normalize("key,x[0],x[1]\n0,0,0\n" + row + "\n"), ::testing::HasSubstr(message));
+}
+
+TEST(Rows, ABadHeaderIsRefused) {
+  for (const auto &[text, message] : std::map<std::string, std::string>{
+           {"", "there is no header"},
+           {"key,x[0],x[1]\n", "there are no rows"},
+           {"key,x[0]\n1,2\n", "the header has no column 'x[1]'"},
+           {"1,2,3\n", "the first line must name the ports"},
+           {"key,x[0],x[1],Key\n1,2,3,4\n", "names 'key' twice"},
+           {std::string("k\0e\0y\0", 6), "UTF-16"},
+       })
+    EXPECT_THAT(normalize(text), ::testing::HasSubstr(message));
+}
+
+TEST(Rows, BitsAreInWireOrder) {
+  const std::string line = "1" + std::string(127, '0') + "01000" + "00001";
+  EXPECT_EQ(normalize("# comment\n" + line + " 0101\n", RowFormat::Bits),
+            "key,x[0],x[1]\n0x00000000000000000000000000000001,0x02,0x10\n");
+  EXPECT_EQ(normalize("101\n", RowFormat::Bits), "rows:1:1: expected 138 bits, found 3");
+  EXPECT_EQ(normalize("102\n", RowFormat::Bits), "rows:1:3: expected 0 or 1, found '2'");
+}
+
+TEST(Rows, PassThroughANetlistAcrossBlocks) {
+  Netlist nand{.inputs = 2, .gates = {}, .outputs = {}};
+  nand.outputs = {nand.addGate(Netlist::Kind::And, Netlist::input(0), Netlist::input(1)) ^ 1};
+  Rows inputs(2, 130);
+  Rows expected(1, 130);
+  for (size_t row = 0; row < 130; ++row) {
+    inputs.setBit(row, 0, row % 2 == 0);
+    inputs.setBit(row, 1, row % 3 == 0);
+    expected.setBit(row, 0, row % 6 != 0);
+  }
+  EXPECT_TRUE(inputs.through(nand) == expected);
+}
+
+} // namespace
+} // namespace ringsmith

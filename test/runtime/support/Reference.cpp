@@ -1,0 +1,96 @@
+#include "test/runtime/support/Reference.h"
+
+namespace ringsmith::testing {
+namespace {
+
+/// Coefficients this far apart in one integer do not carry into each other in a product.
+constexpr size_t kSpacingWords = 3;
+
+mpz_class pack(std::span<const Word> coefficients) {
+  std::vector<Word> words(kSpacingWords * coefficients.size());
+  for (size_t i = 0; i < coefficients.size(); ++i)
+    words[kSpacingWords * i] = coefficients[i];
+  mpz_class packed;
+  mpz_import(packed.get_mpz_t(), words.size(), -1, sizeof(Word), 0, 0, words.data());
+  return packed;
+}
+
+mpz_class centred(const mpz_class &x, const mpz_class &modulus) {
+  const mpz_class positive = (x % modulus + modulus) % modulus;
+  return 2 * positive > modulus ? mpz_class(positive - modulus) : positive;
+}
+
+} // namespace
+
+Poly randomPoly(const Ring &ring, Primes primes, std::mt19937 &random) {
+  Poly poly(primes.size() * ring.unitWords());
+  for (size_t limb = 0; limb < primes.size(); ++limb)
+    for (size_t i = 0; i < ring.dimension(); ++i)
+      poly[limb * ring.unitWords() + i] =
+          random() % 8 == 0 ? random() % 2 * (primes[limb] - 1) : random() % primes[limb];
+  return poly;
+}
+
+Poly multiply(const Ring &ring, Primes primes, const Poly &lhs, const Poly &rhs) {
+  const size_t m = ring.index();
+  Poly result(primes.size() * ring.unitWords());
+  for (size_t limb = 0; limb < primes.size(); ++limb) {
+    const size_t at = limb * ring.unitWords();
+    const uint64_t q = primes[limb];
+    const mpz_class packed = pack({&lhs[at], m - 1}) * pack({&rhs[at], m - 1});
+    std::vector<Word> words(kSpacingWords * 2 * m);
+    mpz_export(words.data(), nullptr, -1, sizeof(Word), 0, 0, packed.get_mpz_t());
+    std::vector<uint64_t> cyclic(m);
+    for (size_t i = 0; i < 2 * m; ++i) {
+      uint64_t value = 0;
+      for (size_t part = kSpacingWords; part-- > 0;)
+        value = (value << 32 | words[kSpacingWords * i + part]) % q;
+      cyclic[i % m] += value;
+    }
+    for (size_t i = 0; i < m - 1; ++i)
+      result[at + i] = (cyclic[i] + 2 * q - cyclic[m - 1]) % q;
+  }
+  return result;
+}
+
+mpz_class product(Primes primes) {
+  mpz_class result = 1;
+  for (const Word prime : primes)
+    result *= prime;
+  return result;
+}
+
+std::vector<mpz_class> toIntegers(const Ring &ring, Primes primes, std::span<const Word> poly) {
+  const mpz_class modulus = product(primes);
+  std::vector<mpz_class> coefficients(ring.dimension());
+  for (size_t limb = 0; limb < primes.size(); ++limb) {
+    const mpz_class others = modulus / primes[limb];
+    mpz_class unit;
+    mpz_invert(unit.get_mpz_t(), others.get_mpz_t(), mpz_class(primes[limb]).get_mpz_t());
+    unit *= others;
+    for (size_t i = 0; i < coefficients.size(); ++i)
+      coefficients[i] += unit * poly[limb * ring.unitWords() + i];
+  }
+  for (mpz_class &coefficient : coefficients)
+    coefficient = centred(coefficient, modulus);
+  return coefficients;
+}
+
+Poly fromIntegers(const Ring &ring, Primes primes, const std::vector<mpz_class> &coefficients) {
+  Poly poly(primes.size() * ring.unitWords());
+  for (size_t limb = 0; limb < primes.size(); ++limb)
+    for (size_t i = 0; i < coefficients.size(); ++i)
+      poly[limb * ring.unitWords() + i] = mpz_fdiv_ui(coefficients[i].get_mpz_t(), primes[limb]);
+  return poly;
+}
+
+Poly divide(const Ring &ring, Primes primes, const Poly &poly, size_t kept) {
+  const mpz_class divisor = product(primes.subspan(kept));
+  const mpz_class half = (divisor + 1) / 2;
+  std::vector<mpz_class> coefficients = toIntegers(ring, primes, poly);
+  for (mpz_class &x : coefficients)
+    x = (x - 2 * centred(x * half, divisor)) / divisor;
+  return fromIntegers(ring, primes.first(kept), coefficients);
+}
+
+} // namespace ringsmith::testing

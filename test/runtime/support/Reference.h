@@ -1,0 +1,27 @@
+// Ring arithmetic from its definitions, by GMP. Polynomials are in coefficient form on the host.
+#pragma once
+
+#include "runtime/params/Parameters.h"
+
+#include <gmpxx.h>
+#include <random>
+#include <span>
+
+namespace ringsmith::testing {
+
+using Poly = std::vector<Word>;
+using Primes = std::span<const Word>;
+
+/// Uniform, except that one word in eight is 0 or q - 1.
+Poly randomPoly(const Ring &ring, Primes primes, std::mt19937 &random);
+Poly multiply(const Ring &ring, Primes primes, const Poly &lhs, const Poly &rhs);
+
+mpz_class product(Primes primes);
+/// The coefficients, centred modulo the product of the primes.
+std::vector<mpz_class> toIntegers(const Ring &ring, Primes primes, std::span<const Word> poly);
+Poly fromIntegers(const Ring &ring, Primes primes, const std::vector<mpz_class> &coefficients);
+
+/// Divides by the primes from `kept` on, after subtracting the least even multiple that allows it.
+Poly divide(const Ring &ring, Primes primes, const Poly &poly, size_t kept);
+
+} // namespace ringsmith::testing
