@@ -42,6 +42,7 @@ struct Operands {
   [[nodiscard]] std::vector<PolyMove> moves(const Buffer &from, size_t fromUnits, const Buffer &to,
                                             size_t toUnits) const {
     std::vector<PolyMove> list;
+    list.reserve(count);
     for (size_t poly = 0; poly < count; ++poly)
       list.push_back({&from[poly * fromUnits * words], &to[poly * toUnits * words]});
     return list;

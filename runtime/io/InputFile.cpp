@@ -15,7 +15,7 @@ InputFile::InputFile(const std::string &path)
   if (!file)
     throw Error(Status::BadInput, "cannot open " + path + ": " + std::strerror(errno));
   // A buffer would keep a copy of a secret key that nobody wipes.
-  std::setbuf(file.get(), nullptr);
+  std::setvbuf(file.get(), nullptr, _IONBF, 0);
 }
 
 size_t InputFile::read(std::span<std::byte> bytes) {

@@ -24,6 +24,7 @@ public:
   Word *transform(const std::vector<Poly> &polys, Basis basis) {
     Word *values = allocate(polys.size() * 2 * basis.limbs());
     std::vector<PolyMove> moves;
+    moves.reserve(polys.size());
     for (const Poly &poly : polys)
       moves.push_back({put(poly), values + moves.size() * basis.limbs() * ring.nttSize()});
     backend->forward(moves, basis);

@@ -24,8 +24,8 @@ double schoolbookNorm(size_t m, const std::vector<double> &coefficients) {
 }
 
 TEST(Embedding, MatchesTheSchoolbookTransform) {
-  std::mt19937 random(1);
   for (const uint32_t m : {3, 127, 257, 1801}) {
+    std::mt19937 random(m);
     std::vector<double> coefficients(m);
     std::ranges::generate(coefficients, [&] { return random() % 100; });
     EXPECT_NEAR(bgv::Embedding(Ring(m)).norm(coefficients), schoolbookNorm(m, coefficients), 1e-6);

@@ -193,6 +193,7 @@ TEST_P(Sampling, APublicKeyHidesTheSecretBehindAnError) {
                   client.room.get());
   const Poly uniform = client.get(1);
   std::vector<mpz_class> secret;
+  secret.reserve(m - 1);
   for (size_t i = 0; i < m - 1; ++i)
     secret.emplace_back(
         static_cast<int32_t>(client.key.coefficients[i] - client.key.coefficients[m - 1]));

@@ -115,6 +115,7 @@ int TestProgram::run(std::vector<std::string> arguments) const {
                           kTable.size(),  nullptr,        kKernels.data(), evaluate};
   arguments.insert(arguments.begin(), "program");
   std::vector<char *> pointers;
+  pointers.reserve(arguments.size());
   for (std::string &argument : arguments)
     pointers.push_back(argument.data());
   return rs_main(static_cast<int>(pointers.size()), pointers.data(), &program);
