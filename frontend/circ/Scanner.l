@@ -32,7 +32,7 @@ struct Cursor {
 %%
 
 [ \t\r\n\f]+            ;
-"//"[^\n]*              ;
+"//"[^\r\n]*            ;
 "/*"                    { yyextra->comment = PLACE; BEGIN(COMMENT); }
 <COMMENT>"*/"           BEGIN(INITIAL);
 <COMMENT>[^*]+|"*"      ;

@@ -208,7 +208,7 @@ private:
   }
 
   template <typename Range>
-  Wires join(Range values) {
+  Wires join(const Range &values) {
     Wires wires;
     for (const Value value : values)
       llvm::append_range(wires, take(value));

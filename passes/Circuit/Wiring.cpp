@@ -25,7 +25,7 @@ void shiftWires(Wires &wires, Type type, ShiftKind kind, int64_t amount, Value z
   const int64_t items = countItems(type);
   const int64_t distance =
       (rotates ? amount % items : std::min(amount, items)) * countWires(getItemType(type));
-  const auto moveTowards = [&](auto front, auto back) {
+  const auto moveTowards = [&](const auto &front, const auto &back) {
     const auto wrapped = std::rotate(front, front + distance, back);
     if (!rotates)
       std::fill(wrapped, back, zero);

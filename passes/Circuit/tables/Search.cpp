@@ -84,6 +84,7 @@ private:
       for (unsigned second = first + 1; second <= inputs; ++second)
         monomials.push_back(linear[first] & linear[second]);
     std::vector<Truth> forms;
+    forms.reserve(size_t{1} << monomials.size());
     for (Recipe recipe = 0; recipe < Recipe{1} << monomials.size(); ++recipe)
       forms.push_back(sumOf(monomials, recipe));
     return forms;
