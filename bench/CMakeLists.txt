@@ -13,3 +13,12 @@ if(benchmark_type STREQUAL SHARED_LIBRARY)
     COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:benchmark::benchmark>
             $<TARGET_FILE_DIR:kernel-bench>/$<TARGET_SONAME_FILE_NAME:benchmark::benchmark>)
 endif()
+
+if(RINGSMITH_HAS_CUDA)
+  add_executable(full-transform-bench FullTransform.cpp)
+  target_include_directories(full-transform-bench SYSTEM PRIVATE
+                             ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_link_libraries(full-transform-bench PRIVATE ringsmith_runtime benchmark::benchmark)
+  target_link_options(full-transform-bench PRIVATE LINKER:--gc-sections)
+  set_target_properties(full-transform-bench PROPERTIES BUILD_RPATH "$ORIGIN")
+endif()

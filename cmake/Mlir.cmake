@@ -7,6 +7,8 @@ target_include_directories(ringsmith_mlir SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} 
 target_link_libraries(ringsmith_mlir INTERFACE MLIR LLVM)
 # Code that only drives MLIR gains little from -O2 and takes half as long again to build.
 target_compile_options(ringsmith_mlir INTERFACE $<$<CONFIG:Release>:-O1>)
+# GCC 12 sees uninitialized values in the parsers that TableGen generates.
+target_compile_options(ringsmith_mlir INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # ringsmith_tablegen(TARGET FILE.td OUTPUT "FLAGS" [OUTPUT "FLAGS"]...)
 # Generates each OUTPUT in the current build folder; libraries depend on TARGET.

@@ -33,6 +33,8 @@ if(RINGSMITH_CUDA AND CMAKE_CUDA_COMPILER)
   set(CMAKE_CUDA_ARCHITECTURES 80-real 90 CACHE STRING "Machine code, and PTX for later cards")
   enable_language(CUDA)
   set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_EXTENSIONS OFF)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake knows this flag from 3.25.2 on.
   set(RINGSMITH_HAS_CUDA ON)
 else()
   set(RINGSMITH_HAS_CUDA OFF)

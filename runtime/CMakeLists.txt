@@ -57,7 +57,7 @@ endfunction()
 ringsmith_runtime_needs(${SODIUM_ARCHIVE})
 ringsmith_runtime_needs(${XXHASH_ARCHIVE})
 
-if(RINGSMITH_HAS_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/CMakeLists.txt)
+if(RINGSMITH_HAS_CUDA)
   add_subdirectory(cuda)
   find_package(CUDAToolkit REQUIRED)
   get_target_property(cudart_archive CUDA::cudart_static IMPORTED_LOCATION)

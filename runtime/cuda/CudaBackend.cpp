@@ -1,0 +1,173 @@
+#include "runtime/cuda/CudaBackend.h"
+
+#include "runtime/cuda/GeneratedKernels.h"
+#include "runtime/cuda/KernelTimer.h"
+#include "runtime/cuda/Tables.h"
+
+#include <optional>
+
+namespace ringsmith {
+namespace {
+
+using namespace gpu;
+
+/// Calls `body` on consecutive parts of `all`, each of at most `most` elements.
+template <typename T, typename Body>
+void inParts(std::span<const T> all, size_t most, Body body) {
+  for (size_t first = 0; first < all.size(); first += most)
+    body(all.subspan(first, std::min(most, all.size() - first)));
+}
+
+/// The moves `make(0)` to `make(count - 1)`.
+template <typename Make>
+std::vector<PolyMove> makeMoves(size_t count, Make make) {
+  std::vector<PolyMove> moves(count);
+  for (size_t i = 0; i < count; ++i)
+    moves[i] = make(i);
+  return moves;
+}
+
+class CudaBackend final : public Backend {
+public:
+  explicit CudaBackend(const Parameters &parameters)
+      : tables(device, parameters), unitWords(parameters.ring.unitWords()) {}
+
+  [[nodiscard]] std::string description() const override { return device.name(); }
+  [[nodiscard]] size_t availableBytes() const override { return device.availableBytes(); }
+  [[nodiscard]] size_t peakBytes() const override { return device.peakBytes(); }
+  Buffer allocate(size_t words) override { return device.allocate(words); }
+  Buffer allocateHost(size_t words) override { return device.allocatePinned(words); }
+
+  void copy(const Word *from, Word *to, size_t words) override {
+    check(cudaMemcpyAsync(to, from, words * sizeof(Word), cudaMemcpyDefault, queue("copy").stream),
+          "copy memory");
+  }
+  void zero(Word *to, size_t words) override {
+    check(cudaMemsetAsync(to, 0, words * sizeof(Word), queue("copy").stream), "clear memory");
+  }
+  void synchronize() override { check(cudaStreamSynchronize(stream()), "finish its work"); }
+  void run(const ElementOp &op) override { runElementOp(queue("element"), op); }
+
+  void forward(std::span<const PolyMove> polys, Basis basis) override {
+    inParts(polys, kMaxPolys, [&](std::span<const PolyMove> part) {
+      forwardNtt(queue("forward_ntt"), tables.ring(), part, basis, Input::HalfZero);
+    });
+  }
+
+  void inverse(std::span<const PolyMove> polys, Basis basis, Word *scratch) override {
+    const DeviceConversion &scaling = tables.productScaling(basis);
+    auto unfolded = [&](size_t i) { return scratch + i * 2 * basis.limbs() * unitWords; };
+    inParts(polys, kMaxPolys, [&](std::span<const PolyMove> part) {
+      inverseNtt(queue("inverse_ntt"), tables.ring(),
+                 makeMoves(part.size(), [&](size_t i) { return PolyMove{part[i].from, unfolded(i)}; }),
+                 basis);
+      convert(queue("fold"), tables.ring(),
+              makeMoves(part.size(), [&](size_t i) { return PolyMove{unfolded(i), part[i].to}; }),
+              scaling, ConversionInput::Unfolded);
+    });
+  }
+
+  void modSwitch(std::span<const PolyMove> polys, uint32_t limbs, uint32_t kept) override {
+    const DeviceConversion &division = tables.modSwitch(limbs, kept);
+    inParts(polys, kMaxPolys, [&](std::span<const PolyMove> part) {
+      convert(queue("mod_switch"), tables.ring(), part, division, ConversionInput::Coefficients);
+    });
+  }
+
+  void switchKey(std::span<const KeySwitchItem> items, const KeySwitchShape &shape, const Word *key,
+                 Word *scratch) override {
+    inParts(items, kMaxPolys / 2,
+            [&](std::span<const KeySwitchItem> part) { switchPart(part, shape, key, scratch); });
+  }
+
+  void loadKernels(const KernelModule &module) override {
+    generated.emplace(device, tables.ring(), module);
+  }
+  void launchKernel(uint32_t kernel, Word *arena, uint32_t table, uint32_t instances,
+                    uint32_t limbs) override {
+    queue("pointwise");
+    generated.value().launch(kernel, arena, table, instances, limbs);
+  }
+
+  std::function<void()> record(std::function<void()> calls) override {
+    constexpr const char *action = "record a graph";
+    if (generated)
+      generated->finishLoading();
+    // Relaxed, because tables are uploaded on another stream as the calls first need them.
+    check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeRelaxed), action);
+    cudaGraph_t captured = nullptr;
+    try {
+      calls();
+    } catch (...) {
+      if (cudaStreamEndCapture(stream(), &captured) == cudaSuccess)
+        cudaGraphDestroy(captured);
+      throw;
+    }
+    check(cudaStreamEndCapture(stream(), &captured), action);
+    const Owned<cudaGraph_t> graph(captured, cudaGraphDestroy);
+    cudaGraphExec_t instantiated = nullptr;
+    check(cudaGraphInstantiate(&instantiated, graph.get(), 0), action);
+    return [this, replay = std::shared_ptr<CUgraphExec_st>(instantiated, cudaGraphExecDestroy)] {
+      check(cudaGraphLaunch(replay.get(), stream()), "replay a graph");
+    };
+  }
+
+  Profile profile(const std::function<void()> &calls) override {
+    KernelTimer &running = timer.emplace(stream());
+    const std::unique_ptr<std::optional<KernelTimer>, void (*)(std::optional<KernelTimer> *)> stop(
+        &timer, [](std::optional<KernelTimer> *stopped) { stopped->reset(); });
+    calls();
+    return running.finish();
+  }
+
+private:
+  [[nodiscard]] cudaStream_t stream() const { return device.queue().stream; }
+
+  /// The queue, for work that a profile counts under `kind`.
+  const Queue &queue(const char *kind) {
+    if (timer)
+      timer->begin(kind);
+    return device.queue();
+  }
+
+  void switchPart(std::span<const KeySwitchItem> items, const KeySwitchShape &shape,
+                  const Word *key, Word *scratch) {
+    const DeviceKeySwitchPlan &plan = tables.keySwitch(shape);
+    const DeviceRing &ring = tables.ring();
+    const auto digits = static_cast<uint32_t>(plan.raise.size());
+    const size_t polyWords = shape.basis.limbs() * unitWords;
+    const size_t itemWords = keySwitchScratchUnits(shape.key, shape.basis) * unitWords;
+    auto raised = [&](size_t item, size_t j) { return scratch + item * itemWords + j * polyWords; };
+    auto sum = [&](size_t item, size_t k) { return raised(item, digits + 2 * k); };
+
+    inverseNtt(
+        queue("inverse_ntt"), ring,
+        makeMoves(items.size(), [&](size_t i) { return PolyMove{items[i].from[2], sum(i, 0)}; }),
+        {shape.basis.chain, 0});
+    for (uint32_t j = 0; j < digits; ++j)
+      convert(queue("raise"), ring,
+              makeMoves(items.size(), [&](size_t i) { return PolyMove{sum(i, 0), raised(i, j)}; }),
+              plan.raise[j], ConversionInput::Unfolded);
+    multiplyByKey(queue("key_product"), ring, items,
+                  {shape.basis, shape.key.basis, digits, itemWords, key, plan.lift, raised(0, 0),
+                   sum(0, 0)});
+    convert(queue("lower"), ring,
+            makeMoves(2 * items.size(),
+                      [&](size_t i) { return PolyMove{sum(i / 2, i % 2), items[i / 2].to[i % 2]}; }),
+            plan.lower, ConversionInput::Unfolded);
+  }
+
+  Device device;
+  Tables tables;
+  size_t unitWords;
+  std::optional<GeneratedKernels> generated;
+  std::optional<KernelTimer> timer;
+};
+
+} // namespace
+
+std::unique_ptr<Backend> openCudaBackend(const Parameters &parameters) {
+  return std::make_unique<CudaBackend>(parameters);
+}
+
+} // namespace ringsmith

@@ -1,0 +1,137 @@
+// Forward and inverse NTTs, each a column pass and a row pass in one launch.
+#include "runtime/cuda/ColumnPass.cuh"
+#include "runtime/cuda/LimbTables.cuh"
+
+namespace ringsmith::gpu {
+namespace {
+
+struct RowShared {
+  RowTwiddles twiddles;
+  RowTile tiles[kGroupPolys];
+};
+
+#ifndef RS_NTT_BLOCKS
+#define RS_NTT_BLOCKS 5
+#endif
+struct TransformJob {
+  static constexpr int kStages = 2;
+  static constexpr int kBlocksPerMultiprocessor = RS_NTT_BLOCKS;
+
+  DeviceRing ring;
+  Basis basis;
+  uint32_t count;
+  PolyMove polys[kMaxPolys];
+
+  TransformJob(const DeviceRing &ring, Basis basis, std::span<const PolyMove> moves)
+      : ring(ring), basis(basis), count(moves.size()), polys() {
+    std::copy(moves.begin(), moves.end(), polys);
+  }
+  uint32_t columnBlocks() const { return kGroupPolys << logColumnBlocks(ring.logSize); }
+  uint32_t rowBlocks() const { return 1U << (ring.logSize - kRowLayers); }
+};
+
+template <Input Kind>
+struct ForwardJob : TransformJob {
+  using TransformJob::TransformJob;
+  union Shared {
+    ColumnTwiddles columns;
+    RowShared rows;
+  };
+
+  template <int Stage>
+  __device__ __forceinline__ void run(const Task &task, Shared &shared) const {
+    const LimbTables tables(ring, basis, task.limb);
+    const Word q = tables.prime.value;
+    const size_t offset = size_t{task.limb} << ring.logSize;
+    if constexpr (Stage == 0) {
+      const uint32_t logBlocks = logColumnBlocks(ring.logSize);
+      const uint32_t poly = task.firstPoly + (task.index >> logBlocks);
+      if (poly < count)
+        forwardColumns<Kind>(polys[poly].from + (Kind == Input::Full ? offset : offset / 2),
+                             polys[poly].to + offset, task.index & ((1U << logBlocks) - 1),
+                             ring.logSize, q, tables.forward, shared.columns);
+    } else {
+      shared.rows.twiddles.fetch(tables.forward, task.index);
+      task.awaitInput();
+      const uint32_t poly = task.firstPoly + warp();
+      Word *row = polys[poly].to + offset + task.index * kRowWords;
+      RowRegisters v;
+      if (poly < count)
+        loadWords(v, row);
+      awaitTwiddles();
+      if (poly >= count)
+        return;
+      forwardRow(v, q, shared.rows.twiddles, shared.rows.tiles[warp()]);
+#pragma unroll
+      for (Word &value : v)
+        value = reduceOnce(reduceOnce(value, 2 * q), q);
+#pragma unroll
+      for (int quad = 0; quad < 8; ++quad)
+        __stcs(valuesAt(row, quad), pack(v, quad));
+    }
+  }
+};
+
+struct InverseJob : TransformJob {
+  using TransformJob::TransformJob;
+  union Shared {
+    struct {
+      ColumnTwiddles twiddles;
+      ColumnTile tile;
+    } columns;
+    RowShared rows;
+  };
+
+  template <int Stage>
+  __device__ __forceinline__ void run(const Task &task, Shared &shared) const {
+    const LimbTables tables(ring, basis, task.limb);
+    const Word q = tables.prime.value;
+    const size_t offset = size_t{task.limb} << ring.logSize;
+    if constexpr (Stage == 0) {
+      shared.rows.twiddles.fetch(tables.inverse, task.index);
+      const uint32_t poly = task.firstPoly + warp();
+      const size_t row = offset + task.index * kRowWords;
+      RowRegisters v;
+      if (poly < count) {
+#pragma unroll
+        for (int quad = 0; quad < 8; ++quad)
+          unpack(v, quad, __ldcs(valuesAt(polys[poly].from + row, quad)));
+      }
+      awaitTwiddles();
+      if (poly >= count)
+        return;
+      inverseRow(v, q, shared.rows.twiddles, shared.rows.tiles[warp()]);
+      storeWords(v, polys[poly].to + row);
+    } else {
+      const uint32_t logBlocks = logColumnBlocks(ring.logSize);
+      const uint32_t poly = task.firstPoly + (task.index >> logBlocks);
+      if (poly < count)
+        inverseColumns(task, polys[poly].to + offset, task.index & ((1U << logBlocks) - 1),
+                       ring.logSize, q, tables.inverse, shared.columns.twiddles,
+                       shared.columns.tile);
+    }
+  }
+};
+
+template <Input Kind>
+void launchForward(const Queue &queue, const ForwardJob<Kind> &job) {
+  launchPipeline(queue, job, job.basis.limbs(), job.count, {job.columnBlocks(), job.rowBlocks()});
+}
+
+} // namespace
+
+void forwardNtt(const Queue &queue, const DeviceRing &ring, std::span<const PolyMove> polys,
+                Basis basis, Input input) {
+  if (input == Input::Full)
+    launchForward<Input::Full>(queue, {ring, basis, polys});
+  else
+    launchForward<Input::HalfZero>(queue, {ring, basis, polys});
+}
+
+void inverseNtt(const Queue &queue, const DeviceRing &ring, std::span<const PolyMove> polys,
+                Basis basis) {
+  const InverseJob job(ring, basis, polys);
+  launchPipeline(queue, job, basis.limbs(), job.count, {job.rowBlocks(), job.columnBlocks()});
+}
+
+} // namespace ringsmith::gpu

@@ -1,0 +1,84 @@
+#include "runtime/cuda/Tables.h"
+
+#include "runtime/ring/Twiddles.h"
+
+#include <future>
+
+namespace ringsmith::gpu {
+namespace {
+
+std::vector<ShoupFactor> allTwiddles(const Parameters &parameters, Direction direction) {
+  std::vector<ShoupFactor> all;
+  all.reserve(parameters.fullBasis().limbs() * parameters.ring.unitWords());
+  for (const Word prime : parameters.primes(parameters.fullBasis())) {
+    const std::vector<ShoupFactor> table =
+        makeTwiddles(parameters.ring.logNttSize(), prime, direction);
+    all.insert(all.end(), table.begin(), table.end());
+  }
+  return all;
+}
+
+template <typename Map, typename Make>
+const typename Map::mapped_type &cached(Map &map, const typename Map::key_type &key, Make make) {
+  const auto found = map.find(key);
+  return found != map.end() ? found->second : map.emplace(key, make()).first->second;
+}
+
+} // namespace
+
+Tables::Tables(Device &device, Parameters chosen) : device(device), parameters(std::move(chosen)) {
+  auto inverse = std::async(std::launch::async, allTwiddles, parameters, Direction::Inverse);
+  std::vector<Modulus> primes;
+  for (const Word prime : parameters.primes(parameters.fullBasis()))
+    primes.push_back(makeModulus(prime));
+  deviceRing = {device.keep<Modulus>(primes),
+                device.keep<ShoupFactor>(allTwiddles(parameters, Direction::Forward)),
+                device.keep<ShoupFactor>(inverse.get()),
+                parameters.fullBasis().chain,
+                parameters.ring.logNttSize(),
+                parameters.ring.index()};
+}
+
+DeviceConversion Tables::upload(const Conversion &conversion) {
+  const auto sources = static_cast<uint32_t>(conversion.sources.size());
+  const auto targets = static_cast<uint32_t>(conversion.targets.size());
+  const uint32_t terms = (sources + 4) / 4 * 4;
+  std::vector<Word> matrix(size_t{targets} * terms);
+  for (size_t t = 0; t < targets; ++t) {
+    std::copy_n(conversion.matrix.data() + t * sources, sources, matrix.data() + t * terms);
+    matrix[(t + 1) * terms - 1] = conversion.targets[t].overflow;
+  }
+  return {device.keep<ConversionSource>(conversion.sources),
+          device.keep<ConversionTarget>(conversion.targets),
+          device.keep<Word>(matrix),
+          sources,
+          targets,
+          terms};
+}
+
+const DeviceConversion &Tables::modSwitch(uint32_t limbs, uint32_t kept) {
+  return cached(modSwitches, {limbs, kept},
+                [&] { return upload(makeModSwitch(parameters, limbs, kept)); });
+}
+
+const DeviceConversion &Tables::productScaling(Basis basis) {
+  return cached(productScalings, basis,
+                [&] { return upload(makeProductScaling(parameters, basis)); });
+}
+
+const DeviceKeySwitchPlan &Tables::keySwitch(const KeySwitchShape &shape) {
+  return cached(keySwitches, shape, [&] {
+    const KeySwitchPlan plan = makeKeySwitchPlan(parameters, shape);
+    const std::vector<Word> primes = parameters.primes(shape.basis);
+    std::vector<ShoupFactor> lift;
+    for (size_t limb = 0; limb < primes.size(); ++limb)
+      lift.push_back(makeShoupFactor(montgomeryReduce(plan.lift[limb], makeModulus(primes[limb])),
+                                     primes[limb]));
+    DeviceKeySwitchPlan result{{}, device.keep<ShoupFactor>(lift), upload(plan.lower)};
+    for (const Conversion &raise : plan.raise)
+      result.raise.push_back(upload(raise));
+    return result;
+  });
+}
+
+} // namespace ringsmith::gpu

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runtime/cuda/Device.h"
+
+namespace ringsmith::gpu {
+
+struct DeviceKeySwitchPlan {
+  std::vector<DeviceConversion> raise;
+  const ShoupFactor *lift;
+  DeviceConversion lower;
+};
+
+/// The constants of one parameter set on the device. Conversions are made when first asked for.
+class Tables {
+public:
+  Tables(Device &device, Parameters parameters);
+
+  [[nodiscard]] const DeviceRing &ring() const { return deviceRing; }
+  const DeviceConversion &modSwitch(uint32_t limbs, uint32_t kept);
+  const DeviceConversion &productScaling(Basis basis);
+  const DeviceKeySwitchPlan &keySwitch(const KeySwitchShape &shape);
+
+private:
+  DeviceConversion upload(const Conversion &conversion);
+
+  Device &device;
+  Parameters parameters;
+  DeviceRing deviceRing{};
+  std::map<std::pair<uint32_t, uint32_t>, DeviceConversion> modSwitches;
+  std::map<Basis, DeviceConversion> productScalings;
+  std::map<KeySwitchShape, DeviceKeySwitchPlan> keySwitches;
+};
+
+} // namespace ringsmith::gpu
