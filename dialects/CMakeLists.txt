@@ -1,1 +1,3 @@
 add_subdirectory(Circuit)
+add_subdirectory(Exec)
+add_subdirectory(FHE)

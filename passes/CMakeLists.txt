@@ -1,4 +1,7 @@
 add_subdirectory(Circuit)
+add_subdirectory(FHE)
+add_subdirectory(Exec)
 
-add_library(ringsmith_passes STATIC Registration.cpp)
-target_link_libraries(ringsmith_passes PUBLIC ringsmith_circuit_passes)
+add_library(ringsmith_passes STATIC Pipeline.cpp Registration.cpp)
+target_link_libraries(ringsmith_passes PUBLIC ringsmith_circuit_passes ringsmith_fhe_passes
+                      ringsmith_exec_passes)

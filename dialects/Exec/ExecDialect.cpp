@@ -1,0 +1,106 @@
+#include "dialects/Exec/ExecOps.h"
+
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+#include "dialects/Exec/ExecDialect.cpp.inc"
+#include "dialects/Exec/ExecEnums.cpp.inc"
+#define GET_TYPEDEF_CLASSES
+#include "dialects/Exec/ExecTypes.cpp.inc"
+#define GET_ATTRDEF_CLASSES
+#include "dialects/Exec/ExecAttrs.cpp.inc"
+#define GET_OP_CLASSES
+#include "dialects/Exec/ExecOps.cpp.inc"
+
+using namespace mlir;
+
+namespace ringsmith::exec {
+namespace {
+
+LogicalResult verifyOperands(Operation *op, uint32_t limbs, ArrayRef<Form> forms) {
+  for (const Value operand : op->getOperands()) {
+    const PolyType type = typeOf(operand);
+    if (type.getLimbs() < limbs)
+      return op->emitOpError() << "reads " << limbs << " limbs of an operand that has "
+                               << type.getLimbs();
+    if (!llvm::is_contained(forms, type.getForm()))
+      return op->emitOpError() << "cannot take an operand in " << stringifyForm(type.getForm())
+                               << " form";
+  }
+  return success();
+}
+
+LogicalResult verifyFixedStep(BatchOp op, Form from, size_t inputs, Form to, size_t outputs) {
+  if (op.getInputs().size() != op.getCount() * inputs ||
+      op.getOutputs().size() != op.getCount() * outputs)
+    return op.emitOpError() << "needs " << inputs << " operands and " << outputs
+                            << " results for each instance";
+  if (!llvm::all_of(op.getOutputs(), [&](Value poly) { return typeOf(poly).getForm() == to; }))
+    return op.emitOpError() << "gives results in " << stringifyForm(to) << " form";
+  return verifyOperands(op, op.getStep().getLimbs(), from);
+}
+
+} // namespace
+
+void ExecDialect::initialize() {
+  addTypes<PolyType>();
+  addAttributes<RoleAttr, StepAttr>();
+  addOperations<
+#define GET_OP_LIST
+#include "dialects/Exec/ExecOps.cpp.inc"
+      >();
+}
+
+LogicalResult AddOp::verify() {
+  const Form form = getType().getForm();
+  return verifyOperands(*this, getType().getLimbs(),
+                        {form, form == Form::Product ? Form::Ntt : form});
+}
+
+OpFoldResult AddOp::fold(FoldAdaptor /*adaptor*/) {
+  if (getTerms().size() == 1 && getTerms()[0].getType() == getType())
+    return getTerms()[0];
+  return {};
+}
+
+LogicalResult AddOneOp::verify() {
+  return verifyOperands(*this, getType().getLimbs(), getType().getForm());
+}
+
+LogicalResult MulOp::verify() {
+  if (getType().getForm() != Form::Product)
+    return emitOpError("gives a result in product form");
+  return verifyOperands(*this, getType().getLimbs(), Form::Ntt);
+}
+
+LogicalResult BatchOp::verify() {
+  const StepAttr step = getStep();
+  if (getCount() == 0 || getOutputs().empty() || getInputs().size() % getCount() != 0 ||
+      getOutputs().size() % getCount() != 0)
+    return emitOpError("needs as many operands and results for one instance as for another");
+  if (!llvm::all_of(getOutputs(),
+                    [&](Value poly) { return typeOf(poly).getLimbs() == step.getKept(); }))
+    return emitOpError() << "gives results of " << step.getKept() << " limbs";
+  switch (step.getKind()) {
+  case Kind::Pointwise:
+    return verifyOperands(*this, step.getLimbs(), {Form::Coefficients, Form::Ntt, Form::Product});
+  case Kind::ToNtt:
+    return verifyFixedStep(*this, Form::Coefficients, 1, Form::Ntt, 1);
+  case Kind::ToCoefficients:
+    return verifyFixedStep(*this, Form::Product, 1, Form::Coefficients, 1);
+  case Kind::ModSwitch:
+    return verifyFixedStep(*this, Form::Coefficients, 1, Form::Coefficients, 1);
+  case Kind::Relinearize:
+    return verifyFixedStep(*this, Form::Product, 3, Form::Coefficients, 2);
+  default:
+    return emitOpError("cannot spill or fill: values have no places yet");
+  }
+}
+
+LogicalResult LaunchOp::verify() {
+  if (getCount() == 0 || getRows().size() % getCount() != 0)
+    return emitOpError("needs a row of the same length for each instance");
+  return success();
+}
+
+} // namespace ringsmith::exec

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "dialects/Exec/ExecTypes.h"
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#define GET_OP_CLASSES
+#include "dialects/Exec/ExecOps.h.inc"
+
+namespace ringsmith::exec {
+
+/// Module attributes of a planned program: the sizes of its arenas, in units. Scratch space is the
+/// start of the arena.
+inline constexpr llvm::StringLiteral kArenaAttrName = "exec.arena";
+inline constexpr llvm::StringLiteral kHostArenaAttrName = "exec.host_arena";
+
+/// Kernel k is the k-th function with this attribute, whose value is the units in one of its limbs.
+/// It maps (prime, 1 / prime modulo 2^32, whether the word is the first, inputs...) to outputs.
+inline constexpr llvm::StringLiteral kKernelAttrName = "exec.kernel";
+inline constexpr unsigned kKernelContextArguments = 3;
+
+inline PolyType typeOf(mlir::Value value) { return llvm::cast<PolyType>(value.getType()); }
+
+inline bool isPointwise(mlir::Operation *op) { return llvm::isa<AddOp, AddOneOp, MulOp>(op); }
+
+} // namespace ringsmith::exec

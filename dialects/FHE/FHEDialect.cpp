@@ -1,0 +1,114 @@
+// The dialect's registration, its type and its attributes.
+#include "dialects/FHE/FHEOps.h"
+#include "runtime/support/Error.h"
+
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+#include "dialects/FHE/FHEDialect.cpp.inc"
+#include "dialects/FHE/FHEEnums.cpp.inc"
+#define GET_TYPEDEF_CLASSES
+#include "dialects/FHE/FHETypes.cpp.inc"
+#define GET_ATTRDEF_CLASSES
+#include "dialects/FHE/FHEAttrs.cpp.inc"
+#define GET_OP_CLASSES
+#include "dialects/FHE/FHEOps.cpp.inc"
+
+using namespace mlir;
+
+namespace ringsmith::fhe {
+namespace {
+
+ParseResult parseField(AsmParser &parser, int &field, StringRef name, int least, int most) {
+  field = CiphertextType::kUndecided;
+  if (succeeded(parser.parseOptionalQuestion()))
+    return success();
+  const SMLoc location = parser.getCurrentLocation();
+  if (parser.parseInteger(field))
+    return failure();
+  if (field < least || field > most)
+    return parser.emitError(location) << "the " << name << " must be " << least << " to " << most;
+  return success();
+}
+
+std::string fieldText(int field) {
+  return field == CiphertextType::kUndecided ? "?" : std::to_string(field);
+}
+
+Parameters makeParameters(uint32_t ring, ArrayRef<int32_t> chain, ArrayRef<int32_t> special,
+                          ArrayAttr keys) {
+  Parameters parameters{
+      Ring(ring), {chain.begin(), chain.end()}, {special.begin(), special.end()}, {}};
+  for (const KeyAttr key : keys.getAsRange<KeyAttr>())
+    parameters.keys.push_back({{key.getChain(), key.getSpecial()}, key.getDigit()});
+  return parameters;
+}
+
+} // namespace
+
+void FHEDialect::initialize() {
+  addTypes<CiphertextType>();
+  addAttributes<KeyAttr, ParametersAttr>();
+  addOperations<
+#define GET_OP_LIST
+#include "dialects/FHE/FHEOps.cpp.inc"
+      >();
+}
+
+Type CiphertextType::parse(AsmParser &parser) {
+  int degree = 0;
+  int limbs = 0;
+  FailureOr<Form> form = Form::Undecided;
+  if (parser.parseLess() || parseField(parser, degree, "degree", 0, 2) || parser.parseComma())
+    return {};
+  if (failed(parser.parseOptionalQuestion()))
+    form = FieldParser<Form>::parse(parser);
+  if (failed(form) || parser.parseComma() ||
+      parseField(parser, limbs, "number of limbs", 1, Parameters::kMaxLimbs) ||
+      parser.parseGreater())
+    return {};
+  return get(parser.getContext(), degree, *form, limbs);
+}
+
+void CiphertextType::print(AsmPrinter &printer) const {
+  printer << '<' << fieldText(getDegree()) << ", "
+          << (getForm() == Form::Undecided ? "?" : stringifyForm(getForm())) << ", "
+          << fieldText(getLimbs()) << '>';
+}
+
+LogicalResult ParametersAttr::verify(function_ref<InFlightDiagnostic()> emitError, uint32_t ring,
+                                     uint64_t batch, DenseI32ArrayAttr chain,
+                                     DenseI32ArrayAttr special, ArrayAttr keys) {
+  if (!llvm::all_of(keys, llvm::IsaPred<KeyAttr>))
+    return emitError() << "each of the keys must be a #fhe.key";
+  if (batch == 0 || batch > UINT32_MAX)
+    return emitError() << "the batch must have 1 to " << UINT32_MAX << " rows";
+  try {
+    makeParameters(ring, chain, special, keys).validate();
+  } catch (const Error &error) {
+    return emitError() << std::string(error.what());
+  }
+  return success();
+}
+
+Parameters toParameters(ParametersAttr attribute) {
+  return makeParameters(attribute.getRing(), attribute.getChain(), attribute.getSpecial(),
+                        attribute.getKeys());
+}
+
+void setParameters(ModuleOp module, const Parameters &parameters, uint64_t batchRows) {
+  Builder builder(module);
+  auto array = [&](const std::vector<Word> &primes) {
+    return builder.getDenseI32ArrayAttr(SmallVector<int32_t>(primes.begin(), primes.end()));
+  };
+  SmallVector<Attribute> keys;
+  for (const KeyShape &key : parameters.keys)
+    keys.push_back(builder.getAttr<KeyAttr>(key.basis.chain, key.basis.special, key.digitLimbs));
+  module->setAttr(kParametersAttrName,
+                  builder.getAttr<ParametersAttr>(parameters.ring.index(), batchRows,
+                                                  array(parameters.chain),
+                                                  array(parameters.special),
+                                                  builder.getArrayAttr(keys)));
+}
+
+} // namespace ringsmith::fhe

@@ -1,0 +1,146 @@
+#include "dialects/Exec/ExecOps.h"
+#include "passes/Exec/LowerKernel.h"
+#include "passes/Exec/Passes.h"
+#include "passes/FHE/Program.h"
+#include "runtime/abi/ringsmith_runtime.h"
+
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+
+#define GEN_PASS_DEF_EXECTOLLVM
+#include "passes/Exec/Passes.h.inc"
+
+namespace {
+
+using namespace exec;
+
+/// LLVM's time grows faster than the length of a function, so the calls are split among several.
+constexpr size_t kCallsPerFunction = 512;
+constexpr uint32_t kScratchOffset = 0;
+
+/// The runtime's function, and its arguments after the evaluation, the table and the count.
+std::pair<StringRef, SmallVector<uint32_t>> describeCall(LaunchOp launch) {
+  const StepAttr step = launch.getStep();
+  switch (step.getKind()) {
+  case Kind::Pointwise:
+    return {"rs_pointwise", {step.getLimbs(), step.getIndex()}};
+  case Kind::ToNtt:
+    return {"rs_to_ntt", {step.getLimbs()}};
+  case Kind::ToCoefficients:
+    return {"rs_to_coefficients", {step.getLimbs(), kScratchOffset}};
+  case Kind::ModSwitch:
+    return {"rs_mod_switch", {step.getLimbs(), step.getKept()}};
+  case Kind::Relinearize:
+    return {"rs_relinearize",
+            {step.getLimbs(), step.getKept(), step.getSpecial(), step.getIndex(), launch.getKeyAt(),
+             kScratchOffset}};
+  case Kind::Spill:
+    return {"rs_spill", {}};
+  case Kind::Fill:
+    break;
+  }
+  return {"rs_fill", {}};
+}
+
+class CallLowering {
+public:
+  explicit CallLowering(func::FuncOp main) : top(main), location(main.getLoc()) {}
+
+  void run(ArrayRef<LaunchOp> launches) {
+    LLVM::LLVMFuncOp evaluate = declare(kEvaluateName, 0);
+    OpBuilder outer = OpBuilder::atBlockBegin(evaluate.addEntryBlock(top));
+    for (size_t first = 0; first < launches.size(); first += kCallsPerFunction) {
+      LLVM::LLVMFuncOp part = declare("ringsmith_launches_" + std::to_string(first), 0);
+      part.setLinkage(LLVM::Linkage::Internal);
+      part.setNoInline(true);
+      OpBuilder inner = OpBuilder::atBlockBegin(part.addEntryBlock(top));
+      for (const LaunchOp launch : launches.drop_front(first).take_front(kCallsPerFunction))
+        call(inner, part.getArgument(0), launch);
+      LLVM::ReturnOp::create(inner, location, ValueRange());
+      LLVM::CallOp::create(outer, location, part, evaluate.getArgument(0));
+    }
+    LLVM::ReturnOp::create(outer, location, ValueRange());
+
+    table.push_back(0); // So that it is never empty.
+    LLVM::GlobalOp::create(top, location, LLVM::LLVMArrayType::get(top.getI32Type(), table.size()),
+                           true, LLVM::Linkage::External, kTableName, top.getI32TensorAttr(table));
+  }
+
+private:
+  /// A function of the evaluation and some words.
+  LLVM::LLVMFuncOp declare(StringRef name, size_t words) {
+    SmallVector<Type> arguments(words + 1, top.getI32Type());
+    arguments[0] = top.getType<LLVM::LLVMPointerType>();
+    return LLVM::LLVMFuncOp::create(
+        top, location, name,
+        LLVM::LLVMFunctionType::get(top.getType<LLVM::LLVMVoidType>(), arguments));
+  }
+
+  void call(OpBuilder &builder, Value evaluation, LaunchOp launch) {
+    auto [name, words] = describeCall(launch);
+    words.insert(words.begin(), {static_cast<uint32_t>(table.size()), launch.getCount()});
+    llvm::append_range(table, launch.getRows());
+    LLVM::LLVMFuncOp &callee = callees[name];
+    if (!callee)
+      callee = declare(name, words.size());
+    SmallVector<Value> arguments{evaluation};
+    for (const uint32_t word : words)
+      arguments.push_back(LLVM::ConstantOp::create(builder, location, builder.getI32Type(), word));
+    LLVM::CallOp::create(builder, launch.getLoc(), callee, arguments);
+  }
+
+  OpBuilder top;
+  Location location;
+  std::vector<int32_t> table;
+  llvm::StringMap<LLVM::LLVMFuncOp> callees;
+};
+
+struct ExecToLLVMPass : impl::ExecToLLVMBase<ExecToLLVMPass> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    registerNVVMDialectTranslation(registry); // Brings the dialect, without its large header.
+  }
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    FailureOr<func::FuncOp> main = fhe::findMain(module);
+    if (failed(main))
+      return signalPassFailure();
+    if (!module->hasAttr(kArenaAttrName)) {
+      emitError(module.getLoc(), "expected a module as exec-plan-buffers leaves it");
+      return signalPassFailure();
+    }
+    CallLowering(*main).run(llvm::to_vector(main->getOps<LaunchOp>()));
+
+    unsigned number = 0;
+    for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+      if (function->hasAttr(kKernelAttrName))
+        lowerKernel(function, number++);
+      function.erase();
+    }
+    module->setDiscardableAttrs(DictionaryAttr::get(&getContext()));
+    OpPassManager arithmetic(ModuleOp::getOperationName());
+    arithmetic.addPass(createArithToLLVMConversionPass());
+    if (failed(runPipeline(arithmetic, module)))
+      signalPassFailure();
+  }
+
+  static void lowerKernel(func::FuncOp kernel, unsigned number) {
+    OpBuilder builder(kernel);
+    for (unsigned variant = 0; variant < RS_CPU_VARIANTS; ++variant)
+      buildCpuKernel(builder, kernel, number, variant);
+    auto device = ModuleOp::create(builder, kernel.getLoc(), "gpu_" + std::to_string(number));
+    builder.setInsertionPointToStart(device.getBody());
+    buildGpuKernel(builder, kernel, number);
+  }
+};
+
+} // namespace
+} // namespace ringsmith

@@ -1,0 +1,142 @@
+// A kernel's arithmetic. It mirrors runtime/arithmetic/Modular.h: values in coefficient or NTT form
+// are words in [0, q), and products are summed in 64 bits and reduced once, by Montgomery's method.
+#include "passes/Exec/KernelShape.h"
+
+#include "dialects/Exec/ExecOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+
+namespace ringsmith::exec {
+namespace {
+
+/// Bounds on a 64-bit sum are in multiples of q, which is below 2^30.
+constexpr uint64_t kProductBound = uint64_t{1} << 30;
+constexpr uint64_t kReducedBound = uint64_t{1} << 32;
+constexpr uint64_t kReducibleBound = 2 * kReducedBound;
+
+struct Number {
+  Value value;
+  uint64_t bound = 0; ///< 0 for a word.
+};
+
+class Arithmetic {
+public:
+  Arithmetic(OpBuilder &builder, Location location, Value prime, Value inverse)
+      : builder(builder), location(location), prime(prime), inverse(inverse) {}
+
+  Value constant(int64_t value, unsigned bits) {
+    return arith::ConstantIntOp::create(builder, location, value, bits);
+  }
+  Value addMod(Value a, Value b) { return reduceOnce(make<arith::AddIOp>(a, b)); }
+  Number multiply(Value a, Value b) {
+    return {make<arith::MulIOp>(widen(a), widen(b)), kProductBound};
+  }
+  /// A stored value in product form is already divided by 2^32.
+  Number fromStoredProduct(Value word) { return {toHigh(word), kReducedBound}; }
+
+  Number addWide(Number a, Number b) {
+    for (Number *term : {&a, &b})
+      if (term->bound == 0)
+        *term = {widen(term->value), 1};
+    while (a.bound + b.bound > kReducibleBound)
+      reduceHigh(a.bound > b.bound ? a : b);
+    return {make<arith::AddIOp>(a.value, b.value), a.bound + b.bound};
+  }
+
+  Value montgomeryReduce(Number x) {
+    if (x.bound == 0)
+      x = {widen(x.value), 1};
+    if (x.bound > kReducedBound)
+      reduceHigh(x);
+    const Value quotient = make<arith::MulIOp>(low(x.value), inverse);
+    const Value multiple = high(multiply(quotient, prime).value);
+    const Value difference = make<arith::SubIOp>(high(x.value), multiple);
+    return make<arith::MinUIOp>(difference, make<arith::AddIOp>(difference, prime));
+  }
+
+private:
+  template <typename Op>
+  Value make(Value a, Value b) {
+    return Op::create(builder, location, a, b);
+  }
+  Value widen(Value x) { return arith::ExtUIOp::create(builder, location, builder.getI64Type(), x); }
+  Value low(Value x) { return arith::TruncIOp::create(builder, location, builder.getI32Type(), x); }
+  Value halfWidth() { return shift ? shift : shift = constant(32, 64); }
+  Value high(Value x) { return low(make<arith::ShRUIOp>(x, halfWidth())); }
+  Value toHigh(Value x) { return make<arith::ShLIOp>(widen(x), halfWidth()); }
+  Value reduceOnce(Value x) { return make<arith::MinUIOp>(x, make<arith::SubIOp>(x, prime)); }
+  void reduceHigh(Number &x) {
+    const Value upper = toHigh(reduceOnce(high(x.value)));
+    x = {make<arith::OrIOp>(upper, widen(low(x.value))), kReducedBound};
+  }
+
+  OpBuilder &builder;
+  Location location;
+  Value prime;
+  Value inverse;
+  Value shift;
+};
+
+Number sum(Arithmetic &arithmetic, Form form, ArrayRef<Number> terms) {
+  if (terms.empty())
+    return {arithmetic.constant(0, 32)};
+  Number total = terms.front();
+  for (const Number &term : terms.drop_front())
+    total = form == Form::Product ? arithmetic.addWide(total, term)
+                                  : Number{arithmetic.addMod(total.value, term.value)};
+  return total;
+}
+
+} // namespace
+
+size_t KernelShape::operations() const {
+  size_t count = outputs.size();
+  for (const Node &node : nodes)
+    count += std::max<size_t>(node.operands.size(), 2) - 1;
+  return count;
+}
+
+func::FuncOp buildKernel(OpBuilder &builder, Location location, StringRef name,
+                         const KernelShape &shape) {
+  using Code = KernelShape::Code;
+  const size_t inputs = std::ranges::count(shape.nodes, Code::Load, &KernelShape::Node::code);
+  const Type word = builder.getI32Type();
+  auto kernel = func::FuncOp::create(
+      builder, location, name,
+      builder.getFunctionType(SmallVector<Type>(kKernelContextArguments + inputs, word),
+                              SmallVector<Type>(shape.outputs.size(), word)));
+  kernel.setPrivate();
+  kernel->setAttr(kKernelAttrName,
+                  builder.getI32IntegerAttr(shape.nodes.back().form == Form::Coefficients ? 1 : 2));
+
+  OpBuilder body = OpBuilder::atBlockBegin(kernel.addEntryBlock());
+  Arithmetic arithmetic(body, location, kernel.getArgument(0), kernel.getArgument(1));
+  unsigned nextInput = kKernelContextArguments;
+  std::vector<Number> numbers;
+  for (const KernelShape::Node &node : shape.nodes) {
+    auto terms = llvm::map_to_vector(node.operands, [&](uint32_t i) { return numbers[i]; });
+    if (node.code == Code::Load) {
+      const Value loaded = kernel.getArgument(nextInput++);
+      numbers.push_back(node.form == Form::Product ? arithmetic.fromStoredProduct(loaded)
+                                                   : Number{loaded});
+    } else if (node.code == Code::Mul) {
+      numbers.push_back(arithmetic.multiply(terms[0].value, terms[1].value));
+    } else {
+      // The polynomial 1 has one coefficient, but the value 1 at every point.
+      if (node.code == Code::AddOne)
+        terms.push_back(
+            {node.form == Form::Coefficients ? kernel.getArgument(2) : arithmetic.constant(1, 32)});
+      numbers.push_back(sum(arithmetic, node.form, terms));
+    }
+  }
+  func::ReturnOp::create(body, location, llvm::map_to_vector(shape.outputs, [&](uint32_t i) {
+                           return shape.nodes[i].form == Form::Product
+                                      ? arithmetic.montgomeryReduce(numbers[i])
+                                      : numbers[i].value;
+                         }));
+  return kernel;
+}
+
+} // namespace ringsmith::exec

@@ -1,0 +1,166 @@
+#include "passes/Exec/LowerKernel.h"
+
+#include "dialects/Exec/ExecOps.h"
+#include "passes/Exec/Passes.h"
+#include "runtime/abi/ringsmith_runtime.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace mlir;
+
+namespace ringsmith::exec {
+namespace {
+
+constexpr unsigned kGpuGlobalMemory = 1;
+
+class Emitter {
+public:
+  Emitter(func::FuncOp kernel, unsigned lanes)
+      : builder(kernel.getContext()), location(kernel.getLoc()), word(builder.getI32Type()),
+        index(builder.getI64Type()), kernel(kernel), lanes(lanes) {}
+
+  /// Starts a function that returns nothing, and moves to its entry.
+  LLVM::LLVMFuncOp begin(OpBuilder &parent, const Twine &name, ArrayRef<Type> arguments) {
+    auto function = LLVM::LLVMFuncOp::create(
+        parent, location, name.str(),
+        LLVM::LLVMFunctionType::get(builder.getType<LLVM::LLVMVoidType>(), arguments));
+    builder.setInsertionPointToStart(function.addEntryBlock(builder));
+    return function;
+  }
+
+  template <typename Op, typename... Arguments>
+  Op make(Arguments &&...arguments) {
+    return Op::create(builder, location, std::forward<Arguments>(arguments)...);
+  }
+  Value constant(int64_t value) { return make<LLVM::ConstantOp>(index, value); }
+  Value times(Value value, int64_t factor) { return make<LLVM::MulOp>(value, constant(factor)); }
+  Value advance(Value pointer, Value words) {
+    return make<LLVM::GEPOp>(pointer.getType(), word, pointer, ValueRange(words));
+  }
+  Value loadWord(Value pointer, int64_t at) {
+    return make<LLVM::LoadOp>(word, advance(pointer, constant(at)));
+  }
+  Value gpuRegister(StringRef name) {
+    OperationState state(location, ("nvvm.read.ptx.sreg." + name).str(), {}, word);
+    return make<LLVM::ZExtOp>(index, builder.create(state)->getResult(0));
+  }
+
+  /// The offset in words of each polynomial of a row of the table.
+  SmallVector<Value> loadOffsets(Value row, Value unitWords) {
+    SmallVector<Value> offsets;
+    for (int64_t k = 0; k < describeKernel(kernel).arity; ++k)
+      offsets.push_back(make<LLVM::MulOp>(make<LLVM::ZExtOp>(index, loadWord(row, k)), unitWords));
+    return offsets;
+  }
+
+  /// The kernel's body on the `lanes` words from `position` on. Every load comes before any store.
+  void computeWords(Value limb, ArrayRef<Value> offsets, Value position, Value prime, Value inverse,
+                    unsigned alignment) {
+    const VectorType words = vectorOf(word);
+    const Value start = advance(limb, position);
+    const Value isFirst = make<LLVM::ZExtOp>(
+        word, make<LLVM::ICmpOp>(LLVM::ICmpPredicate::eq, position, constant(0)));
+    SmallVector<Value> arguments{splat(prime), splat(inverse), inFirstLane(isFirst)};
+    for (const Value offset : offsets.drop_back(kernel.getNumResults()))
+      arguments.push_back(make<LLVM::LoadOp>(words, advance(start, offset), alignment));
+    IRMapping mapping;
+    mapping.map(kernel.getArguments(), arguments);
+    for (Operation &op : kernel.front().without_terminator()) {
+      Operation *copy = builder.clone(op, mapping);
+      const VectorType type = vectorOf(op.getResult(0).getType());
+      copy->getResult(0).setType(type);
+      if (const Attribute scalar = op.getAttr("value"))
+        copy->setAttr("value", DenseElementsAttr::get(type, scalar));
+    }
+    for (const auto [result, offset] : llvm::zip(kernel.front().getTerminator()->getOperands(),
+                                                 offsets.take_back(kernel.getNumResults())))
+      make<LLVM::StoreOp>(mapping.lookup(result), advance(start, offset), alignment);
+  }
+
+  OpBuilder builder;
+  Location location;
+  Type word;
+  Type index;
+
+private:
+  [[nodiscard]] VectorType vectorOf(Type element) const { return VectorType::get(lanes, element); }
+  Value inFirstLane(Value scalar) {
+    return make<LLVM::InsertElementOp>(make<LLVM::ZeroOp>(vectorOf(word)), scalar, constant(0));
+  }
+  Value splat(Value scalar) {
+    const Value first = inFirstLane(scalar);
+    return make<LLVM::ShuffleVectorOp>(first, first, SmallVector<int32_t>(lanes, 0));
+  }
+
+  func::FuncOp kernel;
+  unsigned lanes;
+};
+
+} // namespace
+
+KernelInfo describeKernel(func::FuncOp kernel) {
+  const uint32_t arity = kernel.getNumArguments() - kKernelContextArguments + kernel.getNumResults();
+  // Wide accesses keep more bytes in flight, as far as the registers allow.
+  const uint32_t lanes = arity <= 16 ? 4 : arity <= 48 ? 2 : 1;
+  return {arity, static_cast<uint32_t>(kernel->getAttrOfType<IntegerAttr>(kKernelAttrName).getInt()),
+          lanes};
+}
+
+void buildCpuKernel(OpBuilder &builder, func::FuncOp kernel, unsigned number, unsigned variant) {
+  Emitter emit(kernel, RS_CPU_LANES);
+  const Type pointer = builder.getType<LLVM::LLVMPointerType>();
+  LLVM::LLVMFuncOp function =
+      emit.begin(builder, kCpuKernelPrefix + Twine(number) + "_" + Twine(variant),
+                 {pointer, pointer, emit.index, emit.word, emit.word, emit.index, emit.index});
+  if (variant == 1)
+    function.setTargetFeaturesAttr(LLVM::TargetFeaturesAttr::get(builder.getContext(), "+avx2"));
+  const Value limb = function.getArgument(0);
+  const SmallVector<Value> offsets =
+      emit.loadOffsets(function.getArgument(1), function.getArgument(2));
+  const Value prime = function.getArgument(3);
+  const Value inverse = function.getArgument(4);
+  const Value begin = function.getArgument(5);
+  const Value end = function.getArgument(6);
+
+  Block *loop = function.addBlock();
+  Block *exit = function.addBlock();
+  auto continueFrom = [&](Value position) {
+    emit.make<LLVM::CondBrOp>(emit.make<LLVM::ICmpOp>(LLVM::ICmpPredicate::ult, position, end), loop,
+                              ValueRange(position), exit, ValueRange());
+  };
+  const Value position = loop->addArgument(emit.index, emit.location);
+  continueFrom(begin);
+  emit.builder.setInsertionPointToStart(loop);
+  emit.computeWords(limb, offsets, position, prime, inverse, sizeof(uint32_t));
+  continueFrom(emit.make<LLVM::AddOp>(position, emit.constant(RS_CPU_LANES)));
+  emit.builder.setInsertionPointToStart(exit);
+  emit.make<LLVM::ReturnOp>(ValueRange());
+}
+
+void buildGpuKernel(OpBuilder &builder, func::FuncOp kernel, unsigned number) {
+  const KernelInfo info = describeKernel(kernel);
+  Emitter emit(kernel, info.lanes);
+  const Type pointer = builder.getType<LLVM::LLVMPointerType>(kGpuGlobalMemory);
+  LLVM::LLVMFuncOp function = emit.begin(builder, "ringsmith_kernel_" + Twine(number),
+                                         {pointer, pointer, pointer, emit.index});
+  function->setAttr("nvvm.kernel", builder.getUnitAttr());
+  function->setAttr("nvvm.maxntid", builder.getDenseI32ArrayAttr({RS_GPU_THREADS}));
+  const Value unitWords = function.getArgument(3);
+  const Value limb = emit.gpuRegister("ctaid.z");
+  const Value thread = emit.make<LLVM::AddOp>(
+      emit.times(emit.gpuRegister("ctaid.y"), RS_GPU_THREADS), emit.gpuRegister("tid.x"));
+  const Value row =
+      emit.advance(function.getArgument(1), emit.times(emit.gpuRegister("ctaid.x"), info.arity));
+  const Value modulus = emit.advance(function.getArgument(2), emit.times(limb, 2));
+  const Value limbStart = emit.make<LLVM::MulOp>(emit.times(limb, info.limbUnits), unitWords);
+  const SmallVector<Value> offsets = emit.loadOffsets(row, unitWords);
+  const Value prime = emit.loadWord(modulus, 0);
+  const Value inverse = emit.loadWord(modulus, 1);
+  const Value position = emit.times(thread, info.lanes);
+  emit.computeWords(emit.advance(function.getArgument(0), limbStart), offsets, position, prime,
+                    inverse, info.lanes * sizeof(uint32_t));
+  emit.make<LLVM::ReturnOp>(ValueRange());
+}
+
+} // namespace ringsmith::exec

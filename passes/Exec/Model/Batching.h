@@ -1,0 +1,11 @@
+#pragma once
+
+#include "passes/Exec/Model/TaskGraph.h"
+
+namespace ringsmith {
+
+/// Orders the tasks, and merges them into launches whose results and scratch space take at most
+/// `launchUnits`, unless one task alone needs more. A probe follows as soon as it can, alone.
+LaunchOrder batchTasks(const TaskGraph &graph, uint64_t launchUnits);
+
+} // namespace ringsmith

@@ -1,0 +1,140 @@
+#include "passes/Exec/Model/Placement.h"
+#include "passes/Exec/Passes.h"
+#include "passes/Exec/Tasks.h"
+
+#include "mlir/Pass/Pass.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+
+#define GEN_PASS_DEF_EXECPLANBUFFERS
+#include "passes/Exec/Passes.h.inc"
+
+namespace {
+
+using namespace exec;
+
+/// Writes a placement as `exec.place` and `exec.launch` operations.
+class Writer {
+public:
+  Writer(const Tasks &tasks, const Placement &placement, Block *target)
+      : tasks(tasks), placement(placement), main(tasks.main), builder(main.getContext()) {
+    builder.setInsertionPointToStart(target);
+  }
+
+  void run() {
+    for (const BufferId key : tasks.graph.keys)
+      place(main.getLoc(), Role::Key, placement.initial.at(key), 0, APFloat(0.0));
+    for (SourceOp source : main.getOps<SourceOp>())
+      placeSource(source);
+    for (const auto [op, launch] : llvm::zip(tasks.ops, placement.launches)) {
+      transfer(op->getLoc(), Kind::Spill, launch.spills);
+      transfer(op->getLoc(), Kind::Fill, launch.fills);
+      if (auto probe = dyn_cast<SinkOp>(op))
+        placeSink(probe, launch.rows);
+      else
+        launchBatch(cast<BatchOp>(op), launch.rows);
+    }
+    ArrayRef<Address> outputs = placement.outputs;
+    for (SinkOp sink : main.getOps<SinkOp>())
+      if (sink.getRole() == Role::Output) {
+        placeSink(sink, outputs.take_front(sink.getPolys().size()));
+        outputs = outputs.drop_front(sink.getPolys().size());
+      }
+    func::ReturnOp::create(builder, main.getLoc());
+  }
+
+private:
+  void place(Location location, Role role, ArrayRef<Address> addresses, uint32_t limbs,
+             const APFloat &noise) {
+    PlaceOp::create(builder, location, role, llvm::to_vector_of<int32_t>(addresses), limbs, noise);
+  }
+
+  void placeSink(SinkOp sink, ArrayRef<Address> addresses) {
+    place(sink.getLoc(), sink.getRole(), addresses, sink.getLimbs(), sink.getLog2Noise());
+  }
+
+  void placeSource(SourceOp source) {
+    SmallVector<Address> addresses;
+    uint32_t limbs = 0;
+    for (const Value poly : source.getPolys())
+      if (const auto found = placement.initial.find(tasks.buffers.lookup(poly));
+          found != placement.initial.end()) {
+        addresses.push_back(found->second);
+        limbs = typeOf(poly).getLimbs();
+      }
+    place(source.getLoc(), source.getRole(), addresses, limbs, source.getLog2Noise());
+  }
+
+  void transfer(Location location, Kind kind, const std::vector<Transfer> &transfers) {
+    SmallVector<int32_t> rows;
+    for (const Transfer &row : transfers)
+      llvm::append_range(rows, row);
+    if (!rows.empty())
+      LaunchOp::create(builder, location, builder.getAttr<StepAttr>(kind, 0U, 0U, 0U, 0U),
+                       transfers.size(), rows);
+  }
+
+  /// From all the operands, any key and all the results, to a row for each instance.
+  void launchBatch(BatchOp batch, ArrayRef<Address> addresses) {
+    const uint32_t count = batch.getCount();
+    const size_t inputs = batch.getInputs().size() / count;
+    const size_t outputs = batch.getOutputs().size() / count;
+    const ArrayRef<Address> results = addresses.take_back(outputs * count);
+    SmallVector<int32_t> rows;
+    for (uint32_t i = 0; i < count; ++i) {
+      llvm::append_range(rows, addresses.slice(i * inputs, inputs));
+      llvm::append_range(rows, results.slice(i * outputs, outputs));
+    }
+    auto launch = LaunchOp::create(builder, batch.getLoc(), batch.getStep(), count, rows);
+    if (batch.getStep().getKind() == Kind::Relinearize)
+      launch.setKeyAt(addresses[inputs * count]);
+  }
+
+  const Tasks &tasks;
+  const Placement &placement;
+  func::FuncOp main;
+  OpBuilder builder;
+};
+
+struct PlanBuffersPass : impl::ExecPlanBuffersBase<PlanBuffersPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(plan(getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult plan(ModuleOp module) {
+    FailureOr<Tasks> tasks = Tasks::read(module);
+    if (failed(tasks))
+      return failure();
+    LaunchOrder order;
+    for (TaskId task = 0; task < tasks->ops.size(); ++task)
+      order.push_back({task});
+    const uint64_t capacity = tasks->capacityWithin(memoryLimit);
+    const uint64_t least = std::max<uint64_t>(leastArenaUnits(tasks->graph, order), 1);
+    if (least > capacity)
+      return emitError(module.getLoc())
+             << "this circuit cannot run in " << memoryLimit.getValue()
+             << " bytes of device memory: the least that would do is --memory-limit "
+             << llvm::divideCeil(tasks->deviceBytes(least), 1'000'000) << "MB";
+    const Placement placement = placeBuffers(tasks->graph, order, capacity);
+    if (std::max(placement.arenaUnits, placement.hostUnits) > INT32_MAX)
+      return emitError(module.getLoc(), "this circuit needs more memory than a program can address");
+
+    Region planned;
+    Writer(*tasks, placement, &planned.emplaceBlock()).run();
+    tasks->main.getBody().takeBody(planned);
+    Builder builder(module);
+    module->setAttr(kArenaAttrName,
+                    builder.getI64IntegerAttr(static_cast<int64_t>(placement.arenaUnits)));
+    module->setAttr(kHostArenaAttrName,
+                    builder.getI64IntegerAttr(static_cast<int64_t>(placement.hostUnits)));
+    return success();
+  }
+};
+
+} // namespace
+} // namespace ringsmith

@@ -1,0 +1,199 @@
+#include "passes/Exec/Regions.h"
+
+#include "dialects/Exec/ExecOps.h"
+
+#include <map>
+
+using namespace mlir;
+
+namespace ringsmith::exec {
+namespace {
+
+using Id = uint32_t;
+using IdSet = std::vector<Id>; ///< In increasing order.
+
+IdSet unite(const IdSet &a, const IdSet &b) {
+  IdSet both;
+  std::ranges::set_union(a, b, std::back_inserter(both));
+  return both;
+}
+
+/// The usual order of work within a level. A phase is rounded up to its step's turn, so that
+/// results which are used together fall into one phase, however many steps each took.
+enum Turn : uint8_t { Start, Transform, Products, KeySwitch, Sums, Switch, TurnCount };
+
+Turn turnOf(Operation *op) {
+  auto batch = dyn_cast<BatchOp>(op);
+  if (!batch)
+    return typeOf(op->getResult(0)).getForm() == Form::Coefficients ? Sums : Products;
+  const Kind kind = batch.getStep().getKind();
+  return kind == Kind::ToNtt ? Transform : kind == Kind::ModSwitch ? Switch : KeySwitch;
+}
+
+struct Poly {
+  Value value;
+  Operation *pointwise = nullptr;
+  bool isLoaded = true; ///< Whether its users read it from memory, and do not compute it again.
+  bool isStored = true;
+  IdSet loads;
+  size_t operations = 0;
+  Phase phase{INT_MIN, 0}; ///< Minus the limbs, then the turn.
+};
+
+struct Group {
+  IdSet loads;
+  IdSet roots;
+};
+
+class Partitioner {
+public:
+  Partitioner(Block &block, const RegionLimits &limits) : block(block), limits(limits) {
+    for (Operation &op : block)
+      for (const Value result : op.getResults()) {
+        ids[result] = polys.size();
+        Poly &poly = polys.emplace_back();
+        poly.value = result;
+        if (isPointwise(&op)) {
+          poly.pointwise = &op;
+          poly.isLoaded = false;
+          poly.isStored = !llvm::all_of(op.getUsers(), isPointwise);
+          limitCone(poly);
+        }
+      }
+  }
+
+  Partition run() {
+    Partition partition;
+    std::map<Phase, IdSet> roots;
+    for (Operation &op : block) {
+      if (auto batch = dyn_cast<BatchOp>(op)) {
+        const Phase phase = phaseAfter(&op, batch.getStep().getLimbs(), idsOf(op.getOperands()));
+        partition.batches.emplace_back(phase, &op);
+        for (const Id result : idsOf(op.getResults()))
+          polys[result].phase = phase;
+      } else if (isPointwise(&op)) {
+        Poly &poly = polys[ids[op.getResult(0)]];
+        measureCone(poly); // Again, as later users may have had its operands stored.
+        poly.phase = phaseAfter(&op, typeOf(poly.value).getLimbs(), poly.loads);
+        if (poly.isStored)
+          roots[poly.phase].push_back(ids[poly.value]);
+      }
+    }
+    for (const auto &[phase, list] : roots)
+      for (const Group &group : gather(list))
+        if (!group.roots.empty())
+          partition.regions.emplace_back(phase, outline(group));
+    return partition;
+  }
+
+private:
+  std::vector<Id> idsOf(ValueRange values) const {
+    std::vector<Id> list;
+    for (const Value value : values)
+      list.push_back(ids.lookup(value));
+    return list;
+  }
+
+  void measureCone(Poly &poly) {
+    poly.loads.clear();
+    poly.operations = 1;
+    for (const Id id : idsOf(poly.pointwise->getOperands())) {
+      poly.loads = unite(poly.loads, polys[id].isLoaded ? IdSet{id} : polys[id].loads);
+      poly.operations += polys[id].isLoaded ? 0 : polys[id].operations;
+    }
+  }
+
+  /// Has the largest operands stored, until the work for `poly` is within the limits.
+  void limitCone(Poly &poly) {
+    const std::vector<Id> operands = idsOf(poly.pointwise->getOperands());
+    for (measureCone(poly); poly.loads.size() > limits.loads || poly.operations > limits.operations;
+         measureCone(poly)) {
+      Poly &largest = polys[std::ranges::max(
+          operands, {}, [&](Id id) { return polys[id].isLoaded ? 0 : polys[id].operations; })];
+      if (largest.isLoaded)
+        return;
+      largest.isLoaded = largest.isStored = true;
+    }
+  }
+
+  Phase phaseAfter(Operation *op, uint32_t limbs, const std::vector<Id> &reads) const {
+    Phase phase{-static_cast<int>(limbs), Start};
+    for (const Id id : reads)
+      phase = std::max(phase, polys[id].phase);
+    const Turn turn = turnOf(op);
+    do
+      ++phase.second;
+    while (phase.second % TurnCount != turn);
+    return phase;
+  }
+
+  /// Joins each root with the groups that load the same polynomials, those that share most first.
+  std::vector<Group> gather(const IdSet &roots) const {
+    std::vector<Group> groups;
+    DenseMap<Id, size_t> lastReader;
+    for (const Id root : roots) {
+      Group group{polys[root].loads, {root}};
+      std::map<size_t, int> shared;
+      for (const Id load : group.loads)
+        if (const auto reader = lastReader.find(load); reader != lastReader.end())
+          ++shared[reader->second];
+      std::vector<std::pair<size_t, int>> candidates(shared.begin(), shared.end());
+      std::ranges::stable_sort(candidates, std::greater(), &std::pair<size_t, int>::second);
+      for (const auto &[index, count] : candidates) {
+        Group joined{unite(group.loads, groups[index].loads), unite(group.roots, groups[index].roots)};
+        if (joined.loads.size() + joined.roots.size() <= limits.polys) {
+          group = std::move(joined);
+          groups[index] = {};
+        }
+      }
+      for (const Id load : group.loads)
+        lastReader[load] = groups.size();
+      groups.push_back(std::move(group));
+    }
+    return groups;
+  }
+
+  /// Numbers the nodes depth first, so that regions alike get equal shapes wherever they lie.
+  uint32_t addNode(Id id, bool isLoad, PointwiseRegion &region,
+                   DenseMap<Id, uint32_t> &numbers) const {
+    using Code = KernelShape::Code;
+    if (const auto known = numbers.find(id); known != numbers.end())
+      return known->second;
+    const Poly &poly = polys[id];
+    KernelShape::Node node{Code::Load, typeOf(poly.value).getForm(), {}};
+    if (isLoad) {
+      region.inputs.push_back(poly.value);
+    } else {
+      node.code = isa<AddOp>(poly.pointwise)   ? Code::Add
+                  : isa<MulOp>(poly.pointwise) ? Code::Mul
+                                               : Code::AddOne;
+      for (const Id operand : idsOf(poly.pointwise->getOperands()))
+        node.operands.push_back(addNode(operand, polys[operand].isLoaded, region, numbers));
+    }
+    region.shape.nodes.push_back(std::move(node));
+    return numbers[id] = region.shape.nodes.size() - 1;
+  }
+
+  PointwiseRegion outline(const Group &group) const {
+    PointwiseRegion region;
+    DenseMap<Id, uint32_t> numbers;
+    for (const Id root : group.roots) {
+      region.shape.outputs.push_back(addNode(root, false, region, numbers));
+      region.outputs.push_back(polys[root].value);
+    }
+    return region;
+  }
+
+  Block &block;
+  RegionLimits limits;
+  std::vector<Poly> polys;
+  DenseMap<Value, Id> ids;
+};
+
+} // namespace
+
+Partition findRegions(Block &block, const RegionLimits &limits) {
+  return Partitioner(block, limits).run();
+}
+
+} // namespace ringsmith::exec

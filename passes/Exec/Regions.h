@@ -1,0 +1,30 @@
+// Splits the pointwise operations of a block into regions, each of which becomes one kernel call.
+#pragma once
+
+#include "passes/Exec/KernelShape.h"
+
+namespace ringsmith::exec {
+
+struct RegionLimits {
+  size_t loads;      ///< Of one result. Beyond this, or `operations`, its operands are stored.
+  size_t operations; ///< 1 stores every operation.
+  size_t polys;      ///< Loads and stores of a region with several results.
+};
+
+struct PointwiseRegion {
+  KernelShape shape;
+  llvm::SmallVector<mlir::Value> inputs;
+  llvm::SmallVector<mlir::Value> outputs;
+};
+
+/// Sorting by this puts every region and batch after those whose results it reads.
+using Phase = std::pair<int, uint32_t>;
+
+struct Partition {
+  std::vector<std::pair<Phase, PointwiseRegion>> regions;
+  std::vector<std::pair<Phase, mlir::Operation *>> batches;
+};
+
+Partition findRegions(mlir::Block &block, const RegionLimits &limits);
+
+} // namespace ringsmith::exec

@@ -1,0 +1,95 @@
+#include "passes/Exec/Tasks.h"
+
+#include "passes/Exec/Model/Arena.h"
+#include "passes/FHE/Program.h"
+#include "runtime/manifest/Manifest.h"
+
+using namespace mlir;
+
+namespace ringsmith::exec {
+namespace {
+
+/// The GPU's transforms share twiddles among this many polynomials.
+constexpr uint32_t kTransformGroup = 4;
+
+void addWrites(Tasks &tasks, ValueRange polys, std::vector<BufferId> &list) {
+  for (const Value poly : polys) {
+    list.push_back(tasks.buffers[poly] = tasks.graph.sizes.size());
+    tasks.graph.sizes.push_back(typeOf(poly).units());
+  }
+}
+
+void addReads(Tasks &tasks, ValueRange polys, uint32_t limbs, std::vector<TaskGraph::Read> &list) {
+  for (const Value poly : polys)
+    list.push_back({tasks.buffers.lookup(poly), limbs * typeOf(poly).limbUnits()});
+}
+
+LogicalResult describeBatch(Tasks &tasks, BatchOp batch, TaskGraph::Task &task) {
+  const StepAttr step = batch.getStep();
+  addReads(tasks, batch.getInputs(), step.getLimbs(), task.reads);
+  addWrites(tasks, batch.getOutputs(), task.writes);
+  if (step.getKind() != Kind::Pointwise && step.getKind() != Kind::ModSwitch)
+    task.widthMultiple = kTransformGroup / std::gcd(kTransformGroup, batch.getCount());
+  if (step.getKind() == Kind::ToCoefficients)
+    task.scratch = batch.getCount() * 2 * step.getLimbs();
+  if (step.getKind() == Kind::Relinearize) {
+    if (step.getIndex() >= tasks.parameters.keys.size())
+      return batch.emitOpError("names a key that the module lacks");
+    const KeyShape &key = tasks.parameters.keys[step.getIndex()];
+    task.scratch =
+        batch.getCount() * keySwitchScratchUnits(key, {step.getLimbs(), step.getSpecial()});
+    task.reads.push_back({tasks.graph.keys[step.getIndex()], key.units()});
+  }
+  return success();
+}
+
+} // namespace
+
+FailureOr<Tasks> Tasks::read(ModuleOp module) {
+  FailureOr<func::FuncOp> main = fhe::findMain(module);
+  if (failed(main))
+    return failure();
+  const fhe::ParametersAttr parameters = fhe::getParametersAttr(module);
+  if (!parameters || main->getNumArguments() != 0)
+    return emitError(module.getLoc(), "expected a module as fhe-to-exec leaves it");
+  Tasks tasks{*main, fhe::toParameters(parameters), {}, {}, DenseMap<Value, BufferId>()};
+  TaskGraph &graph = tasks.graph;
+  for (const KeyShape &key : tasks.parameters.keys) {
+    graph.keys.push_back(graph.sizes.size());
+    graph.sizes.push_back(key.units());
+  }
+  DenseMap<Attribute, uint32_t> steps;
+  for (Operation &op : main->front().without_terminator()) {
+    auto sink = dyn_cast<SinkOp>(op);
+    auto batch = dyn_cast<BatchOp>(op);
+    if (isa<SourceOp>(op)) {
+      addWrites(tasks, op.getResults(), graph.inputs);
+    } else if (sink && sink.getRole() == Role::Output) {
+      addReads(tasks, sink.getPolys(), sink.getLimbs(), graph.outputs);
+    } else if (sink) {
+      tasks.ops.push_back(&op);
+      addReads(tasks, sink.getPolys(), sink.getLimbs(), graph.tasks.emplace_back().reads);
+    } else if (batch) {
+      tasks.ops.push_back(&op);
+      TaskGraph::Task &task = graph.tasks.emplace_back();
+      task.step = steps.try_emplace(batch.getStep(), steps.size()).first->second;
+      if (failed(describeBatch(tasks, batch, task)))
+        return failure();
+    } else {
+      return op.emitOpError("is not a batch, a source or a sink, as exec-fuse leaves them");
+    }
+  }
+  return tasks;
+}
+
+uint64_t Tasks::capacityWithin(uint64_t limitBytes) const {
+  if (limitBytes == 0)
+    return Arena::kUnlimited;
+  return (limitBytes - std::min(limitBytes, deviceBytes(0))) / unitBytes();
+}
+
+uint64_t Tasks::deviceBytes(uint64_t arenaUnits) const {
+  return arenaUnits * unitBytes() + overheadBytes(parameters);
+}
+
+} // namespace ringsmith::exec

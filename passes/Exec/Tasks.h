@@ -1,0 +1,28 @@
+#pragma once
+
+#include "dialects/Exec/ExecOps.h"
+#include "passes/Exec/Model/TaskGraph.h"
+#include "runtime/params/Parameters.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace ringsmith::exec {
+
+/// The batches and probes of @main as a task graph. A relinearization reads its key last.
+struct Tasks {
+  mlir::func::FuncOp main;
+  Parameters parameters;
+  TaskGraph graph;
+  std::vector<mlir::Operation *> ops; ///< For each task.
+  llvm::DenseMap<mlir::Value, BufferId> buffers;
+
+  /// Reports an error unless the module is as `exec-fuse` leaves it.
+  static mlir::FailureOr<Tasks> read(mlir::ModuleOp module);
+
+  [[nodiscard]] uint64_t unitBytes() const { return parameters.ring.unitWords() * sizeof(Word); }
+  /// The arena that a limit on device memory leaves room for; 0 is no limit.
+  [[nodiscard]] uint64_t capacityWithin(uint64_t limitBytes) const;
+  [[nodiscard]] uint64_t deviceBytes(uint64_t arenaUnits) const;
+};
+
+} // namespace ringsmith::exec

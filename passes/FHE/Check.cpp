@@ -1,0 +1,187 @@
+#include "dialects/Circuit/Ports.h"
+#include "passes/FHE/Netlists.h"
+#include "passes/FHE/Passes.h"
+#include "passes/FHE/ScheduleNoise.h"
+#include "runtime/params/Primes.h"
+#include "runtime/params/Security.h"
+
+#include "mlir/Pass/Pass.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace ringsmith {
+
+#define GEN_PASS_DEF_FHECHECK
+#include "passes/FHE/Passes.h.inc"
+
+namespace {
+
+using namespace fhe;
+using Kind = Dataflow::Kind;
+
+bool isExchangeable(CiphertextType type) {
+  return type.getDegree() == 1 && type.getForm() == Form::Coefficients;
+}
+
+LogicalResult checkPorts(ModuleOp module, const Program &program) {
+  func::FuncOp main = program.main;
+  const std::vector<bool> isPublic = publicWires(module);
+  size_t outputWires = 0;
+  for (const Port &port : circuit::getOutputPorts(module))
+    outputWires += port.wires();
+  if (isPublic.size() != main.getNumArguments() || outputWires != main.getNumResults())
+    return emitError(main.getLoc())
+           << "the module's ports have " << isPublic.size() << " input and " << outputWires
+           << " output wires, and @main has " << main.getNumArguments() << " and "
+           << main.getNumResults();
+  for (const BlockArgument argument : main.getArguments()) {
+    const CiphertextType type = typeOf(argument);
+    if (isPublic[argument.getArgNumber()] ? !argument.getType().isSignlessInteger(1)
+                                          : !type || !isExchangeable(type))
+      return emitError(argument.getLoc(), "a public input must be an i1, and a secret one a "
+                                          "ciphertext of degree 1 in coeff form");
+  }
+  for (const NodeId output : program.graph.outputs)
+    if (!isExchangeable(program.type(output)))
+      return emitError(program.location(output),
+                       "this is an output, so it must have degree 1 and be in coeff form");
+  return success();
+}
+
+LogicalResult checkFit(const Program &program, const Parameters &parameters) {
+  for (const Value value : program.values) {
+    const auto limbs = static_cast<uint32_t>(typeOf(value).getLimbs());
+    if (limbs > parameters.chain.size())
+      return emitError(value.getLoc()) << "this value has " << limbs << " limbs, and the chain only "
+                                       << parameters.chain.size() << " primes";
+    auto op = value.getDefiningOp<RelinearizeOp>();
+    if (!op)
+      continue;
+    const uint32_t key = op.getKey().value_or(UINT32_MAX);
+    if (key >= parameters.keys.size())
+      return emitError(op.getLoc()) << "a relinearization must name one of the module's "
+                                    << parameters.keys.size() << " keys";
+    const Basis has = parameters.keys[key].basis;
+    const uint32_t special = op.getSpecial().value_or(0);
+    if (limbs > has.chain || special == 0 || special > has.special)
+      return emitError(op.getLoc()) << "key " << key << " serves at most " << has.chain
+                                    << " limbs, with 1 to " << has.special << " special primes";
+  }
+  return success();
+}
+
+class NoiseCheck {
+public:
+  NoiseCheck(const Program &program, const Parameters &parameters, const NoiseScale &scale)
+      : program(program), graph(program.graph), chain(parameters.chain), scale(scale),
+        noise(analyzeNoise(program, parameters, scale)) {}
+
+  [[nodiscard]] std::optional<NodeId> failingOutput() const {
+    for (const NodeId output : graph.outputs) {
+      double bound = noise.bound(output);
+      if (const int limbs = program.type(output).getLimbs(); limbs > 1) // Decryption switches.
+        bound = std::exp2(std::log2(bound) - log2Product(chain.first(limbs).subspan(1))) +
+                scale.roundingBound();
+      if (!(bound * scale.decryptionFactor <= chain[0]))
+        return output;
+    }
+    return std::nullopt;
+  }
+
+  /// Follows the greatest noise back from `output` to the first place where it should have been
+  /// removed and was not: that is where an edit went wrong, long before a modulus overflows.
+  void explain(NodeId output) const {
+    constexpr double kExcess = 64; // Far more than any sum of clean values has.
+    NodeId culprit = output;
+    for (NodeId node = output; !graph.operands(node).empty();) {
+      const NodeId noisiest = std::ranges::max(graph.operands(node), {},
+                                               [&](NodeId n) { return noise.bound(n); });
+      const Kind kind = graph.kind(node);
+      if ((kind == Kind::ModSwitch || kind == Kind::ToNtt || kind == Kind::Drop) &&
+          program.type(node).getForm() != Form::Product &&
+          noise.bound(node) > kExcess * scale.roundingBound())
+        culprit = node;
+      node = noisiest;
+    }
+    InFlightDiagnostic error = emitError(program.location(culprit));
+    error << llvm::formatv("this value has {0:F1} bits of noise, where a modulus switch leaves "
+                           "{1:F1}: a switch is missing, or its primes are too small",
+                           std::log2(noise.bound(culprit)), std::log2(scale.roundingBound()))
+                 .str();
+    error.attachNote(program.location(output))
+        << "so this output would decrypt wrongly with a probability above 2^"
+        << static_cast<int>(kLog2FailureLimit);
+  }
+
+private:
+  const Program &program;
+  const Dataflow &graph;
+  std::span<const Word> chain;
+  NoiseScale scale;
+  NoiseAnalysis noise;
+};
+
+/// Bisects for the longest tails that the parameters still allow.
+double provenLog2Failure(const Program &program, const Parameters &parameters, uint64_t batchRows,
+                         double passingTail) {
+  constexpr int kSteps = 6;
+  double step = passingTail / 2;
+  for (int i = 0; i < kSteps; ++i, step /= 2) {
+    const NoiseScale scale = defaultScheme().noiseScale(parameters.ring, passingTail + step);
+    if (!NoiseCheck(program, parameters, scale).failingOutput())
+      passingTail += step;
+  }
+  const double exact =
+      log2FailureAt(logTailEvents(program.graph, parameters.ring, batchRows), passingTail);
+  return std::min(kLog2FailureLimit, std::ceil(exact * 10) / 10);
+}
+
+struct CheckPass : impl::FHECheckBase<CheckPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(check(getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult check(ModuleOp module) {
+    const FailureOr<Program> program = Program::read(module, Decided::Limbs);
+    if (failed(program))
+      return failure();
+    const ParametersAttr attribute = getParametersAttr(module);
+    if (!attribute)
+      return emitError(module.getLoc()) << "the module lacks the attribute " << kParametersAttrName;
+    const Parameters parameters = toParameters(attribute);
+    if (failed(checkPorts(module, *program)) || failed(checkFit(*program, parameters)))
+      return failure();
+
+    const uint32_t dimension = parameters.ring.dimension();
+    const unsigned reached = securityBits(dimension, parameters.log2QP());
+    if (reached < security && !insecure)
+      return emitError(module.getLoc())
+             << llvm::formatv("the primes have {0:F0} bits in all, and {1}-bit security allows {2} "
+                              "at dimension {3}; --insecure accepts that, for tests",
+                              std::ceil(parameters.log2QP()), security.getValue(),
+                              maxModulusBits(dimension, security), dimension)
+                    .str();
+
+    const NoiseScale scale = requiredScale(*program, attribute);
+    const NoiseCheck noise(*program, parameters, scale);
+    if (const std::optional<NodeId> output = noise.failingOutput()) {
+      noise.explain(*output);
+      return failure();
+    }
+    Builder builder(module);
+    const double failure = provenLog2Failure(*program, parameters, attribute.getBatch(), scale.tail);
+    module->setAttr(kCheckedAttrName,
+                    builder.getDictionaryAttr({{"security_bits", builder.getI64IntegerAttr(reached)},
+                                               {"log2_failure", builder.getF64FloatAttr(failure)}}));
+    return success();
+  }
+};
+
+} // namespace
+} // namespace ringsmith

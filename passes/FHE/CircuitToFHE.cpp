@@ -1,0 +1,113 @@
+// The passes that read a flat circuit.
+#include "dialects/Circuit/CircuitOps.h"
+#include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/ToNetlist.h"
+#include "passes/FHE/Netlists.h"
+#include "passes/FHE/Passes.h"
+#include "passes/FHE/Program.h"
+
+#include "mlir/Pass/Pass.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+
+#define GEN_PASS_DEF_CIRCUITMEASURE
+#define GEN_PASS_DEF_CIRCUITTOFHE
+#include "passes/FHE/Passes.h.inc"
+
+namespace {
+
+using fhe::CiphertextType;
+
+struct MeasurePass : impl::CircuitMeasureBase<MeasurePass> {
+  void runOnOperation() override {
+    const FailureOr<Netlist> netlist = circuit::toNetlist(getOperation());
+    if (failed(netlist))
+      return signalPassFailure();
+    std::vector<int64_t> depths(netlist->inputs + 1);
+    int64_t products = 0;
+    for (const Netlist::Gate &gate : netlist->gates) {
+      const int64_t own = gate.kind == Netlist::Kind::And ? 1 : 0;
+      depths.push_back(std::max(depths[gate.lhs / 2], depths[gate.rhs / 2]) + own);
+      products += own;
+    }
+    int64_t depth = 0;
+    for (const Netlist::Literal output : netlist->outputs)
+      depth = std::max(depth, depths[output / 2]);
+    Builder builder(&getContext());
+    getOperation()->setAttr(
+        kSourceAttrName,
+        builder.getDictionaryAttr({{"depth", builder.getI64IntegerAttr(depth)},
+                                   {"multiplications", builder.getI64IntegerAttr(products)}}));
+  }
+};
+
+class Converter {
+public:
+  explicit Converter(func::FuncOp main) : main(main), builder(main.getContext()) {}
+
+  void run(const std::vector<bool> &isPublic) {
+    for (BlockArgument argument : main.getArguments())
+      if (!isPublic[argument.getArgNumber()]) {
+        argument.setType(type(1));
+        ciphertexts[argument] = argument;
+      }
+    for (Operation &op : main.front().without_terminator())
+      if (llvm::any_of(op.getOperands(), [&](Value wire) { return ciphertexts.contains(wire); }))
+        convertGate(&op);
+    Operation *terminator = main.front().getTerminator();
+    builder.setInsertionPoint(terminator);
+    fhe::setOutputs(main, operandsOf(terminator));
+    fhe::eraseDeadOps(main);
+  }
+
+private:
+  CiphertextType type(int degree) {
+    return builder.getType<CiphertextType>(degree, fhe::Form::Undecided,
+                                           CiphertextType::kUndecided);
+  }
+
+  SmallVector<Value> operandsOf(Operation *op) {
+    return llvm::map_to_vector(op->getOperands(), [&](Value wire) {
+      if (const Value ciphertext = ciphertexts.lookup(wire))
+        return ciphertext;
+      Value &plaintext = plaintexts[wire];
+      if (!plaintext)
+        plaintext = fhe::EncodeOp::create(builder, wire.getLoc(), type(0), wire);
+      return plaintext;
+    });
+  }
+
+  void convertGate(Operation *gate) {
+    builder.setInsertionPoint(gate);
+    const SmallVector<Value> operands = operandsOf(gate);
+    const CiphertextType undecided = type(CiphertextType::kUndecided);
+    Value &result = ciphertexts[gate->getResult(0)];
+    if (isa<circuit::AndOp>(gate))
+      result = fhe::MulOp::create(builder, gate->getLoc(), undecided, operands[0], operands[1]);
+    else if (isa<circuit::XorOp>(gate))
+      result = fhe::AddOp::create(builder, gate->getLoc(), undecided, operands);
+    else
+      result = fhe::NotOp::create(builder, gate->getLoc(), undecided, operands[0]);
+  }
+
+  func::FuncOp main;
+  OpBuilder builder;
+  DenseMap<Value, Value> ciphertexts;
+  DenseMap<Value, Value> plaintexts;
+};
+
+struct CircuitToFHEPass : impl::CircuitToFHEBase<CircuitToFHEPass> {
+  void runOnOperation() override {
+    if (failed(circuit::toNetlist(getOperation())))
+      return signalPassFailure();
+    auto main = getOperation().lookupSymbol<func::FuncOp>(circuit::kMainName);
+    std::vector<bool> isPublic = fhe::publicWires(getOperation());
+    isPublic.resize(main.getNumArguments());
+    Converter(main).run(isPublic);
+  }
+};
+
+} // namespace
+} // namespace ringsmith

@@ -1,0 +1,65 @@
+// A program on ciphertexts as a plain graph, which the analyses share.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace ringsmith {
+
+using NodeId = uint32_t;
+
+struct Dataflow {
+  enum class Kind : uint8_t {
+    Input,
+    Encode,
+    Lift,
+    Add,
+    Not,
+    Mul,
+    Relinearize,
+    ModSwitch,
+    Drop,
+    ToNtt,
+    ToCoefficients
+  };
+
+  struct Node {
+    Kind kind;
+    bool isProductForm;
+    uint32_t firstOperand;
+    uint32_t operandCount;
+  };
+
+  std::vector<Node> nodes; ///< Each after its operands.
+  std::vector<NodeId> edges;
+  std::vector<NodeId> outputs;
+
+  [[nodiscard]] NodeId size() const { return nodes.size(); }
+  [[nodiscard]] Kind kind(NodeId node) const { return nodes[node].kind; }
+  [[nodiscard]] bool isSum(NodeId node) const {
+    return kind(node) == Kind::Add || kind(node) == Kind::Not;
+  }
+  [[nodiscard]] std::span<const NodeId> operands(NodeId node) const {
+    return std::span(edges).subspan(nodes[node].firstOperand, nodes[node].operandCount);
+  }
+};
+
+/// The most products on a path from an input to each node, the node included.
+std::vector<uint32_t> productDepths(const Dataflow &graph);
+
+/// The products on a deepest path to an output, from first to last.
+std::vector<NodeId> deepestPath(const Dataflow &graph);
+
+/// A product's stage is the latest that the depth of the whole allows, from 1 up. An input's is 0,
+/// and any other node's is the latest of its operands'.
+std::vector<uint32_t> productStages(const Dataflow &graph);
+
+/// The most modulus switches on a path from each node to an output, the node excluded.
+std::vector<uint32_t> switchLevels(const Dataflow &graph);
+
+/// The fewest nodes to take to NTT form so that sums of them give every node that is `needed` in
+/// that form. Of equally few, those nearest the uses, whose sums add the least noise.
+std::vector<bool> findTransformCut(const Dataflow &graph, const std::vector<bool> &needed);
+
+} // namespace ringsmith

@@ -1,0 +1,121 @@
+#include "passes/FHE/Model/Noise.h"
+
+#include "runtime/params/Primes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace ringsmith {
+namespace {
+
+using Kind = Dataflow::Kind;
+
+/// Beyond this many, a sum's roundings become part of what it carries, to keep the time linear.
+constexpr size_t kMaxRoundings = 128;
+
+/// The finalizer of SplitMix64 (Steele, Lea and Flood, 2014).
+uint64_t scramble(uint64_t x) {
+  x += 0x9e3779b97f4a7c15;
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+  x = (x ^ x >> 27) * 0x94d049bb133111eb;
+  return x ^ x >> 31;
+}
+
+} // namespace
+
+double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t batchRows) {
+  // A fresh ciphertext rests on three Gaussians and any other value on one, except that a key
+  // switch rests on two for each digit. Coordinates come in conjugate pairs.
+  double gaussians = 1;
+  for (const Dataflow::Node &node : graph.nodes)
+    if (node.kind != Kind::Drop)
+      gaussians += node.kind == Kind::Relinearize ? 2 * Parameters::kMaxLimbs + 1 : 4;
+  const double batches = std::ceil(static_cast<double>(batchRows) / ring.slots());
+  return std::log(gaussians * batches * ring.dimension() / 2);
+}
+
+double tailFor(double logEvents, double log2Failure) {
+  return std::sqrt(logEvents - log2Failure * std::numbers::ln2);
+}
+
+double log2FailureAt(double logEvents, double tail) {
+  return (logEvents - tail * tail) / std::numbers::ln2;
+}
+
+double keySwitchNoise(const NoiseScale &scale, std::span<const Word> chain, uint32_t digitLimbs,
+                      std::span<const Word> special) {
+  const double specialBits = log2Product(special);
+  double ratio = 0;
+  for (size_t first = 0; first < chain.size(); first += digitLimbs)
+    ratio += std::exp2(
+        log2Product(chain.subspan(first, std::min<size_t>(digitLimbs, chain.size() - first))) -
+        specialBits);
+  return scale.keySwitchFactor * ratio;
+}
+
+void NoiseAnalysis::visitSwitch(NodeId node, double log2Divisor) {
+  const Noise &input = noise[graph.operands(node)[0]];
+  const double carried = std::exp2(std::log2(input.bound) - log2Divisor);
+  const uint64_t identity = scramble(input.identity);
+  noise[node] = {carried + scale.roundingBound(), carried, {{identity, 1}}, identity};
+}
+
+void NoiseAnalysis::visitRelinearization(NodeId node, double keyNoise) {
+  const Noise &input = noise[graph.operands(node)[0]];
+  const double bound = input.bound + keyNoise + scale.roundingBound();
+  noise[node] = {bound, bound, {}, input.identity};
+}
+
+void NoiseAnalysis::visitSum(NodeId node) {
+  Noise &sum = noise[node];
+  std::vector<Rounding> all;
+  for (const NodeId term : graph.operands(node)) {
+    sum.carried += noise[term].carried;
+    sum.identity += noise[term].identity;
+    all.insert(all.end(), noise[term].roundings.begin(), noise[term].roundings.end());
+  }
+  if (graph.kind(node) == Kind::Not)
+    sum.carried += 1;
+  std::ranges::sort(all, {}, &Rounding::identity);
+  for (const Rounding &rounding : all)
+    if (!sum.roundings.empty() && sum.roundings.back().identity == rounding.identity)
+      sum.roundings.back().multiple += rounding.multiple;
+    else
+      sum.roundings.push_back(rounding);
+  double variance = 0;
+  for (const Rounding &rounding : sum.roundings)
+    variance += rounding.multiple * rounding.multiple;
+  sum.bound = sum.carried + std::sqrt(variance) * scale.roundingBound();
+  if (sum.roundings.size() > kMaxRoundings) {
+    sum.carried = sum.bound;
+    sum.roundings = std::vector<Rounding>();
+  }
+}
+
+void NoiseAnalysis::visitOther(NodeId node) {
+  const std::span<const NodeId> operands = graph.operands(node);
+  switch (graph.kind(node)) {
+  case Kind::Input:
+    noise[node] = {scale.freshBound, scale.freshBound, {}, scramble(node)};
+    break;
+  case Kind::Encode:
+    noise[node] = {scale.plaintextBound, scale.plaintextBound, {}, 0};
+    break;
+  case Kind::Add:
+  case Kind::Not:
+    visitSum(node);
+    break;
+  case Kind::Mul: {
+    const Noise &lhs = noise[operands[0]];
+    const Noise &rhs = noise[operands[1]];
+    const double bound = lhs.bound * rhs.bound;
+    noise[node] = {bound, bound, {}, scramble(lhs.identity) * scramble(rhs.identity)};
+    break;
+  }
+  default:
+    noise[node] = noise[operands[0]];
+  }
+}
+
+} // namespace ringsmith

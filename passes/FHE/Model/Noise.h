@@ -1,0 +1,57 @@
+// Bounds the noise of every value in the canonical embedding.
+//
+// A value's noise is a sum of rounding errors, which are independent Gaussians and so add in
+// squares, plus a carried part, of which only a bound is known and which adds in full. A product
+// has only a carried part: the product of its operands' bounds, however they depend on each other.
+#pragma once
+
+#include "passes/FHE/Model/Dataflow.h"
+#include "passes/FHE/Model/Scheme.h"
+
+namespace ringsmith {
+
+/// The natural logarithm of the number of Gaussians that must all stay within their tails.
+double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t batchRows);
+
+/// The `NoiseScale::tail` at which they do, except with probability 2^log2Failure.
+double tailFor(double logEvents, double log2Failure);
+double log2FailureAt(double logEvents, double tail);
+
+/// The noise that a key switch adds, rounding aside.
+double keySwitchNoise(const NoiseScale &scale, std::span<const Word> chain, uint32_t digitLimbs,
+                      std::span<const Word> special);
+
+class NoiseAnalysis {
+public:
+  NoiseAnalysis(const Dataflow &graph, const NoiseScale &scale)
+      : graph(graph), scale(scale), noise(graph.size()) {}
+
+  /// Each node is visited once, after its operands, by the one of these that fits its kind.
+  void visitSwitch(NodeId node, double log2Divisor);
+  void visitRelinearization(NodeId node, double keyNoise);
+  void visitOther(NodeId node);
+
+  [[nodiscard]] double bound(NodeId node) const { return noise[node].bound; }
+
+private:
+  struct Rounding {
+    uint64_t identity;
+    double multiple;
+  };
+  struct Noise {
+    double bound = 0;
+    double carried = 0;
+    std::vector<Rounding> roundings; ///< By identity.
+    /// A hash of the random half of the ciphertext. Values that differ only by a plaintext have
+    /// the same, and switching them rounds in the same way.
+    uint64_t identity = 0;
+  };
+
+  void visitSum(NodeId node);
+
+  const Dataflow &graph;
+  NoiseScale scale;
+  std::vector<Noise> noise;
+};
+
+} // namespace ringsmith

@@ -1,0 +1,41 @@
+// All that the passes know about a scheme: how much noise its operations add, and what they cost.
+#pragma once
+
+#include "runtime/params/Parameters.h"
+
+#include <string_view>
+
+namespace ringsmith {
+
+/// Sizes of noise at one coordinate of the canonical embedding, the message included. A "bound"
+/// holds unless a Gaussian exceeds `tail` times its deviation, which has probability exp(-tail^2).
+struct NoiseScale {
+  double tail;
+  double roundingDeviation; ///< Of what a modulus switch adds.
+  double freshBound;
+  double plaintextBound;
+  /// A key switch adds at most this times (the sum of its digits' moduli) / P, beside rounding.
+  double keySwitchFactor;
+  /// Decryption is right if the last prime is at least this times the bound.
+  double decryptionFactor;
+
+  [[nodiscard]] double roundingBound() const { return tail * roundingDeviation; }
+};
+
+class Scheme {
+public:
+  virtual ~Scheme() = default;
+
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  [[nodiscard]] virtual NoiseScale noiseScale(const Ring &ring, double tail) const = 0;
+
+  /// Costs are in microseconds on the reference card, for each 2^17 words of an NTT.
+  [[nodiscard]] virtual double keySwitchCost(Basis basis, uint32_t digitLimbs) const = 0;
+  /// Of one limb of any other operation that needs a pass over memory.
+  [[nodiscard]] virtual double limbCost() const = 0;
+};
+
+/// The scheme for boolean circuits.
+const Scheme &defaultScheme();
+
+} // namespace ringsmith

@@ -1,0 +1,240 @@
+#include "passes/FHE/Model/Selection.h"
+
+#include "passes/FHE/Model/Noise.h"
+#include "runtime/params/Primes.h"
+#include "runtime/params/Security.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+
+namespace ringsmith {
+namespace {
+
+using Kind = Dataflow::Kind;
+
+/// A switch scales the noise that it is given down to this share of its own rounding noise. A small
+/// share costs bits at once, and a large one in the next product, so several are tried.
+constexpr std::array kCarriedShares = {0.5, 1.0, 0.25, 2.0};
+/// A key switch may add this share of the least noise that a product has.
+constexpr double kKeyNoiseShare = 1.0 / 4;
+/// Aims this many bits below the limit on failure, so that the check passes despite rounding.
+constexpr double kFailureMargin = 0.5;
+/// A fresh error must fit every prime.
+constexpr Word kLeastPrime = 1U << 16;
+
+/// The primes of one NTT size that are not yet taken.
+class PrimePool {
+public:
+  explicit PrimePool(const std::vector<Word> &primes)
+      : unused(std::ranges::lower_bound(primes, kLeastPrime), primes.end()) {}
+
+  /// The fewest primes, and then the smallest, whose product is at least 2^bits. Empty if the pool
+  /// runs out.
+  std::vector<Word> take(double bits) {
+    std::vector<Word> taken;
+    do {
+      if (unused.empty() || taken.size() > Parameters::kMaxLimbs || !std::isfinite(bits))
+        return {};
+      const double count = std::max(1.0, std::ceil(bits / std::log2(*unused.rbegin())));
+      auto chosen = unused.lower_bound(static_cast<Word>(std::ceil(std::exp2(bits / count))));
+      if (chosen == unused.end())
+        --chosen;
+      taken.push_back(*chosen);
+      bits -= std::log2(*chosen);
+      unused.erase(chosen);
+    } while (bits > 0);
+    return taken;
+  }
+
+  /// The largest primes, as many as fit in `bits` and `count`.
+  [[nodiscard]] std::vector<Word> largest(double bits, size_t count) const {
+    std::vector<Word> primes;
+    for (auto prime = unused.rbegin(); prime != unused.rend() && primes.size() < count; ++prime)
+      if (std::log2(*prime) <= bits) {
+        primes.push_back(*prime);
+        bits -= std::log2(*prime);
+      }
+    return primes;
+  }
+
+private:
+  std::set<Word> unused;
+};
+
+class Search {
+public:
+  explicit Search(const SelectionRequest &request) : request(request), graph(request.graph) {
+    const uint32_t top = request.levels.empty() ? 0 : std::ranges::max(request.levels);
+    nodesAtLevel.resize(top + 1);
+    for (NodeId node = 0; node < graph.size(); ++node)
+      nodesAtLevel[request.levels[node]].push_back(node);
+  }
+
+  std::optional<Selection> run() {
+    std::vector<Ring> rings(request.rings.begin(), request.rings.end());
+    // Of rings that cost the same, the one with more slots serves more rows.
+    std::ranges::stable_sort(rings, {}, [&](const Ring &ring) {
+      return std::pair(sizeFactor(ring), -static_cast<int>(ring.slots()));
+    });
+    std::optional<Selection> best;
+    const double leastWork = leastCost();
+    for (const Ring &ring : rings) {
+      if (best && sizeFactor(ring) * leastWork >= best->cost)
+        break;
+      for (const double share : kCarriedShares) {
+        std::optional<Selection> found = tryRing(ring, share);
+        if (found && (!best || found->cost < best->cost))
+          best = std::move(found);
+      }
+    }
+    return best;
+  }
+
+private:
+  [[nodiscard]] double sizeFactor(const Ring &ring) const {
+    const double batches = std::ceil(static_cast<double>(request.batchRows) / ring.slots());
+    // The constant stands for the fixed cost of a launch, which dominates on small rings.
+    constexpr double kLaunchWords = 1U << 13;
+    return batches * (static_cast<double>(ring.nttSize()) + kLaunchWords) / (1U << 17);
+  }
+
+  /// The cost of all but the key switches.
+  [[nodiscard]] double linearCost(const std::vector<uint32_t> &limbsAtLevel) const {
+    double limbs = 1;
+    for (NodeId node = 0; node < graph.size(); ++node)
+      if (!graph.isSum(node))
+        limbs += limbsAtLevel[request.levels[node]];
+    return limbs * request.scheme.limbCost();
+  }
+
+  [[nodiscard]] std::map<uint32_t, uint64_t>
+  relinearizations(const std::vector<uint32_t> &limbsAtLevel) const {
+    std::map<uint32_t, uint64_t> counts;
+    for (NodeId node = 0; node < graph.size(); ++node)
+      if (graph.kind(node) == Kind::Relinearize)
+        ++counts[limbsAtLevel[request.levels[node]]];
+    return counts;
+  }
+
+  /// No ring does better than one limb to a level, one digit and one special prime.
+  [[nodiscard]] double leastCost() const {
+    std::vector<uint32_t> limbsAtLevel;
+    while (limbsAtLevel.size() < nodesAtLevel.size())
+      limbsAtLevel.push_back(limbsAtLevel.size() + 1);
+    double cost = linearCost(limbsAtLevel);
+    for (const auto &[limbs, count] : relinearizations(limbsAtLevel))
+      cost += static_cast<double>(count) * request.scheme.keySwitchCost({limbs, 1}, limbs);
+    return cost;
+  }
+
+  /// The primes that each level has beyond the one below, sized from the top down.
+  std::optional<std::vector<std::vector<Word>>> sizePrimes(const NoiseScale &scale, double share,
+                                                           double keyNoise, double limit,
+                                                           PrimePool &pool) const {
+    std::vector<std::vector<Word>> primes(nodesAtLevel.size());
+    NoiseAnalysis noise(graph, scale);
+    double bits = 0;
+    for (size_t level = nodesAtLevel.size(); level-- > 0;) {
+      if (level + 1 < nodesAtLevel.size()) {
+        double raw = 1;
+        for (const NodeId node : nodesAtLevel[level])
+          if (graph.kind(node) == Kind::ModSwitch)
+            raw = std::max(raw, noise.bound(graph.operands(node)[0]));
+        primes[level + 1] = pool.take(std::log2(raw / (share * scale.roundingBound())));
+        bits = log2Product(primes[level + 1]);
+        if (primes[level + 1].empty() || (limit -= bits) < 0)
+          return std::nullopt;
+      }
+      for (const NodeId node : nodesAtLevel[level])
+        if (graph.kind(node) == Kind::ModSwitch)
+          noise.visitSwitch(node, bits);
+        else if (graph.kind(node) == Kind::Relinearize)
+          noise.visitRelinearization(node, keyNoise);
+        else
+          noise.visitOther(node);
+    }
+    double last = 1;
+    for (const NodeId output : graph.outputs)
+      last = std::max(last, noise.bound(output));
+    primes[0] = takeLastPrimes(scale, last, pool);
+    if (primes[0].empty())
+      return std::nullopt;
+    return primes;
+  }
+
+  /// Decryption needs the noise to fit the first prime, after it has switched away any others.
+  static std::vector<Word> takeLastPrimes(const NoiseScale &scale, double bound, PrimePool &pool) {
+    const double bits = std::log2(bound * scale.decryptionFactor);
+    const std::vector<Word> largest = pool.largest(kPrimeBits, 1);
+    if (bits <= log2Product(largest))
+      return pool.take(bits);
+    std::vector<Word> primes =
+        pool.take(std::log2(2 * scale.roundingBound() * scale.decryptionFactor));
+    const std::vector<Word> more = pool.take(std::log2(bound / scale.roundingBound()));
+    if (primes.size() != 1 || more.empty())
+      return {};
+    primes.insert(primes.end(), more.begin(), more.end());
+    return primes;
+  }
+
+  std::optional<Selection> tryRing(const Ring &ring, double share) {
+    const double limit = request.securityBits == 0
+                             ? double{Parameters::kMaxLimbs} * kPrimeBits
+                             : maxModulusBits(ring.dimension(), request.securityBits);
+    if (static_cast<double>(nodesAtLevel.size()) * std::log2(kLeastPrime) > limit)
+      return std::nullopt;
+    const NoiseScale scale = request.scheme.noiseScale(
+        ring, tailFor(logTailEvents(graph, ring, request.batchRows),
+                      kLog2FailureLimit - kFailureMargin));
+    const double keyNoise = kKeyNoiseShare * scale.roundingBound() * scale.roundingBound();
+    std::vector<Word> &candidates = primesBySize[ring.logNttSize()];
+    if (candidates.empty())
+      candidates = nttPrimes(ring.logNttSize());
+    PrimePool pool(candidates);
+    const auto primes = sizePrimes(scale, share, keyNoise, limit, pool);
+    if (!primes)
+      return std::nullopt;
+
+    Selection selection{.parameters = {ring, {}, {}, {}}, .limbsAtLevel = {}, .keyUses = {}};
+    std::vector<Word> &chain = selection.parameters.chain;
+    for (const std::vector<Word> &step : *primes) {
+      chain.insert(chain.end(), step.begin(), step.end());
+      selection.limbsAtLevel.push_back(chain.size());
+    }
+    if (log2Product(chain) > limit || chain.size() > Parameters::kMaxLimbs)
+      return std::nullopt;
+    std::vector<Word> special =
+        pool.largest(limit - log2Product(chain),
+                     std::min(chain.size() + 1, Parameters::kMaxLimbs - chain.size()));
+    const std::optional<KeyPlan> keys =
+        planKeys({request.scheme, scale, chain, special, relinearizations(selection.limbsAtLevel),
+                  keyNoise, request.fitKeysToLevels});
+    if (!keys)
+      return std::nullopt;
+
+    uint32_t used = 0;
+    for (const KeyShape &key : keys->keys)
+      used = std::max(used, key.basis.special);
+    special.resize(used);
+    selection.parameters.special = std::move(special);
+    selection.parameters.keys = keys->keys;
+    selection.keyUses = keys->uses;
+    selection.cost = sizeFactor(ring) * (linearCost(selection.limbsAtLevel) + keys->cost);
+    return selection;
+  }
+
+  const SelectionRequest &request;
+  const Dataflow &graph;
+  std::vector<std::vector<NodeId>> nodesAtLevel;
+  std::map<unsigned, std::vector<Word>> primesBySize;
+};
+
+} // namespace
+
+std::optional<Selection> selectParameters(const SelectionRequest &request) {
+  return Search(request).run();
+}
+
+} // namespace ringsmith

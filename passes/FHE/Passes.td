@@ -1,0 +1,75 @@
+include "mlir/Pass/PassBase.td"
+
+class FHEPass<string flag> : Pass<flag, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::ringsmith::fhe::FHEDialect"];
+}
+
+def CircuitMeasure : FHEPass<"circuit-measure"> {
+  let summary = "Record the depth and the products of a flat circuit, for the report";
+  let description = "Sets `fhe.source`. Run it before any pass that rewrites the circuit.";
+}
+
+def CircuitToFHE : FHEPass<"circuit-to-fhe"> {
+  let summary = "Turn the gates that depend on a secret input into operations on ciphertexts";
+  let description = [{
+    Gates on public wires alone stay in the clear, and `fhe.encode` brings their values in. Gates
+    that reach no output are left out. Degrees, forms and limbs are left undecided.
+  }];
+}
+
+def FHERelinearize : FHEPass<"fhe-relinearize"> {
+  let summary = "Place relinearizations at a minimum cut, and decide degrees";
+  let description = [{
+    Each product is put off to the latest stage that the circuit's depth allows. Within a stage,
+    products are summed at degree 2, and relinearized at a minimum vertex cut between them and the
+    uses that need degree 1. Among equal cuts it takes the one that needs the fewest transforms.
+  }];
+  let options = [Option<"eager", "eager", "bool", "false", "Relinearize every product at once">];
+}
+
+def FHEPlaceSwitches : FHEPass<"fhe-place-switches"> {
+  let summary = "Place modulus switches and transforms, and decide forms";
+  let description = [{
+    The sums of a stage are added up first and switched last, so that the next product sees only
+    rounding noise. Values go to NTT form at a minimum cut before the products that use them.
+  }];
+  let options = [
+    Option<"eager", "eager", "bool", "false", "Switch every product and input at once">,
+    Option<"shareTransforms", "share-transforms", "bool", "true",
+           "Transform at a minimum cut, not each operand of a product">];
+}
+
+def FHECancelSums : FHEPass<"fhe-cancel-sums"> {
+  let summary = "Rewrite sums in which a term occurs twice";
+  let description = [{
+    A repeated term cancels modulo 2, but its noise doubles. A sum whose operands share a term
+    becomes a sum of the terms that remain.
+  }];
+}
+
+def FHESelectParameters : FHEPass<"fhe-select-parameters"> {
+  let summary = "Choose the ring, the primes and the keys, and decide limbs";
+  let description = [{
+    Each value gets the lowest level that serves its uses. For each ring, the primes of a level are
+    sized from the noise that its switches must remove, and the keys' digits and special primes
+    come from a cost model. The secure ring that evaluates `batch` rows soonest wins.
+  }];
+  let options = [
+    Option<"batch", "batch", "uint64_t", "2048", "The rows to evaluate at once">,
+    Option<"security", "security", "unsigned", "128", "Bits of security: 128, 192 or 256">,
+    Option<"ring", "ring", "unsigned", "0", "The index m of the only ring to consider">,
+    Option<"insecure", "insecure", "bool", "false", "Accept that ring even if it is too small">,
+    Option<"tuneKeys", "tune-keys", "bool", "true",
+           "Fit keys and special primes to each level, not one key to all">];
+}
+
+def FHECheck : FHEPass<"fhe-check"> {
+  let summary = "Check a schedule against its parameters, for security and for noise";
+  let description = [{
+    Trusts nothing that other passes found. Refuses a schedule whose probability of failure exceeds
+    2^-64, at the operation where the noise gets out of hand. Sets `fhe.checked`.
+  }];
+  let options = [
+    Option<"security", "security", "unsigned", "128", "Bits of security: 128, 192 or 256">,
+    Option<"insecure", "insecure", "bool", "false", "Accept less">];
+}

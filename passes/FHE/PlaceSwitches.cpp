@@ -1,0 +1,151 @@
+// A value of degree 1 can be wanted in three versions:
+//  - raw: in coefficient form, with all the noise of its stage's products;
+//  - clean: in coefficient form, after a modulus switch;
+//  - transformed: clean, and in NTT form.
+// A term from an earlier stage joins a raw sum in its clean version.
+#include "passes/FHE/Passes.h"
+#include "passes/FHE/Program.h"
+
+#include "mlir/Pass/Pass.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+
+#define GEN_PASS_DEF_FHEPLACESWITCHES
+#include "passes/FHE/Passes.h.inc"
+
+namespace {
+
+using namespace fhe;
+using Kind = Dataflow::Kind;
+
+class Rewriter {
+public:
+  Rewriter(const Program &program, bool eager, bool shareTransforms)
+      : program(program), graph(program.graph), eager(eager), stage(productStages(graph)),
+        transformsItself(graph.size()), raw(graph.size()), clean(graph.size()),
+        transformed(graph.size()) {
+    for (NodeId node = 0; node < graph.size(); ++node)
+      for (const NodeId operand : graph.operands(node))
+        if (isOpen(node) && !isOpen(operand))
+          transformsItself[operand] = transformed[operand].isWanted = true;
+    if (shareTransforms)
+      transformsItself = findTransformCut(graph, transformsItself);
+  }
+
+  void run() {
+    markWanted();
+    for (NodeId node = 0; node < graph.size(); ++node) {
+      OpBuilder builder = program.builderAt(node);
+      if (isOpen(node)) {
+        updateOperands(node);
+        continue;
+      }
+      if (!graph.isSum(node)) {
+        raw[node].value = program.values[node];
+        raw[node].value.setType(program.type(node).withForm(Form::Coefficients));
+        builder.setInsertionPointAfterValue(raw[node].value);
+      }
+      buildVersions(builder, node);
+    }
+    func::FuncOp main = program.main;
+    OpBuilder builder(main.front().getTerminator());
+    program.finish(llvm::map_to_vector(graph.outputs, [&](NodeId output) -> Value {
+      const Value value = clean[output].value;
+      if (typeOf(value).getDegree() == 1)
+        return value;
+      return LiftOp::create(builder, value.getLoc(), typeOf(value).withDegree(1), value);
+    }));
+  }
+
+private:
+  struct Version {
+    bool isWanted = false;
+    Value value;
+  };
+
+  [[nodiscard]] bool isOpen(NodeId node) const { return graph.nodes[node].isProductForm; }
+  [[nodiscard]] bool sumsCleanTerms(NodeId node) const { return eager && graph.isSum(node); }
+  [[nodiscard]] bool sumsTransformedTerms(NodeId node) const {
+    return graph.isSum(node) && !transformsItself[node];
+  }
+  Version &termOfRaw(NodeId node, NodeId operand) {
+    return stage[operand] == stage[node] ? raw[operand] : clean[operand];
+  }
+
+  void markWanted() {
+    for (const NodeId output : graph.outputs)
+      clean[output].isWanted = true;
+    for (NodeId node = graph.size(); node-- > 0;) {
+      clean[node].isWanted |= transformed[node].isWanted && !sumsTransformedTerms(node);
+      raw[node].isWanted |= clean[node].isWanted && !sumsCleanTerms(node);
+      if (!graph.isSum(node) || isOpen(node))
+        continue;
+      for (const NodeId operand : graph.operands(node)) {
+        transformed[operand].isWanted |= transformed[node].isWanted && sumsTransformedTerms(node);
+        clean[operand].isWanted |= clean[node].isWanted && sumsCleanTerms(node);
+        termOfRaw(node, operand).isWanted |= raw[node].isWanted;
+      }
+    }
+  }
+
+  void updateOperands(NodeId node) {
+    Operation *op = program.values[node].getDefiningOp();
+    for (const auto [index, operand] : llvm::enumerate(graph.operands(node)))
+      if (!isOpen(operand))
+        op->setOperand(index, transformed[operand].value);
+  }
+
+  void buildVersions(OpBuilder &builder, NodeId node) {
+    auto sumOf = [&](Form form, auto termOf) {
+      return program.cloneSum(builder, node, llvm::map_to_vector(graph.operands(node), termOf),
+                              form);
+    };
+    const Location location = program.location(node);
+    if (raw[node].isWanted && graph.isSum(node))
+      raw[node].value = sumOf(Form::Coefficients, [&](NodeId n) { return termOfRaw(node, n).value; });
+
+    if (clean[node].isWanted) {
+      const Value noisy = raw[node].value;
+      if (sumsCleanTerms(node))
+        clean[node].value = sumOf(Form::Coefficients, [&](NodeId n) { return clean[n].value; });
+      else if (typeOf(noisy).getDegree() == 0)
+        clean[node].value = noisy;
+      else
+        clean[node].value = ModSwitchOp::create(builder, location, noisy.getType(), noisy);
+    }
+
+    if (transformed[node].isWanted) {
+      const Value input = clean[node].value;
+      if (sumsTransformedTerms(node))
+        transformed[node].value = sumOf(Form::Ntt, [&](NodeId n) { return transformed[n].value; });
+      else
+        transformed[node].value =
+            ToNttOp::create(builder, location, typeOf(input).withForm(Form::Ntt), input);
+    }
+  }
+
+  const Program &program;
+  const Dataflow &graph;
+  bool eager;
+  std::vector<uint32_t> stage;
+  std::vector<bool> transformsItself;
+  std::vector<Version> raw;
+  std::vector<Version> clean;
+  std::vector<Version> transformed;
+};
+
+struct PlaceSwitchesPass : impl::FHEPlaceSwitchesBase<PlaceSwitchesPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    const FailureOr<Program> program = Program::read(getOperation(), Decided::Degrees);
+    if (failed(program))
+      return signalPassFailure();
+    Rewriter(*program, eager, shareTransforms).run();
+  }
+};
+
+} // namespace
+} // namespace ringsmith

@@ -1,0 +1,135 @@
+#include "passes/FHE/Program.h"
+
+#include "dialects/Circuit/Ports.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace ringsmith::fhe {
+namespace {
+
+using Kind = Dataflow::Kind;
+
+std::optional<Kind> kindOf(Operation *op) {
+  return llvm::TypeSwitch<Operation *, std::optional<Kind>>(op)
+      .Case([](EncodeOp) { return Kind::Encode; })
+      .Case([](LiftOp) { return Kind::Lift; })
+      .Case([](AddOp) { return Kind::Add; })
+      .Case([](NotOp) { return Kind::Not; })
+      .Case([](MulOp) { return Kind::Mul; })
+      .Case([](RelinearizeOp) { return Kind::Relinearize; })
+      .Case([](ModSwitchOp) { return Kind::ModSwitch; })
+      .Case([](DropOp) { return Kind::Drop; })
+      .Case([](ToNttOp) { return Kind::ToNtt; })
+      .Case([](ToCoefficientsOp) { return Kind::ToCoefficients; })
+      .Default([](Operation *) { return std::nullopt; });
+}
+
+LogicalResult checkProgress(Value value, Kind kind, Decided expected) {
+  const CiphertextType type = typeOf(value);
+  const char *missing = nullptr;
+  if (expected >= Decided::Limbs && type.getLimbs() == CiphertextType::kUndecided)
+    missing = "limbs, which fhe-select-parameters decides";
+  if (expected >= Decided::Forms && type.getForm() == Form::Undecided)
+    missing = "form, which fhe-place-switches decides";
+  if (expected >= Decided::Degrees && type.getDegree() == CiphertextType::kUndecided)
+    missing = "degree, which fhe-relinearize decides";
+  if (missing != nullptr)
+    return emitError(value.getLoc()) << "this value lacks its " << missing;
+
+  const bool finishesProduct = kind == Kind::Relinearize || kind == Kind::ToCoefficients;
+  const bool changesForm = kind == Kind::ModSwitch || kind == Kind::ToNtt || kind == Kind::Lift;
+  if ((expected < Decided::Degrees && finishesProduct) ||
+      (expected < Decided::Forms && changesForm) ||
+      (expected < Decided::Limbs &&
+       (kind == Kind::Drop || type.getLimbs() != CiphertextType::kUndecided)))
+    return emitError(value.getLoc(), "this value is already scheduled further than the pass expects");
+  return success();
+}
+
+} // namespace
+
+FailureOr<func::FuncOp> findMain(ModuleOp module) {
+  auto main = module.lookupSymbol<func::FuncOp>(circuit::kMainName);
+  if (!main || !main.getBody().hasOneBlock())
+    return emitError(module.getLoc(), "a program needs a function @main of one block");
+  return main;
+}
+
+void setOutputs(func::FuncOp function, ValueRange outputs) {
+  Block &body = function.front();
+  body.getTerminator()->setOperands(outputs);
+  function.setType(FunctionType::get(function.getContext(), body.getArgumentTypes(),
+                                     body.getTerminator()->getOperandTypes()));
+}
+
+void eraseDeadOps(func::FuncOp function) {
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(function.front())))
+    if (isOpTriviallyDead(&op))
+      op.erase();
+}
+
+FailureOr<Program> Program::read(ModuleOp module, Decided expected) {
+  const FailureOr<func::FuncOp> main = findMain(module);
+  if (failed(main))
+    return failure();
+  Program program{*main, {}, {}};
+  Dataflow &graph = program.graph;
+  DenseMap<Value, NodeId> nodes;
+  auto add = [&](Value value, Kind kind, ValueRange operands) {
+    nodes[value] = graph.size();
+    program.values.push_back(value);
+    graph.nodes.push_back({kind, typeOf(value).getForm() == Form::Product,
+                           static_cast<uint32_t>(graph.edges.size()),
+                           static_cast<uint32_t>(operands.size())});
+    for (const Value operand : operands)
+      graph.edges.push_back(nodes.lookup(operand));
+    return checkProgress(value, kind, expected);
+  };
+
+  Block &body = program.main.front();
+  for (const Value argument : body.getArguments())
+    if (typeOf(argument) && failed(add(argument, Kind::Input, {})))
+      return failure();
+  for (Operation &op : body.without_terminator()) {
+    if (isa_and_present<circuit::CircuitDialect>(op.getDialect()))
+      continue;
+    const std::optional<Kind> kind = kindOf(&op);
+    if (!kind)
+      return emitError(op.getLoc()) << "'" << op.getName() << "' cannot be evaluated encrypted";
+    if (failed(add(op.getResult(0), *kind,
+                   kind == Kind::Encode ? ValueRange() : ValueRange(op.getOperands()))))
+      return failure();
+  }
+  for (const Value output : body.getTerminator()->getOperands()) {
+    if (!typeOf(output))
+      return emitError(body.getTerminator()->getLoc(),
+                       "every output must be a ciphertext, as circuit-to-fhe makes them");
+    graph.outputs.push_back(nodes.lookup(output));
+  }
+  return program;
+}
+
+OpBuilder Program::builderAt(NodeId node) const {
+  if (Operation *op = values[node].getDefiningOp())
+    return OpBuilder(op);
+  return OpBuilder::atBlockBegin(Value(values[node]).getParentBlock());
+}
+
+Value Program::cloneSum(OpBuilder &builder, NodeId node, ValueRange terms, Form form) const {
+  int degree = 0;
+  for (const Value term : terms)
+    degree = std::max(degree, typeOf(term).getDegree());
+  const auto sum = builder.getType<CiphertextType>(degree, form, CiphertextType::kUndecided);
+  if (graph.kind(node) == Kind::Not)
+    return NotOp::create(builder, location(node), sum, terms[0]);
+  return AddOp::create(builder, location(node), sum, terms);
+}
+
+void Program::finish(ValueRange outputs) const {
+  setOutputs(main, outputs);
+  eraseDeadOps(main);
+}
+
+} // namespace ringsmith::fhe

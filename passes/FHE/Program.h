@@ -1,0 +1,43 @@
+// The function @main of a module in the `fhe` dialect, as passes read and rewrite it.
+#pragma once
+
+#include "dialects/FHE/FHEOps.h"
+#include "passes/FHE/Model/Dataflow.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace ringsmith::fhe {
+
+/// Reports an error unless the module has a function @main of one block.
+mlir::FailureOr<mlir::func::FuncOp> findMain(mlir::ModuleOp module);
+
+/// Makes `outputs` the results of `function`, and its type agree with them and with its arguments.
+void setOutputs(mlir::func::FuncOp function, mlir::ValueRange outputs);
+
+/// Removes the operations on which no result of `function` depends.
+void eraseDeadOps(mlir::func::FuncOp function);
+
+/// The last of the fields of a ciphertext's type that passes have decided.
+enum class Decided { Nothing, Degrees, Forms, Limbs };
+
+struct Program {
+  mlir::func::FuncOp main;
+  Dataflow graph;
+  std::vector<mlir::Value> values; ///< For each node.
+
+  /// Reports an error unless @main holds only `fhe` operations and gates on public wires, and is
+  /// at the point in the pipeline that `expected` names.
+  static mlir::FailureOr<Program> read(mlir::ModuleOp module, Decided expected);
+
+  [[nodiscard]] CiphertextType type(NodeId node) const { return typeOf(values[node]); }
+  [[nodiscard]] mlir::Location location(NodeId node) const { return values[node].getLoc(); }
+  /// A builder that inserts before the node's operation, or at the start for an input.
+  [[nodiscard]] mlir::OpBuilder builderAt(NodeId node) const;
+  /// A new sum or negation like `node`, of other operands.
+  mlir::Value cloneSum(mlir::OpBuilder &builder, NodeId node, mlir::ValueRange terms,
+                       Form form) const;
+  /// Ends a rewrite that built new operations beside the old ones.
+  void finish(mlir::ValueRange outputs) const;
+};
+
+} // namespace ringsmith::fhe

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "passes/FHE/Model/Noise.h"
+#include "passes/FHE/Program.h"
+
+namespace ringsmith::fhe {
+
+/// The noise of a whole schedule, whose limbs and keys must fit `parameters`.
+NoiseAnalysis analyzeNoise(const Program &program, const Parameters &parameters,
+                           const NoiseScale &scale);
+
+/// The scale at which all the bounds of a schedule hold, but for the limit on failure.
+NoiseScale requiredScale(const Program &program, ParametersAttr parameters);
+
+} // namespace ringsmith::fhe

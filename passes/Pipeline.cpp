@@ -1,0 +1,52 @@
+#include "passes/Pipeline.h"
+
+#include "passes/Circuit/Passes.h"
+#include "passes/Exec/Passes.h"
+#include "passes/FHE/Passes.h"
+
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace ringsmith {
+
+using enum Optimization;
+
+void buildCircuitPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
+  manager.addPass(createCircuitMeasure());
+  if (options.level >= 2)
+    buildSimplifyPipeline(manager);
+}
+
+void buildSchedulePipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
+  manager.addPass(createCircuitToFHE());
+  manager.addPass(createFHERelinearize({.eager = !options.has(MinCut)}));
+  manager.addPass(createFHEPlaceSwitches(
+      {.eager = !options.has(LateSwitches), .shareTransforms = options.has(SharedTransforms)}));
+  if (options.has(CancelledSums))
+    manager.addPass(createFHECancelSums());
+  manager.addPass(createFHESelectParameters({.batch = options.batchRows,
+                                             .security = options.securityBits,
+                                             .ring = options.ring,
+                                             .insecure = options.insecure,
+                                             .tuneKeys = options.has(TunedKeys)}));
+}
+
+void buildCheckPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
+  manager.addPass(createFHECheck({.security = options.securityBits, .insecure = options.insecure}));
+}
+
+void buildExecPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
+  manager.addPass(createFHEToExec({.mergeSwitches = options.has(MergedSwitches)}));
+  manager.addPass(createExecFuse({.fuse = options.has(Fusion)}));
+  ExecBatchOptions batching{.memoryLimit = options.memoryLimit};
+  if (!options.has(Batching))
+    batching.launchBytes = 0;
+  manager.addPass(createExecBatch(batching));
+  manager.addPass(createExecPlanBuffers({.memoryLimit = options.memoryLimit}));
+}
+
+void buildLlvmPipeline(mlir::OpPassManager &manager, const PipelineOptions & /*options*/) {
+  manager.addPass(createExecToLLVM());
+}
+
+} // namespace ringsmith
