@@ -1,2 +1,3 @@
+add_subdirectory(ringsmith)
 add_subdirectory(ringsmith-opt)
 add_subdirectory(ringsmith-translate)

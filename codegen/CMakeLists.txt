@@ -1,0 +1,2 @@
+add_library(ringsmith_codegen STATIC Describe.cpp Link.cpp MachineCode.cpp TemporaryFile.cpp)
+target_link_libraries(ringsmith_codegen PUBLIC ringsmith_exec_passes)

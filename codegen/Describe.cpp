@@ -1,0 +1,108 @@
+#include "codegen/Describe.h"
+
+#include "dialects/Circuit/Ports.h"
+#include "dialects/Exec/ExecOps.h"
+#include "passes/Exec/LowerKernel.h"
+#include "passes/FHE/Netlists.h"
+#include "passes/FHE/Passes.h"
+#include "passes/FHE/Program.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+namespace {
+
+void countOperations(const fhe::Program &program, Statistics &statistics) {
+  using Kind = Dataflow::Kind;
+  const Dataflow &graph = program.graph;
+  std::vector<uint64_t> depth(graph.size());
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    const bool isProduct = graph.kind(node) == Kind::Mul && program.type(node).getDegree() == 2;
+    for (const NodeId operand : graph.operands(node))
+      depth[node] = std::max(depth[node], depth[operand] + (isProduct ? 1 : 0));
+    statistics.depth = std::max(statistics.depth, depth[node]);
+    statistics.multiplications += isProduct ? 1 : 0;
+    statistics.relinearizations += graph.kind(node) == Kind::Relinearize ? 1 : 0;
+    statistics.modSwitches += graph.kind(node) == Kind::ModSwitch ? 1 : 0;
+  }
+}
+
+uint64_t sourceFigure(ModuleOp module, StringRef name, uint64_t otherwise) {
+  const auto source = module->getAttrOfType<DictionaryAttr>(kSourceAttrName);
+  const auto figure = source ? source.getAs<IntegerAttr>(name) : nullptr;
+  return figure ? figure.getValue().getLimitedValue() : otherwise;
+}
+
+Place toPlace(int32_t address) {
+  return {static_cast<uint32_t>(address < 0 ? -1 - address : address), address < 0};
+}
+
+void addPlace(exec::PlaceOp op, Manifest &manifest) {
+  CiphertextPlace value{{}, op.getLimbs(), op.getLog2Noise().convertToDouble()};
+  std::ranges::transform(op.getOffsets(), value.polys.begin(), toPlace);
+  switch (op.getRole()) {
+  case exec::Role::Input:
+    return manifest.inputs.push_back(value);
+  case exec::Role::Plaintext:
+    return manifest.plaintexts.push_back({value.polys[0], value.limbs});
+  case exec::Role::Key:
+    return manifest.keys.push_back(value.polys[0]);
+  case exec::Role::Output:
+    return manifest.outputs.push_back(value);
+  case exec::Role::RawProbe:
+  case exec::Role::SwitchedProbe:
+    return manifest.probes.push_back({static_cast<uint32_t>(manifest.statistics.kernelLaunches),
+                                      value, op.getRole() == exec::Role::SwitchedProbe});
+  }
+}
+
+uint64_t transformedLimbs(exec::StepAttr step, const Parameters &parameters) {
+  const uint32_t limbs = step.getLimbs();
+  if (step.getKind() == exec::Kind::Relinearize)
+    return limbs + (parameters.keys[step.getIndex()].digits(limbs) + 2) * (limbs + step.getSpecial());
+  return step.getKind() == exec::Kind::ToNtt || step.getKind() == exec::Kind::ToCoefficients ? limbs
+                                                                                             : 0;
+}
+
+} // namespace
+
+LogicalResult describeSchedule(ModuleOp module, Manifest &manifest) {
+  const FailureOr<fhe::Program> program = fhe::Program::read(module, fhe::Decided::Limbs);
+  FailureOr<Netlist> clear = fhe::clearNetlist(module);
+  if (failed(program) || failed(clear))
+    return failure();
+  const fhe::ParametersAttr parameters = fhe::getParametersAttr(module);
+  manifest.parameters = fhe::toParameters(parameters);
+  manifest.inputPorts = circuit::getInputPorts(module);
+  manifest.outputPorts = circuit::getOutputPorts(module);
+  manifest.clear = std::move(*clear);
+
+  Statistics &statistics = manifest.statistics;
+  const auto checked = module->getAttrOfType<DictionaryAttr>(kCheckedAttrName);
+  statistics.batchRows = parameters.getBatch();
+  statistics.securityBits = checked.getAs<IntegerAttr>("security_bits").getInt();
+  statistics.log2Failure = checked.getAs<FloatAttr>("log2_failure").getValueAsDouble();
+  countOperations(*program, statistics);
+  statistics.sourceDepth = sourceFigure(module, "depth", statistics.depth);
+  statistics.sourceMultiplications =
+      sourceFigure(module, "multiplications", statistics.multiplications);
+  return success();
+}
+
+void describeLayout(ModuleOp module, Manifest &manifest) {
+  manifest.arenaUnits = module->getAttrOfType<IntegerAttr>(exec::kArenaAttrName).getInt();
+  manifest.hostUnits = module->getAttrOfType<IntegerAttr>(exec::kHostArenaAttrName).getInt();
+  for (const func::FuncOp function : module.getOps<func::FuncOp>())
+    if (function->hasAttr(exec::kKernelAttrName))
+      manifest.kernels.push_back(exec::describeKernel(function));
+  for (Operation &op : module.lookupSymbol<func::FuncOp>(circuit::kMainName).front())
+    if (auto place = dyn_cast<exec::PlaceOp>(op)) {
+      addPlace(place, manifest);
+    } else if (auto launch = dyn_cast<exec::LaunchOp>(op)) {
+      ++manifest.statistics.kernelLaunches;
+      manifest.statistics.nttLimbs +=
+          launch.getCount() * transformedLimbs(launch.getStep(), manifest.parameters);
+    }
+}
+
+} // namespace ringsmith

@@ -1,0 +1,16 @@
+// Fills a manifest from the IR, each part at the stage that still shows it.
+#pragma once
+
+#include "runtime/manifest/Manifest.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace ringsmith {
+
+/// The parameters, the ports, the public gates and the counts of a module at the stage `fhe`.
+mlir::LogicalResult describeSchedule(mlir::ModuleOp module, Manifest &manifest);
+
+/// The places, the kernels and the launches of a module at the stage `exec`.
+void describeLayout(mlir::ModuleOp module, Manifest &manifest);
+
+} // namespace ringsmith

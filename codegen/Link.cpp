@@ -1,0 +1,50 @@
+#include "codegen/Link.h"
+
+#include "codegen/TemporaryFile.h"
+#include "runtime/support/Error.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace ringsmith {
+namespace {
+
+std::vector<std::string> findArchives(const std::string &folder) {
+  std::vector<std::string> archives;
+  std::error_code unreadable;
+  for (const auto &entry : std::filesystem::directory_iterator(folder, unreadable))
+    if (entry.path().extension() == ".a")
+      archives.push_back(entry.path());
+  if (archives.empty())
+    throw Error(Status::Resource, "the runtime is missing from " + folder + ": run `make build`");
+  std::ranges::sort(archives);
+  return archives;
+}
+
+} // namespace
+
+std::string linkProgram(const std::string &object, const std::string &runtimeFolder) {
+  const llvm::ErrorOr<std::string> linker = llvm::sys::findProgramByName("c++");
+  if (!linker)
+    throw Error(Status::Resource, "a program is linked by `c++`, which is not on the PATH");
+  const std::vector<std::string> archives = findArchives(runtimeFolder);
+  const TemporaryFile input("o", object);
+  const TemporaryFile output("out", "");
+
+  std::vector<llvm::StringRef> command{*linker, input.path(), "-o", output.path(),
+                                       "-Wl,--start-group"};
+  command.insert(command.end(), archives.begin(), archives.end());
+  command.insert(command.end(), {"-Wl,--end-group", "-static-libstdc++", "-static-libgcc",
+                                 "-Wl,--gc-sections", "-s", "-pthread", "-ldl", "-lrt"});
+  if (llvm::sys::ExecuteAndWait(*linker, command) != 0)
+    throw Error(Status::Resource, *linker + " could not link the program");
+  const auto linked = llvm::MemoryBuffer::getFile(output.path());
+  if (!linked)
+    throw Error(Status::Resource, output.path() + ": " + linked.getError().message());
+  return (*linked)->getBuffer().str();
+}
+
+} // namespace ringsmith

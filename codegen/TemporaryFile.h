@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ringsmith {
+
+/// A file that only its owner can read or run, removed on destruction or on a fatal signal.
+class TemporaryFile {
+public:
+  /// Throws Error if it cannot be written.
+  TemporaryFile(std::string_view suffix, std::string_view content);
+  TemporaryFile(const TemporaryFile &) = delete;
+  TemporaryFile &operator=(const TemporaryFile &) = delete;
+  ~TemporaryFile();
+
+  [[nodiscard]] const std::string &path() const { return name; }
+
+private:
+  std::string name;
+};
+
+} // namespace ringsmith

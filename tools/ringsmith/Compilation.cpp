@@ -1,0 +1,155 @@
+#include "tools/ringsmith/Compilation.h"
+
+#include "codegen/Describe.h"
+#include "codegen/MachineCode.h"
+#include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/ToNetlist.h"
+#include "dialects/Exec/ExecOps.h"
+#include "dialects/FHE/FHEOps.h"
+#include "frontend/Read.h"
+#include "passes/Circuit/Passes.h"
+#include "passes/FHE/Netlists.h"
+#include "passes/Registration.h"
+#include "runtime/support/Error.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+namespace {
+
+void require(LogicalResult result) {
+  if (failed(result))
+    throw CircuitRefused();
+}
+
+void addFlattening(OpPassManager &manager, const PipelineOptions & /*options*/) {
+  buildFlattenPipeline(manager);
+}
+
+} // namespace
+
+Compilation::Compilation(const Options &options)
+    : options(options), context(MLIRContext::Threading::DISABLED), diagnostics(sources, &context) {
+  DialectRegistry registry;
+  registerDialects(registry);
+  context.appendDialectRegistry(registry);
+  context.printOpOnDiagnostic(false);
+  module = readCircuit(sources, context, options.circuit, {options.defines});
+  if (!module)
+    throw CircuitRefused();
+  if (context.getLoadedDialect<exec::ExecDialect>() != nullptr)
+    require(emitError(module->getLoc(),
+                      "compilation resumes from the stages circuit and fhe, not from exec"));
+  if (!(*module)->hasAttr(circuit::kInputsAttrName) || !(*module)->hasAttr(circuit::kOutputsAttrName))
+    require(emitError(module->getLoc()) << "the module needs its ports, in the attributes "
+                                        << circuit::kInputsAttrName << " and "
+                                        << circuit::kOutputsAttrName);
+  isScheduled = (*module)->hasAttr(fhe::kParametersAttrName);
+  if (isScheduled)
+    adoptSchedule();
+}
+
+void Compilation::adoptSchedule() {
+  const fhe::ParametersAttr parameters = fhe::getParametersAttr(*module);
+  if (!parameters)
+    require(emitError(module->getLoc()) << fhe::kParametersAttrName << " must be a #fhe.parameters");
+  if (options.emit == Stage::Circuit)
+    throw Error(Status::BadUsage, options.circuit + " is already past the stage circuit");
+  if (options.pipeline.ring != 0 && options.pipeline.ring != parameters.getRing())
+    throw Error(Status::BadUsage, options.circuit + " is already scheduled for the ring m = " +
+                                      std::to_string(parameters.getRing()));
+  if (options.batchWasGiven)
+    fhe::setParameters(*module, fhe::toParameters(parameters), options.pipeline.batchRows);
+}
+
+std::vector<std::string> Compilation::sourceFiles() const {
+  std::vector<std::string> files;
+  for (unsigned buffer = 1; buffer <= sources.getNumBuffers(); ++buffer)
+    files.push_back(sources.getMemoryBuffer(buffer)->getBufferIdentifier().str());
+  return files;
+}
+
+std::vector<Compilation::AddPasses> Compilation::passesFor(Stage stage) const {
+  using List = std::vector<AddPasses>;
+  switch (stage) {
+  case Stage::Circuit:
+    return isScheduled ? List() : List{buildCircuitPipeline};
+  case Stage::Fhe:
+    return isScheduled ? List{buildCheckPipeline} : List{buildSchedulePipeline, buildCheckPipeline};
+  case Stage::Exec:
+    return {buildExecPipeline};
+  case Stage::Llvm:
+    return {buildLlvmPipeline};
+  default:
+    return {};
+  }
+}
+
+std::string Compilation::pipelineFlags(Stage stage) {
+  PassManager manager(&context, ModuleOp::getOperationName());
+  if (!isScheduled)
+    buildFlattenPipeline(manager);
+  for (const Stage each : {Stage::Circuit, Stage::Fhe, Stage::Exec, Stage::Llvm})
+    for (const AddPasses add : passesFor(each))
+      if (each <= stage)
+        add(manager, options.pipeline);
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  manager.printAsTextualPipeline(stream);
+  return "--pass-pipeline='" + text + "'\n";
+}
+
+void Compilation::runPasses(ArrayRef<AddPasses> passes) {
+  PassManager manager(&context);
+  for (const AddPasses add : passes)
+    add(manager, options.pipeline);
+  require(manager.run(*module));
+}
+
+const Manifest &Compilation::asWritten() {
+  // A schedule is checked first, as only that proves that its wires match its ports.
+  runPasses(isScheduled ? buildCheckPipeline : addFlattening);
+  FailureOr<Netlist> netlist =
+      isScheduled ? fhe::wholeNetlist(*module) : circuit::toNetlist(*module);
+  require(netlist);
+  description.reference = std::move(*netlist);
+  description.inputPorts = circuit::getInputPorts(*module);
+  description.outputPorts = circuit::getOutputPorts(*module);
+  return description;
+}
+
+void Compilation::advanceTo(Stage stage) {
+  for (; next <= stage; next = static_cast<Stage>(static_cast<int>(next) + 1)) {
+    if (next == Stage::Circuit)
+      asWritten();
+    runPasses(passesFor(next));
+    if (next == Stage::Fhe)
+      require(describeSchedule(*module, description));
+    else if (next == Stage::Exec)
+      describeLayout(*module, description);
+    else if (next == Stage::Ptx)
+      ptx = extractPtx(*module);
+  }
+}
+
+std::string Compilation::textAt(Stage stage) {
+  advanceTo(stage);
+  if (stage == Stage::Object)
+    return emitObject(*module, description, ptx);
+  if (stage == Stage::Ptx)
+    return llvm::join(ptx, "\n");
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  module->print(stream, OpPrintingFlags().assumeVerified());
+  return text + "\n";
+}
+
+const Manifest &Compilation::manifest() {
+  advanceTo(Stage::Exec);
+  return description;
+}
+
+} // namespace ringsmith

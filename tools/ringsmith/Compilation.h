@@ -1,0 +1,52 @@
+#pragma once
+
+#include "runtime/manifest/Manifest.h"
+#include "tools/ringsmith/Options.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace ringsmith {
+
+/// Thrown after the diagnostics that explain it have been printed.
+struct CircuitRefused : std::exception {};
+
+/// One circuit on its way through the stages. Failures throw CircuitRefused or Error.
+class Compilation {
+public:
+  /// Reads the circuit.
+  explicit Compilation(const Options &options);
+
+  /// Every file that the circuit was read from.
+  [[nodiscard]] std::vector<std::string> sourceFiles() const;
+  /// The flags of ringsmith-opt that take the circuit, as read, to `stage`.
+  [[nodiscard]] std::string pipelineFlags(Stage stage);
+
+  /// Only the ports and the circuit as written.
+  const Manifest &asWritten();
+  /// Stages come in order: none can be asked for after a later one.
+  std::string textAt(Stage stage);
+  const Manifest &manifest();
+
+private:
+  using AddPasses = void (*)(mlir::OpPassManager &, const PipelineOptions &);
+
+  [[nodiscard]] std::vector<AddPasses> passesFor(Stage stage) const;
+  void adoptSchedule();
+  void runPasses(llvm::ArrayRef<AddPasses> passes);
+  void advanceTo(Stage stage);
+
+  const Options &options;
+  mlir::MLIRContext context;
+  llvm::SourceMgr sources;
+  mlir::SourceMgrDiagnosticHandler diagnostics;
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  bool isScheduled = false; ///< Whether the file was already at the stage `fhe`.
+  Stage next = Stage::Circuit;
+  Manifest description;
+  std::vector<std::string> ptx;
+};
+
+} // namespace ringsmith

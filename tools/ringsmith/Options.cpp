@@ -1,0 +1,176 @@
+#include "tools/ringsmith/Options.h"
+
+#include "runtime/params/Ring.h"
+#include "runtime/support/Error.h"
+
+#include <CLI/CLI.hpp>
+
+namespace ringsmith {
+namespace {
+
+const std::map<std::string, Stage> kStages = {{"circuit", Stage::Circuit}, {"fhe", Stage::Fhe},
+                                              {"exec", Stage::Exec},       {"llvm", Stage::Llvm},
+                                              {"ptx", Stage::Ptx},         {"object", Stage::Object}};
+
+const std::map<std::string, Optimization> kOptimizations = {
+    {"min-cut", Optimization::MinCut},
+    {"late-switches", Optimization::LateSwitches},
+    {"shared-transforms", Optimization::SharedTransforms},
+    {"cancelled-sums", Optimization::CancelledSums},
+    {"tuned-keys", Optimization::TunedKeys},
+    {"merged-switches", Optimization::MergedSwitches},
+    {"fusion", Optimization::Fusion},
+    {"batching", Optimization::Batching}};
+
+/// CLI11 would read 010 as octal, and -1 as the largest number.
+std::string requireDecimal(const std::string &text) {
+  const bool isDecimal = !text.empty() && text[0] != '0' &&
+                         text.find_first_not_of("0123456789") == std::string::npos;
+  return isDecimal ? "" : "'" + text + "' is not a positive decimal number";
+}
+
+std::string requireName(const std::string &text) {
+  return text.empty() ? "the file name is empty" : "";
+}
+
+std::string requireRing(const std::string &text) {
+  try {
+    Ring(std::stoul(text));
+    return "";
+  } catch (const Error &error) {
+    return error.what();
+  }
+}
+
+uint64_t parseSize(std::string text) {
+  constexpr double kKilo = 1e3;
+  constexpr double kKibi = 1024;
+  std::map<std::string, double> units{{"b", 1}};
+  for (const auto &[letter, power] : std::map<std::string, int>{{"k", 1}, {"m", 2}, {"g", 3}, {"t", 4}}) {
+    units[letter] = units[letter + "b"] = std::pow(kKilo, power);
+    units[letter + "ib"] = std::pow(kKibi, power);
+  }
+  const std::string given = text;
+  double bytes = 0;
+  if (!CLI::AsNumberWithUnit(units)(text).empty() || !CLI::detail::lexical_cast(text, bytes) ||
+      !(bytes >= 1 && bytes < 0x1p60))
+    throw CLI::ValidationError("--memory-limit",
+                               "'" + given + "' is not a size such as 8GB, 7.5GiB or 500MB");
+  return static_cast<uint64_t>(bytes);
+}
+
+CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
+                     const std::string &name, const std::string &description) {
+  CLI::App *added = app.add_subcommand(name, description);
+  added->preparse_callback([&options, command](size_t) { options.command = command; });
+  added->add_option("CIRCUIT", options.circuit, "A .circ file, a netlist or MLIR; - is standard input")
+      ->required();
+  added->add_option("-D", "Override a constant of a .circ file")
+      ->type_name("NAME=VALUE")
+      ->take_all()
+      ->each([&options](const std::string &define) {
+        const size_t equals = define.find('=');
+        if (equals == 0 || equals >= define.size() - 1)
+          throw CLI::ValidationError("takes NAME=VALUE, got '" + define + "'");
+        options.defines.emplace_back(define.substr(0, equals), define.substr(equals + 1));
+      });
+  return added;
+}
+
+void addCompileOptions(CLI::App &command, Options &options) {
+  PipelineOptions &pipeline = options.pipeline;
+  command.add_option("-o", options.program, "The program, or the file for --emit")
+      ->type_name("PROGRAM")
+      ->check(requireName);
+  command.add_option("--report", options.report, "Write parameters, counts and sizes as JSON")
+      ->type_name("FILE")
+      ->check(requireName);
+  command.add_option("-O", pipeline.level, "0: the plain schedule; 1: all the scheduling and fusion; "
+                                           "2 (default): also rewrite the circuit")
+      ->check(CLI::Range(0, 2))
+      ->take_last();
+  command.add_option("--scheme", "The scheme (default: auto)")->check(CLI::IsMember({"auto", "bgv"}));
+  command.add_option("--security", pipeline.securityBits, "Bits of security (default: 128)")
+      ->check(CLI::IsMember({128, 192, 256}));
+  command.add_option("--batch", pipeline.batchRows, "The rows to expect at once (default: 2048)")
+      ->type_name("ROWS")
+      ->check(requireDecimal)
+      ->check(CLI::Range(1U, UINT32_MAX).description(""))
+      ->each([&options](const std::string &) { options.batchWasGiven = true; });
+  command.add_option("--ring", pipeline.ring, "Use the ring of this index")
+      ->type_name("M")
+      ->check(requireDecimal)
+      ->check(CLI::Range(1U, UINT32_MAX).description(""))
+      ->check([](const std::string &text) { return requireRing(text); });
+  command.add_flag("--insecure", pipeline.insecure, "Accept a --ring that is too small to be secure");
+  command
+      .add_option_function<std::string>(
+          "--memory-limit", [&pipeline](const std::string &size) { pipeline.memoryLimit = parseSize(size); },
+          "The most device memory to use, such as 8GB")
+      ->type_name("SIZE");
+  command.add_option("--disable", "Turn one optimization off, to measure it")
+      ->take_all()
+      ->check(CLI::IsMember(kOptimizations))
+      ->each([&pipeline](const std::string &name) { pipeline.disabled.insert(kOptimizations.at(name)); });
+}
+
+void addRowOptions(CLI::App &command, Options &options) {
+  command.add_option("--input", options.inputRows, "CSV with a header of port names")
+      ->type_name("ROWS")
+      ->required();
+  command.add_option("--output", options.outputRows, "Where the results go (default: standard output)")
+      ->type_name("ROWS")
+      ->check(requireName);
+  command.add_flag("--bits", options.bits, "Rows are lines of 0 and 1, in the order of the wires");
+}
+
+void checkCombination(const Options &options) {
+  if (options.command == Options::Command::Compile && options.program.empty() &&
+      options.report.empty() && !options.emit && !options.printPipeline)
+    throw CLI::ValidationError("compile needs -o, --report, --emit or --print-pipeline");
+  if (options.circuit == "-" && options.inputRows == "-")
+    throw CLI::ValidationError("the circuit and the rows cannot both come from standard input");
+}
+
+} // namespace
+
+std::variant<Options, int> parseOptions(int argc, char **argv) {
+  using Command = Options::Command;
+  Options options;
+  CLI::App app("Compiles a circuit into a program that evaluates it on encrypted data", "ringsmith");
+  app.set_version_flag("--version", "ringsmith " RINGSMITH_VERSION);
+  app.require_subcommand(1);
+  app.failure_message([](const CLI::App *, const CLI::Error &error) {
+    return "error: " + std::string(error.what()) + "\nRun with --help for the options.\n";
+  });
+
+  CLI::App *compile = addCommand(app, options, Command::Compile, "compile", "Make a program");
+  addCompileOptions(*compile, options);
+  compile->add_option("--emit", "Stop after a stage, and print it")
+      ->check(CLI::IsMember(kStages))
+      ->each([&options](const std::string &name) { options.emit = kStages.at(name); });
+  compile->add_flag("--print-pipeline", options.printPipeline,
+                    "Print the equivalent flags of ringsmith-opt, and stop");
+
+  addRowOptions(*addCommand(app, options, Command::Simulate, "simulate",
+                            "Evaluate in the clear, exactly as written"),
+                options);
+
+  CLI::App *run = addCommand(app, options, Command::Run, "run",
+                             "Compile, then make keys, encrypt, evaluate and decrypt");
+  addRowOptions(*run, options);
+  addCompileOptions(*run, options);
+  run->add_option("--device", options.device, "Where to run (default: auto)")
+      ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
+  run->add_flag("--trace-noise", options.traceNoise, "Print measured and predicted noise by level");
+
+  try {
+    app.parse(argc, argv);
+    checkCombination(options);
+  } catch (const CLI::ParseError &error) {
+    return app.exit(error) == 0 ? 0 : static_cast<int>(Status::BadUsage);
+  }
+  return options;
+}
+
+} // namespace ringsmith

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "passes/Pipeline.h"
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace ringsmith {
+
+struct Options {
+  enum class Command : uint8_t { Compile, Simulate, Run };
+
+  Command command = Command::Compile;
+  std::string circuit;
+  std::vector<std::pair<std::string, std::string>> defines;
+  PipelineOptions pipeline;
+  bool batchWasGiven = false;
+  std::string program; ///< -o; empty if there is none.
+  std::string report;
+  std::optional<Stage> emit;
+  bool printPipeline = false;
+
+  std::string inputRows;
+  std::string outputRows = "-";
+  std::string device = "auto";
+  bool bits = false;
+  bool traceNoise = false;
+};
+
+/// The options, or the exit status once help or a usage error has been printed.
+std::variant<Options, int> parseOptions(int argc, char **argv);
+
+} // namespace ringsmith

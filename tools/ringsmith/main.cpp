@@ -1,0 +1,154 @@
+// The driver: compile, simulate and run.
+#include "codegen/Link.h"
+#include "codegen/TemporaryFile.h"
+#include "runtime/io/AtomicFile.h"
+#include "runtime/io/Rows.h"
+#include "runtime/support/Error.h"
+#include "tools/ringsmith/Compilation.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Program.h"
+
+#include <filesystem>
+
+using namespace ringsmith;
+
+namespace {
+
+std::string runtimeFolder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+         "lib/ringsmith";
+}
+
+std::string inUnits(uint64_t bytes) {
+  const auto size = static_cast<double>(bytes);
+  return bytes < 1'000'000       ? llvm::formatv("{0:F1} kB", size / 1e3).str()
+         : bytes < 1'000'000'000 ? llvm::formatv("{0:F1} MB", size / 1e6).str()
+                                 : llvm::formatv("{0:F2} GB", size / 1e9).str();
+}
+
+void printSummary(const Manifest &manifest) {
+  const Statistics &counts = manifest.statistics;
+  const Ring &ring = manifest.parameters.ring;
+  const Footprint sizes = footprint(manifest);
+  llvm::errs() << llvm::formatv(
+      "BGV on the ring m = {0}, {1} rows a batch, {2}\n"
+      "depth {3}, {4} products, {5} relinearizations; {6} of device memory\n"
+      "secret key {7}, public key {8}, evaluation key {9}\n"
+      "for {10} rows: inputs {11}, outputs {12}\n",
+      ring.index(), ring.slots(),
+      counts.securityBits == 0 ? "NOT SECURE" : std::to_string(counts.securityBits) + "-bit security",
+      counts.depth, counts.multiplications, counts.relinearizations, inUnits(sizes.peakBytes),
+      inUnits(sizes.secretKeyBytes), inUnits(sizes.publicKeyBytes), inUnits(sizes.evalKeyBytes),
+      counts.batchRows, inUnits(sizes.inputBytes), inUnits(sizes.outputBytes));
+}
+
+/// Where the program, or the stage to emit, goes; empty for nowhere.
+std::string productPath(const Options &options) {
+  return options.program.empty() && options.emit ? "-" : options.program;
+}
+
+/// Refuses outputs that name an input, a key or each other, before any work is done.
+void checkOutputs(const Options &options, const Compilation &compilation) {
+  std::vector<std::string> inputs = compilation.sourceFiles();
+  std::vector<std::string> outputs{productPath(options), options.report};
+  if (options.command != Options::Command::Compile) {
+    inputs.push_back(options.inputRows);
+    outputs.push_back(options.outputRows);
+  }
+  std::erase(outputs, "");
+  std::set<std::filesystem::path> seen;
+  for (const std::string &output : outputs) {
+    checkOutputPath(output, inputs);
+    std::error_code unreachable; // Opening the file will say why.
+    const auto path = std::filesystem::weakly_canonical(std::filesystem::absolute(output), unreachable);
+    if (output != "/dev/null" && !unreachable && !seen.insert(path).second)
+      throw Error(Status::BadUsage, "two outputs would both go to " +
+                                        (output == "-" ? "standard output" : output));
+  }
+}
+
+/// Writes the outputs that the options ask for, all or none. Returns the program if it made one.
+std::string compile(const Options &options, Compilation &compilation) {
+  std::optional<AtomicFile> productFile;
+  std::optional<AtomicFile> reportFile;
+  if (const std::string path = productPath(options); !path.empty())
+    productFile.emplace(path, options.emit ? 0666 : 0777);
+  if (!options.report.empty())
+    reportFile.emplace(options.report);
+
+  std::string product;
+  if (options.emit)
+    product = compilation.textAt(*options.emit);
+  else if (productFile || options.command == Options::Command::Run)
+    product = linkProgram(compilation.textAt(Stage::Object), runtimeFolder());
+  if (reportFile)
+    reportFile->write(reportJson(compilation.manifest()) + "\n");
+  if (productFile) {
+    productFile->write(product);
+    productFile->commit();
+  }
+  if (reportFile)
+    reportFile->commit();
+  if (!options.emit)
+    printSummary(compilation.manifest());
+  return product;
+}
+
+int run(const Options &options, const std::string &program) {
+  const TemporaryFile executable("run", program);
+  std::vector<llvm::StringRef> command{"ringsmith", "run",      "--input",  options.inputRows,
+                                       "--output",  options.outputRows, "--device", options.device};
+  if (options.bits)
+    command.emplace_back("--bits");
+  if (options.traceNoise)
+    command.emplace_back("--trace-noise");
+  std::string reason;
+  const int status =
+      llvm::sys::ExecuteAndWait(executable.path(), command, std::nullopt, {}, 0, 0, &reason);
+  if (status < 0)
+    throw Error(Status::Resource, "the program did not finish: " + reason);
+  return status;
+}
+
+int execute(const Options &options) {
+  std::string program;
+  { // The compiler's memory is free again before the program runs.
+    Compilation compilation(options);
+    if (options.printPipeline) {
+      llvm::outs() << compilation.pipelineFlags(options.emit.value_or(Stage::Llvm));
+      return 0;
+    }
+    checkOutputs(options, compilation);
+    if (options.command == Options::Command::Simulate) {
+      const Manifest &circuit = compilation.asWritten();
+      simulate(circuit.inputPorts, circuit.outputPorts, circuit.reference, options.inputRows,
+               options.outputRows, options.bits);
+      return 0;
+    }
+    program = compile(options, compilation);
+  }
+  return options.command == Options::Command::Run ? run(options, program) : 0;
+}
+
+int complain(Status status, const char *message) {
+  llvm::errs() << "error: " << message << "\n";
+  return static_cast<int>(status);
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  try {
+    const std::variant<Options, int> parsed = parseOptions(argc, argv);
+    return parsed.index() == 0 ? execute(std::get<Options>(parsed)) : std::get<int>(parsed);
+  } catch (const CircuitRefused &) {
+    return static_cast<int>(Status::BadInput);
+  } catch (const Error &error) {
+    return complain(error.status(), error.what());
+  } catch (const std::bad_alloc &) {
+    return complain(Status::Resource, "out of memory");
+  } catch (const std::exception &error) {
+    return complain(Status::Resource, error.what());
+  }
+}
