@@ -20,8 +20,8 @@ enum { RS_CPU_VARIANTS = 2, RS_CPU_LANES = 8, RS_GPU_THREADS = 128 };
 /* Computes words [begin, end), both multiples of RS_CPU_LANES, of one limb of one instance. Word i
  * of polynomial k is limb[row[k] * unit_words + i]. `inverse` is 1 / prime modulo 2^32.
  *
- * The GPU's kernel k is `ringsmith_kernel_k(arena, rows, const Modulus *chain, uint64_t unit_words)`
- * on a grid of (instances, words in a limb / lanes / RS_GPU_THREADS, limbs). */
+ * The GPU's kernel k is `ringsmith_kernel_k(arena, rows, const Modulus *chain, uint64_t
+ * unit_words)` on a grid of (instances, words in a limb / lanes / RS_GPU_THREADS, limbs). */
 typedef void (*RsCpuKernel)(uint32_t *limb, const uint32_t *row, uint64_t unit_words,
                             uint32_t prime, uint32_t inverse, uint64_t begin, uint64_t end);
 
@@ -31,7 +31,7 @@ typedef struct RsProgram {
   uint64_t manifest_size;
   const uint32_t *table;
   uint64_t table_size;
-  const char *ptx; /* A module for each kernel, each ending in a zero byte. */
+  const char *ptx;                /* A module for each kernel, each ending in a zero byte. */
   const RsCpuKernel *cpu_kernels; /* [kernel][variant] */
   void (*evaluate)(RsEvaluation *);
 } RsProgram;

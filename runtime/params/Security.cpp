@@ -28,8 +28,7 @@ unsigned maxModulusBits(uint32_t dimension, unsigned securityBits) {
   const auto *row = std::ranges::find(kTable, securityBits, &SecurityRow::bits);
   if (row == kTable.end() || dimension < 1U << kFirstLogDimension)
     return 0;
-  const unsigned column =
-      std::min<unsigned>(std::bit_width(dimension) - 1 - kFirstLogDimension, 7);
+  const unsigned column = std::min<unsigned>(std::bit_width(dimension) - 1 - kFirstLogDimension, 7);
   return static_cast<unsigned>(uint64_t{row->limits[column]} * dimension >>
                                (column + kFirstLogDimension));
 }

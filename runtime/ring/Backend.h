@@ -76,7 +76,8 @@ public:
   virtual void switchKey(std::span<const KeySwitchItem> items, const KeySwitchShape &shape,
                          const Word *key, Word *scratch) = 0;
 
-  /// Makes generated kernels ready to launch, perhaps in the background. `module` must outlive this.
+  /// Makes generated kernels ready to launch, perhaps in the background. `module` must outlive
+  /// this.
   virtual void loadKernels(const KernelModule &module) = 0;
   /// Runs `instances` rows of the module's table, from entry `table` on, over `limbs` chain limbs.
   virtual void launchKernel(uint32_t kernel, Word *arena, uint32_t table, uint32_t instances,
