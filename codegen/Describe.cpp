@@ -59,7 +59,8 @@ void addPlace(exec::PlaceOp op, Manifest &manifest) {
 uint64_t transformedLimbs(exec::StepAttr step, const Parameters &parameters) {
   const uint32_t limbs = step.getLimbs();
   if (step.getKind() == exec::Kind::Relinearize)
-    return limbs + (parameters.keys[step.getIndex()].digits(limbs) + 2) * (limbs + step.getSpecial());
+    return limbs +
+           (parameters.keys[step.getIndex()].digits(limbs) + 2) * (limbs + step.getSpecial());
   return step.getKind() == exec::Kind::ToNtt || step.getKind() == exec::Kind::ToCoefficients ? limbs
                                                                                              : 0;
 }

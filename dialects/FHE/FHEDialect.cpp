@@ -104,11 +104,10 @@ void setParameters(ModuleOp module, const Parameters &parameters, uint64_t batch
   SmallVector<Attribute> keys;
   for (const KeyShape &key : parameters.keys)
     keys.push_back(builder.getAttr<KeyAttr>(key.basis.chain, key.basis.special, key.digitLimbs));
-  module->setAttr(kParametersAttrName,
-                  builder.getAttr<ParametersAttr>(parameters.ring.index(), batchRows,
-                                                  array(parameters.chain),
-                                                  array(parameters.special),
-                                                  builder.getArrayAttr(keys)));
+  module->setAttr(
+      kParametersAttrName,
+      builder.getAttr<ParametersAttr>(parameters.ring.index(), batchRows, array(parameters.chain),
+                                      array(parameters.special), builder.getArrayAttr(keys)));
 }
 
 } // namespace ringsmith::fhe

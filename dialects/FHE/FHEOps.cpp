@@ -49,7 +49,8 @@ public:
   Rules &losesLimbs(int least) {
     const int before = typeOf(op->getOperand(0)).getLimbs();
     const int after = typeOf(result()).getLimbs();
-    return require(before == kUndecided ? after == kUndecided : after > 0 && before - after >= least,
+    return require(before == kUndecided ? after == kUndecided
+                                        : after > 0 && before - after >= least,
                    "cannot go from " + Twine(before) + " limbs to " + Twine(after));
   }
   Rules &converts(Form from, Form to) { return form(op->getOperand(0), from).form(result(), to); }
@@ -87,7 +88,8 @@ LogicalResult AddOp::verify() {
   bool hasProduct = false;
   for (const Value term : getTerms()) {
     const CiphertextType type = typeOf(term);
-    degree = std::min(degree, type.getDegree()) < 0 ? kUndecided : std::max(degree, type.getDegree());
+    degree =
+        std::min(degree, type.getDegree()) < 0 ? kUndecided : std::max(degree, type.getDegree());
     hasProduct |= type.getForm() == Form::Product;
   }
   rules.resultDegree(degree);

@@ -33,7 +33,8 @@ public:
     for (const Kind kind : {Kind::Input, Kind::Encode})
       for (NodeId node = 0; node < graph.size(); ++node)
         if (graph.kind(node) == kind)
-          polys[node] = source(node, kind == Kind::Input ? exec::Role::Input : exec::Role::Plaintext);
+          polys[node] =
+              source(node, kind == Kind::Input ? exec::Role::Input : exec::Role::Plaintext);
     for (NodeId node = 0; node < graph.size(); ++node)
       if (!graph.operands(node).empty() && !mergesIntoSwitch(node))
         polys[node] = lower(node);
@@ -129,7 +130,8 @@ private:
       return sums(node, terms);
     case Kind::Not: {
       Polys result = polys[first];
-      result[0] = exec::AddOneOp::create(builder, program.location(node), polyType(node), result[0]);
+      result[0] =
+          exec::AddOneOp::create(builder, program.location(node), polyType(node), result[0]);
       return result;
     }
     case Kind::Relinearize:

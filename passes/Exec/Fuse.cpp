@@ -7,7 +7,6 @@
 #include "mlir/Pass/Pass.h"
 
 #include <map>
-#include <set>
 
 using namespace mlir;
 
@@ -21,17 +20,85 @@ namespace {
 using namespace exec;
 
 /// From the largest regions, whose loads still fit a GPU thread's registers, to no fusion at all.
-constexpr std::array<RegionLimits, 7> kLimits = {
-    {{64, 512, 112}, {48, 256, 64}, {24, 64, 24}, {12, 24, 12}, {8, 8, 8}, {4, 3, 0}, {2, 1, 0}}};
+constexpr std::array<RegionLimits, 4> kLimits = {
+    {{64, 512, 112}, {32, 96, 0}, {6, 5, 0}, {2, 1, 0}}};
 
-size_t codeSize(const Partition &partition) {
-  std::set<KernelShape> shapes;
-  size_t operations = 0;
-  for (const auto &[phase, region] : partition.regions)
-    if (shapes.insert(region.shape).second)
-      operations += region.shape.operations();
-  return operations;
-}
+class Fuser {
+public:
+  explicit Fuser(func::FuncOp main) : main(main) {}
+
+  /// Makes kernels of the regions that repay their code best, within `budget` operations. Returns
+  /// how many it spent, which is only part of the budget if some regions must be left over.
+  size_t fuse(const RegionLimits &limits, size_t budget) {
+    Partition partition = findRegions(main.front(), limits);
+    std::map<KernelShape, double> traffic;
+    for (const auto &[phase, region] : partition.regions)
+      if (!numbers.contains(region.shape))
+        traffic[region.shape] += static_cast<double>(region.inputs.size() + region.outputs.size()) *
+                                 typeOf(region.outputs.front()).units();
+    std::vector<std::pair<double, const KernelShape *>> ranked;
+    size_t needed = 0;
+    for (const auto &[shape, units] : traffic) {
+      ranked.emplace_back(-units / static_cast<double>(shape.operations()), &shape);
+      needed += shape.operations();
+    }
+    std::ranges::stable_sort(ranked, {}, &std::pair<double, const KernelShape *>::first);
+    const size_t allowed = needed <= budget ? needed : budget / 3 * 2;
+    size_t spent = 0;
+    OpBuilder builder(main);
+    for (const auto &[rank, shape] : ranked) {
+      if (spent + shape->operations() > allowed)
+        break;
+      spent += shape->operations();
+      const uint32_t number = numbers.size();
+      numbers[*shape] = number;
+      buildKernel(builder, main.getLoc(), "kernel_" + std::to_string(number), *shape);
+    }
+    rewrite(partition);
+    return spent;
+  }
+
+private:
+  /// Replaces each region that has a kernel by a call of it.
+  void rewrite(Partition &partition) {
+    Block &body = main.front();
+    OpBuilder builder(body.getTerminator());
+    std::vector<std::pair<Value, Value>> replacements;
+    for (const auto &[phase, region] : partition.regions) {
+      const auto kernel = numbers.find(region.shape);
+      if (kernel == numbers.end())
+        continue;
+      const Value first = region.outputs.front();
+      const uint32_t limbs = typeOf(first).getLimbs();
+      auto call = BatchOp::create(
+          builder, first.getLoc(), TypeRange(ValueRange(region.outputs)),
+          builder.getAttr<StepAttr>(Kind::Pointwise, limbs, limbs, kernel->second, 0U), 1,
+          region.inputs);
+      partition.phases[call] = phase;
+      for (const auto [before, after] : llvm::zip(region.outputs, call.getOutputs()))
+        replacements.emplace_back(before, after);
+    }
+    // A region of the same phase that is left over computes the value again.
+    for (auto &[before, after] : replacements) {
+      const Phase written = partition.phases.lookup(after.getDefiningOp());
+      before.replaceUsesWithIf(after, [&](OpOperand &use) {
+        return !isPointwise(use.getOwner()) || partition.phases.lookup(use.getOwner()) > written;
+      });
+    }
+
+    std::vector<std::pair<Phase, Operation *>> order;
+    for (Operation &op : body.without_terminator())
+      if (!isa<SourceOp>(op))
+        order.emplace_back(partition.phases.lookup(&op), &op); // A sink's default is the last.
+    std::ranges::stable_sort(order, {}, &std::pair<Phase, Operation *>::first);
+    for (const auto &[phase, op] : order)
+      op->moveBefore(body.getTerminator());
+    fhe::eraseDeadOps(main);
+  }
+
+  func::FuncOp main;
+  std::map<KernelShape, uint32_t> numbers;
+};
 
 struct FusePass : impl::ExecFuseBase<FusePass> {
   using Base::Base;
@@ -41,45 +108,11 @@ struct FusePass : impl::ExecFuseBase<FusePass> {
     if (failed(main))
       return signalPassFailure();
     fhe::eraseDeadOps(*main);
-    Partition partition;
-    for (const RegionLimits &limits : ArrayRef(kLimits).take_back(fuse ? kLimits.size() : 1)) {
-      partition = findRegions(main->front(), limits);
-      if (codeSize(partition) <= codeLimit)
-        break;
-    }
-    rewrite(*main, partition);
-  }
-
-  static void rewrite(func::FuncOp main, Partition &partition) {
-    Block &body = main.front();
-    OpBuilder kernels(main);
-    OpBuilder builder(body.getTerminator());
-    std::map<KernelShape, uint32_t> numbers;
-    std::vector<std::pair<Value, Value>> replacements;
-    for (const auto &[phase, region] : partition.regions) {
-      const Value first = region.outputs.front();
-      const auto [kernel, isNew] = numbers.try_emplace(region.shape, numbers.size());
-      if (isNew)
-        buildKernel(kernels, first.getLoc(), "kernel_" + std::to_string(kernel->second),
-                    region.shape);
-      const uint32_t limbs = typeOf(first).getLimbs();
-      auto call = BatchOp::create(
-          builder, first.getLoc(), TypeRange(ValueRange(region.outputs)),
-          builder.getAttr<StepAttr>(Kind::Pointwise, limbs, limbs, kernel->second, 0U), 1,
-          region.inputs);
-      partition.batches.emplace_back(phase, call);
-      for (const auto [before, after] : llvm::zip(region.outputs, call.getOutputs()))
-        replacements.emplace_back(before, after);
-    }
-    for (auto &[before, after] : replacements)
-      before.replaceUsesWithIf(after, [](OpOperand &use) { return !isPointwise(use.getOwner()); });
-    fhe::eraseDeadOps(main);
-
-    std::ranges::stable_sort(partition.batches, {}, &std::pair<Phase, Operation *>::first);
-    for (const auto &[phase, batch] : partition.batches)
-      batch->moveBefore(body.getTerminator());
-    for (SinkOp sink : llvm::to_vector(body.getOps<SinkOp>()))
-      sink->moveBefore(body.getTerminator());
+    Fuser fuser(*main);
+    size_t budget = codeLimit;
+    for (const RegionLimits &limits : ArrayRef(kLimits).drop_back(fuse ? 1 : kLimits.size()))
+      budget -= fuser.fuse(limits, budget);
+    fuser.fuse(kLimits.back(), SIZE_MAX);
   }
 };
 

@@ -61,7 +61,9 @@ private:
   Value make(Value a, Value b) {
     return Op::create(builder, location, a, b);
   }
-  Value widen(Value x) { return arith::ExtUIOp::create(builder, location, builder.getI64Type(), x); }
+  Value widen(Value x) {
+    return arith::ExtUIOp::create(builder, location, builder.getI64Type(), x);
+  }
   Value low(Value x) { return arith::TruncIOp::create(builder, location, builder.getI32Type(), x); }
   Value halfWidth() { return shift ? shift : shift = constant(32, 64); }
   Value high(Value x) { return low(make<arith::ShRUIOp>(x, halfWidth())); }

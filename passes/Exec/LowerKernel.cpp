@@ -100,10 +100,12 @@ private:
 } // namespace
 
 KernelInfo describeKernel(func::FuncOp kernel) {
-  const uint32_t arity = kernel.getNumArguments() - kKernelContextArguments + kernel.getNumResults();
+  const uint32_t arity =
+      kernel.getNumArguments() - kKernelContextArguments + kernel.getNumResults();
   // Wide accesses keep more bytes in flight, as far as the registers allow.
   const uint32_t lanes = arity <= 16 ? 4 : arity <= 48 ? 2 : 1;
-  return {arity, static_cast<uint32_t>(kernel->getAttrOfType<IntegerAttr>(kKernelAttrName).getInt()),
+  return {arity,
+          static_cast<uint32_t>(kernel->getAttrOfType<IntegerAttr>(kKernelAttrName).getInt()),
           lanes};
 }
 
@@ -126,8 +128,8 @@ void buildCpuKernel(OpBuilder &builder, func::FuncOp kernel, unsigned number, un
   Block *loop = function.addBlock();
   Block *exit = function.addBlock();
   auto continueFrom = [&](Value position) {
-    emit.make<LLVM::CondBrOp>(emit.make<LLVM::ICmpOp>(LLVM::ICmpPredicate::ult, position, end), loop,
-                              ValueRange(position), exit, ValueRange());
+    emit.make<LLVM::CondBrOp>(emit.make<LLVM::ICmpOp>(LLVM::ICmpPredicate::ult, position, end),
+                              loop, ValueRange(position), exit, ValueRange());
   };
   const Value position = loop->addArgument(emit.index, emit.location);
   continueFrom(begin);

@@ -21,7 +21,8 @@ def ExecFuse : ExecPass<"exec-fuse"> {
     Results that read the same polynomials go into one kernel, whose body is a function of `arith`
     operations on words. A sum that two kernels need is computed in both, which is cheaper than
     storing it. Regions of the same shape share a kernel. If the kernels would still have more than
-    `code-limit` operations in all, the regions are made smaller, until their shapes repeat.
+    `code-limit` operations in all, the shapes that move the most data for their size are kept, and
+    the other regions are made smaller, until their shapes repeat.
   }];
   let dependentDialects = ["::ringsmith::exec::ExecDialect", "::mlir::arith::ArithDialect"];
   let options = [
@@ -38,7 +39,7 @@ def ExecBatch : ExecPass<"exec-batch"> {
     to fill a GPU.
   }];
   let options = [
-    Option<"launchBytes", "launch-bytes", "uint64_t", "uint64_t{1} << 30",
+    Option<"launchBytes", "launch-bytes", "uint64_t", "800 << 20",
            "Memory for one launch; 0 merges nothing">,
     Option<"memoryLimit", "memory-limit", "uint64_t", "0", "Device memory in bytes, if limited">];
 }

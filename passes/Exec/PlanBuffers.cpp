@@ -122,7 +122,8 @@ struct PlanBuffersPass : impl::ExecPlanBuffersBase<PlanBuffersPass> {
              << llvm::divideCeil(tasks->deviceBytes(least), 1'000'000) << "MB";
     const Placement placement = placeBuffers(tasks->graph, order, capacity);
     if (std::max(placement.arenaUnits, placement.hostUnits) > INT32_MAX)
-      return emitError(module.getLoc(), "this circuit needs more memory than a program can address");
+      return emitError(module.getLoc(),
+                       "this circuit needs more memory than a program can address");
 
     Region planned;
     Writer(*tasks, placement, &planned.emplaceBlock()).run();

@@ -24,7 +24,7 @@ enum Turn : uint8_t { Start, Transform, Products, KeySwitch, Sums, Switch, TurnC
 
 Turn turnOf(Operation *op) {
   auto batch = dyn_cast<BatchOp>(op);
-  if (!batch)
+  if (!batch || batch.getStep().getKind() == Kind::Pointwise)
     return typeOf(op->getResult(0)).getForm() == Form::Coefficients ? Sums : Products;
   const Kind kind = batch.getStep().getKind();
   return kind == Kind::ToNtt ? Transform : kind == Kind::ModSwitch ? Switch : KeySwitch;
@@ -68,13 +68,14 @@ public:
     for (Operation &op : block) {
       if (auto batch = dyn_cast<BatchOp>(op)) {
         const Phase phase = phaseAfter(&op, batch.getStep().getLimbs(), idsOf(op.getOperands()));
-        partition.batches.emplace_back(phase, &op);
+        partition.phases[&op] = phase;
         for (const Id result : idsOf(op.getResults()))
           polys[result].phase = phase;
       } else if (isPointwise(&op)) {
         Poly &poly = polys[ids[op.getResult(0)]];
         measureCone(poly); // Again, as later users may have had its operands stored.
         poly.phase = phaseAfter(&op, typeOf(poly.value).getLimbs(), poly.loads);
+        partition.phases[&op] = poly.phase;
         if (poly.isStored)
           roots[poly.phase].push_back(ids[poly.value]);
       }
@@ -140,7 +141,8 @@ private:
       std::vector<std::pair<size_t, int>> candidates(shared.begin(), shared.end());
       std::ranges::stable_sort(candidates, std::greater(), &std::pair<size_t, int>::second);
       for (const auto &[index, count] : candidates) {
-        Group joined{unite(group.loads, groups[index].loads), unite(group.roots, groups[index].roots)};
+        Group joined{unite(group.loads, groups[index].loads),
+                     unite(group.roots, groups[index].roots)};
         if (joined.loads.size() + joined.roots.size() <= limits.polys) {
           group = std::move(joined);
           groups[index] = {};
@@ -163,6 +165,13 @@ private:
     KernelShape::Node node{Code::Load, typeOf(poly.value).getForm(), {}};
     if (isLoad) {
       region.inputs.push_back(poly.value);
+    } else if (limits.polys == 0 && !isa<MulOp>(poly.pointwise)) {
+      // Alone in its region, a sum shares nothing. Flat, its shape is just its number of terms.
+      node.code = Code::Add;
+      if (addTerms(id, region, numbers, node.operands)) {
+        region.shape.nodes.push_back(node);
+        node = {Code::AddOne, node.form, {static_cast<uint32_t>(region.shape.nodes.size() - 1)}};
+      }
     } else {
       node.code = isa<AddOp>(poly.pointwise)   ? Code::Add
                   : isa<MulOp>(poly.pointwise) ? Code::Mul
@@ -172,6 +181,20 @@ private:
     }
     region.shape.nodes.push_back(std::move(node));
     return numbers[id] = region.shape.nodes.size() - 1;
+  }
+
+  /// Adds the nodes of all the terms of a sum. Returns whether it adds one an odd number of times.
+  bool addTerms(Id sum, PointwiseRegion &region, DenseMap<Id, uint32_t> &numbers,
+                std::vector<uint32_t> &terms) const {
+    bool addsOne = isa<AddOneOp>(polys[sum].pointwise);
+    for (const Id id : idsOf(polys[sum].pointwise->getOperands())) {
+      const Poly &term = polys[id];
+      if (term.isLoaded || isa<MulOp>(term.pointwise))
+        terms.push_back(addNode(id, term.isLoaded, region, numbers));
+      else
+        addsOne ^= addTerms(id, region, numbers, terms);
+    }
+    return addsOne;
   }
 
   PointwiseRegion outline(const Group &group) const {

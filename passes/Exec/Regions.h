@@ -8,7 +8,7 @@ namespace ringsmith::exec {
 struct RegionLimits {
   size_t loads;      ///< Of one result. Beyond this, or `operations`, its operands are stored.
   size_t operations; ///< 1 stores every operation.
-  size_t polys;      ///< Loads and stores of a region with several results.
+  size_t polys;      ///< Loads and stores of a region with several results; 0 for none such.
 };
 
 struct PointwiseRegion {
@@ -17,12 +17,12 @@ struct PointwiseRegion {
   llvm::SmallVector<mlir::Value> outputs;
 };
 
-/// Sorting by this puts every region and batch after those whose results it reads.
+/// A stable sort by this keeps every operation and region after those whose results it reads.
 using Phase = std::pair<int, uint32_t>;
 
 struct Partition {
   std::vector<std::pair<Phase, PointwiseRegion>> regions;
-  std::vector<std::pair<Phase, mlir::Operation *>> batches;
+  llvm::DenseMap<mlir::Operation *, Phase> phases; ///< Of the batches and pointwise operations.
 };
 
 Partition findRegions(mlir::Block &block, const RegionLimits &limits);

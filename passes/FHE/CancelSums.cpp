@@ -84,9 +84,9 @@ struct CancelSumsPass : impl::FHECancelSumsBase<CancelSumsPass> {
       return;
     OpBuilder builder = program.builderAt(node);
     const Location location = program.location(node);
-    Value value = buildSum(builder, location, llvm::map_to_vector(sum.terms, [&](NodeId term) {
-                             return program.values[term];
-                           }));
+    Value value =
+        buildSum(builder, location,
+                 llvm::map_to_vector(sum.terms, [&](NodeId term) { return program.values[term]; }));
     if (sum.isNegated)
       value = NotOp::create(builder, location, value.getType(), value);
     program.values[node].replaceAllUsesWith(value);

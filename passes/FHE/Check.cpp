@@ -55,8 +55,9 @@ LogicalResult checkFit(const Program &program, const Parameters &parameters) {
   for (const Value value : program.values) {
     const auto limbs = static_cast<uint32_t>(typeOf(value).getLimbs());
     if (limbs > parameters.chain.size())
-      return emitError(value.getLoc()) << "this value has " << limbs << " limbs, and the chain only "
-                                       << parameters.chain.size() << " primes";
+      return emitError(value.getLoc())
+             << "this value has " << limbs << " limbs, and the chain only "
+             << parameters.chain.size() << " primes";
     auto op = value.getDefiningOp<RelinearizeOp>();
     if (!op)
       continue;
@@ -97,8 +98,8 @@ public:
     constexpr double kExcess = 64; // Far more than any sum of clean values has.
     NodeId culprit = output;
     for (NodeId node = output; !graph.operands(node).empty();) {
-      const NodeId noisiest = std::ranges::max(graph.operands(node), {},
-                                               [&](NodeId n) { return noise.bound(n); });
+      const NodeId noisiest =
+          std::ranges::max(graph.operands(node), {}, [&](NodeId n) { return noise.bound(n); });
       const Kind kind = graph.kind(node);
       if ((kind == Kind::ModSwitch || kind == Kind::ToNtt || kind == Kind::Drop) &&
           program.type(node).getForm() != Form::Product &&
@@ -175,10 +176,11 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
       return failure();
     }
     Builder builder(module);
-    const double failure = provenLog2Failure(*program, parameters, attribute.getBatch(), scale.tail);
-    module->setAttr(kCheckedAttrName,
-                    builder.getDictionaryAttr({{"security_bits", builder.getI64IntegerAttr(reached)},
-                                               {"log2_failure", builder.getF64FloatAttr(failure)}}));
+    const double failure =
+        provenLog2Failure(*program, parameters, attribute.getBatch(), scale.tail);
+    module->setAttr(kCheckedAttrName, builder.getDictionaryAttr(
+                                          {{"security_bits", builder.getI64IntegerAttr(reached)},
+                                           {"log2_failure", builder.getF64FloatAttr(failure)}}));
     return success();
   }
 };

@@ -104,7 +104,8 @@ private:
     };
     const Location location = program.location(node);
     if (raw[node].isWanted && graph.isSum(node))
-      raw[node].value = sumOf(Form::Coefficients, [&](NodeId n) { return termOfRaw(node, n).value; });
+      raw[node].value =
+          sumOf(Form::Coefficients, [&](NodeId n) { return termOfRaw(node, n).value; });
 
     if (clean[node].isWanted) {
       const Value noisy = raw[node].value;

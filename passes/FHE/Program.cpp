@@ -44,7 +44,8 @@ LogicalResult checkProgress(Value value, Kind kind, Decided expected) {
       (expected < Decided::Forms && changesForm) ||
       (expected < Decided::Limbs &&
        (kind == Kind::Drop || type.getLimbs() != CiphertextType::kUndecided)))
-    return emitError(value.getLoc(), "this value is already scheduled further than the pass expects");
+    return emitError(value.getLoc(),
+                     "this value is already scheduled further than the pass expects");
   return success();
 }
 

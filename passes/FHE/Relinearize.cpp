@@ -39,7 +39,8 @@ std::vector<bool> findFreeTransforms(const Dataflow &graph) {
   return isFree;
 }
 
-std::vector<bool> findRelinearizationCut(const Dataflow &graph, const std::vector<uint32_t> &stage) {
+std::vector<bool> findRelinearizationCut(const Dataflow &graph,
+                                         const std::vector<uint32_t> &stage) {
   const std::vector<bool> isFree = findFreeTransforms(graph);
   VertexCut cut(graph.size());
   for (NodeId node = 0; node < graph.size(); ++node) {
@@ -123,7 +124,8 @@ private:
       const CiphertextType type = typeOf(sum).withForm(Form::Undecided);
       if (type.getDegree() < 2)
         return ToCoefficientsOp::create(builder, sum.getLoc(), type, sum);
-      return RelinearizeOp::create(builder, sum.getLoc(), type.withDegree(1), sum, nullptr, nullptr);
+      return RelinearizeOp::create(builder, sum.getLoc(), type.withDegree(1), sum, nullptr,
+                                   nullptr);
     }
     if (!graph.isSum(node))
       return program.values[node];

@@ -50,8 +50,8 @@ void apply(const Program &program, const std::vector<uint32_t> &levels,
     }
   }
   Operation *terminator = func::FuncOp(program.main).front().getTerminator();
-  program.finish(
-      llvm::map_to_vector(graph.outputs, [&](NodeId node) { return atLevel(node, 0, terminator); }));
+  program.finish(llvm::map_to_vector(graph.outputs,
+                                     [&](NodeId node) { return atLevel(node, 0, terminator); }));
 }
 
 struct SelectParametersPass : impl::FHESelectParametersBase<SelectParametersPass> {

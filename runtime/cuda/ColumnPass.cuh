@@ -165,8 +165,8 @@ __device__ __forceinline__ void inverseColumns(const Task &task, Word *limb, uin
       for (uint32_t e = 0; e < Shape::kHeld; ++e)
         __stcs(column + e * kRowWords, v[e]);
     } else {
-      Word *slot = tile.words + Shape::part() * Shape::kHeld * Shape::kBlockColumns +
-                   Shape::column(0);
+      Word *slot =
+          tile.words + Shape::part() * Shape::kHeld * Shape::kBlockColumns + Shape::column(0);
 #pragma unroll
       for (uint32_t e = 0; e < Shape::kHeld; ++e)
         slot[e * Shape::kBlockColumns] = v[e];

@@ -58,9 +58,10 @@ public:
     const DeviceConversion &scaling = tables.productScaling(basis);
     auto unfolded = [&](size_t i) { return scratch + i * 2 * basis.limbs() * unitWords; };
     inParts(polys, kMaxPolys, [&](std::span<const PolyMove> part) {
-      inverseNtt(queue("inverse_ntt"), tables.ring(),
-                 makeMoves(part.size(), [&](size_t i) { return PolyMove{part[i].from, unfolded(i)}; }),
-                 basis);
+      inverseNtt(
+          queue("inverse_ntt"), tables.ring(),
+          makeMoves(part.size(), [&](size_t i) { return PolyMove{part[i].from, unfolded(i)}; }),
+          basis);
       convert(queue("fold"), tables.ring(),
               makeMoves(part.size(), [&](size_t i) { return PolyMove{unfolded(i), part[i].to}; }),
               scaling, ConversionInput::Unfolded);
@@ -148,13 +149,14 @@ private:
       convert(queue("raise"), ring,
               makeMoves(items.size(), [&](size_t i) { return PolyMove{sum(i, 0), raised(i, j)}; }),
               plan.raise[j], ConversionInput::Unfolded);
-    multiplyByKey(queue("key_product"), ring, items,
-                  {shape.basis, shape.key.basis, digits, itemWords, key, plan.lift, raised(0, 0),
-                   sum(0, 0)});
-    convert(queue("lower"), ring,
-            makeMoves(2 * items.size(),
-                      [&](size_t i) { return PolyMove{sum(i / 2, i % 2), items[i / 2].to[i % 2]}; }),
-            plan.lower, ConversionInput::Unfolded);
+    multiplyByKey(
+        queue("key_product"), ring, items,
+        {shape.basis, shape.key.basis, digits, itemWords, key, plan.lift, raised(0, 0), sum(0, 0)});
+    convert(
+        queue("lower"), ring,
+        makeMoves(2 * items.size(),
+                  [&](size_t i) { return PolyMove{sum(i / 2, i % 2), items[i / 2].to[i % 2]}; }),
+        plan.lower, ConversionInput::Unfolded);
   }
 
   Device device;

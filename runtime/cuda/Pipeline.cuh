@@ -80,7 +80,10 @@ __global__ void __launch_bounds__(kBlockThreads, Job::kBlocksPerMultiprocessor)
   runStage<0>(job, schedule, blockIdx.x, shared);
 }
 
-inline int tuning(const char *name, int fallback) { const char *v = getenv(name); return v ? atoi(v) : fallback; } // TUNE
+inline int tuning(const char *name, int fallback) {
+  const char *v = getenv(name);
+  return v ? atoi(v) : fallback;
+} // TUNE
 
 /// Runs `job` on `limbs` limbs of `polys` polynomials, with `blocks` for each stage of a group.
 template <typename Job>

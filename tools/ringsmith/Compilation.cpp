@@ -43,10 +43,11 @@ Compilation::Compilation(const Options &options)
   if (context.getLoadedDialect<exec::ExecDialect>() != nullptr)
     require(emitError(module->getLoc(),
                       "compilation resumes from the stages circuit and fhe, not from exec"));
-  if (!(*module)->hasAttr(circuit::kInputsAttrName) || !(*module)->hasAttr(circuit::kOutputsAttrName))
-    require(emitError(module->getLoc()) << "the module needs its ports, in the attributes "
-                                        << circuit::kInputsAttrName << " and "
-                                        << circuit::kOutputsAttrName);
+  if (!(*module)->hasAttr(circuit::kInputsAttrName) ||
+      !(*module)->hasAttr(circuit::kOutputsAttrName))
+    require(emitError(module->getLoc())
+            << "the module needs its ports, in the attributes " << circuit::kInputsAttrName
+            << " and " << circuit::kOutputsAttrName);
   isScheduled = (*module)->hasAttr(fhe::kParametersAttrName);
   if (isScheduled)
     adoptSchedule();
@@ -55,7 +56,8 @@ Compilation::Compilation(const Options &options)
 void Compilation::adoptSchedule() {
   const fhe::ParametersAttr parameters = fhe::getParametersAttr(*module);
   if (!parameters)
-    require(emitError(module->getLoc()) << fhe::kParametersAttrName << " must be a #fhe.parameters");
+    require(emitError(module->getLoc())
+            << fhe::kParametersAttrName << " must be a #fhe.parameters");
   if (options.emit == Stage::Circuit)
     throw Error(Status::BadUsage, options.circuit + " is already past the stage circuit");
   if (options.pipeline.ring != 0 && options.pipeline.ring != parameters.getRing())

@@ -8,9 +8,9 @@
 namespace ringsmith {
 namespace {
 
-const std::map<std::string, Stage> kStages = {{"circuit", Stage::Circuit}, {"fhe", Stage::Fhe},
-                                              {"exec", Stage::Exec},       {"llvm", Stage::Llvm},
-                                              {"ptx", Stage::Ptx},         {"object", Stage::Object}};
+const std::map<std::string, Stage> kStages = {
+    {"circuit", Stage::Circuit}, {"fhe", Stage::Fhe}, {"exec", Stage::Exec},
+    {"llvm", Stage::Llvm},       {"ptx", Stage::Ptx}, {"object", Stage::Object}};
 
 const std::map<std::string, Optimization> kOptimizations = {
     {"min-cut", Optimization::MinCut},
@@ -24,8 +24,8 @@ const std::map<std::string, Optimization> kOptimizations = {
 
 /// CLI11 would read 010 as octal, and -1 as the largest number.
 std::string requireDecimal(const std::string &text) {
-  const bool isDecimal = !text.empty() && text[0] != '0' &&
-                         text.find_first_not_of("0123456789") == std::string::npos;
+  const bool isDecimal =
+      !text.empty() && text[0] != '0' && text.find_first_not_of("0123456789") == std::string::npos;
   return isDecimal ? "" : "'" + text + "' is not a positive decimal number";
 }
 
@@ -46,7 +46,8 @@ uint64_t parseSize(std::string text) {
   constexpr double kKilo = 1e3;
   constexpr double kKibi = 1024;
   std::map<std::string, double> units{{"b", 1}};
-  for (const auto &[letter, power] : std::map<std::string, int>{{"k", 1}, {"m", 2}, {"g", 3}, {"t", 4}}) {
+  for (const auto &[letter, power] :
+       std::map<std::string, int>{{"k", 1}, {"m", 2}, {"g", 3}, {"t", 4}}) {
     units[letter] = units[letter + "b"] = std::pow(kKilo, power);
     units[letter + "ib"] = std::pow(kKibi, power);
   }
@@ -63,7 +64,9 @@ CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
                      const std::string &name, const std::string &description) {
   CLI::App *added = app.add_subcommand(name, description);
   added->preparse_callback([&options, command](size_t) { options.command = command; });
-  added->add_option("CIRCUIT", options.circuit, "A .circ file, a netlist or MLIR; - is standard input")
+  added
+      ->add_option("CIRCUIT", options.circuit,
+                   "A .circ file, a netlist or MLIR; - is standard input")
       ->required();
   added->add_option("-D", "Override a constant of a .circ file")
       ->type_name("NAME=VALUE")
@@ -85,11 +88,14 @@ void addCompileOptions(CLI::App &command, Options &options) {
   command.add_option("--report", options.report, "Write parameters, counts and sizes as JSON")
       ->type_name("FILE")
       ->check(requireName);
-  command.add_option("-O", pipeline.level, "0: the plain schedule; 1: all the scheduling and fusion; "
-                                           "2 (default): also rewrite the circuit")
+  command
+      .add_option("-O", pipeline.level,
+                  "0: the plain schedule; 1: all the scheduling and fusion; "
+                  "2 (default): also rewrite the circuit")
       ->check(CLI::Range(0, 2))
       ->take_last();
-  command.add_option("--scheme", "The scheme (default: auto)")->check(CLI::IsMember({"auto", "bgv"}));
+  command.add_option("--scheme", "The scheme (default: auto)")
+      ->check(CLI::IsMember({"auto", "bgv"}));
   command.add_option("--security", pipeline.securityBits, "Bits of security (default: 128)")
       ->check(CLI::IsMember({128, 192, 256}));
   command.add_option("--batch", pipeline.batchRows, "The rows to expect at once (default: 2048)")
@@ -102,23 +108,28 @@ void addCompileOptions(CLI::App &command, Options &options) {
       ->check(requireDecimal)
       ->check(CLI::Range(1U, UINT32_MAX).description(""))
       ->check([](const std::string &text) { return requireRing(text); });
-  command.add_flag("--insecure", pipeline.insecure, "Accept a --ring that is too small to be secure");
+  command.add_flag("--insecure", pipeline.insecure,
+                   "Accept a --ring that is too small to be secure");
   command
       .add_option_function<std::string>(
-          "--memory-limit", [&pipeline](const std::string &size) { pipeline.memoryLimit = parseSize(size); },
+          "--memory-limit",
+          [&pipeline](const std::string &size) { pipeline.memoryLimit = parseSize(size); },
           "The most device memory to use, such as 8GB")
       ->type_name("SIZE");
   command.add_option("--disable", "Turn one optimization off, to measure it")
       ->take_all()
       ->check(CLI::IsMember(kOptimizations))
-      ->each([&pipeline](const std::string &name) { pipeline.disabled.insert(kOptimizations.at(name)); });
+      ->each([&pipeline](const std::string &name) {
+        pipeline.disabled.insert(kOptimizations.at(name));
+      });
 }
 
 void addRowOptions(CLI::App &command, Options &options) {
   command.add_option("--input", options.inputRows, "CSV with a header of port names")
       ->type_name("ROWS")
       ->required();
-  command.add_option("--output", options.outputRows, "Where the results go (default: standard output)")
+  command
+      .add_option("--output", options.outputRows, "Where the results go (default: standard output)")
       ->type_name("ROWS")
       ->check(requireName);
   command.add_flag("--bits", options.bits, "Rows are lines of 0 and 1, in the order of the wires");
@@ -137,7 +148,8 @@ void checkCombination(const Options &options) {
 std::variant<Options, int> parseOptions(int argc, char **argv) {
   using Command = Options::Command;
   Options options;
-  CLI::App app("Compiles a circuit into a program that evaluates it on encrypted data", "ringsmith");
+  CLI::App app("Compiles a circuit into a program that evaluates it on encrypted data",
+               "ringsmith");
   app.set_version_flag("--version", "ringsmith " RINGSMITH_VERSION);
   app.require_subcommand(1);
   app.failure_message([](const CLI::App *, const CLI::Error &error) {

@@ -37,7 +37,8 @@ void printSummary(const Manifest &manifest) {
       "secret key {7}, public key {8}, evaluation key {9}\n"
       "for {10} rows: inputs {11}, outputs {12}\n",
       ring.index(), ring.slots(),
-      counts.securityBits == 0 ? "NOT SECURE" : std::to_string(counts.securityBits) + "-bit security",
+      counts.securityBits == 0 ? "NOT SECURE"
+                               : std::to_string(counts.securityBits) + "-bit security",
       counts.depth, counts.multiplications, counts.relinearizations, inUnits(sizes.peakBytes),
       inUnits(sizes.secretKeyBytes), inUnits(sizes.publicKeyBytes), inUnits(sizes.evalKeyBytes),
       counts.batchRows, inUnits(sizes.inputBytes), inUnits(sizes.outputBytes));
@@ -61,10 +62,11 @@ void checkOutputs(const Options &options, const Compilation &compilation) {
   for (const std::string &output : outputs) {
     checkOutputPath(output, inputs);
     std::error_code unreachable; // Opening the file will say why.
-    const auto path = std::filesystem::weakly_canonical(std::filesystem::absolute(output), unreachable);
+    const auto path =
+        std::filesystem::weakly_canonical(std::filesystem::absolute(output), unreachable);
     if (output != "/dev/null" && !unreachable && !seen.insert(path).second)
-      throw Error(Status::BadUsage, "two outputs would both go to " +
-                                        (output == "-" ? "standard output" : output));
+      throw Error(Status::BadUsage,
+                  "two outputs would both go to " + (output == "-" ? "standard output" : output));
   }
 }
 
@@ -97,8 +99,9 @@ std::string compile(const Options &options, Compilation &compilation) {
 
 int run(const Options &options, const std::string &program) {
   const TemporaryFile executable("run", program);
-  std::vector<llvm::StringRef> command{"ringsmith", "run",      "--input",  options.inputRows,
-                                       "--output",  options.outputRows, "--device", options.device};
+  std::vector<llvm::StringRef> command{"ringsmith",       "run",         "--input",
+                                       options.inputRows, "--output",    options.outputRows,
+                                       "--device",        options.device};
   if (options.bits)
     command.emplace_back("--bits");
   if (options.traceNoise)

@@ -8,19 +8,28 @@ namespace ringsmith {
 namespace {
 
 constexpr TaskId kNoTask = UINT32_MAX;
+/// The results of a window, most of which die within it, take this many times a launch's memory.
+constexpr uint64_t kWindowLaunches = 4;
 
 class Batcher {
 public:
   Batcher(const TaskGraph &graph, uint64_t launchUnits)
       : graph(graph), launchUnits(launchUnits), writer(graph.sizes.size(), kNoTask),
         rank(graph.tasks.size(), kNoTask), waitsFor(graph.tasks.size()),
-        followers(graph.tasks.size()), isDone(graph.tasks.size()) {
+        leaders(graph.tasks.size()), followers(graph.tasks.size()), isDone(graph.tasks.size()) {
+    // The number of paths that lead to a task stands for the work behind it. The operand with the
+    // most is computed first, as the others would wait in memory meanwhile (Sethi and Ullman,
+    // 1970).
+    std::vector<long double> paths(graph.tasks.size(), 1);
     for (TaskId task = 0; task < graph.tasks.size(); ++task) {
       for (const TaskGraph::Read &read : graph.tasks[task].reads)
-        if (writer[read.buffer] != kNoTask) {
-          ++waitsFor[task];
-          followers[writer[read.buffer]].push_back(task);
+        if (const TaskId leader = writer[read.buffer]; leader != kNoTask) {
+          leaders[task].push_back(leader);
+          followers[leader].push_back(task);
+          paths[task] += paths[leader];
         }
+      waitsFor[task] = leaders[task].size();
+      std::ranges::stable_sort(leaders[task], std::greater(), [&](TaskId t) { return paths[t]; });
       for (const BufferId buffer : graph.tasks[task].writes)
         writer[buffer] = task;
     }
@@ -34,9 +43,18 @@ public:
     for (TaskId task = 0; task < graph.tasks.size(); ++task)
       if (waitsFor[task] == 0)
         becomeReady(task);
-    for (const TaskId task : byRank)
-      if (!isDone[task])
-        launch(graph.tasks[task]);
+    for (uint32_t end = 0; end < byRank.size();) {
+      std::vector<TaskId> window;
+      for (uint64_t units = 0; end < byRank.size() && units <= kWindowLaunches * launchUnits; ++end)
+        if (!isDone[byRank[end]]) {
+          window.push_back(byRank[end]);
+          units += writtenUnits(graph.tasks[byRank[end]]);
+        }
+      std::ranges::sort(window);
+      for (const TaskId task : window)
+        while (!isDone[task])
+          launch(graph.tasks[task], end);
+    }
     return std::move(order);
   }
 
@@ -50,8 +68,8 @@ private:
     for (enter(root); !stack.empty();) {
       const TaskId task = stack.back().first;
       const size_t next = stack.back().second++;
-      if (next < graph.tasks[task].reads.size()) {
-        enter(writer[graph.tasks[task].reads[next].buffer]);
+      if (next < leaders[task].size()) {
+        enter(leaders[task][next]);
         continue;
       }
       rank[task] = byRank.size();
@@ -69,17 +87,23 @@ private:
     }
   }
 
-  /// Launches the first tasks that are ready among those like `model`, which is the very first.
-  void launch(const TaskGraph::Task &model) {
-    uint64_t units = model.scratch;
-    for (const BufferId buffer : model.writes)
+  [[nodiscard]] uint64_t writtenUnits(const TaskGraph::Task &task) const {
+    uint64_t units = 0;
+    for (const BufferId buffer : task.writes)
       units += graph.sizes[buffer];
+    return units;
+  }
+
+  /// Launches the first ready tasks of the same step as `model`: those of the window, which ends
+  /// at rank `end`, and later ones as far as they round the launch up to an efficient width.
+  void launch(const TaskGraph::Task &model, uint32_t end) {
+    uint64_t most = std::max<uint64_t>(launchUnits / (writtenUnits(model) + model.scratch), 1);
+    if (most > model.widthMultiple)
+      most -= most % model.widthMultiple;
     std::set<uint32_t> &waiting = ready[model.step];
-    uint64_t width = std::clamp<uint64_t>(launchUnits / units, 1, waiting.size());
-    if (width < waiting.size() && width > model.widthMultiple)
-      width -= width % model.widthMultiple;
     std::vector<TaskId> tasks;
-    while (tasks.size() < width)
+    while (!waiting.empty() && tasks.size() < most &&
+           (*waiting.begin() < end || tasks.size() % model.widthMultiple != 0))
       tasks.push_back(byRank[waiting.extract(waiting.begin()).value()]);
     order.push_back(tasks);
     for (const TaskId task : tasks) {
@@ -96,6 +120,7 @@ private:
   std::vector<uint32_t> rank;
   std::vector<TaskId> byRank;
   std::vector<uint32_t> waitsFor;
+  std::vector<std::vector<TaskId>> leaders;
   std::vector<std::vector<TaskId>> followers;
   std::vector<bool> isDone;
   std::map<uint32_t, std::set<uint32_t>> ready; ///< Ranks, by step.

@@ -165,8 +165,8 @@ private:
 
   Transfer transferOf(const Buffer &buffer) {
     placement.movedUnits += buffer.onDevice.units;
-    return {static_cast<int64_t>(buffer.onDevice.offset), static_cast<int64_t>(buffer.onHost.offset),
-            buffer.onDevice.units};
+    return {static_cast<int64_t>(buffer.onDevice.offset),
+            static_cast<int64_t>(buffer.onHost.offset), buffer.onDevice.units};
   }
 
   /// Makes room by evicting what is needed last (Belady), but nothing that is needed now.

@@ -185,9 +185,9 @@ private:
                              : maxModulusBits(ring.dimension(), request.securityBits);
     if (static_cast<double>(nodesAtLevel.size()) * std::log2(kLeastPrime) > limit)
       return std::nullopt;
-    const NoiseScale scale = request.scheme.noiseScale(
-        ring, tailFor(logTailEvents(graph, ring, request.batchRows),
-                      kLog2FailureLimit - kFailureMargin));
+    const NoiseScale scale =
+        request.scheme.noiseScale(ring, tailFor(logTailEvents(graph, ring, request.batchRows),
+                                                kLog2FailureLimit - kFailureMargin));
     const double keyNoise = kKeyNoiseShare * scale.roundingBound() * scale.roundingBound();
     std::vector<Word> &candidates = primesBySize[ring.logNttSize()];
     if (candidates.empty())
