@@ -14,7 +14,7 @@ CXX_FILES = $(call find_files,-name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -n
 PYTHON_FILES = $(call find_files,-name '*.py')
 SHELL_FILES = $(call find_files,-name '*.sh' -o -path .ci/run)
 
-.PHONY: build demo test test-full lint lint-tools format clean
+.PHONY: build demo gpu-bundle test test-full lint lint-tools format clean
 .NOTPARALLEL:
 
 build:
@@ -29,6 +29,9 @@ demo: build
 	@cat $(BUILD)/prince.csv
 	@diff examples/prince.expected.csv $(BUILD)/prince.csv
 	@echo "PRINCE ran on encrypted keys and blocks, and gave its published test vectors."
+
+gpu-bundle: build
+	PYTHONPATH=test/support python3 -B test/gpu/make_bundle.py $(BUILD) --jobs $(JOBS)
 
 test: build lint
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)

@@ -1,0 +1,167 @@
+"""Gathers what run.sh needs on a machine that has a GPU and g++, but no LLVM and no checkout."""
+
+import argparse
+import functools
+import gzip
+import hashlib
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from bristol import Circuit
+from compiler import least_memory_limit, ringsmith
+from random_circuits import Shape, write_random_circuit
+
+SOURCE = Path(__file__).resolve().parents[2]
+EXAMPLES = SOURCE / "examples"
+BRISTOL = SOURCE.parent / "shared/circuits/bristol"
+DEEPEST_BRISTOL = 40
+MOST_ANDS_ON_CPU = 200
+
+
+@functools.cache
+def measure(circuit: Path) -> Circuit:
+    return Circuit(circuit)
+
+
+class Bundle:
+    def __init__(self, build: Path) -> None:
+        self.build = build
+        self.folder = build / "gpu-bundle"
+        self.programs: dict[str, tuple[Path, tuple[str, ...]]] = {}
+        self.tests: list[str] = []
+        for generated in ("bin", "lib", "rows", "tools"):
+            shutil.rmtree(self.folder / generated, ignore_errors=True)
+        for part in ("lib", "objects", "rows", "tools"):
+            (self.folder / part).mkdir(parents=True, exist_ok=True)
+
+    def add_test(self, kind: str, name: str, circuit: Path, *flags: str) -> None:
+        """A test of run.sh's function test_KIND. Its program is shared by all of that name."""
+        self.programs[name] = (circuit, flags)
+        rows = self.folder / "rows" / name
+        if kind == "vectors":
+            vectors = Path(f"{circuit}.vectors").read_text().splitlines()
+            for field, suffix in enumerate(("in", "expected")):
+                lines = (line.split()[field] + "\n" for line in vectors)
+                Path(f"{rows}.{suffix}").write_text("".join(lines))
+        else:
+            shutil.copy(circuit.with_suffix(".csv"), f"{rows}.in")
+            shutil.copy(circuit.with_suffix(".expected.csv"), f"{rows}.expected")
+        size = "small" if measure(circuit).count_ands() <= MOST_ANDS_ON_CPU else "large"
+        self.tests.append(f"{size} {kind} {name}")
+
+    def random_circuit(self, seed: int, shape: Shape) -> Path:
+        circuit = self.folder / "rows" / f"random-{seed}" / "random.circ"
+        circuit.parent.mkdir()
+        write_random_circuit(circuit, seed, shape)
+        return circuit
+
+    def compile(self, name: str) -> None:
+        circuit, flags = self.programs[name]
+        # A .circ file may import its neighbours.
+        sources = [self.build / "bin/ringsmith", circuit, *sorted(circuit.parent.glob("*.circ"))]
+        digest = hashlib.sha256(repr(flags).encode())
+        for source in sources:
+            digest.update(source.read_bytes())
+        target = self.folder / "objects" / f"{name}.gz"
+        stamp = target.with_suffix(".stamp")
+        if target.exists() and stamp.exists() and stamp.read_text() == digest.hexdigest():
+            return
+        print(f"compiling {name}", flush=True)
+        stamp.unlink(missing_ok=True)
+        ringsmith("compile", circuit, *flags, "--emit", "object", "-o", target)
+        target.write_bytes(gzip.compress(target.read_bytes(), compresslevel=3))
+        stamp.write_text(digest.hexdigest())
+
+    def copy_tools(self) -> None:
+        for archive in self.build.glob("lib/ringsmith/*.a"):
+            shutil.copy(archive, self.folder / "lib")
+        for pattern in ("runtime-backend-tests", "*-bench", "libbenchmark.so*"):
+            for tool in self.build.glob(f"bin/{pattern}"):
+                subprocess.run(["strip", "-o", self.folder / "tools" / tool.name, tool], check=True)
+        for script in [Path(__file__).with_name("run.sh"), *SOURCE.glob("bench/*.sh")]:
+            shutil.copy(script, self.folder)
+        shutil.copy(SOURCE / "bench/programs.txt", self.folder)
+
+    def write(self, jobs: int) -> None:
+        self.copy_tools()
+        for file in (self.folder / "objects").iterdir():
+            if file.stem not in self.programs:
+                file.unlink()
+        with ThreadPoolExecutor(jobs) as pool:
+            list(pool.map(self.compile, self.programs))
+        # Large tests start first, so that none of them is left running alone at the end.
+        (self.folder / "tests.txt").write_text("".join(f"{t}\n" for t in sorted(self.tests)))
+
+
+def add_examples(bundle: Bundle) -> None:
+    for circuit in sorted(EXAMPLES.glob("*.circ")):
+        bundle.add_test("rows", f"example-{circuit.stem}", circuit)
+    bundle.add_test("noise", "example-prince", EXAMPLES / "prince.circ")
+    bundle.add_test("rows", "aes-in-8GB", EXAMPLES / "aes128.circ", "--memory-limit", "8GB")
+
+    sbox = EXAMPLES / "aes-sbox.circ"
+    tight = ("--memory-limit", least_memory_limit(sbox))
+    assert "<spill" in ringsmith("compile", sbox, *tight, "--emit", "exec")
+    for kind in ("rows", "memcheck"):
+        bundle.add_test(kind, "spilling", sbox, *tight)
+    for kind in ("client_on_cpu", "server_on_cpu"):
+        bundle.add_test(kind, "example-aes-sbox", sbox)
+
+
+def add_bristol_files(bundle: Bundle) -> None:
+    if not BRISTOL.is_dir():
+        bundle.tests.append("small absent bristol-files")
+    for vectors in sorted(BRISTOL.glob("*.vectors")):
+        circuit = vectors.with_suffix("")
+        if measure(circuit).depth() <= DEEPEST_BRISTOL:
+            bundle.add_test("vectors", f"bristol-{circuit.stem}", circuit)
+
+
+def add_random_circuits(bundle: Bundle) -> None:
+    shapes = [Shape(gates=150, depth=8), Shape(gates=300, rows=2100), Shape(public=4, gates=120)]
+    for seed, shape in enumerate(shapes):
+        circuit = bundle.random_circuit(seed, shape)
+        for level in ("-O0", "-O2"):
+            bundle.add_test("rows", f"random-{seed}{level}", circuit, level)
+    toy = bundle.random_circuit(len(shapes), Shape(public=3))
+    for kind in ("rows", "memcheck", "racecheck"):
+        bundle.add_test(kind, "toy-ring", toy, "--ring", "257", "--insecure")
+
+
+def add_backend_tests(bundle: Bundle) -> None:
+    for suite in ("EveryRing", "SmallRing", "Bgv", "Sampling"):
+        bundle.tests.append(f"gpu backend Backend/{suite}.*/cuda_*")
+    for tool in ("memcheck", "racecheck"):
+        for ring in (65537, 131071):  # NTT sizes 2^17 and 2^18.
+            bundle.tests.append(f"gpu backend_{tool} *LikeTheBaseline/cuda_m{ring}")
+
+
+def add_benchmarks(bundle: Bundle) -> None:
+    for line in (SOURCE / "bench/programs.txt").read_text().splitlines():
+        if line.strip() and not line.startswith("#"):
+            name, circuit, *flags = line.split()
+            assert name not in bundle.programs, f"two programs are called {name}"
+            bundle.programs[name] = (SOURCE / circuit, tuple(flags))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("--jobs", type=int, default=1)
+    arguments = parser.parse_args()
+    build = arguments.build.resolve()
+    os.environ["PATH"] = f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    bundle = Bundle(build)
+    add_examples(bundle)
+    add_bristol_files(bundle)
+    add_random_circuits(bundle)
+    add_backend_tests(bundle)
+    add_benchmarks(bundle)
+    bundle.write(arguments.jobs)
+    print(f"Copy {bundle.folder} to a machine with a GPU, and there run ./run.sh test")
+
+
+main()
