@@ -98,6 +98,11 @@ private:
   OpBuilder builder;
 };
 
+std::string roundedUp(uint64_t bytes) {
+  return bytes < 100'000'000 ? std::to_string(llvm::divideCeil(bytes, 1'000)) + "kB"
+                             : std::to_string(llvm::divideCeil(bytes, 1'000'000)) + "MB";
+}
+
 struct PlanBuffersPass : impl::ExecPlanBuffersBase<PlanBuffersPass> {
   using Base::Base;
 
@@ -119,7 +124,7 @@ struct PlanBuffersPass : impl::ExecPlanBuffersBase<PlanBuffersPass> {
       return emitError(module.getLoc())
              << "this circuit cannot run in " << memoryLimit.getValue()
              << " bytes of device memory: the least that would do is --memory-limit "
-             << llvm::divideCeil(tasks->deviceBytes(least), 1'000'000) << "MB";
+             << roundedUp(tasks->deviceBytes(least));
     const Placement placement = placeBuffers(tasks->graph, order, capacity);
     if (std::max(placement.arenaUnits, placement.hostUnits) > INT32_MAX)
       return emitError(module.getLoc(),
