@@ -1,14 +1,15 @@
 // The layers of an NTT before the last ten, which work down the columns of a limb laid out in rows.
 //
-// A thread holds up to 64 words of a column. A longer column is split by its first one or two
-// layers into parts, which different warps of a block take.
+// A thread holds up to 32 words of a column. A longer column is split by its first layers into
+// parts, which pass through shared memory to different threads of the block.
 #pragma once
 
+#include "runtime/cuda/LimbTables.cuh"
 #include "runtime/cuda/RowPass.cuh"
 
 namespace ringsmith::gpu {
 
-inline constexpr uint32_t kMaxRegisterLayers = 6;
+inline constexpr uint32_t kMaxRegisterLayers = 5;
 inline constexpr uint32_t kMaxColumnLayers = Ring::kMaxLogNttSize - kRowLayers;
 
 RINGSMITH_HOST_DEVICE constexpr uint32_t splitLayers(uint32_t columnLayers) {
@@ -34,21 +35,51 @@ struct alignas(16) ColumnTwiddles {
   }
 };
 
-/// Where the parts of an inverse transform meet.
-struct alignas(16) ColumnTile {
-  Word words[kBlockThreads << kMaxRegisterLayers];
+/// Parts are 16 words apart, so that two in one warp use different banks.
+inline constexpr uint32_t kPartPadding = 16;
+
+struct ColumnShared {
+  ColumnTwiddles twiddles;
+  alignas(16) Word
+      tile[(kBlockThreads << kMaxRegisterLayers) + (kPartPadding << splitLayers(kMaxColumnLayers))];
 };
 
 template <uint32_t Layers>
 struct ColumnShape {
   static constexpr uint32_t kSplit = splitLayers(Layers);
+  static constexpr uint32_t kParts = 1U << kSplit;
   static constexpr uint32_t kHeld = 1U << (Layers - kSplit);
   static constexpr uint32_t kPartWords = kHeld * kRowWords;
-  static constexpr uint32_t kBlockColumns = kBlockThreads >> kSplit;
+  static constexpr uint32_t kColumns = kBlockThreads / kParts; ///< Of one block.
+  static constexpr uint32_t kTilePartWords = kHeld * kColumns + kPartPadding;
 
-  __device__ static uint32_t part() { return threadIdx.x / kBlockColumns; }
-  __device__ static uint32_t column(uint32_t block) {
-    return block * kBlockColumns + threadIdx.x % kBlockColumns;
+  /// The part and the column that a thread holds.
+  __device__ static uint32_t part() { return threadIdx.x / kColumns; }
+  __device__ static uint32_t inLimb() { return part() * kPartWords + threadIdx.x % kColumns; }
+  __device__ static uint32_t inTile() { return part() * kTilePartWords + threadIdx.x % kColumns; }
+
+  /// To split or join parts, a thread takes four adjacent words of each, in each of these rounds.
+  static constexpr uint32_t kRounds = kHeld / kParts / 4;
+  __device__ static uint32_t quadInLimb(uint32_t round) {
+    return (4 * threadIdx.x / kColumns + round * 4 * kParts) * kRowWords +
+           4 * threadIdx.x % kColumns;
+  }
+  __device__ static uint32_t quadInTile(uint32_t round) {
+    return 4 * (round * kBlockThreads + threadIdx.x);
+  }
+};
+
+/// Four adjacent columns, with one word from each part.
+template <uint32_t Parts>
+struct Quads {
+  Word columns[4][Parts];
+
+  __device__ void set(uint32_t part, uint4 quad) {
+    columns[0][part] = quad.x, columns[1][part] = quad.y;
+    columns[2][part] = quad.z, columns[3][part] = quad.w;
+  }
+  __device__ uint4 get(uint32_t part) const {
+    return {columns[0][part], columns[1][part], columns[2][part], columns[3][part]};
   }
 };
 
@@ -61,117 +92,116 @@ __device__ __forceinline__ void withColumnLayers(uint32_t logSize, Body body) {
     withColumnLayers<Layers - 1>(logSize, body);
 }
 
-/// Loads a thread's part of a column, and applies the layers that split it off.
-template <uint32_t Layers, Input Kind, typename Shape = ColumnShape<Layers>>
-__device__ __forceinline__ void loadPart(Word (&v)[Shape::kHeld], const Word *from, Word q,
-                                         const ShoupFactor *table) {
-  constexpr uint32_t halfWords = kRowWords << (Layers - 1);
-  // The first layer's twiddle is 1. Results are in [0, 2q).
-  auto firstLayer = [&](uint32_t at, bool isUpper) {
-    const Word low = __ldg(from + at);
-    if constexpr (Kind == Input::HalfZero)
-      return low;
-    const Word high = __ldg(from + at + halfWords);
-    return low + (isUpper ? q - high : high);
-  };
-  const uint32_t part = Shape::part();
-  if constexpr (Shape::kSplit == 2) {
-    ShoupFactor w = table[part / 2];
-    if (part % 2 == 1)
-      w = {q - w.value, ~w.scaled};
+/// Applies the layers that split a block's columns, and leaves the parts in the tile.
+template <typename Shape, Input Kind>
+__device__ __forceinline__ void splitParts(const Word *from, Word *tile, LazyModulus q,
+                                           const ShoupFactor *table) {
+  // With its upper half zero, the first layer only copies the lower.
+  constexpr uint32_t loaded = Kind == Input::Full ? Shape::kParts : Shape::kParts / 2;
+  Quads<Shape::kParts> rounds[Shape::kRounds];
 #pragma unroll
-    for (uint32_t e = 0; e < Shape::kHeld; ++e)
-      v[e] = firstLayer(e * kRowWords, part >= 2) +
-             mulModLazy(firstLayer(e * kRowWords + Shape::kPartWords, part >= 2), w, q);
-  } else {
+  for (uint32_t round = 0; round < Shape::kRounds; ++round)
 #pragma unroll
-    for (uint32_t e = 0; e < Shape::kHeld; ++e)
-      v[e] = Shape::kSplit == 1
-                 ? firstLayer(e * kRowWords, part == 1)
-                 : firstLayer(e % (Shape::kHeld / 2) * kRowWords, e >= Shape::kHeld / 2);
+    for (uint32_t p = 0; p < Shape::kParts; ++p)
+      rounds[round].set(p, p >= loaded
+                               ? rounds[round].get(p - loaded)
+                               : __ldcs(reinterpret_cast<const uint4 *>(
+                                     from + p * Shape::kPartWords + Shape::quadInLimb(round))));
+#pragma unroll
+  for (uint32_t round = 0; round < Shape::kRounds; ++round) {
+#pragma unroll
+    for (auto &column : rounds[round].columns)
+#pragma unroll
+      for (int layer = Kind == Input::Full ? 0 : 1; layer < Shape::kSplit; ++layer)
+        applyTopLayer<ForwardButterfly>(column, layer, table, q);
+#pragma unroll
+    for (uint32_t p = 0; p < Shape::kParts; ++p)
+      *reinterpret_cast<uint4 *>(tile + p * Shape::kTilePartWords + Shape::quadInTile(round)) =
+          rounds[round].get(p);
+  }
+}
+
+/// Undoes those layers, from the parts in the tile.
+template <typename Shape>
+__device__ __forceinline__ void joinParts(const Word *tile, Word *to, LazyModulus q,
+                                          const ShoupFactor *table) {
+#pragma unroll 1
+  for (uint32_t round = 0; round < Shape::kRounds; ++round) {
+    Quads<Shape::kParts> quads;
+#pragma unroll
+    for (uint32_t p = 0; p < Shape::kParts; ++p)
+      quads.set(p, *reinterpret_cast<const uint4 *>(tile + p * Shape::kTilePartWords +
+                                                    Shape::quadInTile(round)));
+#pragma unroll
+    for (auto &column : quads.columns)
+#pragma unroll
+      for (int layer = Shape::kSplit - 1; layer >= 0; --layer)
+        applyTopLayer<InverseButterfly>(column, layer, table, q);
+#pragma unroll
+    for (uint32_t p = 0; p < Shape::kParts; ++p)
+      __stcs(reinterpret_cast<uint4 *>(to + p * Shape::kPartWords + Shape::quadInLimb(round)),
+             quads.get(p));
   }
 }
 
 /// Block `block` of one limb, from words in [0, q) to words in [0, 4q).
 template <Input Kind>
 __device__ __forceinline__ void forwardColumns(const Word *from, Word *to, uint32_t block,
-                                               uint32_t logSize, Word q, const ShoupFactor *table,
-                                               ColumnTwiddles &twiddles) {
-  twiddles.fetch(table);
+                                               uint32_t logSize, const LimbTables &tables,
+                                               ColumnShared &shared) {
+  shared.twiddles.fetch(tables.forward);
   withColumnLayers(logSize, [&](auto layers) {
     using Shape = ColumnShape<layers.value>;
+    constexpr bool copiesHalf = Shape::kSplit == 0 && Kind == Input::HalfZero;
+    const Word *columns = from + block * Shape::kColumns;
     Word v[Shape::kHeld];
-    loadPart<layers.value, Kind>(v, from + Shape::column(block), q, table);
-    awaitTwiddles();
-    forwardLayers<Shape::kSplit == 0 ? 1 : 0>(v, q, twiddles.ofPart(Shape::part()));
-    Word *column = to + Shape::part() * Shape::kPartWords + Shape::column(block);
+    if constexpr (Shape::kSplit == 0) {
+      constexpr uint32_t loaded = copiesHalf ? Shape::kHeld / 2 : Shape::kHeld;
+#pragma unroll
+      for (uint32_t e = 0; e < Shape::kHeld; ++e)
+        v[e] = e < loaded ? __ldcs(columns + Shape::inLimb() + e * kRowWords) : v[e - loaded];
+      awaitTwiddles();
+    } else {
+      splitParts<Shape, Kind>(columns, shared.tile, tables.modulus, tables.forward);
+      awaitTwiddles();
+#pragma unroll
+      for (uint32_t e = 0; e < Shape::kHeld; ++e)
+        v[e] = shared.tile[Shape::inTile() + e * Shape::kColumns];
+    }
+    forwardLayers<copiesHalf ? 1 : 0>(v, tables.modulus, shared.twiddles.ofPart(Shape::part()));
+    Word *column = to + block * Shape::kColumns + Shape::inLimb();
 #pragma unroll
     for (uint32_t e = 0; e < Shape::kHeld; ++e)
       __stcg(column + e * kRowWords, v[e]);
   });
 }
 
-/// Undoes the layers that split the columns of a block, whose parts lie in `tile`.
-template <typename Shape>
-__device__ __forceinline__ void joinParts(const ColumnTile &tile, Word *to, Word q,
-                                          const ColumnTwiddles &twiddles) {
-  constexpr uint32_t parts = 1U << Shape::kSplit;
-  constexpr uint32_t rowQuads = Shape::kBlockColumns / 4;
-  constexpr uint32_t partQuads = Shape::kHeld * rowQuads;
-  to += threadIdx.x / rowQuads * kRowWords + threadIdx.x % rowQuads * 4;
-#pragma unroll 4
-  for (uint32_t first = 0; first < partQuads; first += kBlockThreads) {
-    Word v[4][parts];
-#pragma unroll
-    for (uint32_t p = 0; p < parts; ++p) {
-      const uint4 quad =
-          reinterpret_cast<const uint4 *>(tile.words)[p * partQuads + first + threadIdx.x];
-      v[0][p] = quad.x, v[1][p] = quad.y, v[2][p] = quad.z, v[3][p] = quad.w;
-    }
-#pragma unroll
-    for (auto &column : v) {
-      inverseLayers<1>(column, q, twiddles.ofPart(0));
-#pragma unroll
-      for (uint32_t p = 0; p < parts / 2; ++p) {
-        const Word low = column[p], high = column[p + parts / 2];
-        column[p] = addMod(low, high, 2 * q);
-        column[p + parts / 2] = subMod(low, high, 2 * q);
-      }
-    }
-#pragma unroll
-    for (uint32_t p = 0; p < parts; ++p)
-      __stcs(reinterpret_cast<uint4 *>(to + p * Shape::kPartWords + first / rowQuads * kRowWords),
-             {v[0][p], v[1][p], v[2][p], v[3][p]});
-  }
-}
-
 /// Block `block` of one limb, in place, on words in [0, 2q).
 __device__ __forceinline__ void inverseColumns(const Task &task, Word *limb, uint32_t block,
-                                               uint32_t logSize, Word q, const ShoupFactor *table,
-                                               ColumnTwiddles &twiddles, ColumnTile &tile) {
-  twiddles.fetch(table);
+                                               uint32_t logSize, const LimbTables &tables,
+                                               ColumnShared &shared) {
+  shared.twiddles.fetch(tables.inverse);
   task.awaitInput();
   withColumnLayers(logSize, [&](auto layers) {
     using Shape = ColumnShape<layers.value>;
+    Word *columns = limb + block * Shape::kColumns;
+    Word *column = columns + Shape::inLimb();
     Word v[Shape::kHeld];
-    Word *column = limb + Shape::part() * Shape::kPartWords + Shape::column(block);
 #pragma unroll
     for (uint32_t e = 0; e < Shape::kHeld; ++e)
       v[e] = __ldcg(column + e * kRowWords);
     awaitTwiddles();
-    inverseLayers(v, q, twiddles.ofPart(Shape::part()));
+    inverseLayers(v, tables.modulus, shared.twiddles.ofPart(Shape::part()));
     if constexpr (Shape::kSplit == 0) {
 #pragma unroll
       for (uint32_t e = 0; e < Shape::kHeld; ++e)
         __stcs(column + e * kRowWords, v[e]);
     } else {
-      Word *slot =
-          tile.words + Shape::part() * Shape::kHeld * Shape::kBlockColumns + Shape::column(0);
 #pragma unroll
       for (uint32_t e = 0; e < Shape::kHeld; ++e)
-        slot[e * Shape::kBlockColumns] = v[e];
+        shared.tile[Shape::inTile() + e * Shape::kColumns] = v[e];
       __syncthreads();
-      joinParts<Shape>(tile, limb + block * Shape::kBlockColumns, q, twiddles);
+      joinParts<Shape>(shared.tile, columns, tables.modulus, shared.twiddles.entries);
     }
   });
 }

@@ -1,14 +1,16 @@
-// Base conversion. A thread keeps the scaled sources of its coefficients in registers, and goes
-// through the targets.
+// Base conversion, with its matrix product on the tensor cores (see Fragments.h).
+//
+// A warp takes 32 coefficients. Lane 4 g + k holds coefficients 4 g to 4 g + 3 of every source and
+// every target whose number is k modulo 4.
 #include "runtime/cuda/Check.h"
+#include "runtime/cuda/Fragments.h"
 #include "runtime/cuda/Kernels.h"
 
 namespace ringsmith::gpu {
 namespace {
 
 constexpr uint32_t kThreads = 128;
-constexpr uint32_t kMaxRegisterTerms = 40;
-constexpr uint32_t kMaxTerms = (Parameters::kMaxLimbs + 4) / 4 * 4;
+constexpr uint32_t kMaxSteps = conversionSteps(Parameters::kMaxLimbs);
 
 struct ConvertJob {
   DeviceConversion conversion;
@@ -17,111 +19,158 @@ struct ConvertJob {
   PolyMove polys[kMaxPolys];
 };
 
-/// The words that make up `Width` coefficients of a limb, `kThreads` apart.
-template <ConversionInput Kind, int Width>
+/// The words that make up four adjacent coefficients of a limb.
+template <ConversionInput Kind>
 struct Loaded {
-  Word low[Width];
-  Word high[Width];
-  Word top;
+  uint4 low{};
+  uint4 high{}; ///< With `odd`, the words m further on. As m is odd, they are not aligned.
+  Word odd = 0;
+  Word top = 0;
 
   __device__ __forceinline__ void load(const ConvertJob &job, const Word *poly, uint32_t limb,
                                        uint32_t first) {
     constexpr bool unfolded = Kind == ConversionInput::Unfolded;
-    const Word *words = poly + (size_t{limb} << (job.logSize - (unfolded ? 0 : 1)));
-#pragma unroll
-    for (int w = 0; w < Width; ++w) {
-      const uint32_t i = first + w * kThreads;
-      low[w] = __ldg(words + i);
-      if constexpr (unfolded)
-        high[w] = (i + job.index) >> job.logSize == 0 ? __ldg(words + i + job.index) : 0;
-    }
-    if constexpr (unfolded)
+    const Word *words = poly + (limb << (job.logSize - (unfolded ? 0 : 1)));
+    low = __ldg(reinterpret_cast<const uint4 *>(words + first));
+    if constexpr (unfolded) {
+      const uint32_t highAt = first + ((job.index + 1) & ~3U);
+      const uint32_t oddAt = first + job.index + (startsAligned(job) ? 3 : 0);
+      if (highAt >> job.logSize == 0)
+        high = __ldg(reinterpret_cast<const uint4 *>(words + highAt));
+      if (oddAt >> job.logSize == 0)
+        odd = __ldg(words + oddAt);
       top = __ldg(words + job.index - 1);
+    }
   }
 
   /// In [0, 4q). Folding is c[i] = p[i] + p[i + m] - p[m - 1].
-  __device__ __forceinline__ Word coefficient(int w, Word q) const {
-    if constexpr (Kind == ConversionInput::Unfolded)
-      return addMod(low[w], high[w], 2 * q) + 2 * q - top;
-    return low[w];
+  __device__ __forceinline__ void coefficients(const ConvertJob &job, Word q, Word (&c)[4]) const {
+    c[0] = low.x, c[1] = low.y, c[2] = low.z, c[3] = low.w;
+    if constexpr (Kind == ConversionInput::Unfolded) {
+      const Word window[] = {odd, high.x, high.y, high.z, high.w, odd};
+#pragma unroll
+      for (int i = 0; i < 4; ++i)
+        c[i] = addMod(c[i], startsAligned(job) ? window[i + 2] : window[i], 2 * q) + (2 * q - top);
+    }
   }
+
+  /// Whether `high` starts one word before p[i + m], and not one after.
+  __device__ static bool startsAligned(const ConvertJob &job) { return job.index % 4 == 1; }
 };
 
-/// With more than `kMaxRegisterTerms`, `Terms` is only a bound and the sources lie in local memory.
-template <ConversionInput Kind, uint32_t Terms, int Width>
-__global__ void __launch_bounds__(kThreads) convertKernel(const __grid_constant__ ConvertJob job) {
-  constexpr bool inRegisters = Terms <= kMaxRegisterTerms;
-  constexpr int unroll = inRegisters ? Terms : 1;
-  const DeviceConversion &conversion = job.conversion;
-  const uint32_t terms = inRegisters ? Terms : conversion.terms;
-  const Word *from = job.polys[blockIdx.y].from;
-  const uint32_t first = blockIdx.x * kThreads * Width + threadIdx.x;
+/// Adds to two bytes' sums of two coefficients. `y` is [half of the sources][coefficient].
+__device__ __forceinline__ void multiplyBytes(Word (&sums)[4], const Word (&y)[2][4], int pair,
+                                              Word first, Word second) {
+  asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
+      "{%8, %9}, {%0, %1, %2, %3};"
+      : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+      : "r"(y[0][2 * pair]), "r"(y[0][2 * pair + 1]), "r"(y[1][2 * pair]), "r"(y[1][2 * pair + 1]),
+        "r"(first), "r"(second));
+}
 
-  Word y[Terms][Width];
-  uint64_t fractions[Width] = {};
-#pragma unroll unroll
-  for (uint32_t s = 0; s < terms - 1; ++s) {
-    // Padding has zeros in the matrix. Only the last three terms can be padding.
-    if (s + 4 >= terms && s >= conversion.sourceCount) {
+/// The scaled sources of this lane, with the overflow count as the very last.
+template <ConversionInput Kind, uint32_t Steps>
+__device__ __forceinline__ void loadSources(const ConvertJob &job, const Word *from, uint32_t first,
+                                            Word (&y)[Steps][2][4]) {
+  const DeviceConversion &conversion = job.conversion;
+  uint64_t fractions[4] = {};
+#pragma unroll(Steps < kMaxSteps ? Steps : 1)
+  for (uint32_t step = 0; step < Steps; ++step) {
+    Loaded<Kind> loaded[2];
+    ConversionSource sources[2] = {}; // A source that is not there has the scale 0.
 #pragma unroll
-      for (int w = 0; w < Width; ++w)
-        y[s][w] = 0;
-      continue;
-    }
-    const ConversionSource source = conversion.sources[s];
-    Loaded<Kind, Width> x;
-    x.load(job, from, conversion.sources[0].limb + s, first);
+    for (uint32_t half = 0; half < 2; ++half)
+      if (const uint32_t s = step * kStepSources + half * 4 + threadIdx.x % 4;
+          s < conversion.sourceCount) {
+        loaded[half].load(job, from, conversion.firstSource + s, first);
+        sources[half] = conversion.sources[s];
+      }
 #pragma unroll
-    for (int w = 0; w < Width; ++w) {
-      y[s][w] = mulMod(x.coefficient(w, source.prime), source.scale, source.prime);
-      fractions[w] += y[s][w] * source.reciprocal;
+    for (uint32_t half = 0; half < 2; ++half) {
+      Word(&scaled)[4] = y[step][half];
+      loaded[half].coefficients(job, sources[half].prime, scaled);
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        scaled[i] = mulMod(scaled[i], sources[half].scale, sources[half].prime);
+        fractions[i] += scaled[i] * sources[half].reciprocal;
+      }
     }
   }
 #pragma unroll
-  for (int w = 0; w < Width; ++w)
-    y[terms - 1][w] = (fractions[w] + (uint64_t{1} << (kFractionBits - 1))) >> kFractionBits;
-
-  Word *to = job.polys[blockIdx.y].to + first;
-  Loaded<Kind, Width> next{};
-  if (conversion.targets[0].own != 0)
-    next.load(job, from, 0, first);
-  for (uint32_t t = 0; t < conversion.targetCount; ++t, to += size_t{1} << (job.logSize - 1)) {
-    const ConversionTarget target = conversion.targets[t];
-    const Word q = target.prime.value;
-    const Loaded<Kind, Width> own = next;
-    if (t + 1 < conversion.targetCount && conversion.targets[t + 1].own != 0)
-      next.load(job, from, t + 1, first);
-    uint64_t sums[Width] = {};
-    if (target.overflow != 0) {
-      const auto *row = reinterpret_cast<const uint4 *>(conversion.matrix + t * terms);
-#pragma unroll unroll
-      for (uint32_t s = 0; s < terms; s += 4) {
-        const uint4 m = __ldg(row + s / 4);
-#pragma unroll
-        for (int w = 0; w < Width; ++w)
-          sums[w] = reduceHigh(sums[w] + uint64_t{y[s][w]} * m.x + uint64_t{y[s + 1][w]} * m.y +
-                                   uint64_t{y[s + 2][w]} * m.z + uint64_t{y[s + 3][w]} * m.w,
-                               q);
-      }
-    }
-#pragma unroll
-    for (int w = 0; w < Width; ++w) {
-      const uint64_t sum = reduceHigh(sums[w] + uint64_t{own.coefficient(w, q)} * target.own, q);
-      const bool isPadding = first + w * kThreads >= job.index - 1;
-      to[w * kThreads] = isPadding ? 0 : montgomeryReduce(sum, target.prime);
-    }
+  for (int i = 0; i < 4; ++i) {
+    fractions[i] += __shfl_xor_sync(~0U, fractions[i], 1);
+    fractions[i] += __shfl_xor_sync(~0U, fractions[i], 2);
+    if (threadIdx.x % 4 == 3)
+      y[Steps - 1][1][i] = (fractions[i] + (uint64_t{1} << (kFractionBits - 1))) >> kFractionBits;
   }
 }
 
-template <ConversionInput Kind, uint32_t Terms = 4>
-void launch(const Queue &queue, const ConvertJob &job, uint32_t polys) {
-  if constexpr (Terms != kMaxTerms) {
-    if (job.conversion.terms > Terms)
-      return launch<Kind, (Terms < kMaxRegisterTerms ? Terms + 4 : kMaxTerms)>(queue, job, polys);
+template <ConversionInput Kind, uint32_t Steps>
+__global__ void __launch_bounds__(kThreads) convertKernel(const __grid_constant__ ConvertJob job) {
+  // A byte's sum is below 32 * 255^2 for each step, so up to 8 steps two of them fit a word.
+  using TwoBytes = std::conditional_t<Steps <= 8, Word, uint64_t>;
+  const DeviceConversion &conversion = job.conversion;
+  const PolyMove poly = job.polys[blockIdx.y];
+  const uint32_t first = (blockIdx.x * kThreads + threadIdx.x) / 4 * 4;
+
+  ConversionTarget next{};
+  Loaded<Kind> nextOwn;
+  auto prefetch = [&](uint32_t t) {
+    nextOwn = {};
+    if (t >= conversion.targetCount)
+      return;
+    next = conversion.targets[t];
+    if (t - conversion.firstOwn < conversion.ownCount)
+      nextOwn.load(job, poly.from, t, first);
+  };
+  prefetch(threadIdx.x % 4);
+  Word y[Steps][2][4];
+  loadSources<Kind>(job, poly.from, first, y);
+
+  const uint4 *fragment = reinterpret_cast<const uint4 *>(conversion.fragments) + threadIdx.x % 32;
+#pragma unroll 1
+  for (uint32_t group = 0; group < conversion.targetCount; group += kStepTargets) {
+    const uint32_t t = group + threadIdx.x % 4;
+    const ConversionTarget target = next;
+    Word words[4];
+    nextOwn.coefficients(job, target.prime.value, words);
+    prefetch(t + kStepTargets);
+
+    Word low[2][4] = {};
+    Word high[2][4] = {};
+#pragma unroll(Steps < kMaxSteps ? Steps : 1)
+    for (uint32_t step = 0; step < Steps; ++step, fragment += 32) {
+      const uint4 factors = __ldg(fragment);
+#pragma unroll
+      for (int pair = 0; pair < 2; ++pair) {
+        multiplyBytes(low[pair], y[step], pair, factors.x, factors.y);
+        multiplyBytes(high[pair], y[step], pair, factors.z, factors.w);
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      auto join = [&](const Word(&sums)[2][4]) {
+        return sums[i / 2][i % 2 * 2] + (TwoBytes{sums[i / 2][i % 2 * 2 + 1]} << 8);
+      };
+      const uint64_t sum =
+          uint64_t{words[i]} * target.own + join(low) + (uint64_t{join(high)} << 16);
+      const Word reduced = montgomeryReduce(reduceHigh(sum, target.prime.value), target.prime);
+      words[i] = first + i < job.index - 1 ? reduced : 0;
+    }
+    if (t < conversion.targetCount)
+      *reinterpret_cast<uint4 *>(poly.to + (t << (job.logSize - 1)) + first) = {words[0], words[1],
+                                                                                words[2], words[3]};
   }
-  constexpr int width = Terms <= 12 ? 4 : Terms <= kMaxRegisterTerms ? 2 : 1;
-  const dim3 grid((1U << (job.logSize - 1)) / (kThreads * width), polys);
-  convertKernel<Kind, Terms, width><<<grid, kThreads, 0, queue.stream>>>(job);
+}
+
+template <ConversionInput Kind, uint32_t Steps = 1>
+void launch(const Queue &queue, const ConvertJob &job, uint32_t polys) {
+  if constexpr (Steps != kMaxSteps) {
+    if (conversionSteps(job.conversion.sourceCount) > Steps)
+      return launch<Kind, conversionSteps(Steps * kStepSources)>(queue, job, polys);
+  }
+  const dim3 grid((1U << (job.logSize - 1)) / kThreads, polys);
+  convertKernel<Kind, Steps><<<grid, kThreads, 0, queue.stream>>>(job);
 }
 
 } // namespace

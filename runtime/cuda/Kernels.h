@@ -22,9 +22,18 @@ struct Queue {
   uint32_t multiprocessors;
 };
 
+/// A prime q with -q and 2q. Loaded from a table, these cost a butterfly nothing; the compiler
+/// would otherwise derive them again in each, with two more instructions.
+struct alignas(16) LazyModulus {
+  Modulus prime;
+  Word negated;
+  Word twice;
+};
+
 /// Tables on the device, for every prime of Q and then of P.
 struct DeviceRing {
   const Modulus *primes;
+  const LazyModulus *lazyPrimes;
   const ShoupFactor *forwardTwiddles; ///< `makeTwiddles` of each prime.
   const ShoupFactor *inverseTwiddles;
   uint32_t allChain;
@@ -58,15 +67,16 @@ struct KeyProduct {
 void multiplyByKey(const Queue &queue, const DeviceRing &ring, std::span<const KeySwitchItem> items,
                    const KeyProduct &product);
 
-/// A `Conversion` on the device. Each row of `matrix` has `terms` entries: one for each source,
-/// zeros, and last the target's `overflow`.
+/// A `Conversion` on the device. Its matrix is `makeFragments`.
 struct DeviceConversion {
-  const ConversionSource *sources;
+  const ConversionSource *sources; ///< Of consecutive limbs.
   const ConversionTarget *targets;
-  const Word *matrix;
+  const Word *fragments;
+  uint32_t firstSource;
   uint32_t sourceCount;
   uint32_t targetCount;
-  uint32_t terms; ///< The least multiple of 4 above `sourceCount`.
+  uint32_t firstOwn; ///< The run of targets that read their own limb.
+  uint32_t ownCount;
 };
 
 enum class ConversionInput {

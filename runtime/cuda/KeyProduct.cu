@@ -7,15 +7,16 @@ namespace ringsmith::gpu {
 namespace {
 
 /// sum + a b / 2^32 in [0, 2q), for a sum in that range, any word a, and b < q.
-__device__ __forceinline__ Word addProduct(Word sum, Word a, Word b, Modulus q) {
+__device__ __forceinline__ Word addProduct(Word sum, Word a, Word b, LazyModulus lazy) {
+  const Modulus q = lazy.prime;
   const uint64_t product = uint64_t{a} * b;
   const Word high = static_cast<Word>(product >> 32) + q.value;
   return reduceOnce(sum + high - mulHigh(static_cast<Word>(product) * q.inverse, q.value),
-                    2 * q.value);
+                    lazy.twice);
 }
 
 __device__ __forceinline__ void addKeyRow(RowRegisters &sum, const RowRegisters &digit,
-                                          const Word *key, Modulus q) {
+                                          const Word *key, LazyModulus q) {
 #pragma unroll
   for (int quad = 0; quad < 8; ++quad) {
     const uint4 words = __ldg(valuesAt(key, quad));
@@ -26,12 +27,10 @@ __device__ __forceinline__ void addKeyRow(RowRegisters &sum, const RowRegisters 
   }
 }
 
-#ifndef RS_KEY_BLOCKS
-#define RS_KEY_BLOCKS 4
-#endif
 struct KeyProductJob {
   static constexpr int kStages = 3;
-  static constexpr int kBlocksPerMultiprocessor = RS_KEY_BLOCKS;
+  static constexpr int kBlocksPerMultiprocessor = 4;
+  static constexpr int kLagPercent = 200;
 
   struct RowShared {
     RowTwiddles forward;
@@ -39,10 +38,7 @@ struct KeyProductJob {
     RowTile tiles[kGroupPolys];
   };
   union Shared {
-    struct {
-      ColumnTwiddles twiddles;
-      ColumnTile tile;
-    } columns;
+    ColumnShared columns;
     RowShared rows;
   };
 
@@ -57,7 +53,7 @@ struct KeyProductJob {
   }
 
   __device__ __forceinline__ void liftRow(RowRegisters &sum, const Word *row, uint32_t limb,
-                                          Word q) const {
+                                          LazyModulus q) const {
     if (limb >= product.basis.chain) {
 #pragma unroll
       for (Word &value : sum)
@@ -70,14 +66,14 @@ struct KeyProductJob {
     const ShoupFactor lift = product.lift[limb];
 #pragma unroll
     for (Word &value : sum)
-      value = mulModLazy(value, lift, q);
+      value = multiply(value, lift, q);
   }
 
   __device__ __forceinline__ void runRows(const Task &task, const LimbTables &tables,
                                           RowShared &shared) const {
     shared.forward.fetch(tables.forward, task.index);
     shared.inverse.fetch(tables.inverse, task.index);
-    const Word q = tables.prime.value;
+    const LazyModulus q = tables.modulus;
     const uint32_t item = task.firstPoly + warp();
     const uint32_t row = task.index * kRowWords;
     RowRegisters first, second;
@@ -101,8 +97,8 @@ struct KeyProductJob {
       RowRegisters digit;
       loadWords(digit, sums + limbOffset(j, 0));
       forwardRow(digit, q, shared.forward, tile);
-      addKeyRow(first, digit, key, tables.prime);
-      addKeyRow(second, digit, key + keyPolyWords, tables.prime);
+      addKeyRow(first, digit, key, q);
+      addKeyRow(second, digit, key + keyPolyWords, q);
     }
 #pragma unroll 1 // One copy of the code, to spare the instruction cache.
     for (uint32_t k = 0; k < 2; ++k) {
@@ -129,11 +125,9 @@ struct KeyProductJob {
       Word *limb = product.sums + item * product.itemWords + offset;
       if constexpr (Stage == 0)
         forwardColumns<Input::HalfZero>(product.raised + item * product.itemWords + offset / 2,
-                                        limb, block, ring.logSize, tables.prime.value,
-                                        tables.forward, shared.columns.twiddles);
+                                        limb, block, ring.logSize, tables, shared.columns);
       else
-        inverseColumns(task, limb, block, ring.logSize, tables.prime.value, tables.inverse,
-                       shared.columns.twiddles, shared.columns.tile);
+        inverseColumns(task, limb, block, ring.logSize, tables, shared.columns);
     }
   }
 };

@@ -6,13 +6,13 @@ namespace ringsmith::gpu {
 
 /// The prime and the twiddles of one limb of a polynomial.
 struct LimbTables {
-  Modulus prime;
+  LazyModulus modulus;
   const ShoupFactor *forward;
   const ShoupFactor *inverse;
 
   __device__ LimbTables(const DeviceRing &ring, Basis basis, uint32_t limb) {
     const size_t position = basis.position(limb, ring.allChain);
-    prime = ring.primes[position];
+    modulus = ring.lazyPrimes[position];
     forward = ring.forwardTwiddles + (position << (ring.logSize - 1));
     inverse = ring.inverseTwiddles + (position << (ring.logSize - 1));
   }

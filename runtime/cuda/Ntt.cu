@@ -10,12 +10,10 @@ struct RowShared {
   RowTile tiles[kGroupPolys];
 };
 
-#ifndef RS_NTT_BLOCKS
-#define RS_NTT_BLOCKS 5
-#endif
 struct TransformJob {
   static constexpr int kStages = 2;
-  static constexpr int kBlocksPerMultiprocessor = RS_NTT_BLOCKS;
+  static constexpr int kBlocksPerMultiprocessor = 6;
+  static constexpr int kLagPercent = 120;
 
   DeviceRing ring;
   Basis basis;
@@ -34,14 +32,14 @@ template <Input Kind>
 struct ForwardJob : TransformJob {
   using TransformJob::TransformJob;
   union Shared {
-    ColumnTwiddles columns;
+    ColumnShared columns;
     RowShared rows;
   };
 
   template <int Stage>
   __device__ __forceinline__ void run(const Task &task, Shared &shared) const {
     const LimbTables tables(ring, basis, task.limb);
-    const Word q = tables.prime.value;
+    const LazyModulus q = tables.modulus;
     const size_t offset = size_t{task.limb} << ring.logSize;
     if constexpr (Stage == 0) {
       const uint32_t logBlocks = logColumnBlocks(ring.logSize);
@@ -49,12 +47,12 @@ struct ForwardJob : TransformJob {
       if (poly < count)
         forwardColumns<Kind>(polys[poly].from + (Kind == Input::Full ? offset : offset / 2),
                              polys[poly].to + offset, task.index & ((1U << logBlocks) - 1),
-                             ring.logSize, q, tables.forward, shared.columns);
+                             ring.logSize, tables, shared.columns);
     } else {
       shared.rows.twiddles.fetch(tables.forward, task.index);
-      task.awaitInput();
       const uint32_t poly = task.firstPoly + warp();
       Word *row = polys[poly].to + offset + task.index * kRowWords;
+      task.awaitInput();
       RowRegisters v;
       if (poly < count)
         loadWords(v, row);
@@ -64,7 +62,7 @@ struct ForwardJob : TransformJob {
       forwardRow(v, q, shared.rows.twiddles, shared.rows.tiles[warp()]);
 #pragma unroll
       for (Word &value : v)
-        value = reduceOnce(reduceOnce(value, 2 * q), q);
+        value = reduceOnce(reduceOnce(value, q.twice), q.prime.value);
 #pragma unroll
       for (int quad = 0; quad < 8; ++quad)
         __stcs(valuesAt(row, quad), pack(v, quad));
@@ -75,17 +73,14 @@ struct ForwardJob : TransformJob {
 struct InverseJob : TransformJob {
   using TransformJob::TransformJob;
   union Shared {
-    struct {
-      ColumnTwiddles twiddles;
-      ColumnTile tile;
-    } columns;
+    ColumnShared columns;
     RowShared rows;
   };
 
   template <int Stage>
   __device__ __forceinline__ void run(const Task &task, Shared &shared) const {
     const LimbTables tables(ring, basis, task.limb);
-    const Word q = tables.prime.value;
+    const LazyModulus q = tables.modulus;
     const size_t offset = size_t{task.limb} << ring.logSize;
     if constexpr (Stage == 0) {
       shared.rows.twiddles.fetch(tables.inverse, task.index);
@@ -107,8 +102,7 @@ struct InverseJob : TransformJob {
       const uint32_t poly = task.firstPoly + (task.index >> logBlocks);
       if (poly < count)
         inverseColumns(task, polys[poly].to + offset, task.index & ((1U << logBlocks) - 1),
-                       ring.logSize, q, tables.inverse, shared.columns.twiddles,
-                       shared.columns.tile);
+                       ring.logSize, tables, shared.columns);
     }
   }
 };

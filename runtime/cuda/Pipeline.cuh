@@ -37,10 +37,15 @@ struct Task {
   }
 };
 
+/// Enough that a product with the reciprocal divides the number of any group exactly.
+inline constexpr uint32_t kReciprocalBits = 18;
+static_assert(kCounterWords / 2 * (kMaxPolys / kGroupPolys) < 1U << kReciprocalBits);
+
 struct Schedule {
   uint32_t blocks[kMaxStages]; ///< For each group.
   uint32_t groups;
   uint32_t groupsPerLimb;
+  uint32_t reciprocal; ///< ceil(2^kReciprocalBits / groupsPerLimb).
   uint32_t lag;
   Word *counters;
 };
@@ -57,8 +62,8 @@ __device__ __forceinline__ void runStage(const Job &job, const Schedule &schedul
   if (group >= schedule.groups)
     return;
   Word *counters = schedule.counters + group * (kMaxStages - 1);
-  Task task{group / schedule.groupsPerLimb, group % schedule.groupsPerLimb * kGroupPolys, index,
-            nullptr, 0};
+  const uint32_t limb = group * schedule.reciprocal >> kReciprocalBits;
+  Task task{limb, (group - limb * schedule.groupsPerLimb) * kGroupPolys, index, nullptr, 0};
   if constexpr (Stage > 0) {
     __builtin_assume(counters != nullptr);
     task.finished = counters + Stage - 1;
@@ -80,11 +85,6 @@ __global__ void __launch_bounds__(kBlockThreads, Job::kBlocksPerMultiprocessor)
   runStage<0>(job, schedule, blockIdx.x, shared);
 }
 
-inline int tuning(const char *name, int fallback) {
-  const char *v = getenv(name);
-  return v ? atoi(v) : fallback;
-} // TUNE
-
 /// Runs `job` on `limbs` limbs of `polys` polynomials, with `blocks` for each stage of a group.
 template <typename Job>
 void launchPipeline(const Queue &queue, const Job &job, uint32_t limbs, uint32_t polys,
@@ -92,11 +92,16 @@ void launchPipeline(const Queue &queue, const Job &job, uint32_t limbs, uint32_t
   const uint32_t groupsPerLimb = (polys + kGroupPolys - 1) / kGroupPolys;
   const uint32_t groups = limbs * groupsPerLimb;
   const uint32_t stepBlocks = blocks[0] + blocks[1] + blocks[2];
-  // Far enough behind that a block seldom waits, and no further, to spare the cache.
+  // A stage follows by a share of the blocks that run at once: far enough behind that a block
+  // seldom waits, and no further, to spare the cache.
   const uint32_t resident = queue.multiprocessors * Job::kBlocksPerMultiprocessor;
-  const uint32_t lag = std::min(groups, resident * tuning("RS_LAG", 150) / 100 / stepBlocks + 1);
-  const Schedule schedule{
-      {blocks[0], blocks[1], blocks[2]}, groups, groupsPerLimb, lag, queue.counters};
+  const uint32_t lag = std::min(groups, resident * Job::kLagPercent / 100 / stepBlocks + 1);
+  const Schedule schedule{{blocks[0], blocks[1], blocks[2]},
+                          groups,
+                          groupsPerLimb,
+                          ((1U << kReciprocalBits) + groupsPerLimb - 1) / groupsPerLimb,
+                          lag,
+                          queue.counters};
   check(cudaMemsetAsync(queue.counters, 0, sizeof(Word) * groups * (kMaxStages - 1), queue.stream),
         "clear its counters");
   const dim3 grid(stepBlocks, groups + (Job::kStages - 1) * lag);

@@ -28,16 +28,20 @@ struct alignas(16) RowTwiddles {
 
   /// Starts the block's copy from a prime's table. `awaitTwiddles` ends it.
   __device__ void fetch(const ShoupFactor *table, uint32_t row) {
-#pragma unroll
-    for (uint32_t first = 0; first < kRowWords; first += 2 * kBlockThreads) {
-      const uint32_t node = first + 2 * threadIdx.x;
-      if (node == 0)
-        __pipeline_memcpy_async(entries + 1, table + row, sizeof(ShoupFactor));
-      else
-        __pipeline_memcpy_async(entries + padded(node),
-                                table + (((row - 1) << (31 - __clz(node))) + node),
-                                2 * sizeof(ShoupFactor));
-    }
+    const uint32_t own = 2 * threadIdx.x;
+    auto copyPair = [&](uint32_t first, uint32_t layer) {
+      __pipeline_memcpy_async(entries + padded(first) + padded(own),
+                              table + (((row - 1) << layer) + first + own),
+                              2 * sizeof(ShoupFactor));
+    };
+    if (own == 0)
+      __pipeline_memcpy_async(entries + 1, table + row, sizeof(ShoupFactor));
+    else
+      copyPair(0, 31 - __clz(own));
+    static_assert(kRowWords == 8 * kBlockThreads);
+    copyPair(256, 8);
+    copyPair(512, 9);
+    copyPair(768, 9);
     __pipeline_commit();
   }
 
@@ -88,34 +92,48 @@ __device__ __forceinline__ void storeWords(const RowRegisters &v, Word *row) {
     __stcg(row + 32 * e, v[e]);
 }
 
+// Both halves of a row's layers run the same code, in a loop. These kernels are otherwise bound by
+// misses of the instruction cache, which holds about 2,000 instructions.
+
+/// Zero, but the compiler cannot know that and peel the loop.
+__device__ inline uint32_t opaqueZero(LazyModulus q) { return q.twice & 1; }
+
 /// Values in [0, 4q).
-__device__ __forceinline__ void forwardRow(RowRegisters &v, Word q, const RowTwiddles &twiddles,
-                                           RowTile &tile) {
-  forwardLayers(v, q, twiddles.below(1));
-  __syncwarp();
+__device__ __forceinline__ void forwardRow(RowRegisters &v, LazyModulus q,
+                                           const RowTwiddles &twiddles, RowTile &tile) {
+#pragma unroll 1
+  for (uint32_t half = opaqueZero(q);; ++half) {
+    forwardLayers(v, q, twiddles.below(half == 0 ? 1 : 32 + lane()));
+    if (half == 1)
+      break;
+    __syncwarp();
 #pragma unroll
-  for (int e = 0; e < 32; ++e)
-    tile.words[e][lane()] = v[e];
-  __syncwarp();
+    for (int e = 0; e < 32; ++e)
+      tile.words[e][lane()] = v[e];
+    __syncwarp();
 #pragma unroll
-  for (int quad = 0; quad < 8; ++quad)
-    unpack(v, quad, reinterpret_cast<const uint4 *>(tile.words[lane()])[quad]);
-  forwardLayers(v, q, twiddles.below(32 + lane()));
+    for (int quad = 0; quad < 8; ++quad)
+      unpack(v, quad, reinterpret_cast<const uint4 *>(tile.words[lane()])[quad]);
+  }
 }
 
 /// Values in [0, 2q).
-__device__ __forceinline__ void inverseRow(RowRegisters &v, Word q, const RowTwiddles &twiddles,
-                                           RowTile &tile) {
-  inverseLayers(v, q, twiddles.below(32 + lane()));
-  __syncwarp();
+__device__ __forceinline__ void inverseRow(RowRegisters &v, LazyModulus q,
+                                           const RowTwiddles &twiddles, RowTile &tile) {
+#pragma unroll 1
+  for (uint32_t half = opaqueZero(q);; ++half) {
+    inverseLayers(v, q, twiddles.below(half == 0 ? 32 + lane() : 1));
+    if (half == 1)
+      break;
+    __syncwarp();
 #pragma unroll
-  for (int quad = 0; quad < 8; ++quad)
-    reinterpret_cast<uint4 *>(tile.words[lane()])[quad] = pack(v, quad);
-  __syncwarp();
+    for (int quad = 0; quad < 8; ++quad)
+      reinterpret_cast<uint4 *>(tile.words[lane()])[quad] = pack(v, quad);
+    __syncwarp();
 #pragma unroll
-  for (int e = 0; e < 32; ++e)
-    v[e] = tile.words[e][lane()];
-  inverseLayers(v, q, twiddles.below(1));
+    for (int e = 0; e < 32; ++e)
+      v[e] = tile.words[e][lane()];
+  }
 }
 
 } // namespace ringsmith::gpu

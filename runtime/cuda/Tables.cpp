@@ -1,7 +1,9 @@
 #include "runtime/cuda/Tables.h"
 
+#include "runtime/cuda/Fragments.h"
 #include "runtime/ring/Twiddles.h"
 
+#include <algorithm>
 #include <future>
 
 namespace ringsmith::gpu {
@@ -29,9 +31,13 @@ const typename Map::mapped_type &cached(Map &map, const typename Map::key_type &
 Tables::Tables(Device &device, Parameters chosen) : device(device), parameters(std::move(chosen)) {
   auto inverse = std::async(std::launch::async, allTwiddles, parameters, Direction::Inverse);
   std::vector<Modulus> primes;
-  for (const Word prime : parameters.primes(parameters.fullBasis()))
+  std::vector<LazyModulus> lazyPrimes;
+  for (const Word prime : parameters.primes(parameters.fullBasis())) {
     primes.push_back(makeModulus(prime));
+    lazyPrimes.push_back({primes.back(), 0 - prime, 2 * prime});
+  }
   deviceRing = {device.keep<Modulus>(primes),
+                device.keep<LazyModulus>(lazyPrimes),
                 device.keep<ShoupFactor>(allTwiddles(parameters, Direction::Forward)),
                 device.keep<ShoupFactor>(inverse.get()),
                 parameters.fullBasis().chain,
@@ -40,20 +46,16 @@ Tables::Tables(Device &device, Parameters chosen) : device(device), parameters(s
 }
 
 DeviceConversion Tables::upload(const Conversion &conversion) {
-  const auto sources = static_cast<uint32_t>(conversion.sources.size());
-  const auto targets = static_cast<uint32_t>(conversion.targets.size());
-  const uint32_t terms = (sources + 4) / 4 * 4;
-  std::vector<Word> matrix(size_t{targets} * terms);
-  for (size_t t = 0; t < targets; ++t) {
-    std::copy_n(conversion.matrix.data() + t * sources, sources, matrix.data() + t * terms);
-    matrix[(t + 1) * terms - 1] = conversion.targets[t].overflow;
-  }
+  auto readsOwn = [](const ConversionTarget &target) { return target.own != 0; };
+  const auto firstOwn = std::ranges::find_if(conversion.targets, readsOwn);
   return {device.keep<ConversionSource>(conversion.sources),
           device.keep<ConversionTarget>(conversion.targets),
-          device.keep<Word>(matrix),
-          sources,
-          targets,
-          terms};
+          device.keep<Word>(makeFragments(conversion)),
+          conversion.sources.empty() ? 0 : conversion.sources.front().limb,
+          static_cast<uint32_t>(conversion.sources.size()),
+          static_cast<uint32_t>(conversion.targets.size()),
+          static_cast<uint32_t>(firstOwn - conversion.targets.begin()),
+          static_cast<uint32_t>(std::ranges::count_if(conversion.targets, readsOwn))};
 }
 
 const DeviceConversion &Tables::modSwitch(uint32_t limbs, uint32_t kept) {

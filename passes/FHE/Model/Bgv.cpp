@@ -8,11 +8,11 @@
 namespace ringsmith {
 namespace {
 
-// Measured on an H100 by `kernel-bench`.
-constexpr double kTransformCost = 0.45;
-constexpr double kKeyProductCost = 0.15;  // Both halves of the key, on one limb of a digit.
-constexpr double kMoveCost = 0.09;        // Reading or writing one limb in coefficient form.
-constexpr double kConversionCost = 0.012; // One source limb to one target limb.
+// Fitted to `bench --profile` on an H100.
+constexpr double kTransformCost = 0.55;
+constexpr double kKeyProductCost = 0.25;  // Both halves of the key, on one limb of a digit.
+constexpr double kMoveCost = 0.11;        // Reading or writing one limb in coefficient form.
+constexpr double kConversionCost = 0.002; // One source limb to one target limb.
 
 class Bgv final : public Scheme {
 public:
