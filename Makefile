@@ -5,6 +5,7 @@ BUILD := build
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemTotal/ { fit = int($$2 / 1500000) + 1; \
                 print (fit < cores ? fit : cores) }' /proc/meminfo)
 CMAKE_FLAGS ?=
+RESULTS ?= $(BUILD)/bench-results
 
 TOOLS := $(BUILD)/python/bin
 NVCC := $(abspath $(BUILD))/cuda/nvidia/cu13/bin/nvcc
@@ -14,7 +15,7 @@ CXX_FILES = $(call find_files,-name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -n
 PYTHON_FILES = $(call find_files,-name '*.py')
 SHELL_FILES = $(call find_files,-name '*.sh' -o -path .ci/run)
 
-.PHONY: build demo gpu-bundle test test-full lint lint-tools format clean
+.PHONY: build demo gpu-bundle bench bench-report test test-full lint lint-tools format clean
 .NOTPARALLEL:
 
 build:
@@ -32,6 +33,14 @@ demo: build
 
 gpu-bundle: build
 	PYTHONPATH=test/support python3 -B test/gpu/make_bundle.py $(BUILD) --jobs $(JOBS)
+
+bench: gpu-bundle
+	$(BUILD)/gpu-bundle/run.sh bench $(RESULTS)
+	$(MAKE) bench-report
+
+bench-report:
+	@scripts/setup.sh bench $(BUILD)
+	$(TOOLS)/python bench/report.py $(RESULTS)
 
 test: build lint
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)

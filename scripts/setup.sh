@@ -2,11 +2,11 @@
 # Installs what building or linting needs and this machine lacks. System packages are installed only
 # on Debian 12, with root; elsewhere they are named. Python packages go into the build folder.
 #
-# usage: setup.sh build|lint BUILD_FOLDER
+# usage: setup.sh build|lint|bench BUILD_FOLDER
 set -euo pipefail
 
 scripts=$(dirname "$0")
-purpose=${1:?build or lint}
+purpose=${1:?build, lint or bench}
 build=${2:?the build folder}
 llvm=${LLVM_ROOT:-/usr/lib/llvm-22}
 missing=()
@@ -107,8 +107,13 @@ lint)
   install_missing
   pip_install lint-requirements.txt
   ;;
+bench)
+  need python3-venv python3 -c 'import ensurepip'
+  install_missing
+  pip_install bench-requirements.txt
+  ;;
 *)
-  echo "usage: setup.sh build|lint BUILD_FOLDER" >&2
+  echo "usage: setup.sh build|lint|bench BUILD_FOLDER" >&2
   exit 2
   ;;
 esac

@@ -1,0 +1,174 @@
+"""Rewrites the tables and the plot of docs/performance.md from the results of bench.sh."""
+
+import argparse
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+# The peers and the card's limit; docs/performance.md says where each figure comes from.
+GPU_NTT_MICROSECONDS = {14: 0.25, 15: 0.51, 16: 1.08, 17: 2.44, 18: 5.08}
+HELIB_CORE_SECONDS = 9900
+BUTTERFLIES_PER_SECOND = 2.9e12
+
+PROGRAMS = {
+    "aes": "AES-128",
+    "aes-7710": "AES-128, `--batch 7710`",
+    "aes-8GB": "AES-128, `--memory-limit 8GB`",
+    "aes-O0": "AES-128, `-O0`",
+    "prince": "PRINCE",
+}
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    rule = ["---", *["---:"] * (len(header) - 1)]
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+
+
+def limit_seconds(log_size: int, layers: int) -> float:
+    return layers * 2.0 ** (log_size - 1) / BUTTERFLIES_PER_SECOND
+
+
+class Results:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def load(self, name: str) -> dict[str, Any]:
+        figures: dict[str, Any] = json.loads((self.folder / f"{name}.json").read_text())
+        return figures
+
+    def program(self, name: str) -> dict[str, Any]:
+        figures = self.load(f"{name}.info") | self.load(name)
+        if not figures["verified"]:
+            raise SystemExit(f"error: {name} decrypted to wrong values")
+        return figures
+
+    def transforms(self, tool: str) -> dict[int, float]:
+        """Seconds for one limb, by the logarithm of its size."""
+        return {
+            int(run["name"].split("log_size:")[1].split("/")[0]): run["seconds_per_limb"]
+            for run in self.load(tool)["benchmarks"]
+        }
+
+    def disabled(self) -> list[str]:
+        names = (file.name.removesuffix(".info.json") for file in self.folder.glob("*.info.json"))
+        chosen = (name for name in names if name.startswith("without-"))
+        return sorted(chosen, key=lambda name: -self.program(name)["eval_seconds"])
+
+
+def programs_table(results: Results) -> str:
+    def row(name: str) -> list[str]:
+        run = results.program(name)
+        return [
+            PROGRAMS[name],
+            f"{run['rows']:,}",
+            f"**{run['eval_seconds']:.3f} s**",
+            f"{1e3 * run['eval_seconds'] / run['rows']:.3f} ms",
+            f"{run['depth']}",
+            f"{run['relinearizations']:,}",
+            f"{run['ntt_limbs']:,} ({run['ntt_limbs'] / run['multiplications']:.0f})",
+            f"{run['peak_device_bytes'] / 1e9:.2f} ({run['peak_bytes'] / 1e9:.2f})",
+        ]
+
+    header = ["Program", "Blocks", "Evaluation", "A block", "Depth", "Relinearizations"]
+    header += ["Limb NTTs (an AND)", "Peak GB (predicted)"]
+    return f"On one {results.program('aes')['device']}:\n\n" + table(header, map(row, PROGRAMS))
+
+
+def process_table(results: Results) -> str:
+    def row(run: dict[str, Any], compare: bool) -> list[str]:
+        cores = run["user_seconds"] + run["system_seconds"]
+        ratio = f"{HELIB_CORE_SECONDS / cores:.0f} times" if compare else ""
+        return [run["device"], f"{run['wall_seconds']:.2f} s", f"{cores:.0f}", ratio]
+
+    rows = [row(results.load(f"process-{kind}"), kind == "cpu") for kind in ("cuda", "cpu")]
+    return table(["Device", "Whole process", "Core-seconds", "HElib's rate a core"], rows)
+
+
+def profile_table(results: Results) -> str:
+    run = results.program("aes")
+    kinds = sorted(run["profile_seconds"].items(), key=lambda item: -item[1])
+    total = sum(seconds for _, seconds in kinds)
+    rows = [[f"`{kind}`", f"{1e3 * time:.0f}", f"{time / total:.0%}"] for kind, time in kinds]
+    log_size = (2 * run["ring_dimension"] - 1).bit_length()
+    floor = run["ntt_limbs"] * limit_seconds(log_size, log_size - 1)
+    return table(["Kind", "ms", "Share"], rows) + (
+        f"\nAt the limit, the transforms alone would take {floor:.2f} s,"
+        f" which is {floor / run['eval_seconds']:.0%} of the evaluation.\n"
+    )
+
+
+def passes_table(results: Results) -> str:
+    whole = results.program("aes")["eval_seconds"]
+
+    def row(name: str) -> list[str]:
+        run = results.program(name)
+        return [
+            "nothing" if name == "aes" else f"`{name.removeprefix('without-')}`",
+            f"{run['eval_seconds']:.3f} s",
+            f"{run['eval_seconds'] / whole:.2f}",
+            f"{run['ring_index']}",
+            f"{run['ntt_limbs']:,}",
+            f"{run['kernel_launches']:,}",
+        ]
+
+    header = ["`--disable`", "Evaluation", "Ratio", "Ring m", "Limb NTTs", "Launches"]
+    return table(header, map(row, ["aes", *results.disabled()]))
+
+
+def transforms_table(results: Results) -> str:
+    half = results.transforms("kernel-bench")
+    full = results.transforms("full-transform-bench")
+    rows = [
+        [
+            f"2^{size}",
+            f"{1e6 * half[size]:.3f}",
+            f"{limit_seconds(size, size - 1) / half[size]:.0%}",
+            f"{1e6 * full[size]:.3f}",
+            f"{peer:.2f}",
+            f"{peer / (1e6 * full[size]):.1f} times",
+        ]
+        for size, peer in GPU_NTT_MICROSECONDS.items()
+    ]
+    header = ["Size", "Half-zero input", "Share of the limit", "Full input", "GPU-NTT", "As fast"]
+    return table(header, rows)
+
+
+def plot(results: Results, path: Path) -> None:
+    names = ["aes-O0", *results.disabled(), "aes"]
+    profiles = [results.program(name)["profile_seconds"] for name in names]
+    labels = ["-O0", *(name.replace("without-", "without ") for name in names[1:-1]), "default"]
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "ringsmith"})
+    figure, axes = plt.subplots(figsize=(8, 4), layout="constrained")
+    ends = [0.0] * len(names)
+    for kind in sorted({kind for profile in profiles for kind in profile}):
+        widths = [profile.get(kind, 0.0) for profile in profiles]
+        axes.barh(labels, widths, left=ends, label=kind)
+        ends = [end + width for end, width in zip(ends, widths, strict=True)]
+    axes.set_xlabel("Seconds for AES-128 on 2,048 blocks, by kind of kernel")
+    axes.legend(loc="upper right")
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path)
+    results = Results(parser.parse_args().results)
+    page = DOCS / "performance.md"
+    text = page.read_text()
+    for make in (programs_table, process_table, profile_table, passes_table, transforms_table):
+        start = f"<!-- {make.__name__} -->\n"
+        text, count = re.subn(
+            f"{start}.*?<!-- end -->", f"{start}{make(results)}<!-- end -->", text, flags=re.S
+        )
+        if count != 1:
+            raise SystemExit(f"error: {page} needs one {start.strip()}")
+    plot(results, DOCS / "performance.svg")
+    page.write_text(text)
+
+
+main()
