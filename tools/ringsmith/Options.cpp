@@ -182,6 +182,8 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? 0 : static_cast<int>(Status::BadUsage);
   }
+  // A simulation encrypts nothing, so it takes a schedule for any ring.
+  options.pipeline.insecure |= options.command == Command::Simulate;
   return options;
 }
 

@@ -70,28 +70,35 @@ void checkOutputs(const Options &options, const Compilation &compilation) {
   }
 }
 
-/// Writes the outputs that the options ask for, all or none. Returns the program if it made one.
-std::string compile(const Options &options, Compilation &compilation) {
-  std::optional<AtomicFile> productFile;
-  std::optional<AtomicFile> reportFile;
+/// The files that the options ask for. None has its name until the whole command has succeeded.
+struct Outputs {
+  void commit() {
+    if (product)
+      product->commit();
+    if (report)
+      report->commit();
+  }
+
+  std::optional<AtomicFile> product;
+  std::optional<AtomicFile> report;
+};
+
+/// Returns the program, or the stage to emit.
+std::string compile(const Options &options, Compilation &compilation, Outputs &outputs) {
   if (const std::string path = productPath(options); !path.empty())
-    productFile.emplace(path, options.emit ? 0666 : 0777);
+    outputs.product.emplace(path, options.emit ? 0666 : 0777);
   if (!options.report.empty())
-    reportFile.emplace(options.report);
+    outputs.report.emplace(options.report);
 
   std::string product;
   if (options.emit)
     product = compilation.textAt(*options.emit);
-  else if (productFile || options.command == Options::Command::Run)
+  else if (outputs.product || options.command == Options::Command::Run)
     product = linkProgram(compilation.textAt(Stage::Object), runtimeFolder());
-  if (reportFile)
-    reportFile->write(reportJson(compilation.manifest()) + "\n");
-  if (productFile) {
-    productFile->write(product);
-    productFile->commit();
-  }
-  if (reportFile)
-    reportFile->commit();
+  if (outputs.report)
+    outputs.report->write(reportJson(compilation.manifest()));
+  if (outputs.product)
+    outputs.product->write(product);
   if (!options.emit)
     printSummary(compilation.manifest());
   return product;
@@ -116,10 +123,13 @@ int run(const Options &options, const std::string &program) {
 
 int execute(const Options &options) {
   std::string program;
+  Outputs outputs;
   { // The compiler's memory is free again before the program runs.
     Compilation compilation(options);
     if (options.printPipeline) {
-      llvm::outs() << compilation.pipelineFlags(options.emit.value_or(Stage::Llvm));
+      AtomicFile flags("-");
+      flags.write(compilation.pipelineFlags(options.emit.value_or(Stage::Llvm)));
+      flags.commit();
       return 0;
     }
     checkOutputs(options, compilation);
@@ -129,9 +139,12 @@ int execute(const Options &options) {
                options.outputRows, options.bits);
       return 0;
     }
-    program = compile(options, compilation);
+    program = compile(options, compilation, outputs);
   }
-  return options.command == Options::Command::Run ? run(options, program) : 0;
+  const int status = options.command == Options::Command::Run ? run(options, program) : 0;
+  if (status == 0)
+    outputs.commit();
+  return status;
 }
 
 int complain(Status status, const char *message) {
