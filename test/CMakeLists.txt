@@ -1,1 +1,4 @@
 add_subdirectory(runtime)
+if(RINGSMITH_COMPILER)
+  add_subdirectory(passes)
+endif()

@@ -30,6 +30,15 @@ LogicalResult verifyOperands(Operation *op, uint32_t limbs, ArrayRef<Form> forms
   return success();
 }
 
+LogicalResult verifyKeptLimbs(Operation *op, StepAttr step) {
+  const uint32_t kept = step.getKept();
+  const bool mayDivide = step.getKind() == Kind::ModSwitch || step.getKind() == Kind::Relinearize;
+  if (kept == step.getLimbs() ? step.getKind() != Kind::ModSwitch
+                              : mayDivide && 0 < kept && kept < step.getLimbs())
+    return success();
+  return op->emitOpError() << "cannot keep " << kept << " of " << step.getLimbs() << " limbs";
+}
+
 LogicalResult verifyFixedStep(BatchOp op, Form from, size_t inputs, Form to, size_t outputs) {
   if (op.getInputs().size() != op.getCount() * inputs ||
       op.getOutputs().size() != op.getCount() * outputs)
@@ -73,6 +82,8 @@ LogicalResult MulOp::verify() {
   return verifyOperands(*this, getType().getLimbs(), Form::Ntt);
 }
 
+LogicalResult SinkOp::verify() { return verifyOperands(*this, getLimbs(), Form::Coefficients); }
+
 LogicalResult BatchOp::verify() {
   const StepAttr step = getStep();
   if (getCount() == 0 || getOutputs().empty() || getInputs().size() % getCount() != 0 ||
@@ -81,6 +92,8 @@ LogicalResult BatchOp::verify() {
   if (!llvm::all_of(getOutputs(),
                     [&](Value poly) { return typeOf(poly).getLimbs() == step.getKept(); }))
     return emitOpError() << "gives results of " << step.getKept() << " limbs";
+  if (failed(verifyKeptLimbs(*this, step)))
+    return failure();
   switch (step.getKind()) {
   case Kind::Pointwise:
     return verifyOperands(*this, step.getLimbs(), {Form::Coefficients, Form::Ntt, Form::Product});
@@ -100,7 +113,7 @@ LogicalResult BatchOp::verify() {
 LogicalResult LaunchOp::verify() {
   if (getCount() == 0 || getRows().size() % getCount() != 0)
     return emitOpError("needs a row of the same length for each instance");
-  return success();
+  return verifyKeptLimbs(*this, getStep());
 }
 
 } // namespace ringsmith::exec

@@ -97,6 +97,7 @@ def Exec_SinkOp : Exec_Op<"sink"> {
   let arguments = (ins Exec_RoleAttr:$role, I32Attr:$limbs, F64Attr:$log2Noise,
                        Variadic<Exec_Poly>:$polys);
   let assemblyFormat = "$role $polys `limbs` $limbs `noise` $log2Noise attr-dict `:` type($polys)";
+  let hasVerifier = 1;
 }
 
 def Exec_BatchOp : Exec_Op<"batch", [Pure]> {

@@ -23,9 +23,9 @@ CONTRACT = {
 }
 
 
-def checked_report(circuit: Path, security: int, *flags: str) -> Any:
+def checked_report(circuit: Path, security: int, *flags: str) -> dict[str, Any]:
     text = ringsmith("compile", circuit, f"--security={security}", *flags, "--report", "-")
-    report = json.loads(text)
+    report: dict[str, Any] = json.loads(text)
     assert report.keys() >= CONTRACT, text
     primes = report["chain_primes"] + report["special_primes"]
     assert len(set(primes)) == len(primes), text
