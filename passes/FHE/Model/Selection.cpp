@@ -144,7 +144,8 @@ private:
             raw = std::max(raw, noise.bound(graph.operands(node)[0]));
         primes[level + 1] = pool.take(std::log2(raw / (share * scale.roundingBound())));
         bits = log2Product(primes[level + 1]);
-        if (primes[level + 1].empty() || (limit -= bits) < 0)
+        limit -= bits;
+        if (primes[level + 1].empty() || limit < 0)
           return std::nullopt;
       }
       for (const NodeId node : nodesAtLevel[level])
