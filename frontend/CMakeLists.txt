@@ -9,7 +9,9 @@ add_flex_bison_dependency(scanner grammar)
 
 add_library(ringsmith_frontend STATIC
   Read.cpp Source.cpp
-  bristol/Header.cpp bristol/Lines.cpp bristol/Reader.cpp bristol/Writer.cpp
+  bristol/Header.cpp bristol/Reader.cpp bristol/Writer.cpp
+  netlist/Aiger.cpp netlist/Blif.cpp netlist/Draft.cpp netlist/Eqn.cpp netlist/Lines.cpp
+  netlist/Readers.cpp netlist/Slp.cpp
   circ/Ast.cpp circ/Builtins.cpp circ/Declarations.cpp circ/Emitter.cpp circ/Expressions.cpp
   circ/Operators.cpp circ/Program.cpp circ/Scope.cpp circ/Sequences.cpp circ/Statements.cpp
   circ/Term.cpp ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})

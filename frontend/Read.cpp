@@ -2,8 +2,8 @@
 
 #include "dialects/Circuit/Ports.h"
 #include "frontend/Source.h"
-#include "frontend/bristol/Bristol.h"
 #include "frontend/circ/Circ.h"
+#include "frontend/netlist/Readers.h"
 
 #include "mlir/Parser/Parser.h"
 
@@ -26,13 +26,13 @@ OwningOpRef<ModuleOp> readCircuit(llvm::SourceMgr &sources, MLIRContext &context
   context.loadDialect<circuit::CircuitDialect>();
   const Location nowhere = UnknownLoc::get(&context);
   const Source source = loadSource(sources, path, nowhere);
-  const Format format = source.detectFormat();
+  const Format format = options.format.value_or(source.detectFormat());
   if (format == Format::Circ)
     return readCirc(sources, source, options);
   if (!options.defines.empty())
     fail(nowhere, "cannot define ", options.defines.front().first, ": '", path,
          "' is not a .circ file, and has no constants");
-  return format == Format::Mlir ? readMlir(sources, context) : readBristol(source);
+  return format == Format::Mlir ? readMlir(sources, context) : readNetlist(source, format);
 } catch (const ReadFailure &) {
   return nullptr;
 }

@@ -1,9 +1,12 @@
 // The one way in for every circuit file.
 #pragma once
 
+#include "frontend/Format.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +20,7 @@ namespace ringsmith {
 struct ReadOptions {
   /// New values, by name, for constants of a .circ file. A name that it lacks is an error.
   std::vector<std::pair<std::string, std::string>> defines;
+  std::optional<Format> format; ///< Overrides what the content suggests.
 };
 
 /// Reads a .circ file, a netlist or MLIR text, told apart by content; `-` is standard input.

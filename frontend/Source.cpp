@@ -11,12 +11,21 @@ namespace ringsmith {
 constexpr size_t kMaxFileBytes = size_t{1} << 30;
 
 Format Source::detectFormat() const {
-  // Comments tell nothing: `//` is both .circ's and MLIR's, `#` both Bristol's and MLIR's.
+  // Comments tell nothing: `//` is both .circ's and MLIR's, `#` both the netlists' and MLIR's.
   StringRef rest = text.ltrim();
   while (rest.starts_with("//") || rest.starts_with("#"))
     rest = rest.split('\n').second.ltrim();
   if (!rest.empty() && llvm::isDigit(rest.front()))
     return Format::Bristol;
+  if (rest.starts_with("."))
+    return Format::Blif;
+  const StringRef word = rest.take_while(llvm::isAlpha);
+  if (word == "aag" || word == "aig")
+    return Format::Aiger;
+  if (word == "INORDER" || word == "OUTORDER")
+    return Format::Eqn;
+  if (word.equals_insensitive("begin") || rest.starts_with_insensitive("Inputs:"))
+    return Format::Slp;
   for (const StringRef opening : {"module ", "module{", "func.", "\"builtin.", "!"})
     if (rest.starts_with(opening))
       return Format::Mlir;

@@ -1,6 +1,8 @@
 // Files as the readers see them, and how a reader gives up.
 #pragma once
 
+#include "frontend/Format.h"
+
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Location.h"
@@ -8,8 +10,6 @@
 #include <exception>
 
 namespace ringsmith {
-
-enum class Format { Circ, Bristol, Mlir };
 
 struct Source {
   mlir::StringAttr name;

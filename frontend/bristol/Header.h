@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/bristol/Lines.h"
+#include "frontend/netlist/Lines.h"
 
 #include <vector>
 

@@ -1,8 +1,8 @@
 // A .circ file and the files that it imports, as one module.
-#include "frontend/bristol/Bristol.h"
 #include "frontend/circ/Circ.h"
 #include "frontend/circ/Declarations.h"
 #include "frontend/circ/Parse.h"
+#include "frontend/netlist/Readers.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
@@ -109,7 +109,8 @@ private:
       fail(loc, "cannot import '", path, "': it is not a plain file");
 
     if (import.alias) {
-      const OwningOpRef<ModuleOp> netlist = readBristol(load(loc, path, Format::Bristol));
+      const Source source = load(loc, path, /*isNetlist=*/true);
+      const OwningOpRef<ModuleOp> netlist = readNetlist(source, source.detectFormat());
       return file.declare(*import.alias, wrapNetlist(file.context, *import.alias, *netlist));
     }
     if (file.imports.insert(status.getUniqueID()).second)
@@ -123,16 +124,16 @@ private:
     const auto [entry, isNew] = imported.try_emplace(identity);
     std::optional<Exports> &exports = entry->second;
     if (isNew)
-      exports = lowerFile(load(loc, path, Format::Circ), depth);
+      exports = lowerFile(load(loc, path, /*isNetlist=*/false), depth);
     if (!exports)
       fail(loc, "importing '", path, "' makes a cycle");
     return *exports;
   }
 
-  Source load(Location loc, StringRef path, Format expected) {
+  Source load(Location loc, StringRef path, bool isNetlist) {
     const Source source = loadSource(sources, path, loc);
     const Format format = source.detectFormat();
-    if (format == expected)
+    if (format != Format::Mlir && isNetlist == (format != Format::Circ))
       return source;
     if (format == Format::Mlir)
       fail(loc, "'", path, "' is MLIR, which cannot be imported");

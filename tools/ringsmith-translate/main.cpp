@@ -7,6 +7,7 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
@@ -31,6 +32,9 @@ struct Options {
       "to", cl::init(Target::Mlir), cl::desc("What to write"), cl::cat(category),
       cl::values(clEnumValN(Target::Mlir, "mlir", "The circuit dialect, as read (default)"),
                  clEnumValN(Target::Bristol, "bristol", "Bristol Fashion"))};
+  cl::opt<std::string> format{"format", cl::value_desc("NAME"),
+                              cl::desc("The format of CIRCUIT (default: told from its content)"),
+                              cl::cat(category)};
   cl::list<std::string> defines{"D", cl::Prefix, cl::value_desc("NAME=VALUE"),
                                 cl::desc("Override a constant of a .circ file"), cl::cat(category)};
 };
@@ -71,6 +75,11 @@ Status write(StringRef path, StringRef text, const llvm::SourceMgr &sources) {
 
 Status translate(const Options &options) {
   ReadOptions reading;
+  if (const auto known = kFormats.find(options.format); known != kFormats.end())
+    reading.format = known->second;
+  else if (options.format.getNumOccurrences() != 0)
+    return complain(kBadUsage,
+                    "--format takes one of " + llvm::join(llvm::make_first_range(kFormats), ", "));
   for (const StringRef define : options.defines) {
     const auto [name, value] = define.split('=');
     if (name.empty() || value.empty())

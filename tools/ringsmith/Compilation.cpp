@@ -37,7 +37,7 @@ Compilation::Compilation(const Options &options)
   registerDialects(registry);
   context.appendDialectRegistry(registry);
   context.printOpOnDiagnostic(false);
-  module = readCircuit(sources, context, options.circuit, {options.defines});
+  module = readCircuit(sources, context, options.circuit, {options.defines, options.format});
   if (!module)
     throw CircuitRefused();
   if (context.getLoadedDialect<exec::ExecDialect>() != nullptr)

@@ -68,6 +68,9 @@ CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
       ->add_option("CIRCUIT", options.circuit,
                    "A .circ file, a netlist or MLIR; - is standard input")
       ->required();
+  added->add_option("--format", "The format of CIRCUIT (default: told from its content)")
+      ->check(CLI::IsMember(kFormats))
+      ->each([&options](const std::string &name) { options.format = kFormats.at(name); });
   added->add_option("-D", "Override a constant of a .circ file")
       ->type_name("NAME=VALUE")
       ->take_all()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frontend/Format.h"
 #include "passes/Pipeline.h"
 
 #include <optional>
@@ -15,6 +16,7 @@ struct Options {
   Command command = Command::Compile;
   std::string circuit;
   std::vector<std::pair<std::string, std::string>> defines;
+  std::optional<Format> format;
   PipelineOptions pipeline;
   bool batchWasGiven = false;
   std::string program; ///< -o; empty if there is none.

@@ -1,4 +1,4 @@
-#include "frontend/bristol/Lines.h"
+#include "frontend/netlist/Lines.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace ringsmith {
+
+enum class Format { Circ, Bristol, Blif, Aiger, Eqn, Slp, Mlir };
+
+/// As `--format` spells them.
+inline const std::map<std::string, Format> kFormats = {
+    {"circ", Format::Circ},   {"bristol", Format::Bristol}, {"blif", Format::Blif},
+    {"aiger", Format::Aiger}, {"eqn", Format::Eqn},         {"slp", Format::Slp},
+    {"mlir", Format::Mlir}};
+
+} // namespace ringsmith

@@ -1,0 +1,14 @@
+// The netlist formats. Each reader gives the flat form, gate for gate, or throws ReadFailure.
+#pragma once
+
+#include "frontend/Source.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace ringsmith {
+
+/// `format` is that of a netlist: neither Circ nor Mlir.
+mlir::OwningOpRef<mlir::ModuleOp> readNetlist(const Source &source, Format format);
+
+} // namespace ringsmith
