@@ -5,6 +5,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <cmath>
+
 namespace ringsmith {
 namespace {
 
@@ -54,7 +56,7 @@ uint64_t parseSize(std::string text) {
   const std::string given = text;
   double bytes = 0;
   if (!CLI::AsNumberWithUnit(units)(text).empty() || !CLI::detail::lexical_cast(text, bytes) ||
-      !(bytes >= 1 && bytes < 0x1p60))
+      std::isnan(bytes) || bytes < 1 || bytes >= 0x1p60)
     throw CLI::ValidationError("--memory-limit",
                                "'" + given + "' is not a size such as 8GB, 7.5GiB or 500MB");
   return static_cast<uint64_t>(bytes);
