@@ -168,7 +168,7 @@ private:
     } else if (limits.polys == 0 && !isa<MulOp>(poly.pointwise)) {
       // Alone in its region, a sum shares nothing. Flat, its shape is just its number of terms.
       node.code = Code::Add;
-      if (addTerms(id, region, numbers, node.operands)) {
+      for (size_t ones = addTerms(id, region, numbers, node.operands); ones > 0; --ones) {
         region.shape.nodes.push_back(node);
         node = {Code::AddOne, node.form, {static_cast<uint32_t>(region.shape.nodes.size() - 1)}};
       }
@@ -183,18 +183,19 @@ private:
     return numbers[id] = region.shape.nodes.size() - 1;
   }
 
-  /// Adds the nodes of all the terms of a sum. Returns whether it adds one an odd number of times.
-  bool addTerms(Id sum, PointwiseRegion &region, DenseMap<Id, uint32_t> &numbers,
-                std::vector<uint32_t> &terms) const {
-    bool addsOne = isa<AddOneOp>(polys[sum].pointwise);
+  /// Adds the nodes of all the terms of a sum. Returns how often it adds one. Two ones must not
+  /// cancel: the kernels that share a tensor product have to agree on its factors word for word.
+  size_t addTerms(Id sum, PointwiseRegion &region, DenseMap<Id, uint32_t> &numbers,
+                  std::vector<uint32_t> &terms) const {
+    size_t ones = isa<AddOneOp>(polys[sum].pointwise) ? 1 : 0;
     for (const Id id : idsOf(polys[sum].pointwise->getOperands())) {
       const Poly &term = polys[id];
       if (term.isLoaded || isa<MulOp>(term.pointwise))
         terms.push_back(addNode(id, term.isLoaded, region, numbers));
       else
-        addsOne ^= addTerms(id, region, numbers, terms);
+        ones += addTerms(id, region, numbers, terms);
     }
-    return addsOne;
+    return ones;
   }
 
   PointwiseRegion outline(const Group &group) const {
