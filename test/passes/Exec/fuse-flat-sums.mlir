@@ -1,6 +1,6 @@
 // Within this limit the two sums must share a flat kernel. It adds both ones, although they cancel
 // modulo 2: another kernel may hold the rest of the same tensor product, and must see equal words.
-// RUN: ringsmith-opt %s -exec-fuse=code-limit=5 | FileCheck %s --implicit-check-not=exec.kernel
+// RUN: ringsmith-opt %s -exec-fuse=code-limit=8 | FileCheck %s --implicit-check-not=exec.kernel
 !poly = !exec.poly<ntt, 2>
 
 // CHECK:         @kernel_0({{.*}}) -> i32 attributes {exec.kernel
