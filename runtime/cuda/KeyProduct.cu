@@ -30,7 +30,7 @@ __device__ __forceinline__ void addKeyRow(RowRegisters &sum, const RowRegisters 
 struct KeyProductJob {
   static constexpr int kStages = 3;
   static constexpr int kBlocksPerMultiprocessor = 4;
-  static constexpr int kLagPercent = 200;
+  static constexpr int kLagPercent = 260;
 
   struct RowShared {
     RowTwiddles forward;
