@@ -155,7 +155,6 @@ private:
     return groups;
   }
 
-  /// Numbers the nodes depth first, so that regions alike get equal shapes wherever they lie.
   uint32_t addNode(Id id, bool isLoad, PointwiseRegion &region,
                    DenseMap<Id, uint32_t> &numbers) const {
     using Code = KernelShape::Code;
@@ -183,8 +182,8 @@ private:
     return numbers[id] = region.shape.nodes.size() - 1;
   }
 
-  /// Adds the nodes of all the terms of a sum. Returns how often it adds one. Two ones must not
-  /// cancel: the kernels that share a tensor product have to agree on its factors word for word.
+  /// Adds the nodes of all the terms of a sum. Returns how many times it adds one. Two of those
+  /// may not cancel: every kernel that computes a factor of a product must get the same words.
   size_t addTerms(Id sum, PointwiseRegion &region, DenseMap<Id, uint32_t> &numbers,
                   std::vector<uint32_t> &terms) const {
     size_t ones = isa<AddOneOp>(polys[sum].pointwise) ? 1 : 0;
@@ -205,7 +204,7 @@ private:
       region.shape.outputs.push_back(addNode(root, false, region, numbers));
       region.outputs.push_back(polys[root].value);
     }
-    return region;
+    return inCanonicalOrder(region);
   }
 
   Block &block;

@@ -17,6 +17,9 @@ struct PointwiseRegion {
   llvm::SmallVector<mlir::Value> outputs;
 };
 
+/// The same region, numbered so that its shape does not depend on the order of the circuit's gates.
+PointwiseRegion inCanonicalOrder(const PointwiseRegion &region);
+
 /// A stable sort by this keeps every operation and region after those whose results it reads.
 using Phase = std::pair<int, uint32_t>;
 

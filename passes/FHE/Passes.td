@@ -22,7 +22,7 @@ def FHERelinearize : FHEPass<"fhe-relinearize"> {
   let description = [{
     Each product is put off to the latest stage that the circuit's depth allows. Within a stage,
     products are summed at degree 2, and relinearized at a minimum vertex cut between them and the
-    uses that need degree 1. Among equal cuts it takes the one that needs the fewest transforms.
+    uses that need degree 1. The cut also counts the transforms that it makes necessary.
   }];
   let options = [Option<"eager", "eager", "bool", "false", "Relinearize every product at once">];
 }

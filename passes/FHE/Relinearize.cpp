@@ -19,9 +19,10 @@ namespace {
 using namespace fhe;
 using Kind = Dataflow::Kind;
 
-/// An older term of an open sum must be in NTT form. One of a closed sum needs a pass over memory,
-/// and keeps the switch that follows from merging with the relinearization.
-constexpr int32_t kTransformPenalty = 2;
+/// An older term of an open sum must be in NTT form, which takes a switch and a transform. One of a
+/// closed sum needs a pass over memory, and keeps the switch that follows from merging with the
+/// relinearization.
+constexpr int32_t kTransformPenalty = VertexCut::kVertexCost / 3;
 constexpr int32_t kClosedSumPenalty = 1;
 
 /// Whether each node can be had in NTT form from what the products' operands need anyway.
