@@ -1,8 +1,8 @@
 #include "passes/Pipeline.h"
 
-#include "passes/Circuit/Passes.h"
 #include "passes/Exec/Passes.h"
 #include "passes/FHE/Passes.h"
+#include "passes/Optimize/Passes.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
@@ -14,7 +14,13 @@ using enum Optimization;
 void buildCircuitPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
   manager.addPass(createCircuitMeasure());
   if (options.level >= 2)
-    buildSimplifyPipeline(manager);
+    manager.addPass(
+        createCircuitOptimize({.batch = options.batchRows,
+                               .security = options.securityBits,
+                               .ring = options.ring,
+                               .insecure = options.insecure,
+                               .minimizeDepth = options.minimizeDepth,
+                               .verifySeconds = options.verify ? options.verifySeconds : 0}));
 }
 
 void buildSchedulePipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {

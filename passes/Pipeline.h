@@ -33,6 +33,9 @@ struct PipelineOptions {
   unsigned ring = 0; ///< 0 for any.
   bool insecure = false;
   uint64_t memoryLimit = 0; ///< 0 for none.
+  bool minimizeDepth = false;
+  bool verify = false;
+  unsigned verifySeconds = 120;
 
   [[nodiscard]] bool has(Optimization optimization) const {
     return level > 0 && !disabled.contains(optimization);

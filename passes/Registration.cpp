@@ -6,6 +6,7 @@
 #include "passes/Circuit/Passes.h"
 #include "passes/Exec/Passes.h"
 #include "passes/FHE/Passes.h"
+#include "passes/Optimize/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -18,6 +19,8 @@ namespace generated {
 #include "passes/Exec/Passes.h.inc"
 #define GEN_PASS_REGISTRATION
 #include "passes/FHE/Passes.h.inc"
+#define GEN_PASS_REGISTRATION
+#include "passes/Optimize/Passes.h.inc"
 } // namespace generated
 
 void registerDialects(mlir::DialectRegistry &registry) {
@@ -28,6 +31,7 @@ void registerDialects(mlir::DialectRegistry &registry) {
 void registerPasses() {
   mlir::registerCanonicalizerPass();
   registerCircuitPasses();
+  generated::registerOptimizePasses();
   generated::registerFHEPasses();
   generated::registerExecPasses();
 }

@@ -32,6 +32,7 @@ find_missing_for_build() {
   need llvm-22-tools test -x "$llvm/bin/FileCheck"
   need lld-22 test -x "$llvm/bin/ld.lld"
   need libbenchmark-dev has_header benchmark/benchmark.h
+  need libcadical-dev has_header cadical.hpp
   need libcli11-dev has_header CLI/CLI.hpp
   need libgmock-dev has_header gmock/gmock.h
   need libgmp-dev has_header gmp.h

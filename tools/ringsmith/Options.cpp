@@ -99,6 +99,17 @@ void addCompileOptions(CLI::App &command, Options &options) {
                   "2 (default): also rewrite the circuit")
       ->check(CLI::Range(0, 2))
       ->take_last();
+  command.add_option("--minimize", "What -O2 rewrites the circuit for (default: time)")
+      ->check(CLI::IsMember({"time", "depth"}))
+      ->each([&pipeline](const std::string &goal) { pipeline.minimizeDepth = goal == "depth"; });
+  CLI::Option *verify = command.add_flag("--verify", pipeline.verify,
+                                         "Prove that the rewritten circuit equals the one written");
+  command
+      .add_option("--verify-timeout", pipeline.verifySeconds,
+                  "Fail if the proof takes longer (default: 120)")
+      ->type_name("SECONDS")
+      ->check(requireDecimal)
+      ->needs(verify);
   command.add_option("--scheme", "The scheme (default: auto)")
       ->check(CLI::IsMember({"auto", "bgv"}));
   command.add_option("--security", pipeline.securityBits, "Bits of security (default: 128)")
@@ -144,6 +155,9 @@ void checkCombination(const Options &options) {
   if (options.command == Options::Command::Compile && options.program.empty() &&
       options.report.empty() && !options.emit && !options.printPipeline)
     throw CLI::ValidationError("compile needs -o, --report, --emit or --print-pipeline");
+  if (options.pipeline.minimizeDepth && options.pipeline.level < 2)
+    throw CLI::ValidationError(
+        "--minimize depth needs -O2, as the other levels keep the circuit as written");
   if (options.circuit == "-" && options.inputRows == "-")
     throw CLI::ValidationError("the circuit and the rows cannot both come from standard input");
 }

@@ -1,0 +1,141 @@
+// The search proposes circuits; the cost model that picks the ring decides among them.
+#include "dialects/Circuit/CircuitOps.h"
+#include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/ToNetlist.h"
+#include "dialects/FHE/FHETypes.h"
+#include "passes/Circuit/Passes.h"
+#include "passes/Optimize/Logic/Equivalence.h"
+#include "passes/Optimize/Logic/Search.h"
+#include "passes/Optimize/PredictCost.h"
+#include "runtime/params/Parameters.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+using namespace ringsmith::circuit;
+
+namespace ringsmith {
+
+#define GEN_PASS_DEF_CIRCUITOPTIMIZE
+#include "passes/Optimize/Passes.h.inc"
+
+namespace {
+
+using logic::Graph;
+using Verdict = logic::Comparison::Verdict;
+
+/// A copy of `module` with other gates, each at the location of the gate that it stands for.
+OwningOpRef<ModuleOp> withGates(ModuleOp module, const Graph &graph) {
+  auto oldMain = module.lookupSymbol<func::FuncOp>(kMainName);
+  std::vector<Location> origins;
+  for (Operation &op : oldMain.front())
+    if (isa<XorOp, AndOp>(op))
+      origins.push_back(op.getLoc());
+
+  OwningOpRef<ModuleOp> copy = module.cloneWithoutRegions();
+  OpBuilder builder = OpBuilder::atBlockEnd(&copy->getBodyRegion().emplaceBlock());
+  func::FuncOp main = builder.cloneWithoutRegions(oldMain);
+  builder.setInsertionPointToEnd(main.addEntryBlock());
+  std::vector<Value> values(2 * graph.size());
+  for (const BlockArgument input : main.getArguments())
+    values[Netlist::input(input.getArgNumber())] = input;
+  const auto valueOf = [&](logic::Literal literal, Location loc) {
+    if (!values[literal] && literal < 2)
+      values[literal] = ConstantOp::create(builder, loc, literal == 1);
+    else if (!values[literal])
+      values[literal] = NotOp::create(builder, loc, values[literal ^ 1]);
+    return values[literal];
+  };
+  for (logic::Node node = graph.firstGate(); node < graph.size(); ++node) {
+    const Location loc = origins[graph[node].origin];
+    const Value lhs = valueOf(graph[node].lhs, loc);
+    const Value rhs = valueOf(graph[node].rhs, loc);
+    values[2 * node] = graph[node].isAnd ? Value(AndOp::create(builder, loc, lhs, rhs))
+                                         : Value(XorOp::create(builder, loc, lhs, rhs));
+  }
+  const Location end = oldMain.front().getTerminator()->getLoc();
+  func::ReturnOp::create(builder, end,
+                         llvm::map_to_vector(graph.outputs, [&](logic::Literal output) {
+                           return valueOf(output, end);
+                         }));
+  return copy;
+}
+
+struct OptimizePass : impl::CircuitOptimizeBase<OptimizePass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    const FailureOr<Netlist> written = toNetlist(module);
+    OpPassManager simplify(ModuleOp::getOperationName());
+    buildSimplifyPipeline(simplify);
+    if (failed(written) || failed(runPipeline(simplify, module)))
+      return signalPassFailure();
+    try {
+      rewrite(module);
+    } catch (const std::logic_error &fault) {
+      emitError(module.getLoc()) << "internal error: " << fault.what()
+                                 << "; -O1 avoids the optimizer";
+      return signalPassFailure();
+    }
+    if (failed(check(*written, *toNetlist(module))))
+      signalPassFailure();
+  }
+
+  void rewrite(ModuleOp module) {
+    const logic::Proposals proposals = logic::searchCircuits(
+        *toNetlist(module), minimizeDepth ? logic::Objective::Depth : logic::Objective::Time);
+    if (const Graph *chosen = choose(module, proposals))
+      module.lookupSymbol<func::FuncOp>(kMainName).getBody().takeBody(
+          withGates(module, *chosen)->lookupSymbol<func::FuncOp>(kMainName).getBody());
+  }
+
+  /// Null if the circuit is best left as it is.
+  const Graph *choose(ModuleOp module, const logic::Proposals &proposals) {
+    if (proposals.circuits.empty())
+      return nullptr;
+    const Graph &shallowest = proposals.circuits.front();
+    const bool isShallower = shallowest.depth() < proposals.inputDepth;
+    if (minimizeDepth && isShallower)
+      return &shallowest;
+
+    // Each level takes a limb, unless public inputs spare it.
+    const bool isSecret =
+        llvm::none_of(getInputPorts(module), [](const Port &port) { return port.isPublic; });
+    const auto mayFit = [&](uint32_t depth) { return !isSecret || depth < Parameters::kMaxLimbs; };
+    const CircuitPredictCostOptions target{batch, security, ring, insecure};
+    const Graph *best = nullptr;
+    double least = mayFit(proposals.inputDepth) ? predictCost(module.clone(), target) : INFINITY;
+    for (const Graph &graph : proposals.circuits)
+      if (mayFit(graph.depth()))
+        if (const double cost = predictCost(withGates(module, graph), target); cost < least) {
+          least = cost;
+          best = &graph;
+        }
+    // If nothing fits, the refusal should tell how near it came.
+    return std::isinf(least) && isShallower ? &shallowest : best;
+  }
+
+  LogicalResult check(const Netlist &written, const Netlist &rewritten) {
+    const Location loc = getOperation().getLoc();
+    logic::Comparison comparison = logic::compareOnRandomRows(written, rewritten);
+    if (comparison.verdict != Verdict::Different && verifySeconds != 0)
+      comparison = logic::proveEqual(written, rewritten, std::chrono::seconds(verifySeconds));
+    if (comparison.verdict == Verdict::Different)
+      return emitError(loc) << "internal error: the optimizer changed output wire "
+                            << comparison.output << " for the input bits " << comparison.inputs
+                            << "; -O1 avoids the optimizer";
+    if (comparison.verdict == Verdict::Unknown && verifySeconds != 0)
+      return emitError(loc)
+             << "output wire " << comparison.output
+             << " was not proved equal to the circuit as written within "
+             << verifySeconds.getValue()
+             << " s; raise --verify-timeout, or keep the circuit as written with -O1";
+    return success();
+  }
+};
+
+} // namespace
+} // namespace ringsmith
