@@ -18,6 +18,8 @@ OPTIMIZATIONS = [
     "fusion",
     "batching",
 ]
+# Enough to pass the limit on generated code, where regions are cut smaller and flattened.
+LARGE = Shape(secret=40, public=4, gates=5000, depth=20, outputs=800, rows=16)
 
 
 def random_shape(rng: random.Random) -> Shape:
@@ -75,7 +77,12 @@ def check_secure(circuit: Path, ring: list[str], rng: random.Random) -> None:
     check(circuit, circuit, rng.choice(["-O0", "-O2"]), "--batch", rng.choice(["1", "2048"]))
 
 
+def check_large(circuit: Path, ring: list[str], rng: random.Random) -> None:
+    check(circuit, circuit, rng.choice(["-O1", "-O2"]), *ring)
+
+
 FAMILIES = {
+    "large": check_large,
     "levels": check_levels,
     "disabled": check_disabled,
     "memory": check_memory,
@@ -88,6 +95,6 @@ folder.mkdir(exist_ok=True)
 for seed in range(first, first + count):
     rng = random.Random(seed)
     path = folder / f"{seed}.circ"
-    write_random_circuit(path, seed, random_shape(rng))
+    write_random_circuit(path, seed, LARGE if family == "large" else random_shape(rng))
     FAMILIES[family](path, ["--insecure", "--ring", ("127", "257")[seed % 2]], rng)
 print(f"{count} circuits")
