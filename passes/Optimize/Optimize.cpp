@@ -26,6 +26,9 @@ namespace {
 using logic::Graph;
 using Verdict = logic::Comparison::Verdict;
 
+/// Spares a second search, so that a compilation that resumes gives the same program.
+constexpr StringLiteral kRewrittenAttrName = "fhe.rewritten_for";
+
 /// A copy of `module` with other gates, each at the location of the gate that it stands for.
 OwningOpRef<ModuleOp> withGates(ModuleOp module, const Graph &graph) {
   auto oldMain = module.lookupSymbol<func::FuncOp>(kMainName);
@@ -85,11 +88,16 @@ struct OptimizePass : impl::CircuitOptimizeBase<OptimizePass> {
   }
 
   void rewrite(ModuleOp module) {
+    const StringAttr objective = StringAttr::get(&getContext(), minimizeDepth ? "depth" : "time");
+    if (module->getAttr(kRewrittenAttrName) == objective)
+      return;
     const logic::Proposals proposals = logic::searchCircuits(
         *toNetlist(module), minimizeDepth ? logic::Objective::Depth : logic::Objective::Time);
-    if (const Graph *chosen = choose(module, proposals))
+    if (const Graph *chosen = choose(module, proposals)) {
+      module->setAttr(kRewrittenAttrName, objective);
       module.lookupSymbol<func::FuncOp>(kMainName).getBody().takeBody(
           withGates(module, *chosen)->lookupSymbol<func::FuncOp>(kMainName).getBody());
+    }
   }
 
   /// Null if the circuit is best left as it is.

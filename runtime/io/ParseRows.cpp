@@ -1,4 +1,5 @@
 // Reads ROWS as people save them: any common separator, a title above the header, extra columns.
+#include "runtime/io/Columns.h"
 #include "runtime/io/Csv.h"
 #include "runtime/io/Rows.h"
 #include "runtime/support/Error.h"
@@ -14,11 +15,6 @@ namespace {
 
 constexpr size_t kMaxLinesAboveHeader = 20;
 constexpr size_t kMaxQuotedLength = 70;
-
-struct Column {
-  std::string name;
-  uint32_t width;
-};
 
 /// A line that may be the header: the reader just past it, and the field of each column.
 struct Header {
@@ -94,11 +90,7 @@ std::string whyNotAnInteger(const std::string &text) {
 class RowParser {
 public:
   RowParser(std::string_view text, const std::string &name, std::span<const Port> ports)
-      : text(text), name(name), rows(countWires(ports)) {
-    for (const Port &port : ports)
-      for (size_t element = 0; element < port.elements(); ++element)
-        columns.push_back({port.elementName(element), port.width});
-  }
+      : text(text), name(name), columns(columnsOf(ports)), rows(countWires(ports)) {}
 
   Rows parseCsv() {
     Header header = findHeader();
@@ -171,17 +163,17 @@ private:
                                 " fields, but the header has " +
                                 std::to_string(header.fields.size()));
     rows.resize(rows.count() + 1);
-    size_t wire = 0;
-    for (size_t column = 0; column < columns.size(); wire += columns[column++].width) {
+    for (size_t column = 0; column < columns.size(); ++column) {
       const size_t field = header.matches[column].front();
       if (field >= record.size() || record[field].text.empty())
         fail(record[std::min(field, record.size() - 1)],
              "this row has no value for " + quoted(columns[column].name));
-      addValue(record[field], columns[column], wire);
+      addValue(record[field], columns[column]);
     }
   }
 
-  void addValue(const CsvField &field, const Column &column, size_t firstWire) {
+  void addValue(const CsvField &field, const Column &column) {
+    const uint32_t width = column.wires.size();
     auto refuse = [&](const std::string &reason) {
       fail(field, "column " + quoted(column.name) + ": " + quoted(field.text) + " " + reason);
     };
@@ -195,13 +187,12 @@ private:
       refuse(whyNotAnInteger(lower));
     if (base == 10 && digits.size() > 1 && digits.starts_with('0'))
       refuse("has a leading zero; write hex with 0x in front, and decimal without the zero");
-    const std::vector<uint32_t> words = parseDigits(digits, base, column.width);
+    const std::vector<uint32_t> words = parseDigits(digits, base, width);
     const size_t bits = 32 * (words.size() - 1) + std::bit_width(words.back());
-    if (bits > column.width)
-      refuse("does not fit " + std::to_string(column.width) +
-             (column.width == 1 ? " bit" : " bits"));
+    if (bits > width)
+      refuse("does not fit " + std::to_string(width) + (width == 1 ? " bit" : " bits"));
     for (size_t bit = 0; bit < bits; ++bit)
-      rows.setBit(rows.count() - 1, firstWire + bit, (words[bit / 32] >> bit % 32 & 1) != 0);
+      rows.setBit(rows.count() - 1, column.wires[bit], (words[bit / 32] >> bit % 32 & 1) != 0);
   }
 
   void addBitsRow(const CsvField &field) {

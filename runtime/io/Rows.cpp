@@ -1,6 +1,7 @@
 #include "runtime/io/Rows.h"
 
 #include "runtime/io/AtomicFile.h"
+#include "runtime/io/Columns.h"
 #include "runtime/io/Csv.h"
 #include "runtime/io/InputFile.h"
 
@@ -9,32 +10,31 @@
 namespace ringsmith {
 namespace {
 
-std::string formatHeader(std::span<const Port> ports) {
+std::string formatHeader(std::span<const Column> columns) {
   std::string text;
-  for (const Port &port : ports)
-    for (size_t element = 0; element < port.elements(); ++element)
-      text += (text.empty() ? "" : ",") + quoteCsvField(port.elementName(element));
+  for (const Column &column : columns)
+    text += (text.empty() ? "" : ",") + quoteCsvField(column.name);
   return text + '\n';
 }
 
-void appendHex(std::string &text, const Rows &rows, size_t row, size_t firstWire, size_t width) {
+void appendHex(std::string &text, const Rows &rows, size_t row, std::span<const uint32_t> wires) {
+  const size_t width = wires.size();
   text += "0x";
   for (size_t digit = (width + 3) / 4; digit-- > 0;) {
     unsigned value = 0;
     for (size_t bit = 4 * digit; bit < std::min(4 * digit + 4, width); ++bit)
-      value |= static_cast<unsigned>(rows.bit(row, firstWire + bit)) << bit % 4;
+      value |= static_cast<unsigned>(rows.bit(row, wires[bit])) << bit % 4;
     text += "0123456789abcdef"[value];
   }
 }
 
-void appendCsvRow(std::string &text, const Rows &rows, size_t row, std::span<const Port> ports) {
-  size_t wire = 0;
-  for (const Port &port : ports)
-    for (size_t element = 0; element < port.elements(); ++element, wire += port.width) {
-      if (wire != 0)
-        text += ',';
-      appendHex(text, rows, row, wire, port.width);
-    }
+void appendCsvRow(std::string &text, const Rows &rows, size_t row,
+                  std::span<const Column> columns) {
+  for (const Column &column : columns) {
+    if (&column != columns.data())
+      text += ',';
+    appendHex(text, rows, row, column.wires);
+  }
 }
 
 } // namespace
@@ -60,10 +60,11 @@ Rows Rows::select(std::span<const size_t> chosen) const {
 }
 
 std::string formatRows(const Rows &rows, std::span<const Port> ports, RowFormat format) {
-  std::string text = format == RowFormat::Csv ? formatHeader(ports) : "";
+  const std::vector<Column> columns = columnsOf(ports);
+  std::string text = format == RowFormat::Csv ? formatHeader(columns) : "";
   for (size_t row = 0; row < rows.count(); ++row) {
     if (format == RowFormat::Csv)
-      appendCsvRow(text, rows, row, ports);
+      appendCsvRow(text, rows, row, columns);
     else
       for (size_t wire = 0; wire < rows.wires(); ++wire)
         text += static_cast<char>('0' + static_cast<int>(rows.bit(row, wire)));

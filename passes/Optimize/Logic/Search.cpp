@@ -75,7 +75,7 @@ private:
     BalanceOptions options{depth, isEager};
     if (!isSmall(graph)) {
       options.leaves = 4;
-      options.cutsPerNode = 6;
+      options.cutsPerNode = 8;
     }
     work += (isSmall(graph) ? 20 : 7) * graph.size();
     return balance(graph, recipes, options);
