@@ -33,6 +33,7 @@ struct Expr {
     Name,          ///< Of a value or of a type.
     Unary,         ///< The operand.
     Binary,        ///< Left, right.
+    Choice,        ///< The condition, the value if it holds, and the other.
     Index,         ///< The sequence, then an index or a Range.
     Range,         ///< Lower, upper.
     Call,          ///< The arguments.

@@ -1,5 +1,6 @@
 #include "frontend/circ/Builtins.h"
 
+#include "frontend/circ/Arithmetic.h"
 #include "frontend/circ/Operators.h"
 #include "frontend/circ/Sequences.h"
 
@@ -24,16 +25,36 @@ static Term repeat(Emitter &emitter, Location loc, const Term &vector, const Ter
   if (!isBits(vector.type))
     fail(loc, "'repeat' takes a bit vector, not ", spell(vector.type));
   const Term copies = emitter.generate(loc, requireConstant(loc, count, "the number of copies"),
-                                       [&](const Term &) { return vector; });
+                                       [&](const Term &) { return vector.withSign(false); });
   return applyCast(emitter, loc, copies, getBitsType(loc, countWires(copies.type)));
 }
 
-bool isBuiltin(StringRef name) { return name == "len" || name == "repeat" || name == "reverse"; }
+static bool takesTwo(StringRef name) {
+  return llvm::is_contained({"extend", "max", "min", "repeat"}, name);
+}
+
+bool isBuiltin(StringRef name) {
+  return takesTwo(name) || llvm::is_contained({"len", "reverse", "signed"}, name);
+}
 
 Term callBuiltin(Emitter &emitter, Location loc, StringRef name, ArrayRef<Term> arguments) {
-  requireArguments(loc, name, name == "repeat" ? 2 : 1, arguments.size());
+  requireArguments(loc, name, takesTwo(name) ? 2 : 1, arguments.size());
   if (name == "repeat")
     return repeat(emitter, loc, arguments[0], arguments[1]);
+  if (name == "extend")
+    return extend(emitter, loc, arguments[0], requireConstant(loc, arguments[1], "a width"));
+  if (name == "min" || name == "max") {
+    if (!arguments[0].isInteger() || !arguments[1].isInteger())
+      unify(emitter, loc, name, arguments[0], arguments[1]); // So that an error names the call.
+    const Term isLess = applyBinary(emitter, loc, "<", arguments[0], arguments[1]);
+    return choose(emitter, loc, isLess, arguments[name == "min" ? 0 : 1],
+                  arguments[name == "min" ? 1 : 0]);
+  }
+  if (name == "signed") {
+    if (!isBits(arguments[0].type))
+      fail(loc, "'signed' takes a bit vector, not ", spell(arguments[0].type));
+    return arguments[0].withSign(true);
+  }
   if (arguments[0].isInteger())
     fail(loc, "'", name, "' takes a bit vector or an array, not an int");
   return name == "len" ? emitter.integer(countItems(arguments[0].type))

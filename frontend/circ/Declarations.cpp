@@ -80,6 +80,7 @@ Symbol lowerConstant(const FileContext &file, const ast::Constant &constant,
   Term term = constant.type
                   ? expressions.lowerAs(constant.value, expressions.lowerType(*constant.type))
                   : expressions.lower(constant.value);
+  requireUnsigned(loc, term, "a constant");
   if (replacement)
     term = readReplacement(emitter, loc, constant.name.text, *replacement, term.type);
   if (term.constant)

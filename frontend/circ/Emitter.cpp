@@ -78,7 +78,9 @@ Term Emitter::generate(Location loc, int64_t size,
   auto op = GenerateOp::create(builder, loc, getArrayType(loc, size, builder.getI1Type()));
   const OpBuilder::InsertionGuard guard(builder);
   Block *body = builder.createBlock(&op.getRegion(), {}, builder.getIndexType(), loc);
-  const Value yielded = materialize(loc, element(Term::of(body->getArgument(0))));
+  const Term made = element(Term::of(body->getArgument(0)));
+  requireUnsigned(loc, made, "an array");
+  const Value yielded = materialize(loc, made);
   YieldOp::create(builder, loc, yielded);
   op->getResult(0).setType(getArrayType(loc, size, yielded.getType()));
   return Term::of(op.getResult());
@@ -86,7 +88,7 @@ Term Emitter::generate(Location loc, int64_t size,
 
 Term Emitter::convert(Location loc, const Term &term, Type type) {
   if (term.type == type)
-    return term;
+    return term.withSign(false);
   if (!isConvertible(term.type, type)) {
     const bool regroups =
         term.isWires() && isWires(type) && countWires(term.type) == countWires(type);

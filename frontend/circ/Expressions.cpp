@@ -1,5 +1,6 @@
 #include "frontend/circ/Expressions.h"
 
+#include "frontend/circ/Arithmetic.h"
 #include "frontend/circ/Builtins.h"
 #include "frontend/circ/Operators.h"
 
@@ -23,6 +24,8 @@ Term ExpressionLowering::lower(const ast::Expr &expr) {
     return lowerSingleCall(expr);
   case Kind::Array:
     return lowerArray(expr);
+  case Kind::Choice:
+    return lowerChoice(expr, nullptr);
   case Kind::Comprehension:
     return lowerComprehension(expr);
   default:
@@ -46,6 +49,8 @@ Term ExpressionLowering::lower(const ast::Expr &expr) {
 }
 
 Term ExpressionLowering::lowerAs(const ast::Expr &expr, Type type) {
+  if (expr.kind == Kind::Choice)
+    return lowerChoice(expr, type);
   // Element by element, so that an error points at the one that is wrong.
   if (expr.kind == Kind::Array && isa<ArrayType>(type) &&
       countItems(type) == std::ssize(expr.operands)) {
@@ -146,6 +151,27 @@ Term ExpressionLowering::lowerSingleCall(const ast::Expr &expr) {
     fail(locate(expr.place), "'", expr.text, "' has ", results.size(),
          " results; take them with 'let (a, b) = ...'");
   return results.front();
+}
+
+Term ExpressionLowering::lowerChoice(const ast::Expr &expr, Type type) {
+  const Location loc = locate(expr.place);
+  const Term condition = lower(expr.operands[0]);
+  if (condition.isInteger() && condition.constant) {
+    const ast::Expr &taken = expr.operands[condition.number().isZero() ? 2 : 1];
+    return type ? lowerAs(taken, type) : lower(taken);
+  }
+  const auto lowerBranch = [&](const ast::Expr &branch) {
+    return type && branch.kind == Kind::Choice ? lowerChoice(branch, type) : lower(branch);
+  };
+  Term chosen = lowerBranch(expr.operands[1]);
+  Term other = lowerBranch(expr.operands[2]);
+  if (!type)
+    return choose(emitter, loc, condition, chosen, other);
+  // Beside a signed branch, an int may be negative.
+  if (chosen.isInteger() != other.isInteger())
+    std::tie(chosen, other) = unify(emitter, loc, "?", chosen, other);
+  chosen = emitter.convert(loc, chosen, type);
+  return choose(emitter, loc, condition, chosen, emitter.convert(loc, other, type));
 }
 
 Term ExpressionLowering::lowerArray(const ast::Expr &expr) {

@@ -38,6 +38,8 @@ public:
   void declareMember(const ast::Name &name, const Domain &domain, const Term &counter);
 
 private:
+  /// `type` is null unless the context says what the branches must be.
+  Term lowerChoice(const ast::Expr &expr, mlir::Type type);
   Term lowerName(const ast::Expr &expr);
   Term lowerSingleCall(const ast::Expr &expr);
   Term lowerArray(const ast::Expr &expr);

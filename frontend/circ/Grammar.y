@@ -54,9 +54,10 @@ void Parser::error(const Place &place, const std::string &message) {
 %token <Expr> INTEGER "number"
 %token AS "'as'" BIT "'bit'" BITS "'bits'" CIRCUIT "'circuit'" CONST "'const'" ELSE "'else'"
 %token FN "'fn'" FOR "'for'" IF "'if'" IMPORT "'import'" IN "'in'" INT "'int'" LET "'let'"
+%token SIGNED "'signed'"
 %token PUBLIC "'public'" RETURN "'return'" SECRET "'secret'" TYPE "'type'" VAR "'var'"
 %token ARROW "'->'" DOTS "'..'" CONCAT "'++'"
-%token <std::string> UPDATE "'^=', '&=' or '|='" SHIFT "shift" COMPARISON "comparison"
+%token <std::string> UPDATE "update such as '^='" SHIFT "shift" COMPARISON "comparison"
 
 %type <Declaration> declaration
 %type <bool> function_keyword binding_keyword
@@ -70,7 +71,7 @@ void Parser::error(const Place &place, const std::string &message) {
 %type <std::optional<Expr>> annotation
 %type <std::vector<Expr>> expressions expression_list sizes
 %type <std::string> comparator multiplier
-%type <Expr> type element_type domain expression concatenation disjunction exclusion conjunction
+%type <Expr> type element_type domain expression comparison concatenation disjunction exclusion conjunction
 %type <Expr> shift sum product cast unary postfix primary
 
 %%
@@ -163,6 +164,13 @@ expression_list
   ;
 
 expression
+  : comparison { $$ = $1; }
+  | comparison '?' expression ':' expression {
+      $$ = makeExpr(Kind::Choice, @2, "", listOf($1, $3, $5));
+    }
+  ;
+
+comparison
   : concatenation { $$ = $1; }
   | concatenation comparator concatenation { $$ = binary($1, @2, $2, $3); }
   ;
@@ -204,6 +212,7 @@ primary
   : INTEGER { $$ = $1; }
   | NAME { $$ = makeExpr(Kind::Name, @1, $1); }
   | NAME '(' expressions ')' { $$ = makeExpr(Kind::Call, @1, $1, $3); }
+  | SIGNED '(' expressions ')' { $$ = makeExpr(Kind::Call, @1, "signed", $3); }
   | '(' expression ')' { $$ = $2; }
   | '[' expression_list trailing_comma ']' { $$ = makeExpr(Kind::Array, @1, "", $2); }
   | '[' expression FOR NAME IN domain ']' {

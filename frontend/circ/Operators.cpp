@@ -1,6 +1,8 @@
 #include "frontend/circ/Operators.h"
 
 #include "dialects/Circuit/IndexArithmetic.h"
+#include "frontend/circ/Arithmetic.h"
+#include "frontend/circ/Sequences.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -51,17 +53,29 @@ static Term applyToIntegers(Emitter &emitter, Location loc, IndexKind kind, cons
 
 static Term applyGate(Emitter &emitter, Location loc, StringRef symbol, const Term &lhs,
                       const Term &rhs) {
-  const Term &typed = lhs.isWires() ? lhs : rhs;
-  requireWidth(loc, symbol, typed);
-  if (lhs.isWires() && rhs.isWires() && lhs.type != rhs.type)
-    fail(loc, "'", symbol, "' needs operands of one type, got ", spell(lhs.type), " and ",
-         spell(rhs.type));
-  const Value left = emitter.materialize(loc, emitter.convert(loc, lhs, typed.type));
-  const Value right = emitter.materialize(loc, emitter.convert(loc, rhs, typed.type));
-  if (symbol == "^")
-    return emitter.create<XorOp>(loc, left, right);
-  return symbol == "&" ? emitter.create<AndOp>(loc, left, right)
-                       : emitter.create<OrOp>(loc, left, right);
+  const auto [first, second] = unify(emitter, loc, symbol, lhs, rhs);
+  const Value left = emitter.materialize(loc, first);
+  const Value right = emitter.materialize(loc, second);
+  const Term result = symbol == "^"   ? emitter.create<XorOp>(loc, left, right)
+                      : symbol == "&" ? emitter.create<AndOp>(loc, left, right)
+                                      : emitter.create<OrOp>(loc, left, right);
+  return result.withSign(first.isSigned);
+}
+
+static Term shiftBy(Emitter &emitter, Location loc, ShiftKind kind, const Term &input,
+                    const Term &amount) {
+  const auto shift = [&](const Term &term) {
+    const Value value = emitter.materialize(loc, term);
+    return emitter.create<ShiftOp>(loc, kind, value, emitter.materialize(loc, amount));
+  };
+  if (!input.isSigned || kind != ShiftKind::Right)
+    return shift(input).withSign(input.isSigned);
+  // With its sign taken out and put back, the zeros that come in become copies of the sign.
+  const int64_t width = countItems(input.type);
+  const Term sign = extractPart(emitter, loc, input, {emitter.integer(width - 1), std::nullopt});
+  const Term signs = extend(emitter, loc, sign.withSign(true), width);
+  return applyGate(emitter, loc, "^",
+                   shift(applyGate(emitter, loc, "^", input, signs)).withSign(true), signs);
 }
 
 static Term concatenate(Emitter &emitter, Location loc, const Term &lhs, const Term &rhs) {
@@ -81,9 +95,9 @@ Term applyUnary(Emitter &emitter, Location loc, StringRef symbol, const Term &op
   if (operand.isInteger())
     return applyBinary(emitter, loc, "-", emitter.integer(symbol == "~" ? -1 : 0), operand);
   if (symbol != "~")
-    fail(loc, "'", symbol, "' applies to a compile-time int, not to ", spell(operand.type));
+    return applyArithmetic(emitter, loc, "-", emitter.integer(0), operand);
   requireWidth(loc, symbol, operand);
-  return emitter.create<NotOp>(loc, emitter.materialize(loc, operand));
+  return emitter.create<NotOp>(loc, emitter.materialize(loc, operand)).withSign(operand.isSigned);
 }
 
 Term applyBinary(Emitter &emitter, Location loc, StringRef symbol, const Term &lhs,
@@ -96,13 +110,14 @@ Term applyBinary(Emitter &emitter, Location loc, StringRef symbol, const Term &l
   if (symbol == "++")
     return concatenate(emitter, loc, lhs, rhs);
   const std::optional<ShiftKind> shift = getShiftKind(symbol);
+  if (!shift && symbol != "/" && symbol != "%")
+    return applyArithmetic(emitter, loc, symbol, lhs, rhs);
   if (!shift)
     fail(loc, "'", symbol, "' applies to compile-time ints, not to ", spell(lhs.type), " and ",
          spell(rhs.type));
   requireInteger(loc, rhs, "the amount of a shift");
   requireWidth(loc, symbol, lhs);
-  const Value input = emitter.materialize(loc, lhs);
-  return emitter.create<ShiftOp>(loc, *shift, input, emitter.materialize(loc, rhs));
+  return shiftBy(emitter, loc, *shift, lhs, rhs);
 }
 
 Term applyCast(Emitter &emitter, Location loc, const Term &term, Type type) {

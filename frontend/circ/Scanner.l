@@ -54,9 +54,10 @@ struct Cursor {
 "public"                return Parser::make_PUBLIC(PLACE);
 "return"                return Parser::make_RETURN(PLACE);
 "secret"                return Parser::make_SECRET(PLACE);
+"signed"                return Parser::make_SIGNED(PLACE);
 "type"                  return Parser::make_TYPE(PLACE);
 "var"                   return Parser::make_VAR(PLACE);
-"mod"|"real"|"signed"|"uniform" throw SyntaxError{PLACE, "'" + TEXT + "' is a reserved word"};
+"mod"|"real"|"uniform"  throw SyntaxError{PLACE, "'" + TEXT + "' is a reserved word"};
 
 [A-Za-z_][A-Za-z0-9_]*  return Parser::make_NAME(TEXT, PLACE);
 [0-9][A-Za-z0-9_]*      return Parser::make_INTEGER(makeInteger(PLACE, TEXT), PLACE);
@@ -66,10 +67,10 @@ struct Cursor {
 "->"                    return Parser::make_ARROW(PLACE);
 ".."                    return Parser::make_DOTS(PLACE);
 "++"                    return Parser::make_CONCAT(PLACE);
-[&|^]"="                return Parser::make_UPDATE(TEXT.substr(0, 1), PLACE);
+[-+*&|^]"="             return Parser::make_UPDATE(TEXT.substr(0, 1), PLACE);
 "<<"|">>"|"<<<"|">>>"   return Parser::make_SHIFT(TEXT, PLACE);
 [<>=!]"="               return Parser::make_COMPARISON(TEXT, PLACE);
-[-+*/%&|^~<>=(){}\[\],:;] return Parser::symbol_type(yytext[0], PLACE);
+[-+*/%&|^~<>=?(){}\[\],:;] return Parser::symbol_type(yytext[0], PLACE);
 
 [[:graph:]]             throw SyntaxError{PLACE, "unexpected character '" + TEXT + "'"};
 .                       throw SyntaxError{PLACE, "unexpected byte 0x" + llvm::toHex(TEXT, true) +

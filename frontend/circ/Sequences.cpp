@@ -94,8 +94,10 @@ Term makeArray(Emitter &emitter, Location loc, ArrayRef<Term> elements) {
   const Type element = (typed == elements.end() ? elements.begin() : typed)->type;
   const Type type = getArrayType(loc, std::ssize(elements), element);
   SmallVector<Term> converted;
-  for (const Term &term : elements)
+  for (const Term &term : elements) {
+    requireUnsigned(loc, term, "an array");
     converted.push_back(emitter.convert(loc, term, element));
+  }
 
   const auto getConstant = [](const Term &term) { return term.constant; };
   if (llvm::all_of(converted, getConstant))

@@ -46,6 +46,8 @@ private:
            terms.size());
     for (const auto [name, term] : llvm::zip_equal(binding.names, terms)) {
       const Location declared = expressions.locate(name.place);
+      if (binding.isVariable)
+        requireUnsigned(declared, term, "a variable");
       scope.declare(declared, name.text, {declared, term, binding.isVariable});
     }
   }

@@ -47,6 +47,12 @@ Type getArrayType(Location loc, int64_t size, Type element) {
   return ArrayType::get(loc.getContext(), size, element);
 }
 
+void requireUnsigned(Location loc, const Term &term, StringRef holder) {
+  if (term.isSigned)
+    fail(loc, holder, " holds plain bits; write 'as ", spell(term.type),
+         "' here, and 'signed' where it is used");
+}
+
 void requireInteger(Location loc, const Term &term, StringRef what) {
   if (!term.isInteger())
     fail(loc, what, " must be a compile-time int, got ", spell(term.type));

@@ -13,12 +13,14 @@ struct Term {
   mlir::Type type;
   mlir::Attribute constant; ///< An IntegerAttr, or an ArrayAttr of constants.
   mlir::Value value;
+  bool isSigned = false; ///< A bit vector that `signed` marked as a number in two's complement.
 
   static Term of(mlir::Value value) { return {value.getType(), {}, value}; }
   /// `value` is signed.
   static Term ofInteger(mlir::MLIRContext *context, const llvm::APInt &value);
   static Term ofInteger(mlir::MLIRContext *context, int64_t value);
 
+  [[nodiscard]] Term withSign(bool sign) const { return {type, constant, value, sign}; }
   [[nodiscard]] bool isInteger() const { return type.isIndex(); }
   [[nodiscard]] bool isArray() const { return llvm::isa<circuit::ArrayType>(type); }
   [[nodiscard]] bool isWires() const { return circuit::isWires(type); }
@@ -35,6 +37,8 @@ std::string spell(mlir::Type type);
 mlir::Type getBitsType(mlir::Location loc, int64_t width);
 mlir::Type getArrayType(mlir::Location loc, int64_t size, mlir::Type element);
 
+/// Fails if `term` is signed: `holder` keeps only its bits, and would lose that unnoticed.
+void requireUnsigned(mlir::Location loc, const Term &term, llvm::StringRef holder);
 /// Fails unless `term` is an integer. `what` names it in the error.
 void requireInteger(mlir::Location loc, const Term &term, llvm::StringRef what);
 /// Fails unless `term` is an integer that depends on no loop or parameter.
