@@ -27,12 +27,15 @@ OwningOpRef<ModuleOp> readCircuit(llvm::SourceMgr &sources, MLIRContext &context
   const Location nowhere = UnknownLoc::get(&context);
   const Source source = loadSource(sources, path, nowhere);
   const Format format = options.format.value_or(source.detectFormat());
+  if (!options.top.empty() && format != Format::Verilog)
+    fail(nowhere, "--top names a Verilog module, but '", path, "' is not Verilog");
   if (format == Format::Circ)
     return readCirc(sources, source, options);
   if (!options.defines.empty())
     fail(nowhere, "cannot define ", options.defines.front().first, ": '", path,
          "' is not a .circ file, and has no constants");
-  return format == Format::Mlir ? readMlir(sources, context) : readNetlist(source, format);
+  return format == Format::Mlir ? readMlir(sources, context)
+                                : readNetlist(source, format, options.top);
 } catch (const ReadFailure &) {
   return nullptr;
 }

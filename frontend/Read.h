@@ -21,6 +21,7 @@ struct ReadOptions {
   /// New values, by name, for constants of a .circ file. A name that it lacks is an error.
   std::vector<std::pair<std::string, std::string>> defines;
   std::optional<Format> format; ///< Overrides what the content suggests.
+  std::string top; ///< The module of a Verilog file; empty for the only one that no other uses.
 };
 
 /// Reads a .circ file, a netlist or MLIR text, told apart by content; `-` is standard input.

@@ -13,8 +13,8 @@ constexpr size_t kMaxFileBytes = size_t{1} << 30;
 Format Source::detectFormat() const {
   // Comments tell nothing: `//` is both .circ's and MLIR's, `#` both the netlists' and MLIR's.
   StringRef rest = text.ltrim();
-  while (rest.starts_with("//") || rest.starts_with("#"))
-    rest = rest.split('\n').second.ltrim();
+  while (rest.starts_with("//") || rest.starts_with("#") || rest.starts_with("/*"))
+    rest = rest.split(rest.starts_with("/*") ? "*/" : "\n").second.ltrim();
   if (!rest.empty() && llvm::isDigit(rest.front()))
     return Format::Bristol;
   if (rest.starts_with("."))
@@ -26,6 +26,13 @@ Format Source::detectFormat() const {
     return Format::Eqn;
   if (word.equals_insensitive("begin") || rest.starts_with_insensitive("Inputs:"))
     return Format::Slp;
+  // MLIR's `module` is followed by a brace, a symbol or its attributes, never by a plain name.
+  const StringRef next = rest.drop_front(word.size()).ltrim();
+  const bool opensMlir =
+      next.starts_with("{") || next.starts_with("@") || next.starts_with("attributes {");
+  if (rest.starts_with("`") || rest.starts_with("(*") || word == "package" ||
+      (word == "module" && !opensMlir))
+    return Format::Verilog;
   for (const StringRef opening : {"module ", "module{", "func.", "\"builtin.", "!"})
     if (rest.starts_with(opening))
       return Format::Mlir;

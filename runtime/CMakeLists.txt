@@ -1,3 +1,5 @@
+add_library(ringsmith_support STATIC support/HostMemory.cpp)
+
 add_library(ringsmith_params STATIC params/Parameters.cpp params/Primes.cpp params/Ring.cpp
                                     params/Security.cpp)
 
@@ -32,7 +34,7 @@ set_source_files_properties(${vector_sources} files/Records.cpp PROPERTIES COMPI
 set(RINGSMITH_RUNTIME_DIR ${PROJECT_BINARY_DIR}/lib/ringsmith CACHE INTERNAL "")
 file(MAKE_DIRECTORY ${RINGSMITH_RUNTIME_DIR})
 add_library(ringsmith_runtime STATIC
-  support/HostMemory.cpp support/Progress.cpp
+  support/Progress.cpp
   cpu/CpuBackend.cpp cpu/Kernels.cpp cpu/Memory.cpp cpu/ThreadPool.cpp ${vector_sources}
   scheme/Random.cpp scheme/SecretKey.cpp
   bgv/Bgv.cpp bgv/Embedding.cpp bgv/ErrorTable.cpp bgv/Noise.cpp bgv/Sampler.cpp bgv/SlotCodec.cpp
@@ -43,7 +45,7 @@ add_library(ringsmith_runtime STATIC
   program/Fit.cpp program/InfoCommand.cpp program/KeygenCommand.cpp program/Launches.cpp
   program/Main.cpp program/Options.cpp program/Program.cpp program/RoundTrip.cpp
   program/RunCommand.cpp program/SelfCheck.cpp program/Session.cpp)
-foreach(part IN ITEMS params ring netlist manifest io)
+foreach(part IN ITEMS support params ring netlist manifest io)
   target_sources(ringsmith_runtime PRIVATE $<TARGET_OBJECTS:ringsmith_${part}>)
 endforeach()
 set_target_properties(ringsmith_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${RINGSMITH_RUNTIME_DIR})

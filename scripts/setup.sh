@@ -22,7 +22,7 @@ has_header() {
 
 find_missing_for_build() {
   local program
-  for program in g++ cmake bison flex ccache pkg-config python3; do
+  for program in g++ cmake bison flex ccache pkg-config python3 yosys; do
     need "$program" command -v "$program"
   done
   need ninja-build command -v ninja

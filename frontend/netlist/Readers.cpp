@@ -98,7 +98,7 @@ void emitGates(const Draft &draft, func::FuncOp main) {
   func::ReturnOp::create(builder, main.getLoc(), outputs);
 }
 
-Draft parse(const Source &source, const Places &places, Format format) {
+Draft parse(const Source &source, const Places &places, Format format, StringRef top) {
   switch (format) {
   case Format::Aiger:
     return parseAiger(source, places);
@@ -106,6 +106,8 @@ Draft parse(const Source &source, const Places &places, Format format) {
     return parseBlif(source, places);
   case Format::Eqn:
     return parseEqn(source, places);
+  case Format::Verilog:
+    return parseVerilog(source, places, top);
   default:
     return parseSlp(source, places);
   }
@@ -113,11 +115,11 @@ Draft parse(const Source &source, const Places &places, Format format) {
 
 } // namespace
 
-OwningOpRef<ModuleOp> readNetlist(const Source &source, Format format) {
+OwningOpRef<ModuleOp> readNetlist(const Source &source, Format format, StringRef top) {
   if (format == Format::Bristol)
     return readBristol(source);
   const Places places(source);
-  const Draft draft = parse(source, places, format);
+  const Draft draft = parse(source, places, format, top);
   const Location start = source.locate(1, 1);
   if (draft.outputs.empty())
     fail(start, "the circuit has no outputs");

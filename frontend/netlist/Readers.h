@@ -8,7 +8,8 @@
 
 namespace ringsmith {
 
-/// `format` is that of a netlist: neither Circ nor Mlir.
-mlir::OwningOpRef<mlir::ModuleOp> readNetlist(const Source &source, Format format);
+/// `format` is that of a netlist: neither Circ nor Mlir. `top` names a Verilog module.
+mlir::OwningOpRef<mlir::ModuleOp> readNetlist(const Source &source, Format format,
+                                              llvm::StringRef top = "");
 
 } // namespace ringsmith

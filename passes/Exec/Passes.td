@@ -49,7 +49,8 @@ def ExecPlanBuffers : ExecPass<"exec-plan-buffers"> {
   let description = [{
     A place is reused once its value is dead, and limbs that no later launch reads are given back
     early. Under a memory limit, the values and keys whose next use is furthest off wait in host
-    memory. A limit that cannot be met is refused with the least that can.
+    memory. A limit that cannot be met is refused with the least that can. Each launch notes, as
+    `live`, the units that are in use while it runs.
   }];
   let options = [
     Option<"memoryLimit", "memory-limit", "uint64_t", "0", "Device memory in bytes, if limited">];

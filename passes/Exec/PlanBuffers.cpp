@@ -34,7 +34,8 @@ public:
       if (auto probe = dyn_cast<SinkOp>(op))
         placeSink(probe, launch.rows);
       else
-        launchBatch(cast<BatchOp>(op), launch.rows);
+        launchBatch(cast<BatchOp>(op), launch.rows)
+            ->setAttr("live", builder.getI64IntegerAttr(static_cast<int64_t>(launch.liveUnits)));
     }
     ArrayRef<Address> outputs = placement.outputs;
     for (SinkOp sink : main.getOps<SinkOp>())
@@ -77,7 +78,7 @@ private:
   }
 
   /// From all the operands, any key and all the results, to a row for each instance.
-  void launchBatch(BatchOp batch, ArrayRef<Address> addresses) {
+  LaunchOp launchBatch(BatchOp batch, ArrayRef<Address> addresses) {
     const uint32_t count = batch.getCount();
     const size_t inputs = batch.getInputs().size() / count;
     const size_t outputs = batch.getOutputs().size() / count;
@@ -90,6 +91,7 @@ private:
     auto launch = LaunchOp::create(builder, batch.getLoc(), batch.getStep(), count, rows);
     if (batch.getStep().getKind() == Kind::Relinearize)
       launch.setKeyAt(addresses[inputs * count]);
+    return launch;
   }
 
   const Tasks &tasks;

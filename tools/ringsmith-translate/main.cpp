@@ -32,6 +32,8 @@ struct Options {
       "to", cl::init(Target::Mlir), cl::desc("What to write"), cl::cat(category),
       cl::values(clEnumValN(Target::Mlir, "mlir", "The circuit dialect, as read (default)"),
                  clEnumValN(Target::Bristol, "bristol", "Bristol Fashion"))};
+  cl::opt<std::string> top{"top", cl::value_desc("MODULE"),
+                           cl::desc("The module of a Verilog file"), cl::cat(category)};
   cl::opt<std::string> format{"format", cl::value_desc("NAME"),
                               cl::desc("The format of CIRCUIT (default: told from its content)"),
                               cl::cat(category)};
@@ -75,6 +77,7 @@ Status write(StringRef path, StringRef text, const llvm::SourceMgr &sources) {
 
 Status translate(const Options &options) {
   ReadOptions reading;
+  reading.top = options.top;
   if (const auto known = kFormats.find(options.format); known != kFormats.end())
     reading.format = known->second;
   else if (options.format.getNumOccurrences() != 0)

@@ -6,6 +6,7 @@
 #include "dialects/Circuit/ToNetlist.h"
 #include "dialects/Exec/ExecOps.h"
 #include "dialects/FHE/FHEOps.h"
+#include "explain/Explanation.h"
 #include "frontend/Read.h"
 #include "passes/Circuit/Passes.h"
 #include "passes/FHE/Netlists.h"
@@ -14,6 +15,7 @@
 
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace mlir;
 
@@ -37,7 +39,8 @@ Compilation::Compilation(const Options &options)
   registerDialects(registry);
   context.appendDialectRegistry(registry);
   context.printOpOnDiagnostic(false);
-  module = readCircuit(sources, context, options.circuit, {options.defines, options.format});
+  module = readCircuit(sources, context, options.circuit,
+                       {options.defines, options.format, options.top});
   if (!module)
     throw CircuitRefused();
   if (context.getLoadedDialect<exec::ExecDialect>() != nullptr)
@@ -139,6 +142,8 @@ void Compilation::advanceTo(Stage stage) {
 
 std::string Compilation::textAt(Stage stage) {
   advanceTo(stage);
+  if (options.drawsGraph)
+    return renderDot(*module);
   if (stage == Stage::Object)
     return emitObject(*module, description, ptx);
   if (stage == Stage::Ptx)
@@ -147,6 +152,16 @@ std::string Compilation::textAt(Stage stage) {
   llvm::raw_string_ostream stream(text);
   module->print(stream, OpPrintingFlags().assumeVerified());
   return text + "\n";
+}
+
+std::string Compilation::explain() {
+  Explanation explanation;
+  advanceTo(Stage::Fhe);
+  explainSchedule(*module, sources, options.pipeline, explanation);
+  advanceTo(Stage::Exec);
+  explainLaunches(*module, explanation);
+  return renderPage(llvm::sys::path::filename(sourceFiles().front()).str(), description,
+                    explanation);
 }
 
 const Manifest &Compilation::manifest() {

@@ -29,6 +29,8 @@ public:
   /// Stages come in order: none can be asked for after a later one.
   std::string textAt(Stage stage);
   const Manifest &manifest();
+  /// The page of `ringsmith explain`.
+  std::string explain();
 
 private:
   using AddPasses = void (*)(mlir::OpPassManager &, const PipelineOptions &);

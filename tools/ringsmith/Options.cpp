@@ -10,9 +10,10 @@
 namespace ringsmith {
 namespace {
 
-const std::map<std::string, Stage> kStages = {
-    {"circuit", Stage::Circuit}, {"fhe", Stage::Fhe}, {"exec", Stage::Exec},
-    {"llvm", Stage::Llvm},       {"ptx", Stage::Ptx}, {"object", Stage::Object}};
+const std::map<std::string, Stage> kStages = {{"circuit", Stage::Circuit}, {"fhe", Stage::Fhe},
+                                              {"dot", Stage::Fhe},         {"exec", Stage::Exec},
+                                              {"llvm", Stage::Llvm},       {"ptx", Stage::Ptx},
+                                              {"object", Stage::Object}};
 
 const std::map<std::string, Optimization> kOptimizations = {
     {"min-cut", Optimization::MinCut},
@@ -73,6 +74,10 @@ CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
   added->add_option("--format", "The format of CIRCUIT (default: told from its content)")
       ->check(CLI::IsMember(kFormats))
       ->each([&options](const std::string &name) { options.format = kFormats.at(name); });
+  added
+      ->add_option("--top", options.top,
+                   "The module of a Verilog file (default: the one that no other uses)")
+      ->type_name("MODULE");
   added->add_option("-D", "Override a constant of a .circ file")
       ->type_name("NAME=VALUE")
       ->take_all()
@@ -179,7 +184,10 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
   addCompileOptions(*compile, options);
   compile->add_option("--emit", "Stop after a stage, and print it")
       ->check(CLI::IsMember(kStages))
-      ->each([&options](const std::string &name) { options.emit = kStages.at(name); });
+      ->each([&options](const std::string &name) {
+        options.emit = kStages.at(name);
+        options.drawsGraph = name == "dot";
+      });
   compile->add_flag("--print-pipeline", options.printPipeline,
                     "Print the equivalent flags of ringsmith-opt, and stop");
 
@@ -194,6 +202,11 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
   run->add_option("--device", options.device, "Where to run (default: auto)")
       ->check(CLI::IsMember({"auto", "cuda", "cpu"}));
   run->add_flag("--trace-noise", options.traceNoise, "Print measured and predicted noise by level");
+
+  CLI::App *explain = addCommand(app, options, Command::Explain, "explain",
+                                 "Write a page on what the compiler chose, and why");
+  addCompileOptions(*explain, options);
+  explain->get_option("-o")->description("The HTML page")->type_name("FILE")->required();
 
   try {
     app.parse(argc, argv);

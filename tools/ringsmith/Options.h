@@ -11,17 +11,19 @@
 namespace ringsmith {
 
 struct Options {
-  enum class Command : uint8_t { Compile, Simulate, Run };
+  enum class Command : uint8_t { Compile, Simulate, Run, Explain };
 
   Command command = Command::Compile;
   std::string circuit;
   std::vector<std::pair<std::string, std::string>> defines;
   std::optional<Format> format;
+  std::string top;
   PipelineOptions pipeline;
   bool batchWasGiven = false;
   std::string program; ///< -o; empty if there is none.
   std::string report;
   std::optional<Stage> emit;
+  bool drawsGraph = false; ///< `--emit dot`, which shows the stage `fhe`.
   bool printPipeline = false;
 
   std::string inputRows;

@@ -1,9 +1,10 @@
-// The driver: compile, simulate and run.
+// The driver: compile, simulate, run and explain.
 #include "codegen/Link.h"
 #include "codegen/TemporaryFile.h"
 #include "runtime/io/AtomicFile.h"
 #include "runtime/io/Rows.h"
 #include "runtime/support/Error.h"
+#include "runtime/support/HostMemory.h"
 #include "tools/ringsmith/Compilation.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -20,13 +21,6 @@ std::string runtimeFolder() {
          "lib/ringsmith";
 }
 
-std::string inUnits(uint64_t bytes) {
-  const auto size = static_cast<double>(bytes);
-  return bytes < 1'000'000       ? llvm::formatv("{0:F1} kB", size / 1e3).str()
-         : bytes < 1'000'000'000 ? llvm::formatv("{0:F1} MB", size / 1e6).str()
-                                 : llvm::formatv("{0:F2} GB", size / 1e9).str();
-}
-
 void printSummary(const Manifest &manifest) {
   const Statistics &counts = manifest.statistics;
   const Ring &ring = manifest.parameters.ring;
@@ -39,9 +33,10 @@ void printSummary(const Manifest &manifest) {
       ring.index(), ring.slots(),
       counts.securityBits == 0 ? "NOT SECURE"
                                : std::to_string(counts.securityBits) + "-bit security",
-      counts.depth, counts.multiplications, counts.relinearizations, inUnits(sizes.peakBytes),
-      inUnits(sizes.secretKeyBytes), inUnits(sizes.publicKeyBytes), inUnits(sizes.evalKeyBytes),
-      counts.batchRows, inUnits(sizes.inputBytes), inUnits(sizes.outputBytes));
+      counts.depth, counts.multiplications, counts.relinearizations, formatBytes(sizes.peakBytes),
+      formatBytes(sizes.secretKeyBytes), formatBytes(sizes.publicKeyBytes),
+      formatBytes(sizes.evalKeyBytes), counts.batchRows, formatBytes(sizes.inputBytes),
+      formatBytes(sizes.outputBytes));
 }
 
 /// Where the program, or the stage to emit, goes; empty for nowhere.
@@ -53,7 +48,7 @@ std::string productPath(const Options &options) {
 void checkOutputs(const Options &options, const Compilation &compilation) {
   std::vector<std::string> inputs = compilation.sourceFiles();
   std::vector<std::string> outputs{productPath(options), options.report};
-  if (options.command != Options::Command::Compile) {
+  if (options.command == Options::Command::Simulate || options.command == Options::Command::Run) {
     inputs.push_back(options.inputRows);
     outputs.push_back(options.outputRows);
   }
@@ -83,15 +78,18 @@ struct Outputs {
   std::optional<AtomicFile> report;
 };
 
-/// Returns the program, or the stage to emit.
+/// Returns the program, the page or the stage to emit.
 std::string compile(const Options &options, Compilation &compilation, Outputs &outputs) {
+  const bool explains = options.command == Options::Command::Explain;
   if (const std::string path = productPath(options); !path.empty())
-    outputs.product.emplace(path, options.emit ? 0666 : 0777);
+    outputs.product.emplace(path, options.emit || explains ? 0666 : 0777);
   if (!options.report.empty())
     outputs.report.emplace(options.report);
 
   std::string product;
-  if (options.emit)
+  if (explains)
+    product = compilation.explain();
+  else if (options.emit)
     product = compilation.textAt(*options.emit);
   else if (outputs.product || options.command == Options::Command::Run)
     product = linkProgram(compilation.textAt(Stage::Object), runtimeFolder());

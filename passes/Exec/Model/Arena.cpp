@@ -4,6 +4,7 @@ namespace ringsmith {
 
 void Arena::remove(std::map<uint64_t, uint64_t>::iterator hole) {
   bySize.erase({hole->second, hole->first});
+  unused -= hole->second;
   holes.erase(hole);
 }
 
@@ -33,6 +34,7 @@ void Arena::release(uint64_t offset, uint64_t size) {
       remove(before);
     }
   }
+  unused += size;
   holes.emplace(offset, size);
   bySize.emplace(size, offset);
 }

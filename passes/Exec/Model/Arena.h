@@ -20,12 +20,16 @@ public:
   /// The end of the highest allocation so far.
   [[nodiscard]] uint64_t extent() const { return highest; }
 
+  /// The size of all the holes.
+  [[nodiscard]] uint64_t available() const { return unused; }
+
 private:
   void remove(std::map<uint64_t, uint64_t>::iterator hole);
 
   std::map<uint64_t, uint64_t> holes;             ///< Sizes by offset.
   std::set<std::pair<uint64_t, uint64_t>> bySize; ///< The same, as (size, offset).
   uint64_t highest = 0;
+  uint64_t unused = 0;
 };
 
 } // namespace ringsmith

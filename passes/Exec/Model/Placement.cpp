@@ -29,7 +29,8 @@ uint64_t scratchUnits(const TaskGraph &graph, const LaunchOrder &order) {
 class Planner {
 public:
   Planner(const TaskGraph &graph, const LaunchOrder &order, uint64_t capacity)
-      : graph(graph), order(order), device(capacity), buffers(graph.sizes.size()) {
+      : graph(graph), order(order), capacity(capacity), device(capacity),
+        buffers(graph.sizes.size()) {
     const auto end = static_cast<uint32_t>(order.size());
     for (const TaskGraph::Read &output : graph.outputs)
       addUse(output.buffer, end, output.units);
@@ -56,6 +57,7 @@ public:
         std::ranges::copy(graph.tasks[task].writes, std::back_inserter(writes));
       if (!writes.empty())
         bringIn(reads, writes, launch);
+      launch.liveUnits = capacity - device.available();
       for (const TaskId task : order[now]) {
         for (const TaskGraph::Read &read : graph.tasks[task].reads)
           launch.rows.push_back(addressOf(read.buffer));
@@ -207,6 +209,7 @@ private:
 
   const TaskGraph &graph;
   const LaunchOrder &order;
+  uint64_t capacity;
   Arena device;
   Arena host;
   std::vector<Buffer> buffers;

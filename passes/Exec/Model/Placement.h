@@ -17,6 +17,7 @@ struct Placement {
     std::vector<Transfer> spills; ///< Come first.
     std::vector<Transfer> fills;
     std::vector<Address> rows; ///< For each task, what it reads and then what it writes.
+    uint64_t liveUnits = 0;    ///< In use on the device while it runs.
   };
 
   std::map<BufferId, Address> initial; ///< The keys, and the inputs that something reads.

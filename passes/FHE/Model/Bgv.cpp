@@ -38,6 +38,10 @@ public:
     };
   }
 
+  [[nodiscard]] Costs costs() const override {
+    return {.transform = kTransformCost, .move = kMoveCost, .transfer = 5, .launch = 3};
+  }
+
   [[nodiscard]] double keySwitchCost(Basis basis, uint32_t digitLimbs) const override {
     const double chain = basis.chain;
     const double limbs = basis.limbs();

@@ -22,6 +22,14 @@ struct NoiseScale {
   [[nodiscard]] double roundingBound() const { return tail * roundingDeviation; }
 };
 
+/// In microseconds on the reference card, for one limb of an NTT of 2^17 words.
+struct Costs {
+  double transform;
+  double move;     ///< Reading or writing a limb in coefficient form.
+  double transfer; ///< The same between host and device.
+  double launch;   ///< Of any size.
+};
+
 class Scheme {
 public:
   virtual ~Scheme() = default;
@@ -29,7 +37,8 @@ public:
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual NoiseScale noiseScale(const Ring &ring, double tail) const = 0;
 
-  /// Costs are in microseconds on the reference card, for each 2^17 words of an NTT.
+  [[nodiscard]] virtual Costs costs() const = 0;
+  /// In the same unit.
   [[nodiscard]] virtual double keySwitchCost(Basis basis, uint32_t digitLimbs) const = 0;
   /// Of one limb of any other operation that needs a pass over memory.
   [[nodiscard]] virtual double limbCost() const = 0;

@@ -1,0 +1,89 @@
+#include "dialects/Circuit/Ports.h"
+#include "explain/Explanation.h"
+#include "explain/Html.h"
+#include "passes/FHE/Program.h"
+#include "runtime/support/Error.h"
+
+namespace ringsmith {
+namespace {
+
+using Kind = Dataflow::Kind;
+
+constexpr size_t kMaxNodes = 2000;
+
+std::vector<std::string> wireNames(const std::vector<Port> &ports) {
+  std::vector<std::string> names;
+  for (const Port &port : ports)
+    for (size_t wire = 0; !port.isPublic && wire < port.wires(); ++wire)
+      names.push_back(port.wires() == 1 ? port.name : port.name + "[" + std::to_string(wire) + "]");
+  return names;
+}
+
+/// Graphviz reads entities and backslashes in any label, so a name has both escaped.
+std::string portStyle(const std::string &name) {
+  std::string label;
+  for (const char letter : escape(name))
+    label.append(letter == '\\' ? 2 : 1, letter);
+  return "shape=box, style=rounded, label=\"" + label + '"';
+}
+
+/// Empty for a change of form or a drop, which edges pass through.
+std::string operationStyle(const fhe::Program &program, NodeId node) {
+  const std::string limbs = std::to_string(program.type(node).getLimbs());
+  switch (program.graph.kind(node)) {
+  case Kind::Encode:
+    return "shape=box, style=dashed, label=public";
+  case Kind::Add:
+    return "shape=circle, margin=0, width=0.4, label=XOR";
+  case Kind::Not:
+    return "shape=circle, margin=0, width=0.4, label=NOT";
+  case Kind::Mul:
+    return "shape=circle, margin=0, width=0.4, style=filled, fillcolor=gold, label=AND";
+  case Kind::Relinearize:
+    return "shape=box, style=filled, fillcolor=lightsalmon, label=relinearize";
+  case Kind::ModSwitch:
+    return "shape=box, style=filled, fillcolor=lightblue, label=\"switch to " + limbs + '"';
+  default:
+    return "";
+  }
+}
+
+} // namespace
+
+std::string renderDot(mlir::ModuleOp module) {
+  const mlir::FailureOr<fhe::Program> program = fhe::Program::read(module, fhe::Decided::Limbs);
+  if (mlir::failed(program))
+    throw Error(Status::BadInput, "only a whole schedule can be drawn");
+  const Dataflow &graph = program->graph;
+  const std::vector<std::string> inputs = wireNames(circuit::getInputPorts(module));
+  const std::vector<std::string> outputs = wireNames(circuit::getOutputPorts(module));
+
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  out << "digraph circuit {\n  node [fontname=Helvetica, fontsize=10, height=0.3];\n"
+         "  label=\"A bold edge has degree 2. A switch names the limbs that remain.\";\n";
+  std::vector<NodeId> drawnAs(graph.size());
+  size_t drawn = outputs.size();
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    const std::string style =
+        graph.kind(node) == Kind::Input ? portStyle(inputs[node]) : operationStyle(*program, node);
+    drawnAs[node] = style.empty() ? drawnAs[graph.operands(node)[0]] : node;
+    if (style.empty())
+      continue;
+    ++drawn;
+    out << "  n" << node << " [" << style << "];\n";
+    for (const NodeId operand : graph.operands(node))
+      out << "  n" << drawnAs[operand] << " -> n" << node
+          << (program->type(operand).getDegree() == 2 ? " [penwidth=2.5]" : "") << ";\n";
+  }
+  if (drawn > kMaxNodes)
+    throw Error(Status::BadInput, "the drawing would have " + std::to_string(drawn) +
+                                      " nodes, and the limit is " + std::to_string(kMaxNodes) +
+                                      "; use `ringsmith explain` for a circuit of this size");
+  for (const auto [wire, node] : llvm::enumerate(graph.outputs))
+    out << "  out" << wire << " [" << portStyle(outputs[wire]) << "];\n  n" << drawnAs[node]
+        << " -> out" << wire << ";\n";
+  return text + "}\n";
+}
+
+} // namespace ringsmith

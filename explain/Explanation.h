@@ -1,0 +1,50 @@
+// What `ringsmith explain` says beyond the manifest, gathered at the stages that show it.
+#pragma once
+
+#include "runtime/manifest/Manifest.h"
+
+#include <map>
+
+namespace llvm {
+class SourceMgr;
+} // namespace llvm
+namespace mlir {
+class ModuleOp;
+} // namespace mlir
+
+namespace ringsmith {
+
+struct PipelineOptions;
+
+struct Explanation {
+  struct RingOption {
+    Ring ring;
+    double log2QP = 0;
+    double cost = 0; ///< 0 if the circuit does not fit the ring securely.
+  };
+  struct PathStep {
+    std::string place; ///< FILE:LINE, then those of the calls that lead there.
+    std::string line;
+  };
+
+  std::vector<RingOption> rings;
+  uint64_t sums = 0; ///< Of two values each, after scheduling.
+  std::vector<PathStep> deepestPath;
+  std::map<std::string, double> seconds;  ///< For one batch, by kind of launch.
+  std::map<uint32_t, uint64_t> liveBytes; ///< The most during any launch, by its limbs.
+};
+
+/// At the stage `fhe`.
+void explainSchedule(mlir::ModuleOp module, llvm::SourceMgr &sources,
+                     const PipelineOptions &options, Explanation &explanation);
+/// At the stage `exec`.
+void explainLaunches(mlir::ModuleOp module, Explanation &explanation);
+
+/// One HTML page that needs no other file, and has no script.
+std::string renderPage(const std::string &title, const Manifest &manifest,
+                       const Explanation &explanation);
+
+/// A module at the stage `fhe` in Graphviz's language. Throws Error if it is too large to draw.
+std::string renderDot(mlir::ModuleOp module);
+
+} // namespace ringsmith

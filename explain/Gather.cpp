@@ -1,0 +1,136 @@
+#include "dialects/Circuit/Ports.h"
+#include "dialects/Exec/ExecOps.h"
+#include "explain/Explanation.h"
+#include "passes/FHE/Model/Selection.h"
+#include "passes/FHE/Program.h"
+#include "passes/Pipeline.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+namespace {
+
+/// The chosen ring, and for each size of transform the one with the most slots.
+std::vector<Ring> ringsToCompare(const Ring &chosen) {
+  std::map<unsigned, Ring> widest;
+  for (const Ring &ring : Ring::all())
+    if (Ring &best = widest.try_emplace(ring.logNttSize(), ring).first->second;
+        ring.slots() > best.slots())
+      best = ring;
+  std::vector<Ring> rings;
+  for (const Ring &ring : Ring::all())
+    if (ring == chosen || ring == widest.at(ring.logNttSize()))
+      rings.push_back(ring);
+  return rings;
+}
+
+std::string sourceLine(llvm::SourceMgr &sources, FileLineColLoc place) {
+  constexpr size_t kMostShown = 160;
+  for (unsigned id = 1; id <= sources.getNumBuffers(); ++id) {
+    const llvm::MemoryBuffer &file = *sources.getMemoryBuffer(id);
+    if (file.getBufferIdentifier() != place.getFilename().getValue())
+      continue;
+    if (const char *start = sources.FindLocForLineAndColumn(id, place.getLine(), 1).getPointer())
+      return StringRef(start, file.getBufferEnd() - start)
+          .take_until([](char c) { return c == '\n' || c == '\r'; })
+          .trim()
+          .take_front(kMostShown)
+          .str();
+  }
+  return "";
+}
+
+Explanation::PathStep describeStep(Location location, llvm::SourceMgr &sources) {
+  Explanation::PathStep step;
+  location->walk([&](Location part) {
+    if (auto place = dyn_cast<FileLineColLoc>(part)) {
+      if (step.place.empty())
+        step.line = sourceLine(sources, place);
+      step.place +=
+          (Twine(step.place.empty() ? "" : " from ") +
+           llvm::sys::path::filename(place.getFilename().getValue()) + ":" + Twine(place.getLine()))
+              .str();
+    }
+    return WalkResult::advance();
+  });
+  return step;
+}
+
+/// In the unit of `Scheme`'s costs.
+double costOf(exec::LaunchOp launch, const Parameters &parameters, ArrayRef<int64_t> limbUnits) {
+  const Scheme &scheme = defaultScheme();
+  const exec::StepAttr step = launch.getStep();
+  const double limbs = static_cast<double>(launch.getCount()) * step.getLimbs();
+  const ArrayRef<int32_t> rows = launch.getRows();
+  switch (step.getKind()) {
+  case exec::Kind::Relinearize:
+    return launch.getCount() * scheme.keySwitchCost({step.getLimbs(), step.getSpecial()},
+                                                    parameters.keys[step.getIndex()].digitLimbs);
+  case exec::Kind::ToNtt:
+    return limbs * scheme.costs().transform;
+  case exec::Kind::ToCoefficients:
+    return limbs * (scheme.costs().transform + 3 * scheme.costs().move);
+  case exec::Kind::ModSwitch:
+    return limbs * 2 * scheme.costs().move;
+  case exec::Kind::Pointwise:
+    return static_cast<double>(rows.size() * step.getLimbs() * limbUnits[step.getIndex()]) *
+           scheme.costs().move;
+  default:
+    double units = 0;
+    for (size_t size = 2; size < rows.size(); size += 3)
+      units += rows[size];
+    return units * scheme.costs().transfer;
+  }
+}
+
+} // namespace
+
+void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOptions &options,
+                     Explanation &explanation) {
+  const FailureOr<fhe::Program> program = fhe::Program::read(module, fhe::Decided::Limbs);
+  if (failed(program))
+    return;
+  const Dataflow &graph = program->graph;
+  for (NodeId node = 0; node < graph.size(); ++node)
+    if (graph.kind(node) == Dataflow::Kind::Add)
+      explanation.sums += graph.operands(node).size() - 1;
+  for (const NodeId node : deepestPath(graph))
+    explanation.deepestPath.push_back(describeStep(program->location(node), sources));
+
+  const fhe::ParametersAttr chosen = fhe::getParametersAttr(module);
+  const std::vector<uint32_t> levels = switchLevels(graph);
+  for (const Ring &ring : ringsToCompare(Ring(chosen.getRing()))) {
+    const std::optional<Selection> found = selectParameters({defaultScheme(),
+                                                             graph,
+                                                             levels,
+                                                             {&ring, 1},
+                                                             chosen.getBatch(),
+                                                             options.securityBits,
+                                                             options.has(Optimization::TunedKeys)});
+    explanation.rings.push_back(
+        {ring, found ? found->parameters.log2QP() : 0, found ? found->cost : 0});
+  }
+}
+
+void explainLaunches(ModuleOp module, Explanation &explanation) {
+  const Parameters parameters = fhe::toParameters(fhe::getParametersAttr(module));
+  SmallVector<int64_t> limbUnits;
+  for (const func::FuncOp function : module.getOps<func::FuncOp>())
+    if (const auto units = function->getAttrOfType<IntegerAttr>(exec::kKernelAttrName))
+      limbUnits.push_back(units.getInt());
+  const double scale = static_cast<double>(parameters.ring.nttSize()) / (1U << 17);
+  for (exec::LaunchOp launch :
+       module.lookupSymbol<func::FuncOp>(circuit::kMainName).getOps<exec::LaunchOp>()) {
+    explanation.seconds[stringifyKind(launch.getStep().getKind()).str()] +=
+        1e-6 * (scale * costOf(launch, parameters, limbUnits) + defaultScheme().costs().launch);
+    if (const auto live = launch->getAttrOfType<IntegerAttr>("live")) {
+      uint64_t &most = explanation.liveBytes[launch.getStep().getLimbs()];
+      most = std::max<uint64_t>(most, live.getInt() * parameters.ring.unitWords() * sizeof(Word));
+    }
+  }
+}
+
+} // namespace ringsmith

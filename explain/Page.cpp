@@ -1,0 +1,190 @@
+#include "explain/Explanation.h"
+#include "explain/Html.h"
+#include "runtime/params/Primes.h"
+#include "runtime/params/Security.h"
+#include "runtime/support/HostMemory.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <algorithm>
+
+namespace ringsmith {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr const char *kHead = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+:root { color-scheme: light dark; }
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 52rem; margin: 2rem auto; padding: 0 1rem; }
+h1, td { overflow-wrap: anywhere; }
+h2 { margin-top: 2.2rem; }
+table { border-collapse: collapse; margin: 1rem 0; }
+th, td { border-bottom: 1px solid #8884; padding: .25rem .7rem; text-align: left; vertical-align: top; }
+td:first-child, .number { white-space: nowrap; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+.path td { font: 12px/1.5 ui-monospace, monospace; }
+svg { width: 100%; font-size: 13px; }
+.grid { stroke: #8884; }
+</style>
+)";
+
+std::string count(uint64_t number) { return llvm::formatv("{0:N}", number); }
+std::string milliseconds(double seconds) { return llvm::formatv("{0:F1} ms", 1e3 * seconds); }
+uint64_t batches(const Manifest &manifest, const Ring &ring) {
+  return llvm::divideCeil(manifest.statistics.batchRows, ring.slots());
+}
+
+std::string parametersSection(const Manifest &manifest, const Explanation &explanation) {
+  const Parameters &parameters = manifest.parameters;
+  const Statistics &statistics = manifest.statistics;
+  const Ring &ring = parameters.ring;
+  const std::string security =
+      statistics.securityBits == 0
+          ? "NOT SECURE: the ring is too small for this modulus"
+          : llvm::formatv("{0} bits, which allows a modulus of {1} bits at this dimension",
+                          statistics.securityBits,
+                          maxModulusBits(ring.dimension(), statistics.securityBits))
+                .str();
+  Rows rows{
+      {"What", "Chosen"},
+      {"Scheme", "BGV with plaintext modulus 2: XOR is a sum, and AND a product"},
+      {"Ring",
+       llvm::formatv("m = {0}, with {1} slots, one for each row", ring.index(), ring.slots())},
+      {"Modulus",
+       llvm::formatv("{0} primes of {1:F0} bits in all, sized to the noise of each level; {2} "
+                     "more of {3:F0} bits for key switching",
+                     parameters.chain.size(), log2Product(parameters.chain),
+                     parameters.special.size(), log2Product(parameters.special))},
+      {"Security", security},
+      {"Failure", llvm::formatv("At most 2^{0:F1} that any of {1} rows is wrong",
+                                statistics.log2Failure, count(statistics.batchRows))}};
+  for (const auto [index, key] : llvm::enumerate(parameters.keys))
+    rows.push_back({"Key " + std::to_string(index),
+                    llvm::formatv("Up to {0} limbs, in digits of {1}, with {2} special primes",
+                                  key.basis.chain, key.digitLimbs, key.basis.special)});
+
+  double least = 0;
+  for (const Explanation::RingOption &option : explanation.rings)
+    if (option.cost != 0 && (least == 0 || option.cost < least))
+      least = option.cost;
+  Rows rings{{"Ring m", "Slots", "Batches", "Modulus bits", "Relative time"}};
+  for (const Explanation::RingOption &option : explanation.rings)
+    rings.push_back({std::to_string(option.ring.index()) + (option.ring == ring ? " (chosen)" : ""),
+                     count(option.ring.slots()), count(batches(manifest, option.ring)),
+                     option.cost == 0 ? "" : llvm::formatv("{0:F0}", option.log2QP).str(),
+                     option.cost == 0 ? "too small to be secure"
+                                      : llvm::formatv("{0:F2}", option.cost / least).str()});
+  return element("h2", "Parameters") + table(rows, 2) +
+         element("p", "The depth sets the modulus, and a larger modulus needs a larger ring. "
+                      "Unless --ring names one, "
+                      "the compiler takes the secure ring that evaluates all the rows soonest. "
+                      "These are the "
+                      "widest of each size:") +
+         table(rings);
+}
+
+std::string gatesSection(const Manifest &manifest, const Explanation &explanation) {
+  const Statistics &counts = manifest.statistics;
+  const uint64_t xors =
+      manifest.reference.gates.size() -
+      std::ranges::count(manifest.reference.gates, Netlist::Kind::And, &Netlist::Gate::kind);
+  return element("h2", "Before and after") +
+         table({{"", "As written", "Compiled"},
+                {"Depth", count(counts.sourceDepth), count(counts.depth)},
+                {"ANDs", count(counts.sourceMultiplications), count(counts.multiplications)},
+                {"XORs", count(xors), count(explanation.sums)},
+                {"Key switches", count(counts.sourceMultiplications),
+                 count(counts.relinearizations)}}) +
+         element("p", "As written, each AND would need its own key switch. The compiled figures "
+                      "leave out ANDs with a public wire, which need none.");
+}
+
+std::string levelsSection(const Manifest &manifest, const Explanation &explanation) {
+  Series raw{"before a switch", {}};
+  Series switched{"after a switch", {}};
+  Series budget{"modulus less noise", {}};
+  for (const NoiseProbe &probe : manifest.probes) {
+    const uint32_t limbs = probe.value.limbs;
+    (probe.switched ? switched : raw).points[limbs] = probe.value.log2Noise;
+    const double left =
+        log2Product(std::span(manifest.parameters.chain).first(limbs)) - probe.value.log2Noise;
+    double &least = budget.points.try_emplace(limbs, left).first->second;
+    least = std::min(least, left);
+  }
+  Series live{"keys, values and scratch space", {}};
+  for (const auto &[limbs, bytes] : explanation.liveBytes)
+    live.points[limbs] = static_cast<double>(bytes) / 1e6;
+  return element("h2", "Noise budget") +
+         element("p", "Each level spends a prime to bring the noise of its products back down. The "
+                      "result decrypts while the budget stays above zero.") +
+         plotByLevel("bits", {budget}) +
+         element("p", "The bound on the noisiest value of each level. A switch that is merged into "
+                      "a key switch has no value before it.") +
+         plotByLevel("bits", {raw, switched}) + element("h2", "Live memory") +
+         element("p", "The most that is on the device during any launch of each level.") +
+         plotByLevel("MB", {live});
+}
+
+std::string pathSection(const Explanation &explanation) {
+  Rows rows{{"AND", "Place", "Source line"}};
+  for (const Explanation::PathStep &step : explanation.deepestPath)
+    rows.push_back({std::to_string(rows.size()), step.place, step.line});
+  return element("h2", "The deepest path") +
+         (rows.size() == 1
+              ? element("p", "The compiled circuit has no AND.")
+              : element("p", "Each AND on it adds a prime to every ciphertext before it. A gate "
+                             "that the optimizer made has the place of the one that it replaced.") +
+                    "<div class=\"path\">" + table(rows, 3) + "</div>\n");
+}
+
+std::string costSection(const Manifest &manifest, const Explanation &explanation) {
+  const auto repeats = static_cast<double>(batches(manifest, manifest.parameters.ring));
+  Rows times{{"Launches", "Predicted time"}};
+  double total = 0;
+  for (const auto &[kind, seconds] : explanation.seconds) {
+    times.push_back({kind, milliseconds(repeats * seconds)});
+    total += repeats * seconds;
+  }
+  times.push_back({"In all", milliseconds(total)});
+  const Footprint sizes = footprint(manifest);
+  return element("h2", "Time and sizes") +
+         element("p", "For " + count(manifest.statistics.batchRows) +
+                          " rows. The time is a cost model's, for one H100; the program's bench "
+                          "command measures it.") +
+         table(times) +
+         table({{"What", "Size"},
+                {"secret.key", formatBytes(sizes.secretKeyBytes)},
+                {"public.key", formatBytes(sizes.publicKeyBytes)},
+                {"eval.key", formatBytes(sizes.evalKeyBytes)},
+                {"Encrypted inputs", formatBytes(sizes.inputBytes)},
+                {"Encrypted outputs", formatBytes(sizes.outputBytes)},
+                {"Peak device memory", formatBytes(sizes.peakBytes)}});
+}
+
+std::string portsSection(const Manifest &manifest) {
+  Rows rows{{"Role", "Port", "Bits"}};
+  for (const Port &port : manifest.inputPorts)
+    rows.push_back(
+        {port.isPublic ? "Public input" : "Secret input", port.name, count(port.wires())});
+  for (const Port &port : manifest.outputPorts)
+    rows.push_back({"Output", port.name, count(port.wires())});
+  return element("h2", "Ports") + table(rows, 2);
+}
+
+} // namespace
+
+std::string renderPage(const std::string &title, const Manifest &manifest,
+                       const Explanation &explanation) {
+  return kHead + element("title", title) + element("h1", title) +
+         costSection(manifest, explanation) + gatesSection(manifest, explanation) +
+         parametersSection(manifest, explanation) + levelsSection(manifest, explanation) +
+         pathSection(explanation) + portsSection(manifest) + "</html>\n";
+}
+
+} // namespace ringsmith
