@@ -20,6 +20,8 @@ repeat_rows() {
 # Times the whole process of `aes run`, with the driver's cache of compiled kernels off.
 time_process() {
   local TIMEFORMAT="{\"wall_seconds\": %R, \"user_seconds\": %U, \"system_seconds\": %S,"
+  repeat_rows "$bundle/rows/example-aes128.in" >"$scratch/rows"
+  repeat_rows "$bundle/rows/example-aes128.expected" >"$scratch/expected"
   {
     time CUDA_CACHE_DISABLE=1 "$bundle/bin/aes" run --device "$1" --input "$scratch/rows" \
       --output "$scratch/out" 2>"$scratch/log"
@@ -28,14 +30,12 @@ time_process() {
   echo "\"device\": \"$(sed -n 's/^note: running on //p' "$scratch/log")\"}"
 }
 
-while read -r name _; do
+while read -r name; do
   wanted "$name" || continue
   "$bundle/bin/$name" info --json >"$results/$name.info.json"
   "$bundle/bin/$name" bench --device cuda --json --profile >"$results/$name.json"
-done < <(grep -E '^[^#]' "$bundle/programs.txt")
+done <"$bundle/programs.txt"
 
-repeat_rows "$bundle/rows/example-aes128.in" >"$scratch/rows"
-repeat_rows "$bundle/rows/example-aes128.expected" >"$scratch/expected"
 for device in cuda cpu; do
   if wanted "process-$device"; then
     time_process $device >"$results/process-$device.json"

@@ -3,6 +3,7 @@
 import argparse
 import json
 import re
+import statistics
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -54,10 +55,12 @@ class Results:
             for run in self.load(tool)["benchmarks"]
         }
 
+    def names(self, prefix: str) -> list[str]:
+        files = self.folder.glob(f"{prefix}*.info.json")
+        return sorted(file.name.removesuffix(".info.json") for file in files)
+
     def disabled(self) -> list[str]:
-        names = (file.name.removesuffix(".info.json") for file in self.folder.glob("*.info.json"))
-        chosen = (name for name in names if name.startswith("without-"))
-        return sorted(chosen, key=lambda name: -self.program(name)["eval_seconds"])
+        return sorted(self.names("without-"), key=lambda name: -self.program(name)["eval_seconds"])
 
 
 def programs_table(results: Results) -> str:
@@ -138,6 +141,21 @@ def transforms_table(results: Results) -> str:
     return table(header, rows)
 
 
+def optimizer_table(results: Results) -> str:
+    rows, ratios = [], []
+    for name in (name.removeprefix("written-") for name in results.names("written-")):
+        runs = [results.program(f"{level}-{name}") for level in ("written", "optimized")]
+        ratios.append(runs[1]["eval_seconds"] / runs[0]["eval_seconds"])
+        counts = [f"{runs[0][key]} to {runs[1][key]}" for key in ("depth", "relinearizations")]
+        times = [f"{1e3 * run['eval_seconds']:.2f}" for run in runs]
+        rows.append([name, *counts, *times, f"{ratios[-1]:.2f}"])
+    if not rows:
+        return "Not measured: the public circuits were not in `../shared/circuits`.\n"
+    header = ["Circuit", "Depth", "Relinearizations", "`-O1`, ms", "`-O2`, ms", "Ratio"]
+    mean = statistics.geometric_mean(ratios)
+    return table(header, rows) + f"\nThe geometric mean of the ratios is **{mean:.2f}**.\n"
+
+
 def plot(results: Results, path: Path) -> None:
     names = ["aes-O0", *results.disabled(), "aes"]
     profiles = [results.program(name)["profile_seconds"] for name in names]
@@ -160,7 +178,8 @@ def main() -> None:
     results = Results(parser.parse_args().results)
     page = DOCS / "performance.md"
     text = page.read_text()
-    for make in (programs_table, process_table, profile_table, passes_table, transforms_table):
+    tables = [programs_table, process_table, profile_table, passes_table]
+    for make in [*tables, optimizer_table, transforms_table]:
         start = f"<!-- {make.__name__} -->\n"
         text, count = re.subn(
             f"{start}.*?<!-- end -->", f"{start}{make(results)}<!-- end -->", text, flags=re.S

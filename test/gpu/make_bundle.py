@@ -5,6 +5,7 @@ import functools
 import gzip
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -16,8 +17,7 @@ from random_circuits import Shape, write_random_circuit
 
 SOURCE = Path(__file__).resolve().parents[2]
 EXAMPLES = SOURCE / "examples"
-BRISTOL = SOURCE.parent / "shared/circuits/bristol"
-DEEPEST_BRISTOL = 40
+PUBLIC = SOURCE.parent / "shared/circuits"
 MOST_ANDS_ON_CPU = 200
 
 
@@ -27,8 +27,11 @@ def measure(circuit: Path) -> Circuit:
 
 
 class Bundle:
-    def __init__(self, build: Path) -> None:
+    def __init__(self, build: Path, pattern: str) -> None:
         self.build = build
+        self.pattern = pattern
+        self.benchmarks: list[str] = []
+        self.too_deep: set[str] = set()
         self.folder = build / "gpu-bundle"
         self.programs: dict[str, tuple[Path, tuple[str, ...]]] = {}
         self.tests: list[str] = []
@@ -39,6 +42,8 @@ class Bundle:
 
     def add_test(self, kind: str, name: str, circuit: Path, *flags: str) -> None:
         """A test of run.sh's function test_KIND. Its program is shared by all of that name."""
+        if not re.search(self.pattern, name):
+            return
         self.programs[name] = (circuit, flags)
         rows = self.folder / "rows" / name
         if kind == "vectors":
@@ -71,7 +76,14 @@ class Bundle:
             return
         print(f"compiling {name}", flush=True)
         stamp.unlink(missing_ok=True)
-        ringsmith("compile", circuit, *flags, "--emit", "object", "-o", target)
+        try:
+            ringsmith("compile", circuit, *flags, "--emit", "object", "-o", target)
+        except RuntimeError as refusal:
+            if not name.startswith("public-") or "is too deep for any ring" not in str(refusal):
+                raise
+            target.unlink(missing_ok=True)
+            self.too_deep.add(name)
+            return
         target.write_bytes(gzip.compress(target.read_bytes(), compresslevel=3))
         stamp.write_text(digest.hexdigest())
 
@@ -83,7 +95,7 @@ class Bundle:
                 subprocess.run(["strip", "-o", self.folder / "tools" / tool.name, tool], check=True)
         for script in [Path(__file__).with_name("run.sh"), *SOURCE.glob("bench/*.sh")]:
             shutil.copy(script, self.folder)
-        shutil.copy(SOURCE / "bench/programs.txt", self.folder)
+        (self.folder / "programs.txt").write_text("".join(f"{n}\n" for n in self.benchmarks))
 
     def write(self, jobs: int) -> None:
         self.copy_tools()
@@ -92,12 +104,15 @@ class Bundle:
                 file.unlink()
         with ThreadPoolExecutor(jobs) as pool:
             list(pool.map(self.compile, self.programs))
+        for name in self.too_deep:
+            self.tests = [test for test in self.tests if test.split()[-1] != name]
+            self.tests.append(f"small too_deep {name}")
         # Large tests start first, so that none of them is left running alone at the end.
         (self.folder / "tests.txt").write_text("".join(f"{t}\n" for t in sorted(self.tests)))
 
 
 def add_examples(bundle: Bundle) -> None:
-    for circuit in sorted(EXAMPLES.glob("*.circ")):
+    for circuit in sorted([*EXAMPLES.glob("*.circ"), *EXAMPLES.glob("*.v")]):
         bundle.add_test("rows", f"example-{circuit.stem}", circuit)
     bundle.add_test("noise", "example-prince", EXAMPLES / "prince.circ")
     bundle.add_test("rows", "aes-in-8GB", EXAMPLES / "aes128.circ", "--memory-limit", "8GB")
@@ -111,13 +126,13 @@ def add_examples(bundle: Bundle) -> None:
         bundle.add_test(kind, "example-aes-sbox", sbox)
 
 
-def add_bristol_files(bundle: Bundle) -> None:
-    if not BRISTOL.is_dir():
-        bundle.tests.append("small absent bristol-files")
-    for vectors in sorted(BRISTOL.glob("*.vectors")):
+def add_public_circuits(bundle: Bundle) -> None:
+    if not PUBLIC.is_dir():
+        bundle.tests.append("small absent public-circuits")
+    for vectors in sorted(PUBLIC.glob("*/*.vectors")):
         circuit = vectors.with_suffix("")
-        if measure(circuit).depth() <= DEEPEST_BRISTOL:
-            bundle.add_test("vectors", f"bristol-{circuit.stem}", circuit)
+        name = f"public-{circuit.parent.name}-{circuit.stem}"
+        bundle.add_test("vectors", name, circuit, "--batch", "16", "--memory-limit", "16GB")
 
 
 def add_random_circuits(bundle: Bundle) -> None:
@@ -144,19 +159,22 @@ def add_benchmarks(bundle: Bundle) -> None:
         if line.strip() and not line.startswith("#"):
             name, circuit, *flags = line.split()
             assert name not in bundle.programs, f"two programs are called {name}"
-            bundle.programs[name] = (SOURCE / circuit, tuple(flags))
+            if (SOURCE / circuit).exists() and re.search(bundle.pattern, name):
+                bundle.programs[name] = (SOURCE / circuit, tuple(flags))
+                bundle.benchmarks.append(name)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--only", default="", help="leave out programs whose names do not match")
     arguments = parser.parse_args()
     build = arguments.build.resolve()
     os.environ["PATH"] = f"{build / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    bundle = Bundle(build)
+    bundle = Bundle(build, arguments.only)
     add_examples(bundle)
-    add_bristol_files(bundle)
+    add_public_circuits(bundle)
     add_random_circuits(bundle)
     add_backend_tests(bundle)
     add_benchmarks(bundle)

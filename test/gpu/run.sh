@@ -5,8 +5,8 @@ set -euo pipefail
 
 bundle=$(cd "$(dirname "$0")" && pwd)
 readonly SKIPPED=77
-# The largest programs take about 12 GB of the device each.
-jobs=${JOBS:-8}
+# The largest programs take up to 16 GB of the device each.
+jobs=${JOBS:-4}
 device=${RINGSMITH_BUNDLE_DEVICE:-cuda}
 
 usage() {
@@ -14,7 +14,7 @@ usage() {
 usage: run.sh test [--device cuda|cpu] [PATTERN]   the tests, or those that match
        run.sh bench DIR                            the benchmarks, with results in DIR
        run.sh link [NAME...]                       only link, into bin/
-JOBS sets how many tests run at once (default 8).
+JOBS sets how many tests run at once (default 4).
 END
   exit 2
 }
@@ -49,6 +49,8 @@ use_sanitizer() {
 }
 
 test_absent() { skip "they were missing when the bundle was made"; }
+
+test_too_deep() { skip "no ring is large enough for its depth"; }
 
 test_rows() {
   "${wrapper[@]}" "$bundle/bin/$1" run --device "$device" --input "$bundle/rows/$1.in" \
