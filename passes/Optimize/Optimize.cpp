@@ -29,6 +29,12 @@ using Verdict = logic::Comparison::Verdict;
 /// Spares a second search, so that a compilation that resumes gives the same program.
 constexpr StringLiteral kRewrittenAttrName = "fhe.rewritten_for";
 
+/// A slight gain is not worth the regularity of the circuit as written, which shares kernels.
+constexpr double kLeastGain = 0.97;
+/// A level's launches wait for each other, however little they hold. This allowance for that, in
+/// the cost model's microseconds, tips close choices among small circuits to the shallower.
+constexpr double kLevelLatency = 100;
+
 /// A copy of `module` with other gates, each at the location of the gate that it stands for.
 OwningOpRef<ModuleOp> withGates(ModuleOp module, const Graph &graph) {
   auto oldMain = module.lookupSymbol<func::FuncOp>(kMainName);
@@ -109,19 +115,27 @@ struct OptimizePass : impl::CircuitOptimizeBase<OptimizePass> {
     if (minimizeDepth && isShallower)
       return &shallowest;
 
-    // Each level takes a limb, unless public inputs spare it.
+    // The search takes every input for secret, and then each level needs a limb.
     const bool isSecret =
         llvm::none_of(getInputPorts(module), [](const Port &port) { return port.isPublic; });
+    if (proposals.isDecided && isSecret)
+      return &shallowest;
     const auto mayFit = [&](uint32_t depth) { return !isSecret || depth < Parameters::kMaxLimbs; };
     const CircuitPredictCostOptions target{batch, security, ring, insecure};
+    const double inputCost =
+        mayFit(proposals.inputDepth) ? predictCost(module.clone(), target) : INFINITY;
     const Graph *best = nullptr;
-    double least = mayFit(proposals.inputDepth) ? predictCost(module.clone(), target) : INFINITY;
-    for (const Graph &graph : proposals.circuits)
-      if (mayFit(graph.depth()))
-        if (const double cost = predictCost(withGates(module, graph), target); cost < least) {
-          least = cost;
-          best = &graph;
-        }
+    double least =
+        (inputCost + kLevelLatency * proposals.inputDepth) * (minimizeDepth ? 1 : kLeastGain);
+    for (const Graph &graph : proposals.circuits) {
+      const double cost =
+          mayFit(graph.depth()) ? predictCost(withGates(module, graph), target) : INFINITY;
+      if (const double score = cost + kLevelLatency * graph.depth();
+          cost <= inputCost && score < least) {
+        least = score;
+        best = &graph;
+      }
+    }
     // If nothing fits, the refusal should tell how near it came.
     return std::isinf(least) && isShallower ? &shallowest : best;
   }

@@ -16,6 +16,9 @@ namespace {
 
 /// Larger circuits get narrow cuts and no SAT calls.
 constexpr Node kSmallSize = 8000;
+/// Larger circuits are rewritten only for a clear gain in the estimate or in depth.
+constexpr Node kHugeSize = 250'000;
+constexpr double kClearGain = 0.8;
 
 /// Work is counted in nodes passed over, weighted by the rewrite. A small circuit affords hundreds
 /// of passes, and the largest a handful.
@@ -42,6 +45,14 @@ public:
       descend(cheapest().graph, /*isEager=*/false);
       if (isSmall(input) || improvements > 1)
         refine();
+    }
+    const Candidate &leader = cheapest();
+    if (objective == Objective::Time && input.size() > kHugeSize) {
+      if (leader.estimate < kClearGain * inputEstimate && leader.graph.depth() <= input.depth() &&
+          kClearGain * leader.graph.depth() <= shallowest().graph.depth())
+        return {input.depth(), {leader.graph}, true};
+      if (kClearGain * input.depth() <= shallowest().graph.depth())
+        return {input.depth(), {}};
     }
     return {input.depth(), shortlist()};
   }

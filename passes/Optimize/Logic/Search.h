@@ -11,6 +11,8 @@ struct Proposals {
   uint32_t inputDepth = 0;
   /// The few that deserve a real schedule, by rising depth. There may be none.
   std::vector<Graph> circuits;
+  /// There is one, and it is so far ahead of so large an input that schedules would waste minutes.
+  bool isDecided = false;
 };
 
 /// Seeks circuits equal to `netlist`. The result depends on the arguments alone, and the work is
