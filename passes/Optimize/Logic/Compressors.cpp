@@ -160,6 +160,7 @@ private:
       }
     }
     std::vector<Column> rising;
+    rising.reserve(columns.size());
     for (auto &[weight, column] : columns)
       rising.push_back(std::move(column));
     return rising;

@@ -55,9 +55,9 @@ Netlist randomGates(uint32_t seed) {
 Netlist randomAdders(uint32_t seed) {
   std::mt19937 random(seed);
   Netlist netlist = withInputs(kInputs);
-  std::vector<Literal> seen;
+  std::vector<Literal> seen(kInputs);
   for (uint32_t input = 0; input < kInputs; ++input)
-    seen.push_back(Netlist::input(input));
+    seen[input] = Netlist::input(input);
   const auto rarely = [&] { return seed % 2 == 0 && random() % 12 == 0; };
   std::vector<Literal> bits;
   for (unsigned column = 0; column < 5; ++column) {

@@ -25,7 +25,7 @@ def predicted_cost(path: Path) -> float:
 
 
 def check(name: str, flags: list[str], greatest_depth: float, scratch: Path) -> None:
-    written, optimized = scratch / "written.mlir", scratch / "optimized.mlir"
+    written, folded, optimized = (scratch / stage for stage in ("written", "folded", "optimized"))
     run("ringsmith", "compile", name, *flags, "--emit", "circuit", "-o", optimized)
     circuit = Circuit(optimized)
     for line in Path(f"{name}.vectors").read_text().splitlines():
@@ -35,7 +35,15 @@ def check(name: str, flags: list[str], greatest_depth: float, scratch: Path) -> 
     assert circuit.depth() <= greatest_depth, (name, circuit.depth())
     if "depth" not in flags:
         run("ringsmith", "compile", name, "-O1", "--emit", "circuit", "-o", written)
-        assert predicted_cost(optimized) <= predicted_cost(written), name
+        run(
+            "ringsmith-opt",
+            written,
+            "-circuit-simplify",
+            "-circuit-remove-dead-gates",
+            "-o",
+            folded,
+        )
+        assert predicted_cost(optimized) <= predicted_cost(folded), name
 
 
 separator = sys.argv.index("--")
