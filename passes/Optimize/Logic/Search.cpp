@@ -19,6 +19,7 @@ constexpr Node kSmallSize = 8000;
 /// Larger circuits are rewritten only for a clear gain in the estimate or in depth.
 constexpr Node kHugeSize = 250'000;
 constexpr double kClearGain = 0.8;
+constexpr double kSlightGain = 0.97;
 
 /// Work is counted in nodes passed over, weighted by the rewrite. A small circuit affords hundreds
 /// of passes, and the largest a handful.
@@ -43,7 +44,7 @@ public:
     if (input.depth() > 0) {
       restructure();
       descend(cheapest().graph, /*isEager=*/false);
-      if (isSmall(input) || improvements > 1)
+      if (deservesRefining())
         refine();
     }
     const Candidate &leader = cheapest();
@@ -62,6 +63,13 @@ private:
   static bool isSmall(const Graph &graph) { return graph.size() <= kSmallSize; }
   [[nodiscard]] const Candidate &shallowest() const { return best.begin()->second; }
   [[nodiscard]] const Candidate &cheapest() const { return best.rbegin()->second; }
+
+  /// The larger the circuit, the more the first passes must have gained.
+  [[nodiscard]] bool deservesRefining() const {
+    const double gain = input.size() > kHugeSize ? kClearGain : kSlightGain;
+    return isSmall(input) || cheapest().estimate < gain * inputEstimate ||
+           shallowest().graph.depth() < gain * input.depth();
+  }
 
   /// Keeps the circuit unless one as shallow is as cheap. Returns its estimate.
   double offer(const Graph &graph) {
@@ -201,7 +209,7 @@ private:
   std::vector<Graph> shortlist() {
     constexpr double kRingGain = 1.6;
     const size_t most = isSmall(input) ? 5 : 2;
-    const double worthwhile = inputEstimate * (isSmall(input) ? 1 : 0.97);
+    const double worthwhile = inputEstimate * (isSmall(input) ? 1 : kSlightGain);
     const double bound = kRingGain * cheapest().estimate;
     std::vector<Graph> circuits;
     size_t left = best.size();
