@@ -18,16 +18,19 @@ repeat_rows() {
 }
 
 # Times the whole process of `aes run`, with the driver's cache of compiled kernels off.
+# It gets one thread on each of at most 8 cores, as two threads of one core would count twice.
 time_process() {
+  local cores
+  cores=$(lscpu --parse=CPU,CORE | awk -F, '!/^#/ && !seen[$2]++ && n++ < 8 { print $1 }' | paste -sd,)
   local TIMEFORMAT="{\"wall_seconds\": %R, \"user_seconds\": %U, \"system_seconds\": %S,"
   repeat_rows "$bundle/rows/example-aes128.in" >"$scratch/rows"
   repeat_rows "$bundle/rows/example-aes128.expected" >"$scratch/expected"
   {
-    time CUDA_CACHE_DISABLE=1 "$bundle/bin/aes" run --device "$1" --input "$scratch/rows" \
-      --output "$scratch/out" 2>"$scratch/log"
+    time CUDA_CACHE_DISABLE=1 taskset -c "$cores" "$bundle/bin/aes" run --device "$1" \
+      --input "$scratch/rows" --output "$scratch/out"
   } 2>&1
   cmp "$scratch/expected" "$scratch/out" >&2
-  echo "\"device\": \"$(sed -n 's/^note: running on //p' "$scratch/log")\"}"
+  echo "\"device\": \"$1\", \"cores\": $(tr , '\n' <<<"$cores" | wc -l)}"
 }
 
 while read -r name; do

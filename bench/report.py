@@ -86,7 +86,8 @@ def process_table(results: Results) -> str:
     def row(run: dict[str, Any], compare: bool) -> list[str]:
         cores = run["user_seconds"] + run["system_seconds"]
         ratio = f"{HELIB_CORE_SECONDS / cores:.0f} times" if compare else ""
-        return [run["device"], f"{run['wall_seconds']:.2f} s", f"{cores:.0f}", ratio]
+        device = f"`{run['device']}`, {run['cores']} host cores"
+        return [device, f"{run['wall_seconds']:.2f} s", f"{cores:.0f}", ratio]
 
     rows = [row(results.load(f"process-{kind}"), kind == "cpu") for kind in ("cuda", "cpu")]
     return table(["Device", "Whole process", "Core-seconds", "HElib's rate a core"], rows)

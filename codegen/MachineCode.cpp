@@ -12,9 +12,13 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/ThreadPool.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
+
+#include <future>
 
 namespace ringsmith {
 namespace {
@@ -102,15 +106,25 @@ void addEntry(llvm::Module &module, const Manifest &manifest, const std::vector<
 } // namespace
 
 std::vector<std::string> extractPtx(mlir::ModuleOp module) {
-  // The oldest architecture that the runtime supports: the driver compiles it for the card.
-  const auto machine = makeMachine("nvptx64-nvidia-cuda", "sm_80", "+ptx70");
-  std::vector<std::string> ptx;
+  std::vector<std::future<std::string>> pending;
+  llvm::DefaultThreadPool threads;
   for (mlir::ModuleOp device : llvm::to_vector(module.getOps<mlir::ModuleOp>())) {
-    llvm::LLVMContext context;
-    ptx.push_back(
-        generate(*translate(device, context), *machine, llvm::CodeGenFileType::AssemblyFile));
+    auto context = std::make_unique<llvm::LLVMContext>();
+    std::unique_ptr<llvm::Module> code = translate(device, *context);
+    // The oldest architecture that the runtime supports: the driver compiles it for the card.
+    auto task = std::make_shared<std::packaged_task<std::string()>>(
+        [machine = makeMachine("nvptx64-nvidia-cuda", "sm_80", "+ptx70"), code = std::move(code),
+         context = std::move(context)]() mutable {
+          const std::unique_ptr<llvm::Module> owned = std::move(code); // Ends before its context.
+          return generate(*owned, *machine, llvm::CodeGenFileType::AssemblyFile);
+        });
+    pending.push_back(task->get_future());
+    threads.async([task] { (*task)(); });
     device.erase();
   }
+  std::vector<std::string> ptx;
+  for (std::future<std::string> &text : pending)
+    ptx.push_back(text.get());
   return ptx;
 }
 
@@ -119,6 +133,9 @@ std::string emitObject(mlir::ModuleOp module, const Manifest &manifest,
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> host = translate(module, context);
   addEntry(*host, manifest, ptx);
+  // Strength reduction is slow on a loop with a hundred addresses, and they share one index anyway.
+  if (llvm::cl::Option *option = llvm::cl::getRegisteredOptions().lookup("disable-lsr"))
+    option->addOccurrence(0, "", "true");
   return generate(*host, *makeMachine(llvm::sys::getDefaultTargetTriple(), "", ""),
                   llvm::CodeGenFileType::ObjectFile);
 }

@@ -110,7 +110,9 @@ KernelInfo describeKernel(func::FuncOp kernel) {
 }
 
 void buildCpuKernel(OpBuilder &builder, func::FuncOp kernel, unsigned number, unsigned variant) {
-  Emitter emit(kernel, RS_CPU_LANES);
+  // SSE2 has no unsigned minimum, so vectors would gain it little and take long to compile.
+  const unsigned lanes = variant == 0 ? 1 : RS_CPU_LANES;
+  Emitter emit(kernel, lanes);
   const Type pointer = builder.getType<LLVM::LLVMPointerType>();
   LLVM::LLVMFuncOp function =
       emit.begin(builder, kCpuKernelPrefix + Twine(number) + "_" + Twine(variant),
@@ -135,7 +137,7 @@ void buildCpuKernel(OpBuilder &builder, func::FuncOp kernel, unsigned number, un
   continueFrom(begin);
   emit.builder.setInsertionPointToStart(loop);
   emit.computeWords(limb, offsets, position, prime, inverse, sizeof(uint32_t));
-  continueFrom(emit.make<LLVM::AddOp>(position, emit.constant(RS_CPU_LANES)));
+  continueFrom(emit.make<LLVM::AddOp>(position, emit.constant(lanes)));
   emit.builder.setInsertionPointToStart(exit);
   emit.make<LLVM::ReturnOp>(ValueRange());
 }

@@ -204,7 +204,9 @@ private:
       region.shape.outputs.push_back(addNode(root, false, region, numbers));
       region.outputs.push_back(polys[root].value);
     }
-    return inCanonicalOrder(region);
+    // A flat sum of loads is the same in any order.
+    const bool isPlain = limits.polys == 0 && region.shape.nodes.back().form != Form::Product;
+    return isPlain ? region : inCanonicalOrder(region);
   }
 
   Block &block;
