@@ -77,9 +77,10 @@ Symbol lowerConstant(const FileContext &file, const ast::Constant &constant,
   Scope locals(&file.scope);
   Emitter emitter(loc);
   ExpressionLowering expressions(file.source, locals, emitter, Context::Constant);
-  Term term = constant.type
-                  ? expressions.lowerAs(constant.value, expressions.lowerType(*constant.type))
-                  : expressions.lower(constant.value);
+  Term term =
+      constant.type
+          ? expressions.lowerAs(constant.value, expressions.lowerType(*constant.type), "a constant")
+          : expressions.lower(constant.value);
   requireUnsigned(loc, term, "a constant");
   if (replacement)
     term = readReplacement(emitter, loc, constant.name.text, *replacement, term.type);

@@ -48,18 +48,21 @@ Term ExpressionLowering::lower(const ast::Expr &expr) {
   }
 }
 
-Term ExpressionLowering::lowerAs(const ast::Expr &expr, Type type) {
+Term ExpressionLowering::lowerAs(const ast::Expr &expr, Type type, StringRef holder) {
   if (expr.kind == Kind::Choice)
-    return lowerChoice(expr, type);
+    return lowerChoice(expr, type, holder);
   // Element by element, so that an error points at the one that is wrong.
   if (expr.kind == Kind::Array && isa<ArrayType>(type) &&
       countItems(type) == std::ssize(expr.operands)) {
     SmallVector<Term> elements;
     for (const ast::Expr &element : expr.operands)
-      elements.push_back(lowerAs(element, getItemType(type)));
+      elements.push_back(lowerAs(element, getItemType(type), holder));
     return makeArray(emitter, locate(expr.place), elements);
   }
-  return emitter.convert(locate(expr.place), lower(expr), type);
+  const Term term = lower(expr);
+  if (!holder.empty())
+    requireUnsigned(locate(expr.place), term, holder);
+  return emitter.convert(locate(expr.place), term, type);
 }
 
 SmallVector<Term> ExpressionLowering::lowerAll(const ast::Expr &expr) {
@@ -79,7 +82,8 @@ SmallVector<Term> ExpressionLowering::lowerAll(const ast::Expr &expr) {
   requireArguments(loc, expr.text, callee->getNumArguments(), expr.operands.size());
   SmallVector<Value> arguments;
   for (const auto [argument, type] : llvm::zip_equal(expr.operands, callee->getArgumentTypes()))
-    arguments.push_back(emitter.materialize(locate(argument.place), lowerAs(argument, type)));
+    arguments.push_back(
+        emitter.materialize(locate(argument.place), lowerAs(argument, type, "a parameter")));
   auto call = func::CallOp::create(emitter.getBuilder(), loc, *callee, arguments);
   return llvm::to_vector(llvm::map_range(call.getResults(), Term::of));
 }
@@ -153,20 +157,22 @@ Term ExpressionLowering::lowerSingleCall(const ast::Expr &expr) {
   return results.front();
 }
 
-Term ExpressionLowering::lowerChoice(const ast::Expr &expr, Type type) {
+Term ExpressionLowering::lowerChoice(const ast::Expr &expr, Type type, StringRef holder) {
   const Location loc = locate(expr.place);
   const Term condition = lower(expr.operands[0]);
   if (condition.isInteger() && condition.constant) {
     const ast::Expr &taken = expr.operands[condition.number().isZero() ? 2 : 1];
-    return type ? lowerAs(taken, type) : lower(taken);
+    return type ? lowerAs(taken, type, holder) : lower(taken);
   }
   const auto lowerBranch = [&](const ast::Expr &branch) {
-    return type && branch.kind == Kind::Choice ? lowerChoice(branch, type) : lower(branch);
+    return type && branch.kind == Kind::Choice ? lowerChoice(branch, type, holder) : lower(branch);
   };
   Term chosen = lowerBranch(expr.operands[1]);
   Term other = lowerBranch(expr.operands[2]);
   if (!type)
     return choose(emitter, loc, condition, chosen, other);
+  if (!holder.empty())
+    requireUnsigned(loc, chosen.isSigned ? chosen : other, holder);
   // Beside a signed branch, an int may be negative.
   if (chosen.isInteger() != other.isInteger())
     std::tie(chosen, other) = unify(emitter, loc, "?", chosen, other);

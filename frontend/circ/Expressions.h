@@ -21,7 +21,8 @@ public:
 
   Term lower(const ast::Expr &expr);
   /// Converts the result to `type`.
-  Term lowerAs(const ast::Expr &expr, mlir::Type type);
+  /// A signed value is refused in the name of `holder`; without one, it gives its plain bits.
+  Term lowerAs(const ast::Expr &expr, mlir::Type type, llvm::StringRef holder);
   /// Like `lower`, but a call may have several results.
   llvm::SmallVector<Term> lowerAll(const ast::Expr &expr);
   mlir::Type lowerType(const ast::Expr &expr);
@@ -39,7 +40,7 @@ public:
 
 private:
   /// `type` is null unless the context says what the branches must be.
-  Term lowerChoice(const ast::Expr &expr, mlir::Type type);
+  Term lowerChoice(const ast::Expr &expr, mlir::Type type, llvm::StringRef holder = "");
   Term lowerName(const ast::Expr &expr);
   Term lowerSingleCall(const ast::Expr &expr);
   Term lowerArray(const ast::Expr &expr);

@@ -38,8 +38,9 @@ public:
 private:
   void lower(Location loc, const ast::Binding &binding) {
     const SmallVector<Term> terms =
-        binding.type ? SmallVector<Term>{expressions.lowerAs(binding.value,
-                                                             expressions.lowerType(*binding.type))}
+        binding.type ? SmallVector<Term>{expressions.lowerAs(
+                           binding.value, expressions.lowerType(*binding.type),
+                           binding.isVariable ? "a variable" : "a 'let' with a type")}
                      : expressions.lowerAll(binding.value);
     if (terms.size() != binding.names.size())
       fail(loc, "the number of names, ", binding.names.size(), ", is not the number of values, ",
@@ -64,7 +65,7 @@ private:
     SmallVector<Step> path;
     const Term old = descend(assignment.target, path);
     Term updated = assignment.operation.empty()
-                       ? expressions.lowerAs(assignment.value, old.type)
+                       ? expressions.lowerAs(assignment.value, old.type, "a variable")
                        : emitter.convert(loc,
                                          applyBinary(emitter, loc, assignment.operation, old,
                                                      expressions.lower(assignment.value)),
@@ -191,7 +192,7 @@ SmallVector<Term> lowerBody(const ast::Function &function, ArrayRef<Type> result
   SmallVector<Term> results;
   if (ending->values.size() == resultTypes.size()) {
     for (const auto [value, type] : llvm::zip_equal(ending->values, resultTypes))
-      results.push_back(expressions.lowerAs(value, type));
+      results.push_back(expressions.lowerAs(value, type, /*holder=*/""));
     return results;
   }
   // One call may supply all of the results.
