@@ -11,7 +11,8 @@ add_library(ringsmith_frontend STATIC
   Read.cpp Source.cpp
   bristol/Header.cpp bristol/Reader.cpp bristol/Writer.cpp
   netlist/Aiger.cpp netlist/Blif.cpp netlist/Draft.cpp netlist/Eqn.cpp netlist/Lines.cpp
-  netlist/Readers.cpp netlist/Slp.cpp netlist/Verilog.cpp netlist/Yosys.cpp
+  netlist/Readers.cpp netlist/Slp.cpp netlist/Verilog.cpp
+  netlist/VerilogChecks.cpp netlist/Yosys.cpp
   circ/Arithmetic.cpp circ/Ast.cpp circ/Builtins.cpp circ/Declarations.cpp circ/Emitter.cpp
   circ/Expressions.cpp circ/WordGates.cpp
   circ/Operators.cpp circ/Program.cpp circ/Scope.cpp circ/Sequences.cpp circ/Statements.cpp

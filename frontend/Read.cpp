@@ -24,6 +24,14 @@ static OwningOpRef<ModuleOp> readMlir(llvm::SourceMgr &sources, MLIRContext &con
 OwningOpRef<ModuleOp> readCircuit(llvm::SourceMgr &sources, MLIRContext &context, StringRef path,
                                   const ReadOptions &options) try {
   context.loadDialect<circuit::CircuitDialect>();
+  // MLIR's own handler would begin these with "<unknown>:0:".
+  const ScopedDiagnosticHandler placeless(&context, [](Diagnostic &diagnostic) {
+    if (!isa<UnknownLoc>(diagnostic.getLocation()) ||
+        diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return failure();
+    llvm::errs() << "error: " << diagnostic << "\n";
+    return success();
+  });
   const Location nowhere = UnknownLoc::get(&context);
   const Source source = loadSource(sources, path, nowhere);
   const Format format = options.format.value_or(source.detectFormat());
@@ -35,7 +43,7 @@ OwningOpRef<ModuleOp> readCircuit(llvm::SourceMgr &sources, MLIRContext &context
     fail(nowhere, "cannot define ", options.defines.front().first, ": '", path,
          "' is not a .circ file, and has no constants");
   return format == Format::Mlir ? readMlir(sources, context)
-                                : readNetlist(source, format, options.top);
+                                : readNetlist(sources, source, format, options.top);
 } catch (const ReadFailure &) {
   return nullptr;
 }

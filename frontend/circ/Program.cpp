@@ -110,7 +110,7 @@ private:
 
     if (import.alias) {
       const Source source = load(loc, path, /*isNetlist=*/true);
-      const OwningOpRef<ModuleOp> netlist = readNetlist(source, source.detectFormat());
+      const OwningOpRef<ModuleOp> netlist = readNetlist(sources, source, source.detectFormat());
       return file.declare(*import.alias, wrapNetlist(file.context, *import.alias, *netlist));
     }
     if (file.imports.insert(status.getUniqueID()).second)

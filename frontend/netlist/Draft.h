@@ -83,7 +83,9 @@ Draft parseAiger(const Source &source, const Places &places);
 Draft parseBlif(const Source &source, const Places &places);
 Draft parseEqn(const Source &source, const Places &places);
 Draft parseSlp(const Source &source, const Places &places);
-/// `top` names the module; if it is empty, the one that no other uses.
-Draft parseVerilog(const Source &source, const Places &places, llvm::StringRef top);
+/// `top` names the module; if it is empty, the one that no other uses. Adds included files to
+/// `sources`.
+Draft parseVerilog(llvm::SourceMgr &sources, const Source &source, const Places &places,
+                   llvm::StringRef top);
 
 } // namespace ringsmith

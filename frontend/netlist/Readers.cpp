@@ -98,7 +98,8 @@ void emitGates(const Draft &draft, func::FuncOp main) {
   func::ReturnOp::create(builder, main.getLoc(), outputs);
 }
 
-Draft parse(const Source &source, const Places &places, Format format, StringRef top) {
+Draft parse(llvm::SourceMgr &sources, const Source &source, const Places &places, Format format,
+            StringRef top) {
   switch (format) {
   case Format::Aiger:
     return parseAiger(source, places);
@@ -107,7 +108,7 @@ Draft parse(const Source &source, const Places &places, Format format, StringRef
   case Format::Eqn:
     return parseEqn(source, places);
   case Format::Verilog:
-    return parseVerilog(source, places, top);
+    return parseVerilog(sources, source, places, top);
   default:
     return parseSlp(source, places);
   }
@@ -115,11 +116,12 @@ Draft parse(const Source &source, const Places &places, Format format, StringRef
 
 } // namespace
 
-OwningOpRef<ModuleOp> readNetlist(const Source &source, Format format, StringRef top) {
+OwningOpRef<ModuleOp> readNetlist(llvm::SourceMgr &sources, const Source &source, Format format,
+                                  StringRef top) {
   if (format == Format::Bristol)
     return readBristol(source);
   const Places places(source);
-  const Draft draft = parse(source, places, format, top);
+  const Draft draft = parse(sources, source, places, format, top);
   const Location start = source.locate(1, 1);
   if (draft.outputs.empty())
     fail(start, "the circuit has no outputs");

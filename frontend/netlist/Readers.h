@@ -9,7 +9,7 @@
 namespace ringsmith {
 
 /// `format` is that of a netlist: neither Circ nor Mlir. `top` names a Verilog module.
-mlir::OwningOpRef<mlir::ModuleOp> readNetlist(const Source &source, Format format,
-                                              llvm::StringRef top = "");
+mlir::OwningOpRef<mlir::ModuleOp> readNetlist(llvm::SourceMgr &sources, const Source &source,
+                                              Format format, llvm::StringRef top = "");
 
 } // namespace ringsmith

@@ -1,5 +1,5 @@
 // Combinational Verilog. Yosys maps it to single-bit cells, and its JSON says where each came from.
-#include "frontend/netlist/Yosys.h"
+#include "frontend/netlist/VerilogChecks.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -14,9 +14,13 @@ using Literal = Draft::Literal;
 using Kind = Draft::Kind;
 
 /// Nothing here may turn an undriven wire into a constant, or the reader could not refuse it.
-constexpr llvm::StringLiteral kSynthesis =
-    "proc -norom; flatten; opt_expr -keepdc; opt_clean; wreduce -keepdc; alumacc; memory_collect; "
-    "memory_map; techmap; opt_expr -keepdc; opt_clean; write_json";
+std::string synthesisScript(StringRef top) {
+  return ("hierarchy -check -top " + top + "; proc -norom -noopt; " + kCheckDrivers +
+          "; opt_expr -keepdc; flatten; opt_expr -keepdc; opt_clean; wreduce -keepdc; alumacc; "
+          "memory_collect; " +
+          kListMemories + "; memory_map; techmap; opt_expr -keepdc; opt_clean; write_json")
+      .str();
+}
 
 /// Only such a name can go into a script.
 bool isPlainName(StringRef name) {
@@ -26,9 +30,11 @@ bool isPlainName(StringRef name) {
 
 /// The one module that no other uses.
 std::string findTop(const Source &source) {
-  const std::string listing = runYosys(source, "tee -q -o /dev/stdout ls * */c:* %M %d");
+  const YosysRun listing = runYosys(source, "tee -q -o /dev/stdout ls * */c:* %M %d");
+  if (listing.error) // Otherwise the synthesis repeats the warnings.
+    checkMessages(source, listing, "");
   SmallVector<StringRef> names;
-  for (const StringRef line : llvm::split(listing, '\n'))
+  for (const StringRef line : llvm::split(listing.output, '\n'))
     if (line.starts_with("  "))
       names.push_back(line.trim());
   if (names.empty())
@@ -189,13 +195,20 @@ private:
 
 } // namespace
 
-Draft parseVerilog(const Source &source, const Places &places, StringRef top) {
+Draft parseVerilog(llvm::SourceMgr &sources, const Source &source, const Places &places,
+                   StringRef top) {
   const std::string name = top.empty() ? findTop(source) : top.str();
   if (!isPlainName(name))
     fail(source.locate(1, 1), "the top module needs a name of letters, digits, _ and $, not '",
          name, "'");
-  const std::string netlist = runYosys(source, "hierarchy -check -top " + name + "; " + kSynthesis);
-  return Reader(source, places).read(netlist, name);
+  const YosysRun run = runYosys(source, synthesisScript(name));
+  checkMessages(source, run, name);
+  for (const std::string &file : run.filesRead) // So that no output replaces one.
+    loadSource(sources, file, source.locate(1, 1));
+  const StringRef output = run.output;
+  const size_t netlistStart = output.find("{\n  \"creator\"");
+  checkMemories(source, output.take_front(netlistStart));
+  return Reader(source, places).read(output.substr(netlistStart), name);
 }
 
 } // namespace ringsmith

@@ -1,5 +1,6 @@
 #include "frontend/netlist/Yosys.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -43,23 +44,55 @@ private:
   llvm::FileRemover remover;
 };
 
-/// Yosys ends with "ERROR: text", after "FILE:LINE: " if it knows the place.
-[[noreturn]] void report(const Source &source, StringRef log) {
+/// Yosys writes "FILE:LINE: " before the severity, or "(FILE:LINE)" in the text, if it knows a
+/// place.
+YosysMessage parseMessage(StringRef place, StringRef text) {
+  if (const unsigned line = lastLineIn(place); line != 0 || place.starts_with(kYosysInputName))
+    return {line, text.trim().str()};
+  return {lastLineIn(text), (place + text.trim()).str()};
+}
+
+std::vector<YosysMessage> parseWarnings(StringRef log) {
+  std::vector<YosysMessage> warnings;
+  for (const StringRef line : llvm::split(log, '\n'))
+    if (const auto [place, text] = line.split("Warning: "); !text.empty())
+      warnings.push_back(parseMessage(place, text));
+  return warnings;
+}
+
+YosysMessage parseError(StringRef log) {
   const size_t at = log.rfind("ERROR: ");
   if (at == StringRef::npos)
-    fail(source.locate(1, 1), "Yosys stopped without saying why: ", log.trim().take_back(500));
-  StringRef place = log.slice(log.rfind('\n', at) + 1, at);
-  const StringRef message = log.substr(at).split(' ').second.trim();
-  unsigned line = 1;
-  if (place.consume_front(kYosysInputName) && place.consume_front(":") &&
-      !place.consumeInteger(10, line))
-    place = "";
-  fail(source.locate(std::max(line, 1U), 1), "Yosys: ", place, message);
+    return {0, ("stopped without saying why: " + log.trim().take_back(500)).str()};
+  return parseMessage(log.slice(log.rfind('\n', at) + 1, at), log.substr(at).split(' ').second);
+}
+
+/// `rule` is "OUTPUTS: INPUTS" as make reads it, with a backslash before each blank of a name.
+std::vector<std::string> parseFilesRead(StringRef rule, StringRef folder) {
+  std::vector<std::string> files;
+  std::string name;
+  for (const StringRef word : llvm::split(rule.split(": ").second.rtrim('\n'), ' ')) {
+    name += word;
+    if (word.ends_with("\\")) {
+      name.back() = ' ';
+      continue;
+    }
+    if (!name.empty() && name != kYosysInputName)
+      files.push_back(folder.empty() || name.starts_with('/') ? name : (folder + "/" + name).str());
+    name.clear();
+  }
+  return files;
 }
 
 } // namespace
 
-std::string runYosys(const Source &source, const Twine &script) {
+unsigned lastLineIn(StringRef places) {
+  unsigned line = 0;
+  StringRef rest = places.rsplit(kYosysInputName).second;
+  return rest.consume_front(":") && !rest.consumeInteger(10, line) ? line : 0;
+}
+
+YosysRun runYosys(const Source &source, const Twine &script) {
   const Location start = source.locate(1, 1);
   const llvm::ErrorOr<std::string> yosys = llvm::sys::findProgramByName("yosys");
   if (!yosys)
@@ -68,15 +101,21 @@ std::string runYosys(const Source &source, const Twine &script) {
   const Stream input(start, source.text);
   const Stream output(start, "");
   const Stream log(start, "");
+  const Stream dependencies(start, "");
   // It runs in the source's folder, where an `include looks.
   const StringRef folder = llvm::sys::path::parent_path(source.name.getValue());
   const std::string inFolder = ("--chdir=" + (folder.empty() ? "." : folder)).str();
   const std::string commands = ("read_verilog -sv " + kYosysInputName + "; " + script).str();
-  if (llvm::sys::ExecuteAndWait("/usr/bin/env", {"env", inFolder, *yosys, "-q", "-p", commands},
-                                std::nullopt,
-                                {input.path.str(), output.path.str(), log.path.str()}) != 0)
-    report(source, log.read());
-  return output.read();
+  SmallString<128> rulePath = dependencies.path;
+  if (const std::error_code failure = llvm::sys::fs::make_absolute(rulePath))
+    fail(start, "cannot use a temporary file for Yosys: ", failure.message());
+  const int status = llvm::sys::ExecuteAndWait(
+      "/usr/bin/env", {"env", inFolder, *yosys, "-q", "-E", rulePath, "-p", commands}, std::nullopt,
+      {input.path.str(), output.path.str(), log.path.str()});
+  const std::string messages = log.read();
+  return {output.read(), parseWarnings(messages),
+          status == 0 ? std::nullopt : std::optional(parseError(messages)),
+          parseFilesRead(dependencies.read(), folder)};
 }
 
 } // namespace ringsmith
