@@ -3,6 +3,7 @@
 #include "runtime/support/Error.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <iostream>
 
 namespace ringsmith {
@@ -12,6 +13,10 @@ void checkPaths(const Options &options) {
   const std::vector<std::string> inputs = options.inputPaths();
   if (std::ranges::count(inputs, "-") > 1)
     throw Error(Status::BadUsage, "only one file can be read from standard input");
+  if (std::error_code absent; options.output != "-" &&
+                              std::filesystem::equivalent(options.output, "/proc/self/exe", absent))
+    throw Error(Status::BadUsage,
+                "the output " + options.output + " is this program; choose another name");
   checkOutputPath(options.output, inputs);
 }
 

@@ -4,6 +4,8 @@
 #include "frontend/Read.h"
 #include "frontend/bristol/Writer.h"
 #include "passes/Circuit/Passes.h"
+#include "runtime/io/AtomicFile.h"
+#include "runtime/support/Error.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Pass/PassManager.h"
@@ -19,7 +21,7 @@ namespace cl = llvm::cl;
 
 namespace {
 
-enum Status { kSuccess = 0, kBadInput = 1, kBadUsage = 2, kCannotWrite = 3 };
+enum ExitCode { kSuccess = 0, kBadInput = 1, kBadUsage = 2, kCannotWrite = 3 };
 enum class Target { Mlir, Bristol };
 
 struct Options {
@@ -41,7 +43,7 @@ struct Options {
                                 cl::desc("Override a constant of a .circ file"), cl::cat(category)};
 };
 
-Status complain(Status status, const Twine &message) {
+ExitCode complain(ExitCode status, const Twine &message) {
   llvm::errs() << "error: " << message << "\n";
   return status;
 }
@@ -58,10 +60,15 @@ LogicalResult printBristol(ModuleOp module, raw_ostream &out) {
 }
 
 /// Writes under a temporary name, and renames.
-Status write(StringRef path, StringRef text, const llvm::SourceMgr &sources) {
+ExitCode write(StringRef path, StringRef text, const llvm::SourceMgr &sources) {
+  std::vector<std::string> inputs;
   for (unsigned buffer = 1; buffer <= sources.getNumBuffers(); ++buffer)
-    if (llvm::sys::fs::equivalent(path, sources.getMemoryBuffer(buffer)->getBufferIdentifier()))
-      return complain(kBadUsage, "the output '" + path + "' is also an input");
+    inputs.push_back(sources.getMemoryBuffer(buffer)->getBufferIdentifier().str());
+  try {
+    checkOutputPath(path.str(), inputs);
+  } catch (const ringsmith::Error &refusal) {
+    return complain(kBadUsage, refusal.what());
+  }
   llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &out) {
     (out << text).flush();
     // Only for /dev/null is this not a file stream, which aborts unless its error is taken.
@@ -75,7 +82,7 @@ Status write(StringRef path, StringRef text, const llvm::SourceMgr &sources) {
   return error ? complain(kCannotWrite, "cannot write: " + toString(std::move(error))) : kSuccess;
 }
 
-Status translate(const Options &options) {
+ExitCode translate(const Options &options) {
   ReadOptions reading;
   reading.top = options.top;
   if (const auto known = kFormats.find(options.format); known != kFormats.end())
