@@ -21,6 +21,7 @@ struct Header {
   CsvReader reader;
   CsvRecord fields;
   std::vector<std::vector<size_t>> matches;
+  std::vector<CsvRecord> linesAbove;
 
   [[nodiscard]] size_t found() const {
     return std::ranges::count_if(matches, [](const auto &match) { return !match.empty(); });
@@ -77,6 +78,13 @@ std::vector<uint32_t> parseDigits(std::string_view digits, unsigned base, uint32
   return words;
 }
 
+bool looksLikeAnInteger(const std::string &text) {
+  const std::string lower = lowerCase(text);
+  if (lower.starts_with("0x") || lower.starts_with("0b"))
+    return lower.find_first_not_of("0123456789abcdef", 2) == std::string::npos;
+  return !lower.empty() && lower.find_first_not_of("0123456789") == std::string::npos;
+}
+
 std::string whyNotAnInteger(const std::string &text) {
   if (text.starts_with('-'))
     return "is negative, but a bit vector is unsigned";
@@ -95,6 +103,7 @@ public:
   Rows parseCsv() {
     Header header = findHeader();
     checkHeader(header);
+    checkLinesAbove(header);
     for (CsvRecord record; !(record = header.reader.next()).empty();)
       addCsvRow(record, header);
     return finish();
@@ -125,13 +134,14 @@ private:
     std::optional<Header> best;
     for (const char separator : {',', ';', '\t', '|'}) {
       CsvReader reader(text, separator);
-      for (size_t skipped = 0; skipped <= kMaxLinesAboveHeader; ++skipped) {
+      for (std::vector<CsvRecord> above; above.size() <= kMaxLinesAboveHeader;) {
         const CsvRecord fields = reader.next();
         if (fields.empty())
           break;
-        Header header{reader, fields, matchColumns(fields, columns)};
+        Header header{reader, fields, matchColumns(fields, columns), above};
         if (!best || header.found() > best->found())
           best = std::move(header);
+        above.push_back(fields);
       }
     }
     if (!best)
@@ -152,6 +162,17 @@ private:
         fail(header.fields[match[1]],
              "the header names " + quoted(columns[column].name) + " twice");
     }
+  }
+
+  /// A title is skipped, but a row must not be.
+  void checkLinesAbove(const Header &header) const {
+    for (const CsvRecord &record : header.linesAbove)
+      if (!columns.empty() &&
+          std::ranges::all_of(header.matches, [&](const std::vector<size_t> &match) {
+            return match.front() < record.size() && looksLikeAnInteger(record[match.front()].text);
+          }))
+        fail(record.front(), "this looks like a row, but is above the header on line " +
+                                 std::to_string(header.fields.front().line));
   }
 
   void addCsvRow(const CsvRecord &record, const Header &header) {

@@ -27,6 +27,7 @@ TEST(Rows, ReadTheSameHoweverTheyWereSaved) {
            "key\tx[0]\tx[1]\n255\t3\t31\n",
            "\"key\", \"x[0]\" ,x[1]\n \"0XFF\" , 3,31 \n",
            "X[1],note,KEY,x[0]\n31,\"a, \"\"b\"\"\nc\",255,3\n",
+           "2024,run,3\nkey,x[0],x[1]\n255,3,31\n",
            "Test vectors, 2nd run\n\nkey,x[0],x[1],\n255,3,31,\n",
        })
     EXPECT_EQ(normalize(text), "key,x[0],x[1]\n0x000000000000000000000000000000ff,0x03,0x1f\n")
@@ -71,6 +72,8 @@ TEST(Rows, ABadHeaderIsRefused) {
            {"key,x[0],x[1]\n", "there are no rows"},
            {"key,x[0]\n1,2\n", "the header has no column 'x[1]'"},
            {"1,2,3\n", "the first line must name the ports"},
+           {"Title\n1,0x2,3\nkey,x[0],x[1]\n4,5,6\n",
+            "rows:2:1: this looks like a row, but is above the header on line 3"},
            {"key,x[0],x[1],Key\n1,2,3,4\n", "names 'key' twice"},
            {std::string("k\0e\0y\0", 6), "UTF-16"},
        })
