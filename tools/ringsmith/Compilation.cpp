@@ -27,6 +27,16 @@ void require(LogicalResult result) {
     throw CircuitRefused();
 }
 
+/// The noise check cannot know that its primes were chosen for fewer rows.
+void blameNoiseOnBatch(MLIRContext &context, uint64_t scheduledRows) {
+  context.getDiagEngine().registerHandler([scheduledRows](Diagnostic &diagnostic) {
+    if (StringRef(diagnostic.str()).contains("bits of noise"))
+      diagnostic.attachNote() << "the likely cause is --batch: this schedule was made for "
+                              << scheduledRows << " rows, so compile the circuit again for more";
+    return failure(); // The next handler prints it.
+  });
+}
+
 void addFlattening(OpPassManager &manager, const PipelineOptions & /*options*/) {
   buildFlattenPipeline(manager);
 }
@@ -66,6 +76,8 @@ void Compilation::adoptSchedule() {
   if (options.pipeline.ring != 0 && options.pipeline.ring != parameters.getRing())
     throw Error(Status::BadUsage, options.circuit + " is already scheduled for the ring m = " +
                                       std::to_string(parameters.getRing()));
+  if (options.batchWasGiven && options.pipeline.batchRows > parameters.getBatch())
+    blameNoiseOnBatch(context, parameters.getBatch());
   if (options.batchWasGiven)
     fhe::setParameters(*module, fhe::toParameters(parameters), options.pipeline.batchRows);
 }
