@@ -123,6 +123,7 @@ std::vector<std::string> extractPtx(mlir::ModuleOp module) {
     device.erase();
   }
   std::vector<std::string> ptx;
+  ptx.reserve(pending.size());
   for (std::future<std::string> &text : pending)
     ptx.push_back(text.get());
   return ptx;

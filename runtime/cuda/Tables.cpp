@@ -73,6 +73,7 @@ const DeviceKeySwitchPlan &Tables::keySwitch(const KeySwitchShape &shape) {
     const KeySwitchPlan plan = makeKeySwitchPlan(parameters, shape);
     const std::vector<Word> primes = parameters.primes(shape.basis);
     std::vector<ShoupFactor> lift;
+    lift.reserve(primes.size());
     for (size_t limb = 0; limb < primes.size(); ++limb)
       lift.push_back(makeShoupFactor(montgomeryReduce(plan.lift[limb], makeModulus(primes[limb])),
                                      primes[limb]));

@@ -58,7 +58,11 @@ test_rows() {
   diff "$bundle/rows/$1.expected" out
 }
 
-test_vectors() { test_rows "$1" --bits; }
+# Programs that spill pin up to tens of gigabytes of host memory each, so they take turns.
+test_vectors() {
+  "$bundle/bin/$1" info --json | grep -q '"host_bytes": 0' || wrapper=(flock "$bundle/tests.txt")
+  test_rows "$1" --bits
+}
 
 test_noise() {
   test_rows "$1" --trace-noise 2>&1 | tee trace
