@@ -162,8 +162,11 @@ def FHE_ToCoefficientsOp : FHE_UnaryOp<"to_coeff"> {
 
 def FHE_ClearOp : FHE_Op<"clear"> {
   let summary = "A plaintext whose lanes are results of @clear, from `index` times the lanes on";
-  let description = "@clear is a flat circuit on the wires of the public ports.";
-  let arguments = (ins I32Attr:$index, F64Attr:$bound);
+  let description = [{
+    @clear is a flat circuit on the wires of the public ports. `total` bounds the sum of the sizes of
+    the slots in all batches, as `bound` does each.
+  }];
+  let arguments = (ins I32Attr:$index, F64Attr:$bound, OptionalAttr<F64Attr>:$total);
   let assemblyFormat = "$index attr-dict `:` type($result)";
 }
 

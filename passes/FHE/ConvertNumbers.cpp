@@ -31,18 +31,22 @@ private:
     return builder.getType<CiphertextType>(degree, Form::Undecided, CiphertextType::kUndecided);
   }
 
+  FloatAttr ifFinite(double bound) {
+    return std::isfinite(bound) ? builder.getF64FloatAttr(bound) : nullptr;
+  }
+
   Value build(const LaneProgram::Node &node, Location location) {
     using Kind = LaneProgram::Kind;
     MLIRContext *context = builder.getContext();
     const SmallVector<Value> operands = valuesOf(node.operands);
     const CiphertextType undecided = type(CiphertextType::kUndecided);
-    const FloatAttr bound =
-        std::isfinite(node.bound) ? builder.getF64FloatAttr(node.bound) : nullptr;
+    const FloatAttr bound = ifFinite(node.bound);
     switch (node.kind) {
     case Kind::Input:
       return body.addArgument(type(1), location);
     case Kind::Clear:
-      return ClearOp::create(builder, location, type(0), plaintexts++, APFloat(node.bound));
+      return ClearOp::create(builder, location, type(0), plaintexts++, APFloat(node.bound),
+                             ifFinite(node.total));
     case Kind::Constant:
       return ConstantOp::create(builder, location, type(0), toAttribute(context, node.numbers));
     case Kind::Combine:
@@ -151,7 +155,7 @@ LogicalResult convertNumbers(ModuleOp module) {
     return emitError(source->locations[*node],
                      "this function of a secret value needs circuit-approximate first");
   LaneProgram program = lanes == 1
-                            ? spreadRows(formula, inputs)
+                            ? spreadRows(formula, inputs, circuit::getMaxRows(module))
                             : packArrays(formula, inputs, circuit::getOutputPorts(module), lanes);
 
   Region converted;

@@ -167,7 +167,8 @@ private:
     NumberAnalysis::Step step{operands, 1, above[levels[node]] / above[from]};
     step.factor = chain.factors[node] = chooseFactor(node, step);
     if (kind == Kind::Relinearize || kind == Kind::Repack || graph.movesSlots(node)) {
-      const Real noise = kind == Kind::Repack ? analysis.scale.freshBound : operands[0].noise;
+      const Real noise =
+          kind == Kind::Repack ? analysis.scale.freshBound : operands[0].leastNoise();
       step.keyNoise = kKeyNoiseShare *
                       std::max<Real>(noise / scheme.noiseStep(), analysis.scale.roundingBound());
       Real &least = kind == Kind::Relinearize ? chain.relinearizationNoise : chain.rotationNoise;

@@ -30,6 +30,7 @@ struct LaneProgram {
     Number constant = 0;
     uint32_t steps = 0;
     double bound = INFINITY; ///< Of the size of every lane.
+    double total = INFINITY; ///< Bounds the sum of the sizes of a plaintext's slots in all batches.
   };
 
   std::vector<Node> nodes;
@@ -45,8 +46,8 @@ std::vector<uint32_t> productDepths(const Formula &formula);
 std::optional<Formula::NodeId> findSecretFunction(const Formula &formula,
                                                   std::span<const Port> inputs);
 
-/// One row to a slot.
-LaneProgram spreadRows(const Formula &formula, std::span<const Port> inputs);
+/// One row to a slot. A sum over rows takes `maxRows` at most.
+LaneProgram spreadRows(const Formula &formula, std::span<const Port> inputs, uint64_t maxRows);
 
 /// Arrays across `lanes` lanes, a power of two. The formula may not sum over rows, or look up.
 LaneProgram packArrays(const Formula &formula, std::span<const Port> inputs,

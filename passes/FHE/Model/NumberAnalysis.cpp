@@ -99,7 +99,7 @@ NumberAnalysis::NumberAnalysis(const NumberGraph &program, const Parameters &par
     : scale(powerOfTwoScheme().noiseScale(parameters.ring, tail)),
       scheme(makeModel(parameters, scale)), bounds(messageBounds(program)), program(program),
       slots(parameters.slots()), batches(batchesFor(program, parameters, program.maxRows)),
-      estimates(program.graph.size()) {}
+      isApproximate(parameters.scheme == SchemeKind::Ckks), estimates(program.graph.size()) {}
 
 Estimate NumberAnalysis::withFactor(Estimate value, const Number &factor) const {
   if (value.factor != factor) {
@@ -173,16 +173,40 @@ Estimate NumberAnalysis::estimate(NodeId node, const Step &step) const {
     value.noise += keyNoise;
     return value;
   case Kind::RowSum: // Each step doubles all the noise so far.
-    value.noise = slots * (batches * value.noise + keyNoise);
+    value.noise = slots * (batches * value.leastNoise() + keyNoise) +
+                  std::min(value.filledSlots, slots * batches) * (value.noise - value.leastNoise());
+    value.filledSlots = INFINITY;
     return value;
   default:
     return value;
   }
 }
 
+void NumberAnalysis::followWeights(NodeId node, const Step &step) {
+  Estimate &value = estimates[node];
+  const Kind kind = program.graph.kind(node);
+  if (kind == Kind::Encode && value.bound > 0) {
+    value.filledSlots = program.facts[node].total / value.bound * kRoundUp;
+    value.idleNoise = value.noise;
+  }
+  const auto weighted = std::ranges::find_if(step.operands, &Estimate::isWeighted);
+  if (weighted == step.operands.end() || kind == Kind::RowSum)
+    return;
+  // Each rule is affine in one operand's noise and size, so its two ends give all the slots.
+  std::vector<Estimate> operands(step.operands.begin(), step.operands.end());
+  Estimate &idle = operands[weighted - step.operands.begin()];
+  idle.noise = idle.idleNoise;
+  if (idle.isPlaintext)
+    idle.bound = 0;
+  value.filledSlots = idle.filledSlots;
+  value.idleNoise = estimate(node, {operands, step.factor, step.divisor, step.keyNoise}).noise;
+}
+
 void NumberAnalysis::visit(NodeId node, const Step &step) {
   estimates[node] = estimate(node, step);
   estimates[node].bound = bounds[node];
+  if (isApproximate)
+    followWeights(node, step);
 }
 
 } // namespace ringsmith

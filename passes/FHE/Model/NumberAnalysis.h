@@ -60,11 +60,13 @@ private:
   [[nodiscard]] Estimate withFactor(Estimate value, const Number &factor) const;
   [[nodiscard]] Estimate estimate(NodeId node, const Step &step) const;
   [[nodiscard]] Estimate repacked(NodeId node, Real keyNoise) const;
+  void followWeights(NodeId node, const Step &step);
   [[nodiscard]] Real rounding() const { return scheme->noiseStep() * scale.roundingBound(); }
 
   const NumberGraph &program;
   Real slots;
-  Real batches; ///< That a sum over rows may take.
+  Real batches;       ///< That a sum over rows may take.
+  bool isApproximate; ///< Otherwise noise grows with a plaintext's coefficients, not its slots.
   std::vector<Estimate> estimates;
 };
 

@@ -34,6 +34,7 @@ struct NumberGraph {
   struct Facts {
     Combination sum;
     Real bound = INFINITY; ///< No slot is greater in size, if the inputs are within their ranges.
+    Real total = INFINITY; ///< The same for the sum of a plaintext's sizes, in all batches.
     uint32_t steps = 0;    ///< Of a rotation, in lanes.
   };
 

@@ -20,6 +20,16 @@ struct Estimate {
   bool isPlaintext = false;
   /// BFV holds a value in product form times Q. Its coefficients are below this times Q^2.
   Real wideSize = 0;
+
+  /// Weights of rows shrink a value's noise with it. Each slot has a share from 0 to 1, and its
+  /// noise lies that far from `idleNoise` to `noise`. The shares of all batches add up to
+  /// `filledSlots`.
+  Real filledSlots = INFINITY;
+  Real idleNoise = 0;
+
+  [[nodiscard]] bool isWeighted() const { return std::isfinite(filledSlots); }
+  /// In a slot that carries no row.
+  [[nodiscard]] Real leastNoise() const { return isWeighted() ? idleNoise : noise; }
 };
 
 using Terms = std::span<const Estimate>;

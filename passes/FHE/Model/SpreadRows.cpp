@@ -10,8 +10,8 @@ using Step = LaneProgram::Kind;
 
 class Spreader : LaneBuilder {
 public:
-  Spreader(const Formula &formula, std::span<const Port> inputs)
-      : LaneBuilder(formula, inputs), values(formula.nodes.size()) {}
+  Spreader(const Formula &formula, std::span<const Port> inputs, uint64_t maxRows)
+      : LaneBuilder(formula, inputs), maxRows(maxRows), values(formula.nodes.size()) {}
 
   LaneProgram run() && {
     for (NodeId node = 0; node < formula.nodes.size(); ++node)
@@ -63,7 +63,9 @@ private:
       const NodeId count = make(Kind::RowCount, {}, {NumberType::Kind::Integer, {1, 0x1p40}, 0});
       weight = make(Kind::Product, {weight, make(Kind::Function, {count}, share)}, share);
     }
-    return known.emplace(addPlaintext({weight}, origin));
+    const Id weights = known.emplace(addPlaintext({weight}, origin));
+    program.nodes[weights].total = kind == Kind::RowMean ? 1 : static_cast<double>(maxRows);
+    return weights;
   }
 
   Id convert(NodeId node) {
@@ -89,6 +91,7 @@ private:
     }
   }
 
+  uint64_t maxRows;
   std::vector<std::optional<Id>> values;
   std::optional<Id> sumWeights;
   std::optional<Id> meanWeights;
@@ -96,8 +99,8 @@ private:
 
 } // namespace
 
-LaneProgram spreadRows(const Formula &formula, std::span<const Port> inputs) {
-  return Spreader(formula, inputs).run();
+LaneProgram spreadRows(const Formula &formula, std::span<const Port> inputs, uint64_t maxRows) {
+  return Spreader(formula, inputs, maxRows).run();
 }
 
 } // namespace ringsmith

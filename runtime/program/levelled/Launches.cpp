@@ -230,6 +230,8 @@ void rs_accumulate(RsEvaluation *evaluation, uint32_t table, uint32_t count, uin
                                       move.from, totals.data(), move.to}));
       totals = totals.subspan(words);
     }
+    if (totals.empty()) // What follows works on the totals, which are one row.
+      onRing(evaluation).rows = 1;
   });
 }
 

@@ -43,11 +43,13 @@ def draw_rows(count: int) -> list[tuple[float, float]]:
     return rows
 
 
-def compile_program(path: Path, outputs: dict[str, float], *flags: str) -> dict[str, object]:
+def compile_program(
+    path: Path, outputs: dict[str, float], *flags: str, heading: str = ""
+) -> dict[str, object]:
     ports = ", ".join(f"y{i}: real within {within}" for i, within in enumerate(outputs.values()))
     path.with_suffix(".circ").write_text(
-        f"{HELPERS}circuit c(secret a: real<-1, 1>, secret b: real<-1, 1>) -> ({ports}) {{\n"
-        f"  return {', '.join(outputs)};\n}}\n"
+        f"{HELPERS}circuit c(secret a: real<-1, 1>, secret b: real<-1, 1>) {heading}\n"
+        f"    -> ({ports}) {{ return {', '.join(outputs)}; }}\n"
     )
     report: dict[str, object] = json.loads(
         ringsmith("compile", path.with_suffix(".circ"), *TOY, *flags, "-o", path, "--report", "-")
@@ -55,14 +57,18 @@ def compile_program(path: Path, outputs: dict[str, float], *flags: str) -> dict[
     return report
 
 
-def check(
-    program: Path, rows: list[tuple[float, float]], columns: list[tuple[Function, float]]
-) -> None:
+def run(program: Path, rows: list[tuple[float, float]]) -> list[list[str]]:
     text = "a,b\n" + "".join(f"{a},{b}\n" for a, b in rows)
     printed = subprocess.run(
         [program, "run", "--input", "-"], input=text, capture_output=True, text=True, check=True
     ).stdout
-    found = [line.split(",") for line in printed.splitlines()]
+    return [line.split(",") for line in printed.splitlines()]
+
+
+def check(
+    program: Path, rows: list[tuple[float, float]], columns: list[tuple[Function, float]]
+) -> None:
+    found = run(program, rows)
     for column, (function, within) in enumerate(columns):
         due = "".join(f"{function(a, b)}\n" for a, b in rows)
         got = "".join(f"{line[column]}\n" for line in found)
@@ -99,3 +105,18 @@ check(folder / "chained", [(a, 0) for a in (0, 1, -1, 0.95, -0.5, 0.05, 0.9)], [
 report = compile_program(folder / "deep", {"sign(" * 8 + "a" + f", {GAP})" * 8: 0.05})
 assert report["bootstraps"] == 8, report
 check(folder / "deep", draw_rows(7), [FUNCTIONS[f"sign(a, {GAP})"]])
+
+# Tables before totals and after one, with a second batch that is partly filled.
+totals: dict[str, float] = {
+    f"mean(table(a > b within {GAP}) over rows)": 0.02,
+    f"sum(table(sign(a, {GAP})) over rows)": 20,
+    "table(abs(mean(b over rows) / 2 - 0.5))": 0.1,
+}
+compile_program(folder / "totals", totals, heading="over 1100 rows")
+for rows in (draw_rows(1), draw_rows(1100)):
+    share = sum(a > b for a, b in rows) / len(rows)
+    signs = sum(math.copysign(1, a) for a, _ in rows)
+    distance = abs(sum(b for _, b in rows) / len(rows) / 2 - 0.5)
+    found = run(folder / "totals", rows)[1]
+    for got, due, within in zip(found, (share, signs, distance), totals.values(), strict=True):
+        assert abs(float(got) - due) <= within, (len(rows), got, due)
