@@ -1,11 +1,11 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Exec/ExecOps.h"
 #include "explain/Explanation.h"
+#include "passes/FHE/Model/LookupCost.h"
 #include "passes/FHE/NumberProgram.h"
 #include "passes/Gates/Module.h"
 #include "passes/Gates/Passes.h"
 #include "passes/Pipeline.h"
-#include "runtime/params/Torus.h"
 
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
@@ -113,9 +113,6 @@ double costOf(exec::LaunchOp launch, const Parameters &parameters, ArrayRef<int6
            scheme.keySwitchCost({step.getLimbs(), step.getSpecial()},
                                 parameters.keys[keys[0]].digitLimbs);
   }
-  case exec::Kind::Lookup: // Its repacking, with every diagonal.
-    return launch.getCount() * step.getIndex() * step.getKept() * parameters.lookupRing / 2.0 *
-           (scheme.costs().transform + 4 * scheme.costs().move);
   case exec::Kind::ToNtt:
     return limbs * scheme.costs().transform;
   case exec::Kind::ToCoefficients:
@@ -210,19 +207,30 @@ void explainLaunches(ModuleOp module, Explanation &explanation) {
       limbUnits.push_back(units.getInt());
   const double scale = reductionSlowdown(parameters.ring) *
                        static_cast<double>(parameters.ring.nttSize()) / (1U << 17);
-  for (exec::LaunchOp launch :
-       module.lookupSymbol<func::FuncOp>(circuit::kMainName).getOps<exec::LaunchOp>()) {
-    explanation.seconds[stringifyKind(launch.getStep().getKind()).str()] +=
-        1e-6 *
-        (scale * costOf(launch, parameters, limbUnits) + costModel(parameters).costs().launch);
-    if (launch.getStep().getKind() == exec::Kind::Lookup)
-      explanation.seconds["bootstrap"] +=
-          1e-6 * launch.getCount() * launch.getStep().getIndex() *
-          findTorusSet(parameters.lookupRing)
-              ->launchMicroseconds(std::min<uint64_t>(parameters.slots(),
-                                                      fhe::getParametersAttr(module).getBatch()));
+  const auto launches =
+      module.lookupSymbol<func::FuncOp>(circuit::kMainName).getOps<exec::LaunchOp>();
+  const auto addsToTotals = [](exec::LaunchOp launch) {
+    return launch.getStep().getKind() == exec::Kind::Accumulate;
+  };
+  auto additionsLeft = llvm::count_if(launches, addsToTotals);
+  uint64_t rows = std::min<uint64_t>(parameters.slots(), fhe::getParametersAttr(module).getBatch());
+  for (exec::LaunchOp launch : launches) {
+    const exec::StepAttr step = launch.getStep();
+    if (addsToTotals(launch) && --additionsLeft == 0)
+      rows = 1;
+    if (step.getKind() == exec::Kind::Lookup) {
+      const LookupTime time = lookupTime(parameters, step.getKept(), rows);
+      const double values = 1e-6 * launch.getCount();
+      explanation.seconds["extract"] += values * time.extraction;
+      explanation.seconds["bootstrap"] += values * step.getIndex() * time.bootstraps;
+      explanation.seconds["repack"] += values * step.getIndex() * time.repacking;
+    } else {
+      explanation.seconds[stringifyKind(step.getKind()).str()] +=
+          1e-6 *
+          (scale * costOf(launch, parameters, limbUnits) + costModel(parameters).costs().launch);
+    }
     if (const auto live = launch->getAttrOfType<IntegerAttr>("live")) {
-      uint64_t &most = explanation.liveBytes[launch.getStep().getLimbs()];
+      uint64_t &most = explanation.liveBytes[step.getLimbs()];
       most = std::max<uint64_t>(most, live.getInt() * parameters.unitBytes());
     }
   }

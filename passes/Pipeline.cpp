@@ -14,7 +14,8 @@ namespace ringsmith {
 using enum Optimization;
 
 void buildCircuitPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
-  manager.addPass(createCircuitApproximate({options.ring, options.insecure}));
+  manager.addPass(createCircuitChooseTables({options.batchRows, options.securityBits, options.ring,
+                                             options.insecure, options.scheme, options.wordBits}));
   manager.addPass(createCircuitMeasure());
   if (options.level >= 2)
     manager.addPass(createCircuitBalanceProducts());

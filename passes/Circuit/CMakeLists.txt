@@ -14,8 +14,9 @@ target_link_libraries(ringsmith_number_algorithms PUBLIC ringsmith_netlist rings
                       PRIVATE ringsmith_mpfr)
 
 add_library(ringsmith_circuit_passes STATIC
-  Inline.cpp NumberModule.cpp Pipelines.cpp ReadNumbers.cpp RemoveDeadGates.cpp RewriteNumbers.cpp
-  Simplify.cpp SplitNumbers.cpp SplitWires.cpp SynthesizeTables.cpp Unroll.cpp Wiring.cpp
+  ApproximateMain.cpp Inline.cpp NumberModule.cpp Pipelines.cpp ReadNumbers.cpp RemoveDeadGates.cpp
+  RewriteNumbers.cpp Simplify.cpp SplitNumbers.cpp SplitWires.cpp SynthesizeTables.cpp Unroll.cpp
+  Wiring.cpp
   tables/NormalForm.cpp tables/ProductCover.cpp tables/Search.cpp tables/Synthesis.cpp)
 add_dependencies(ringsmith_circuit_passes ringsmith_circuit_passes_generated)
 target_link_libraries(ringsmith_circuit_passes PUBLIC ringsmith_circuit_dialect

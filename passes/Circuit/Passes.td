@@ -60,8 +60,8 @@ def CircuitApproximate : Pass<"circuit-approximate", "::mlir::ModuleOp"> {
     ceil(log2 d), not counting constant factors. If degree 1024 is not enough, the error names a
     precision that can be met. Assumes the flat form; a circuit of bits is untouched.
 
-    Where the circuit asks for a table, or polynomials would make it too deep for any ring, a function
-    becomes a `lookup` and the polynomial of its modular reduction.
+    Where the circuit asks for a table, a function becomes a `lookup` and the polynomial of its
+    modular reduction.
   }];
   let options = [
     Option<"ring", "ring", "unsigned", "0", "The index m of the only ring to consider">,

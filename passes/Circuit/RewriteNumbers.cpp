@@ -1,8 +1,7 @@
 // The passes that change a flat circuit of numbers. The work is done in numbers/.
-#include "dialects/Circuit/Ports.h"
+#include "passes/Circuit/ApproximateMain.h"
 #include "passes/Circuit/NumberModule.h"
 #include "passes/Circuit/Passes.h"
-#include "passes/Circuit/numbers/Approximate.h"
 #include "passes/Circuit/numbers/Balance.h"
 #include "runtime/params/Lookup.h"
 
@@ -20,12 +19,7 @@ struct ApproximatePass : impl::CircuitApproximateBase<ApproximatePass> {
   using Base::Base;
 
   void runOnOperation() override {
-    const auto approximate = [&](const numbers::TracedFormula &formula,
-                                 const std::vector<bool> &secretInputs) {
-      return numbers::approximate(formula, secretInputs, circuit::getOutputPorts(getOperation()),
-                                  lookup::chooseSet(ring, insecure));
-    };
-    if (failed(rewriteMain(getOperation(), approximate)))
+    if (failed(approximateMain(getOperation(), lookup::chooseSet(ring, insecure))))
       signalPassFailure();
   }
 };

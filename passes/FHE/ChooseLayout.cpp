@@ -3,10 +3,9 @@
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Model/LaneProgram.h"
 #include "passes/FHE/NumberProgram.h"
-#include "runtime/support/Error.h"
+#include "passes/FHE/PredictNumbers.h"
 
 #include "mlir/Pass/Pass.h"
-#include "mlir/Pass/PassManager.h"
 
 #include <bit>
 
@@ -57,38 +56,15 @@ struct ChooseLayoutPass : impl::CircuitChooseLayoutBase<ChooseLayoutPass> {
     module->setAttr(kLanesAttrName, Builder(module).getI64IntegerAttr(static_cast<int64_t>(lanes)));
   }
 
-  /// Infinite if it fits no ring. Later passes say why.
   double predict(size_t lanes) {
-    const ScopedDiagnosticHandler silence(&getContext(), [](Diagnostic &) { return success(); });
     OwningOpRef<ModuleOp> copy = getOperation().clone();
     setLanes(*copy, lanes);
-    PassManager schedule(&getContext());
-    schedule.enableVerifier(false);
-    schedule.addPass(createCircuitToFHE());
-    schedule.addPass(createFHERelinearize());
-    schedule.addPass(createFHEPlaceSwitches());
-    if (failed(schedule.run(*copy)))
-      return INFINITY;
-    const FailureOr<Program> program = Program::read(*copy, Decided::Forms);
-    if (failed(program))
-      return INFINITY;
-    const FailureOr<NumberGraph> numbers = readNumbers(*copy, *program);
-    try {
-      if (failed(numbers) || (ring != 0 && !Ring(ring).isPowerOfTwo()))
-        return INFINITY;
-    } catch (const Error &) {
-      return INFINITY;
-    }
-    if (!computesOnNumbers(findScheme(scheme).value_or(SchemeKind::Bgv)))
-      return INFINITY;
-    const std::optional<NumberSelection> selection =
-        searchParameters(*numbers, {.batch = batch,
-                                    .security = security,
-                                    .ring = ring,
-                                    .insecure = insecure,
-                                    .scheme = scheme,
-                                    .word = word});
-    return selection ? selection->cost : INFINITY;
+    return predictNumbers(std::move(copy), {.batch = batch,
+                                            .security = security,
+                                            .ring = ring,
+                                            .insecure = insecure,
+                                            .scheme = scheme,
+                                            .word = word});
   }
 };
 

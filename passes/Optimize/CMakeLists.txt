@@ -12,7 +12,7 @@ target_link_libraries(ringsmith_logic PUBLIC ringsmith_netlist LLVM
 ringsmith_tablegen(ringsmith_optimize_passes_generated Passes.td Passes.h.inc
                    "-gen-pass-decls -name=Optimize")
 
-add_library(ringsmith_optimize_passes STATIC Optimize.cpp PredictCost.cpp)
+add_library(ringsmith_optimize_passes STATIC ChooseTables.cpp Optimize.cpp PredictCost.cpp)
 add_dependencies(ringsmith_optimize_passes ringsmith_optimize_passes_generated)
 target_link_libraries(ringsmith_optimize_passes PUBLIC ringsmith_circuit_passes ringsmith_fhe_passes
                       PRIVATE ringsmith_exec_passes ringsmith_gates_model ringsmith_logic)

@@ -7,6 +7,18 @@ defvar targetOptions = [
   Option<"insecure", "insecure", "bool", "false", "Accept that ring even if it is too small">,
   Option<"scheme", "scheme", "std::string", "\"auto\"", "auto, or the name of a scheme">];
 
+def CircuitChooseTables : Pass<"circuit-choose-tables", "::mlir::ModuleOp"> {
+  let summary = "Replace each function of a secret by a polynomial or a table, whichever is faster";
+  let description = [{
+    Does what `circuit-approximate` does. Where that leaves polynomials on paths of over 28, 20 or 11
+    levels, it schedules a copy with tables for those, if they are precise enough. It keeps the one
+    that is predicted to be fastest for the batch, and the polynomials if none fits a ring.
+  }];
+  let options = !listconcat(targetOptions, [
+    Option<"word", "word", "unsigned", "32", "Bits of a word: 32 or 64">]);
+  let dependentDialects = ["::ringsmith::fhe::FHEDialect"];
+}
+
 def CircuitPredictCost : Pass<"circuit-predict-cost", "::mlir::ModuleOp"> {
   let summary = "Note the predicted cost of evaluating a flat circuit";
   let description = [{

@@ -205,23 +205,51 @@ def add_bootstrapping(bundle: Bundle) -> None:
         bundle.add_test(kind, "table-toy", EXAMPLES / "relu.circ", *toy_table, tolerance="0.04")
 
 
-def add_tables_in_a_row(bundle: Bundle) -> None:
-    """Seven rows leave most slots without one, and 4,096 fill more than the LWE dimension."""
+def add_table_test(
+    bundle: Bundle, name: str, source: str, inputs: list[float], due: list[float], within: str
+) -> None:
+    """A circuit from the column `a` to the column `y`."""
+    circuit = bundle.folder / "rows" / name / "table.circ"
+    circuit.parent.mkdir()
+    circuit.write_text(source)
+    circuit.with_suffix(".csv").write_text("a\n" + "".join(f"{a:.6f}\n" for a in inputs))
+    circuit.with_suffix(".expected.csv").write_text("y\n" + "".join(f"{y:.6f}\n" for y in due))
+    flags = ("--batch", str(len(inputs)))
+    bundle.add_test("rows", name, circuit, *flags, tolerance=within, needs_gpu=len(inputs) > 7)
+
+
+def add_tables(bundle: Bundle) -> None:
+    def spread(rows: int) -> list[float]:
+        return [2 * row / (rows - 1) - 1 for row in range(rows)]
+
+    def source(result: str, within: str, heading: str = "") -> str:
+        return (
+            f"circuit c(secret a: real<-1, 1>) {heading} -> (y: real within {within}) {{\n"
+            f"  return {result};\n}}\n"
+        )
+
+    # Seven rows leave most slots without one, and 4,096 fill more than the LWE dimension.
+    chained = source("table(abs(table(abs(a)) - 0.5)) * 2", "0.3")
     for rows in (7, 4096):
-        name = f"tables-chained-{rows}"
-        circuit = bundle.folder / "rows" / name / "chained.circ"
-        circuit.parent.mkdir()
-        circuit.write_text(
-            "circuit chained(secret a: real<-1, 1>) -> (y: real within 0.3) {\n"
-            "  return table(abs(table(abs(a)) - 0.5)) * 2;\n}\n"
-        )
-        values = [2 * row / (rows - 1) - 1 for row in range(rows)]
-        circuit.with_suffix(".csv").write_text("a\n" + "".join(f"{a:.6f}\n" for a in values))
-        circuit.with_suffix(".expected.csv").write_text(
-            "y\n" + "".join(f"{2 * abs(abs(a) - 0.5):.6f}\n" for a in values)
-        )
-        flags = ("--batch", str(rows))
-        bundle.add_test("rows", name, circuit, *flags, tolerance="0.3", needs_gpu=rows > 7)
+        due = [2 * abs(abs(a) - 0.5) for a in spread(rows)]
+        add_table_test(bundle, f"tables-chained-{rows}", chained, spread(rows), due, "0.3")
+
+    # The compiler makes a table of the jump.
+    inputs = [a for a in spread(1000) if abs(abs(a) - 0.5) > 0.2]
+    due = [1 if abs(a) > 0.5 else -1 for a in inputs]
+    chosen = source("sign(table(abs(a)) - 0.5, 0.2)", "0.05")
+    add_table_test(bundle, "tables-chosen", chosen, inputs, due, "0.05")
+
+    # More rows than the slots of a batch.
+    inputs = [a for a in spread(50000) if abs(a - 0.2) > 0.2]
+    share = sum(a > 0.2 for a in inputs) / len(inputs)
+    above = "mean(table(a > 0.2 within 0.2) over rows)"
+    for name, result, total, within in (
+        ("tables-mean", above, share, "0.01"),
+        ("tables-of-mean", f"table(abs({above} - 0.6))", abs(share - 0.6), "0.1"),
+    ):
+        text = source(result, within, "over 50000 rows")
+        add_table_test(bundle, name, text, inputs, [total], within)
 
 
 def add_gentry_halevi(bundle: Bundle) -> None:
@@ -318,7 +346,7 @@ def main() -> None:
     add_numbers(bundle)
     add_wide_words(bundle)
     add_bootstrapping(bundle)
-    add_tables_in_a_row(bundle)
+    add_tables(bundle)
     add_gentry_halevi(bundle)
     add_ntru(bundle)
     add_public_circuits(bundle)

@@ -193,12 +193,15 @@ const Manifest &Compilation::asWritten() {
 }
 
 void Compilation::advanceTo(Stage stage) {
+  // Whether a function of numbers becomes a table depends on the parameters that it must fit.
+  const Stage constrained =
+      circuit::hasNumbers(*module) && options.emit != Stage::Circuit ? Stage::Circuit : Stage::Fhe;
   for (; next <= stage; next = static_cast<Stage>(static_cast<int>(next) + 1)) {
     if (next == Stage::Circuit)
       asWritten();
-    if (next == Stage::Fhe && options.stored)
+    if (next == constrained && options.stored)
       fhe::adoptParameters(*module, *options.stored);
-    if (next == Stage::Fhe && options.spareDepth != 0)
+    if (next == constrained && options.spareDepth != 0)
       fhe::setSpareDepth(*module, options.spareDepth);
     runPasses(passesFor(next));
     if (next == Stage::Fhe)

@@ -13,6 +13,7 @@
 #include "runtime/netlist/NumberText.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <map>
@@ -26,9 +27,10 @@ using enum Formula::Function;
 
 constexpr unsigned kMaxRelaxations = 24;
 constexpr unsigned kMarginDigits = 12;
-/// About the most levels of polynomials that the largest ring holds. Each needs more bits than a
-/// plain product, as their large coefficients magnify the noise.
-constexpr uint32_t kMostDepth = 28;
+/// The levels that a secure table's modular reduction takes, so no shorter path gains by one.
+constexpr uint32_t kTableDepth = 11;
+/// The first is about the most levels of polynomials that the largest ring holds.
+constexpr std::array<uint32_t, 3> kDepthLimits{28, 20, kTableDepth};
 
 struct Polynomial {
   Interval domain; ///< What its range of -1 to 1 stands for.
@@ -49,11 +51,11 @@ struct Shortfall {
 class Planner {
 public:
   Planner(SampledFormula sampled, const std::vector<bool> &secretInputs, const TorusSet &set)
-      : expanded(expandMaxima(sampled.formula, secretInputs)), samples(std::move(sampled.samples)),
-        set(set), isApproximated(formula.spreadFrom(secretInputs)) {
+      : formula(expandMaxima(sampled.formula, secretInputs)), samples(std::move(sampled.samples)),
+        set(set), isSecret(formula.spreadFrom(secretInputs)), isApproximated(formula.nodes.size()) {
     for (NodeId id = 0; id < formula.nodes.size(); ++id) {
       const Node &node = formula.nodes[id];
-      isApproximated[id] = isApproximated[id] && node.kind == Kind::Function &&
+      isApproximated[id] = isSecret[id] && node.kind == Kind::Function &&
                            (node.function <= Step || node.function == Table);
     }
   }
@@ -80,34 +82,38 @@ public:
                                               : ""));
   }
 
-  /// The functions of the sampled formula on any path whose polynomials are too deep. All of them
-  /// must be tables, as a polynomial would magnify the noise of a table before it.
-  [[nodiscard]] std::set<NodeId> findTooDeep(const Plan &plan) const {
+  /// The polynomials on any path of over `limit` levels between inputs, tables and outputs. If one
+  /// of a path became a table all must, as a polynomial would magnify the noise of a table before
+  /// it.
+  [[nodiscard]] Functions findDeeperThan(const Plan &plan, uint32_t limit) const {
     const size_t count = formula.nodes.size();
+    const auto isTable = [&](NodeId id) {
+      return isApproximated[id] && formula.nodes[id].function == Table;
+    };
     std::vector<uint32_t> own(count);
-    for (const auto &[id, replacement] : plan.replacements)
-      if (const auto *polynomial = std::get_if<Polynomial>(&replacement))
-        own[id] = std::bit_width(polynomial->fit->coefficients.size());
-    std::vector<uint32_t> before(count);
-    std::vector<uint32_t> after(count);
-    for (NodeId id = 0; id < count; ++id)
+    std::vector<uint32_t> upTo(count);
+    for (NodeId id = 0; id < count; ++id) {
+      if (isApproximated[id] && !isTable(id))
+        own[id] =
+            std::bit_width(std::get<Polynomial>(plan.replacements.at(id)).fit->coefficients.size());
+      else if (isSecret[id] && formula.nodes[id].kind == Kind::Product)
+        own[id] = 1;
       for (const NodeId operand : formula.nodes[id].operands)
-        before[id] = std::max(before[id], before[operand] + own[operand]);
-    std::set<NodeId> chosen;
+        upTo[id] = isTable(id) ? kTableDepth : std::max(upTo[id], upTo[operand] + own[id]);
+    }
+    std::vector<uint32_t> after(count);
+    Functions found;
     for (NodeId id = count; id-- > 0;) {
+      if (isTable(id))
+        continue;
       for (const NodeId operand : formula.nodes[id].operands)
         after[operand] = std::max(after[operand], after[id] + own[id]);
-      if (own[id] != 0 && before[id] + own[id] + after[id] > kMostDepth)
-        chosen.insert(expanded.sources[id]);
+      if (isApproximated[id] && upTo[id] + after[id] > limit)
+        found.insert(formula.origins[id]);
     }
-    return chosen;
+    return found;
   }
 
-  const ExpandedFormula expanded;
-  const TracedFormula &formula = expanded.formula;
-  const std::vector<Samples> samples;
-
-private:
   std::variant<Plan, Shortfall> plan(std::span<const Port> outputs, bool isFinal) {
     const std::vector<Allowance> allowances = shareOutErrors(formula, isApproximated, outputs);
     Plan plan;
@@ -142,6 +148,9 @@ private:
     return plan;
   }
 
+  const TracedFormula formula;
+
+private:
   /// Adds its own error to `error`, and keeps that within `allowed` if it can.
   Polynomial fitPolynomial(const Node &node, double inherited, double allowed, bool isFinal,
                            double &error) {
@@ -187,7 +196,9 @@ private:
     return "";
   }
 
+  std::vector<Samples> samples;
   const TorusSet &set;
+  std::vector<bool> isSecret;
   std::vector<bool> isApproximated;
   Fitter fitter;
 };
@@ -223,24 +234,36 @@ TracedFormula carryOut(const TracedFormula &formula, const Plan &plan, const Tor
 
 } // namespace
 
-TracedFormula approximate(const TracedFormula &written, const std::vector<bool> &secretInputs,
+Approximation approximate(const TracedFormula &written, const std::vector<bool> &secretInputs,
                           std::span<const Port> outputs, const TorusSet &set) {
   Planner planner(sampleTables(written, secretInputs, set, /*takesOutLines=*/true), secretInputs,
                   set);
   const Plan plan = planner.planOrFail(outputs);
   if (plan.replacements.empty())
-    return planner.formula;
-  if (const std::set<NodeId> tooDeep = planner.findTooDeep(plan);
-      !tooDeep.empty() && planner.samples.empty())
-    try {
-      // A line beside a table would carry the depth past it.
-      Planner refreshing(sampleTables(askForTables(written, tooDeep), secretInputs, set, false),
-                         secretInputs, set);
-      return carryOut(refreshing.formula, refreshing.planOrFail(outputs), set);
-    } catch (const FormulaError &) { // NOLINT(bugprone-empty-catch)
-      // Tables are too coarse. The polynomials may yet fit, or their refusal will say how deep.
-    }
-  return carryOut(planner.formula, plan, set);
+    return {planner.formula, {}};
+  Approximation result{carryOut(planner.formula, plan, set), {}};
+  for (const uint32_t limit : kDepthLimits)
+    if (Functions deep = planner.findDeeperThan(plan, limit);
+        !deep.empty() && (result.deep.empty() || deep != result.deep.back()))
+      result.deep.push_back(std::move(deep));
+  return result;
+}
+
+std::optional<TracedFormula> tabulate(const TracedFormula &written,
+                                      const std::vector<bool> &secretInputs,
+                                      std::span<const Port> outputs, const TorusSet &set,
+                                      const Functions &chosen) try {
+  const TracedFormula asking = askForTables(written, chosen);
+  // A line beside a table makes it more precise, but carries the depth past it.
+  for (const bool takesOutLines : {false, true}) {
+    Planner planner(sampleTables(asking, secretInputs, set, takesOutLines), secretInputs, set);
+    const std::variant<Plan, Shortfall> outcome = planner.plan(outputs, /*isFinal=*/true);
+    if (const auto *plan = std::get_if<Plan>(&outcome))
+      return carryOut(planner.formula, *plan, set);
+  }
+  return std::nullopt;
+} catch (const FormulaError &) { // A table's wider range left the domain of a later function.
+  return std::nullopt;
 }
 
 } // namespace ringsmith::numbers

@@ -4,13 +4,30 @@
 #include "runtime/netlist/Netlist.h"
 #include "runtime/params/Torus.h"
 
+#include <optional>
+#include <set>
+
 namespace ringsmith::numbers {
 
+/// Function nodes, by their origins.
+using Functions = std::set<Origin>;
+
+struct Approximation {
+  TracedFormula formula;
+  /// Polynomials that lie on deep paths, which tables would shorten. Each set holds the one before.
+  std::vector<Functions> deep;
+};
+
 /// Replaces each function of a secret by the polynomial of least degree that keeps the outputs
-/// within half their precisions. It takes a look-up under `set` where the circuit asks for a table,
-/// or where polynomials would be too deep. Takes and gives proven ranges. If nothing will do, the
-/// failure names precisions that can be met.
-TracedFormula approximate(const TracedFormula &written, const std::vector<bool> &secretInputs,
+/// within half their precisions, or by a look-up under `set` where the circuit asks for a table.
+/// Takes and gives proven ranges. If nothing will do, the failure names precisions that can be met.
+Approximation approximate(const TracedFormula &written, const std::vector<bool> &secretInputs,
                           std::span<const Port> outputs, const TorusSet &set);
+
+/// The same with tables for the functions `chosen` too, if they are precise enough.
+std::optional<TracedFormula> tabulate(const TracedFormula &written,
+                                      const std::vector<bool> &secretInputs,
+                                      std::span<const Port> outputs, const TorusSet &set,
+                                      const Functions &chosen);
 
 } // namespace ringsmith::numbers

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace ringsmith::numbers {
 namespace {
@@ -112,34 +111,28 @@ NodeId addMaximum(const AddNode &add, const Node &maximum, const AddNode &addDis
 
 } // namespace
 
-ExpandedFormula expandMaxima(const TracedFormula &formula, const std::vector<bool> &secretInputs) {
-  ExpandedFormula expanded{formula, std::vector<NodeId>(formula.nodes.size())};
-  std::iota(expanded.sources.begin(), expanded.sources.end(), 0);
+TracedFormula expandMaxima(const TracedFormula &formula, const std::vector<bool> &secretInputs) {
   if (std::ranges::none_of(formula.nodes, [](const Node &node) { return isFunction(node, Max); }))
-    return expanded;
+    return formula;
   const std::vector<bool> isSecret = formula.spreadFrom(secretInputs);
-  expanded.sources.resize(formula.inputs);
-  expanded.formula = formula.rebuild([&](TracedFormula &built, NodeId id, Node node) {
-    const AddNode add = [&](Node part) {
-      expanded.sources.push_back(id);
-      return built.add(std::move(part), formula.origins[id]);
-    };
+  TracedFormula expanded = formula.rebuild([&](TracedFormula &built, NodeId id, Node node) {
+    const AddNode add = [&](Node part) { return built.add(std::move(part), formula.origins[id]); };
     if (!isSecret[id] || !isFunction(node, Max))
       return add(std::move(node));
     const auto &[low, high] = node.type.range;
     return add(makeFunction(Assume, addMaximum(add, node, add), {low, high}));
   });
-  proveRanges(expanded.formula);
+  proveRanges(expanded);
   return expanded;
 }
 
-TracedFormula askForTables(const TracedFormula &formula, const std::set<NodeId> &chosen) {
+TracedFormula askForTables(const TracedFormula &formula, const std::set<Origin> &chosen) {
   TracedFormula asking = formula.rebuild([&](TracedFormula &built, NodeId id, Node node) {
     const AddNode add = [&](Node part) { return built.add(std::move(part), formula.origins[id]); };
     const auto isConstant = [&](NodeId operand) {
       return built.nodes[operand].kind == Kind::Sum && built.nodes[operand].operands.empty();
     };
-    if (!chosen.contains(id))
+    if (!chosen.contains(formula.origins[id]))
       return add(std::move(node));
     if (isFunction(node, Max) && std::ranges::none_of(node.operands, isConstant))
       return addMaximum(add, node, [&](Node abs) { return addTableOf(add, std::move(abs), 0); });

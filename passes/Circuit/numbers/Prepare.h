@@ -8,19 +8,14 @@
 
 namespace ringsmith::numbers {
 
-struct ExpandedFormula {
-  TracedFormula formula;
-  std::vector<NodeId> sources; ///< For each node, the one that it was made for.
-};
-
 /// Writes each `Max` of a secret with `Abs`, and assumes its range. Takes and gives proven ranges.
 ///
 /// Tables must have been sampled first. In a slot without a row, or for a row in a gap, a table
 /// gives any value in its own range, so no range may count on how it relates to its variable.
-ExpandedFormula expandMaxima(const TracedFormula &formula, const std::vector<bool> &secretInputs);
+TracedFormula expandMaxima(const TracedFormula &formula, const std::vector<bool> &secretInputs);
 
-/// The same formula with a table asked for at each of the function nodes `chosen`.
-TracedFormula askForTables(const TracedFormula &formula, const std::set<NodeId> &chosen);
+/// The same formula with a table asked for at each function whose origin is `chosen`.
+TracedFormula askForTables(const TracedFormula &formula, const std::set<Origin> &chosen);
 
 /// Here a `Table` of a secret takes its variable as its operand. Its parameters are its range and
 /// its steepest slope, and its constant is the position of its samples.

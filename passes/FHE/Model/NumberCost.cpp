@@ -1,7 +1,7 @@
 #include "passes/FHE/Model/NumberCost.h"
 
+#include "passes/FHE/Model/LookupCost.h"
 #include "passes/FHE/Model/NumberAnalysis.h"
-#include "runtime/params/Lookup.h"
 
 #include <set>
 
@@ -57,9 +57,6 @@ public:
       return rotation(node);
     case Kind::RowSum:
       return summingSteps == 0 ? 0 : summingSteps * (rotation(node) + 6 * own * costs.move);
-    case Kind::Repack: // With every diagonal. The bootstraps take the same time on any ring.
-      return parameters.lookupRing / 2.0 *
-             (own * (costs.transform + 4 * costs.move) + rotation(node) / lookup::kBabySteps);
     default:
       return 0;
     }
@@ -107,11 +104,20 @@ double predictedTime(const NumberGraph &program, const NumberSelection &selectio
   const auto batches = static_cast<double>(batchesFor(program, selection.parameters, rows));
   std::vector<bool> runsOnce(graph.size());
   std::set<std::pair<Kind, uint32_t>> launched;
+  const uint64_t batchRows = std::min<uint64_t>(rows, selection.parameters.slots());
+  size_t lookups = 0;
   double time = 0;
   for (NodeId node = 0; node < graph.size(); ++node) {
     runsOnce[node] = graph.kind(node) == Kind::RowSum;
     for (const NodeId operand : graph.operands(node))
       runsOnce[node] = runsOnce[node] || runsOnce[operand];
+    if (graph.kind(node) == Kind::Repack) {
+      runsOnce[node] = runsOnce[graph.lookedUp(lookups++)];
+      const LookupTime steps =
+          lookupTime(selection.parameters, pricing.limbs(node), runsOnce[node] ? 1 : batchRows);
+      time +=
+          (runsOnce[node] ? 1 : batches) * (steps.extraction + steps.bootstraps + steps.repacking);
+    }
     const bool isFirst = launched.emplace(graph.kind(node), selection.levels[node]).second;
     time +=
         (runsOnce[node] ? 1 : batches) *

@@ -1,0 +1,34 @@
+#include "passes/Circuit/ApproximateMain.h"
+
+#include "dialects/Circuit/Ports.h"
+#include "passes/Circuit/NumberModule.h"
+
+using namespace mlir;
+using namespace ringsmith::numbers;
+
+namespace ringsmith {
+
+FailureOr<std::vector<Functions>> approximateMain(ModuleOp module, const TorusSet &set) {
+  std::vector<Functions> deep;
+  const auto rewrite = [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
+    Approximation made = approximate(written, secretInputs, circuit::getOutputPorts(module), set);
+    deep = std::move(made.deep);
+    return std::move(made.formula);
+  };
+  if (failed(rewriteMain(module, rewrite)))
+    return failure();
+  return deep;
+}
+
+bool tabulateMain(ModuleOp copy, const TorusSet &set, const Functions &chosen) {
+  bool isPrecise = false;
+  const auto rewrite = [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
+    std::optional<TracedFormula> made =
+        tabulate(written, secretInputs, circuit::getOutputPorts(copy), set, chosen);
+    isPrecise = made.has_value();
+    return std::move(made).value_or(written);
+  };
+  return succeeded(rewriteMain(copy, rewrite)) && isPrecise;
+}
+
+} // namespace ringsmith

@@ -1,0 +1,72 @@
+#include "dialects/Circuit/ToFormula.h"
+#include "dialects/FHE/FHEOps.h"
+#include "passes/Circuit/ApproximateMain.h"
+#include "passes/Circuit/Passes.h"
+#include "passes/FHE/PredictNumbers.h"
+#include "passes/Optimize/Passes.h"
+#include "runtime/params/Lookup.h"
+
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+
+#define GEN_PASS_DEF_CIRCUITCHOOSETABLES
+#include "passes/Optimize/Passes.h.inc"
+
+namespace {
+
+struct ChooseTablesPass : impl::CircuitChooseTablesBase<ChooseTablesPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (!circuit::hasNumbers(module))
+      return;
+    const TorusSet &set = lookup::chooseSet(ring, insecure);
+    OwningOpRef<ModuleOp> written = module.clone();
+    const FailureOr<std::vector<numbers::Functions>> deep = approximateMain(module, set);
+    if (failed(deep))
+      return signalPassFailure();
+    if (deep->empty() || word != 32 || (security > set.securityBits && !insecure))
+      return;
+
+    const uint64_t leastRows = circuit::getMaxRows(module) != 0 ? 1 : batch; // A total is one row.
+    double best = predict(module);
+    for (const numbers::Functions &chosen : *deep) {
+      // Sampling a table takes time, so stop where the bootstraps alone would lose.
+      if (static_cast<double>(chosen.size()) * set.launchMicroseconds(leastRows) >= best)
+        break;
+      OwningOpRef<ModuleOp> copy = written->clone();
+      if (!tabulateMain(*copy, set, chosen))
+        continue;
+      if (const double time = predict(*copy); time < best) {
+        best = time;
+        module.getBodyRegion().takeBody(copy->getBodyRegion());
+        module->setAttrs((*copy)->getAttrDictionary());
+      }
+    }
+  }
+
+  double predict(ModuleOp module) {
+    const ScopedDiagnosticHandler silence(&getContext(), [](Diagnostic &) { return success(); });
+    OwningOpRef<ModuleOp> copy = module.clone();
+    PassManager prepare(&getContext());
+    prepare.enableVerifier(false);
+    prepare.addPass(createCircuitBalanceProducts());
+    prepare.addPass(createCircuitChooseLayout({batch, security, ring, insecure, scheme, word}));
+    if (failed(prepare.run(*copy)))
+      return INFINITY;
+    return fhe::predictNumbers(std::move(copy), {.batch = batch,
+                                                 .security = security,
+                                                 .ring = ring,
+                                                 .insecure = insecure,
+                                                 .scheme = scheme,
+                                                 .word = word});
+  }
+};
+
+} // namespace
+} // namespace ringsmith
