@@ -83,11 +83,16 @@ FailureOr<Tasks> Tasks::read(ModuleOp module) {
     graph.sizes.push_back(tasks.parameters.keyUnits(key));
   }
   const Dependences dependences(main->front());
-  // With the results of an instance, and whether they are computed once.
-  DenseMap<std::tuple<Attribute, size_t, unsigned>, uint32_t> steps;
+  DenseSet<Value> totals;
+  const auto isTotal = [&](Value value) { return totals.contains(value); };
+  // With the results of an instance, and when they are computed.
+  DenseMap<std::tuple<Attribute, size_t, unsigned, unsigned>, uint32_t> steps;
   for (Operation &op : main->front().without_terminator()) {
     auto sink = dyn_cast<SinkOp>(op);
     auto batch = dyn_cast<BatchOp>(op);
+    const bool followsTotals = llvm::any_of(op.getOperands(), isTotal);
+    if (followsTotals || (batch && batch.getStep().getKind() == Kind::Accumulate))
+      totals.insert_range(op.getResults());
     if (auto source = dyn_cast<SourceOp>(op)) {
       addWrites(tasks, op.getResults(),
                 source.getRole() == Role::Constant ? graph.keys
@@ -99,13 +104,15 @@ FailureOr<Tasks> Tasks::read(ModuleOp module) {
       tasks.ops.push_back(&op);
       addReads(tasks, sink.getPolys(), sink.getLimbs(), graph.tasks.emplace_back().reads);
       graph.tasks.back().isOnce = dependences.isOnce(&op);
+      graph.tasks.back().followsTotals = followsTotals;
     } else if (batch) {
       tasks.ops.push_back(&op);
       TaskGraph::Task &task = graph.tasks.emplace_back();
       task.isOnce = dependences.isOnce(&op);
+      task.followsTotals = followsTotals;
       task.step = steps
                       .try_emplace({batch.getStep(), batch.getOutputs().size() / batch.getCount(),
-                                    task.isOnce},
+                                    task.isOnce, followsTotals},
                                    steps.size())
                       .first->second;
       if (failed(describeBatch(tasks, batch, task)))

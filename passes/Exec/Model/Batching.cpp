@@ -57,6 +57,9 @@ public:
     }
     std::ranges::stable_partition(
         order, [&](const std::vector<TaskId> &launch) { return graph.tasks[launch[0]].isOnce; });
+    std::ranges::stable_partition(order, [&](const std::vector<TaskId> &launch) {
+      return !graph.tasks[launch[0]].followsTotals;
+    });
     return std::move(order);
   }
 
