@@ -38,6 +38,7 @@ public:
         above(nodesAtLevel.size(), 1) {
     for (NodeId node = 0; node < graph.size(); ++node)
       nodesAtLevel[levels[node]].push_back(node);
+    chain.significand = significand;
     chain.factors.resize(graph.size());
   }
 

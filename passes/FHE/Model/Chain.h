@@ -16,6 +16,7 @@ struct Thrift {
 };
 
 struct Chain {
+  Real significand = 0;
   std::vector<Prime> primes;
   std::vector<uint32_t> limbsAtLevel;
   std::vector<Number> factors; ///< For each node.

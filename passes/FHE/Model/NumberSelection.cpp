@@ -60,29 +60,45 @@ private:
   std::optional<Chain> fittingChain(Thrift thrift) {
     constexpr int kTrials = 12;
     constexpr Real kMostBits = 128;
-    const auto primes = std::span(given->chain).first(given->ciphertextLimbs());
-    for (size_t limbs = 1; limbs <= primes.size(); ++limbs) {
+    // Primes that were sized for this circuit suit so few significands that bisection misses them.
+    PrimePool unused(nttPrimes(start.ring.logRootOrder(), start.wordBits));
+    const std::optional<Chain> own = leastPreciseChain(thrift, unused);
+    for (size_t limbs = 1; limbs <= given->ciphertextLimbs(); ++limbs) {
       Real low = std::log2(analysis.scale.roundingBound()) + 2;
       Real high = low + kMostBits;
       for (int trial = 0; trial < kTrials; ++trial) {
         const Real significand = trial == 0 ? low : (low + high) / 2;
-        PrimePool fixed = PrimePool::inOrder(primes.first(limbs));
-        std::optional<Chain> chain =
-            buildChain(program, levels, analysis, significand, thrift, kNoLimit, fixed);
-        const bool fits = chain && program.reuse.admits(program.graph, levels, chain->limbsAtLevel);
-        if (fits && std::log2(chain->errorRatio * 1.001L) <= request.easedBits) {
-          chain->primes.assign(primes.begin(), primes.end());
+        std::optional<Chain> chain = chainOnGiven(limbs, significand, thrift);
+        if (chain && isPrecise(*chain))
           return chain;
-        }
-        if (!fits && trial == 0)
+        if (!chain && trial == 0)
           break;
-        (fits ? low : high) = significand;
+        (chain ? low : high) = significand;
       }
+      if (std::optional<Chain> chain = own ? chainOnGiven(limbs, own->significand, thrift) : own;
+          chain && isPrecise(*chain))
+        return chain;
     }
     return std::nullopt;
   }
 
-  /// Errors halve with each bit of the significand, so each trial tells about where to try next.
+  std::optional<Chain> chainOnGiven(size_t limbs, Real significand, Thrift thrift) {
+    const auto primes = std::span(given->chain).first(given->ciphertextLimbs());
+    PrimePool fixed = PrimePool::inOrder(primes.first(limbs));
+    std::optional<Chain> chain =
+        buildChain(program, levels, analysis, significand, thrift, kNoLimit, fixed);
+    if (!chain || !program.reuse.admits(program.graph, levels, chain->limbsAtLevel))
+      return std::nullopt;
+    chain->primes.assign(primes.begin(), primes.end());
+    return chain;
+  }
+
+  [[nodiscard]] bool isPrecise(const Chain &chain) const {
+    return std::log2(chain.errorRatio * 1.001L) <= request.easedBits;
+  }
+
+  /// Takes its primes from `left`. Errors halve with each bit of the significand, so each trial
+  /// tells about where to try next.
   std::optional<Chain> leastPreciseChain(Thrift thrift, PrimePool &left) {
     constexpr int kTrials = 8;
     constexpr Real kStep = 0.5;
@@ -90,8 +106,9 @@ private:
     const Real least = std::log2(analysis.scale.roundingBound()) + 2;
     std::optional<Chain> best;
     Real significand = least + kLongestLeap;
+    const PrimePool whole = left;
     for (int trial = 0; trial < kTrials; ++trial) {
-      PrimePool taken = pool;
+      PrimePool taken = whole;
       std::optional<Chain> chain =
           buildChain(program, levels, analysis, significand, thrift, kNoLimit, taken);
       if (!chain)
