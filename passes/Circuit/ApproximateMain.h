@@ -11,7 +11,7 @@ namespace ringsmith {
 mlir::FailureOr<std::vector<numbers::Functions>> approximateMain(mlir::ModuleOp module,
                                                                  const TorusSet &set);
 
-/// With tables for one of those sets too, in a copy that was taken before. Returns whether they are
+/// With tables for one of those sets too, in a copy that was taken before. Returns whether any are
 /// precise enough.
 bool tabulateMain(mlir::ModuleOp copy, const TorusSet &set, const numbers::Functions &chosen);
 

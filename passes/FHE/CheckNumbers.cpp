@@ -63,7 +63,10 @@ FailureOr<double> checkLookups(ModuleOp module, const Program &program, const Nu
   constexpr double kLeastBitsToSpare = 10;
   if (parameters.lookupRing != numbers.lookupRing)
     return emitError(module.getLoc()) << "the parameters need lookup = " << numbers.lookupRing;
+  const std::vector<bool> isTotal = findTotals(program.graph);
+  double count = 0;
   for (const NodeId node : program.graph.lookups) {
+    count += isTotal[node] ? 1 : static_cast<double>(std::max(rows, numbers.maxRows));
     std::set<std::pair<Basis, uint32_t>> shapes;
     for (const uint32_t galois : automorphisms(numbers, parameters, node)) {
       const KeyShape &key = parameters.keys[parameters.findKey(galois).value_or(0)];
@@ -73,11 +76,11 @@ FailureOr<double> checkLookups(ModuleOp module, const Program &program, const Nu
       return emitError(program.location(node),
                        "repacking needs rotation keys of one shape, and gives the factor 2^118");
   }
-  const double log2Failure =
-      lookup::log2Failure(static_cast<double>(program.graph.lookups.size()) *
-                          static_cast<double>(std::max(rows, numbers.maxRows)));
+  const double log2Failure = lookup::log2Failure(count);
   if (log2Failure > kLog2FailureLimit - kLeastBitsToSpare)
-    return emitError(module.getLoc(), "so many look-ups would fail too often; lower --batch");
+    return emitError(module.getLoc())
+           << "so many look-ups would fail too often; "
+           << (numbers.maxRows > rows ? "declare fewer rows after 'over'" : "lower --batch");
   return log2Failure;
 }
 

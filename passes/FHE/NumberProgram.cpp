@@ -32,7 +32,7 @@ LogicalResult readFacts(Operation *op, NumberGraph &numbers, NumberGraph::Facts 
     facts.bound = bound.getValueAsDouble();
   if (const auto total = op->getAttrOfType<FloatAttr>("total"))
     facts.total = total.getValueAsDouble();
-  if (!(facts.bound >= 0 && facts.total >= 0))
+  if (!(facts.bound >= 0) || !(facts.total >= 0))
     return op->emitOpError("cannot have a negative bound");
   if (auto sum = dyn_cast<CombineOp>(op)) {
     facts.sum = {toNumbers(sum.getCoefficients()), toNumber(sum.getConstant())};

@@ -42,7 +42,8 @@ struct ChooseTablesPass : impl::CircuitChooseTablesBase<ChooseTablesPass> {
       OwningOpRef<ModuleOp> copy = written->clone();
       if (!tabulateMain(*copy, set, chosen))
         continue;
-      if (const double time = predict(*copy); time < best) {
+      // If neither fits any ring, the refusal of the tables names the closer precision.
+      if (const double time = predict(*copy); time < best || (std::isinf(best) && ring == 0)) {
         best = time;
         module.getBodyRegion().takeBody(copy->getBodyRegion());
         module->setAttrs((*copy)->getAttrDictionary());

@@ -11,8 +11,8 @@ def CircuitChooseTables : Pass<"circuit-choose-tables", "::mlir::ModuleOp"> {
   let summary = "Replace each function of a secret by a polynomial or a table, whichever is faster";
   let description = [{
     Does what `circuit-approximate` does. Where that leaves polynomials on paths of over 28, 20 or 11
-    levels, it schedules a copy with tables for those, if they are precise enough. It keeps the one
-    that is predicted to be fastest for the batch, and the polynomials if none fits a ring.
+    levels, it schedules a copy with tables for those that can be precise enough. It keeps the one
+    that fits a ring and is predicted to be fastest for the batch.
   }];
   let options = !listconcat(targetOptions, [
     Option<"word", "word", "unsigned", "32", "Bits of a word: 32 or 64">]);

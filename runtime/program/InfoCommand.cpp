@@ -61,7 +61,8 @@ std::string describe(const Program &program) {
   else
     addLevelledCounts(program, table);
   if (gates || statistics.bootstraps != 0)
-    table.add("bootstraps", statistics.bootstraps, " for each row");
+    table.add("bootstraps", statistics.bootstraps,
+              program.sumsRows() ? " for each row or total" : " for each row");
   table.add("kernel launches", statistics.kernelLaunches);
   if (program.manifest.onceLaunches != 0)
     table.add("  once for all batches", program.manifest.onceLaunches);

@@ -26,6 +26,7 @@ namespace {
 using enum Formula::Function;
 
 constexpr unsigned kMaxRelaxations = 24;
+constexpr unsigned kMaxRetreats = 4;
 constexpr unsigned kMarginDigits = 12;
 /// The levels that a secure table's modular reduction takes, so no shorter path gains by one.
 constexpr uint32_t kTableDepth = 11;
@@ -68,28 +69,23 @@ public:
     const Shortfall shortfall = std::get<Shortfall>(outcome);
     const Node &node = formula.nodes[shortfall.node];
     const Port &port = outputs[shortfall.allowance.port];
-    const bool isTable = node.function == Table;
+    const bool isAsked = isTable(shortfall.node);
     formula.fail(shortfall.node,
-                 (isTable ? "no table follows this function"
+                 (isAsked ? "no table follows this function"
                           : "no polynomial of degree up to " + std::to_string(kMaxDegree) +
                                 " follows " + nameOf(node.function)) +
                      " from " + describeBounds(formula.nodes[node.operands[0]].type.range) +
                      " closely enough for '" + port.name + "' to be within " +
                      describe(port.number->precision) + "; " +
                      suggestPrecisions(outputs, shortfall) + "narrow that range" +
-                     (isTable                 ? ", widen any gap, or leave out 'table'"
+                     (isAsked                 ? ", widen any gap, or leave out 'table'"
                       : node.function == Step ? ", or widen the gap"
                                               : ""));
   }
 
-  /// The polynomials on any path of over `limit` levels between inputs, tables and outputs. If one
-  /// of a path became a table all must, as a polynomial would magnify the noise of a table before
-  /// it.
+  /// The polynomials on any path of over `limit` levels between inputs, tables and outputs.
   [[nodiscard]] Functions findDeeperThan(const Plan &plan, uint32_t limit) const {
     const size_t count = formula.nodes.size();
-    const auto isTable = [&](NodeId id) {
-      return isApproximated[id] && formula.nodes[id].function == Table;
-    };
     std::vector<uint32_t> own(count);
     std::vector<uint32_t> upTo(count);
     for (NodeId id = 0; id < count; ++id) {
@@ -129,7 +125,7 @@ public:
       if (excess && node.function != Table && !(errors[id] < allowances[id].error))
         return *excess;
       if (node.function == Table) {
-        LookupTable table = designTable(samples[node.constant.get_num().get_ui()], set, inherited);
+        LookupTable table = designTable(samplesOf(node), set, inherited);
         errors[id] = table.error;
         plan.replacements.emplace(id, std::move(table));
       } else {
@@ -148,9 +144,35 @@ public:
     return plan;
   }
 
+  /// Of the tables `among`, those that take the most of their allowances.
+  [[nodiscard]] Functions findCoarsest(std::span<const Port> outputs,
+                                       const Functions &among) const {
+    const std::vector<Allowance> allowances = shareOutErrors(formula, isApproximated, outputs);
+    std::map<Origin, double> taken;
+    double most = 0;
+    for (NodeId id = 0; id < formula.nodes.size(); ++id)
+      if (isTable(id) && among.contains(formula.origins[id])) {
+        const double share =
+            designTable(samplesOf(formula.nodes[id]), set, 0).error / allowances[id].error;
+        most = std::max(most, taken[formula.origins[id]] = share);
+      }
+    Functions found;
+    for (const auto &[origin, share] : taken)
+      if (share >= most / 2)
+        found.insert(origin);
+    return found;
+  }
+
   const TracedFormula formula;
 
 private:
+  [[nodiscard]] bool isTable(NodeId id) const {
+    return isApproximated[id] && formula.nodes[id].function == Table;
+  }
+  [[nodiscard]] const Samples &samplesOf(const Node &table) const {
+    return samples[table.constant.get_num().get_ui()];
+  }
+
   /// Adds its own error to `error`, and keeps that within `allowed` if it can.
   Polynomial fitPolynomial(const Node &node, double inherited, double allowed, bool isFinal,
                            double &error) {
@@ -252,14 +274,19 @@ Approximation approximate(const TracedFormula &written, const std::vector<bool> 
 std::optional<TracedFormula> tabulate(const TracedFormula &written,
                                       const std::vector<bool> &secretInputs,
                                       std::span<const Port> outputs, const TorusSet &set,
-                                      const Functions &chosen) try {
-  const TracedFormula asking = askForTables(written, chosen);
-  // A line beside a table makes it more precise, but carries the depth past it.
-  for (const bool takesOutLines : {false, true}) {
-    Planner planner(sampleTables(asking, secretInputs, set, takesOutLines), secretInputs, set);
-    const std::variant<Plan, Shortfall> outcome = planner.plan(outputs, /*isFinal=*/true);
-    if (const auto *plan = std::get_if<Plan>(&outcome))
-      return carryOut(planner.formula, *plan, set);
+                                      Functions chosen) try {
+  for (unsigned round = 0; round < kMaxRetreats && !chosen.empty(); ++round) {
+    const TracedFormula asking = askForTables(written, chosen);
+    // A line beside a table makes it more precise, but carries the depth past it.
+    for (const bool takesOutLines : {false, true}) {
+      Planner planner(sampleTables(asking, secretInputs, set, takesOutLines), secretInputs, set);
+      const std::variant<Plan, Shortfall> outcome = planner.plan(outputs, /*isFinal=*/true);
+      if (const auto *plan = std::get_if<Plan>(&outcome))
+        return carryOut(planner.formula, *plan, set);
+      if (takesOutLines)
+        for (const Origin origin : planner.findCoarsest(outputs, chosen))
+          chosen.erase(origin);
+    }
   }
   return std::nullopt;
 } catch (const FormulaError &) { // A table's wider range left the domain of a later function.

@@ -24,10 +24,11 @@ struct Approximation {
 Approximation approximate(const TracedFormula &written, const std::vector<bool> &secretInputs,
                           std::span<const Port> outputs, const TorusSet &set);
 
-/// The same with tables for the functions `chosen` too, if they are precise enough.
+/// The same with tables for the functions `chosen` too. While that misses a precision, the
+/// coarsest of them go back to polynomials.
 std::optional<TracedFormula> tabulate(const TracedFormula &written,
                                       const std::vector<bool> &secretInputs,
                                       std::span<const Port> outputs, const TorusSet &set,
-                                      const Functions &chosen);
+                                      Functions chosen);
 
 } // namespace ringsmith::numbers

@@ -35,6 +35,19 @@ std::vector<uint32_t> productDepths(const Dataflow &graph) {
   return depth;
 }
 
+std::vector<bool> findTotals(const Dataflow &graph) {
+  std::vector<bool> isTotal(graph.size());
+  size_t lookups = 0;
+  for (NodeId node = 0; node < graph.size(); ++node)
+    if (graph.kind(node) == Dataflow::Kind::Repack)
+      isTotal[node] = isTotal[graph.lookedUp(lookups++)];
+    else
+      isTotal[node] =
+          graph.kind(node) == Dataflow::Kind::RowSum ||
+          std::ranges::any_of(graph.operands(node), [&](NodeId each) { return isTotal[each]; });
+  return isTotal;
+}
+
 std::vector<NodeId> deepestPath(const Dataflow &graph) {
   const std::vector<uint32_t> depth = productDepths(graph);
   std::vector<NodeId> path;

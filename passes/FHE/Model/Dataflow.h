@@ -67,6 +67,9 @@ struct Dataflow {
 /// The most products on a path from an input to each node, the node included.
 std::vector<uint32_t> productDepths(const Dataflow &graph);
 
+/// For each node, whether it is a sum over rows or needs one, and so is computed once for all rows.
+std::vector<bool> findTotals(const Dataflow &graph);
+
 /// The products on a deepest path to an output, from first to last.
 std::vector<NodeId> deepestPath(const Dataflow &graph);
 

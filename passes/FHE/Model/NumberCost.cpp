@@ -102,17 +102,12 @@ double predictedTime(const NumberGraph &program, const NumberSelection &selectio
   const Pricing pricing(program, selection);
   const double size = selection.parameters.ring.dimension() / double{1U << 17};
   const auto batches = static_cast<double>(batchesFor(program, selection.parameters, rows));
-  std::vector<bool> runsOnce(graph.size());
+  const std::vector<bool> runsOnce = findTotals(graph);
   std::set<std::pair<Kind, uint32_t>> launched;
   const uint64_t batchRows = std::min<uint64_t>(rows, selection.parameters.slots());
-  size_t lookups = 0;
   double time = 0;
   for (NodeId node = 0; node < graph.size(); ++node) {
-    runsOnce[node] = graph.kind(node) == Kind::RowSum;
-    for (const NodeId operand : graph.operands(node))
-      runsOnce[node] = runsOnce[node] || runsOnce[operand];
     if (graph.kind(node) == Kind::Repack) {
-      runsOnce[node] = runsOnce[graph.lookedUp(lookups++)];
       const LookupTime steps =
           lookupTime(selection.parameters, pricing.limbs(node), runsOnce[node] ? 1 : batchRows);
       time +=
