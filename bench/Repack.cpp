@@ -60,7 +60,8 @@ public:
   Machine(const Parameters &parameters, const Matrix &matrix, bool onGpu)
       : backend(onGpu ? openCudaBackend(parameters) : openCpuBackend(parameters)),
         scheme(ckks::open(*backend, parameters, SecretRandom::fixedForTests({{1}}))),
-        repacker(*backend, parameters, matrix.key.size()), unit(parameters.ring.unitWords()),
+        repacker(*backend, parameters, matrix.key.size()),
+        factor(lookup::RepackScales(parameters.ring).factor()), unit(parameters.ring.unitWords()),
         workWords(lookup::workUnits(kBasis.chain) * unit), work(backend->allocate(workWords)),
         ciphertexts(upload(*backend, matrix.words)),
         resultWords(backend->allocate(2 * kBasis.chain * unit)),
@@ -94,9 +95,7 @@ public:
     std::iota(rows.begin(), rows.end(), 0);
     std::vector<double> values;
     for (const Number &value :
-         scheme->numberCodec()
-             ->unpack(slots.get(), {kBasis.chain, lookup::kRepackedFactor}, rows)
-             .values)
+         scheme->numberCodec()->unpack(slots.get(), {kBasis.chain, factor}, rows).values)
       values.push_back(value.get_d());
     return values;
   }
@@ -105,6 +104,7 @@ private:
   std::unique_ptr<Backend> backend;
   std::unique_ptr<Scheme> scheme;
   switching::Repacker repacker;
+  double factor;
   size_t unit;
   size_t workWords;
   Buffer work;

@@ -64,6 +64,7 @@ FailureOr<double> checkLookups(ModuleOp module, const Program &program, const Nu
   if (parameters.lookupRing != numbers.lookupRing)
     return emitError(module.getLoc()) << "the parameters need lookup = " << numbers.lookupRing;
   const std::vector<bool> isTotal = findTotals(program.graph);
+  const lookup::RepackScales scales(parameters.ring);
   double count = 0;
   for (const NodeId node : program.graph.lookups) {
     count += isTotal[node] ? 1 : static_cast<double>(std::max(rows, numbers.maxRows));
@@ -72,9 +73,10 @@ FailureOr<double> checkLookups(ModuleOp module, const Program &program, const Nu
       const KeyShape &key = parameters.keys[parameters.findKey(galois).value_or(0)];
       shapes.emplace(key.basis, key.digitLimbs);
     }
-    if (shapes.size() != 1 || program.type(node).messageFactor() != lookup::kRepackedFactor)
-      return emitError(program.location(node),
-                       "repacking needs rotation keys of one shape, and gives the factor 2^118");
+    if (shapes.size() != 1 || program.type(node).messageFactor() != scales.factor())
+      return emitError(program.location(node))
+             << "repacking needs rotation keys of one shape, and gives the factor 2^"
+             << scales.result();
   }
   const double log2Failure = lookup::log2Failure(count);
   if (log2Failure > kLog2FailureLimit - kLeastBitsToSpare)

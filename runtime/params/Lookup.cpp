@@ -2,6 +2,8 @@
 
 #include "runtime/params/Security.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 #include <stdexcept>
@@ -25,6 +27,15 @@ double ringSwitchVariance() {
 }
 
 } // namespace
+
+RepackScales::RepackScales(const Ring &ring) {
+  // The noise of each grows with the dimension. Up to 2^15, the modulus has no bits to spare.
+  const int more = std::max(0, std::countr_zero(ring.dimension()) - 15);
+  key += more;
+  diagonals += more;
+}
+
+double RepackScales::factor() const { return std::ldexp(1.0, result()); }
 
 const TorusSet *findSet(size_t entries) {
   for (const TorusSet &set : torusSets())

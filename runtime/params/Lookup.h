@@ -18,10 +18,19 @@ inline constexpr double kModulusMargin = 0x1p24;
 inline constexpr unsigned kLeastPrimeBits = 28;
 inline constexpr Gadget kRingGadget{5, 4};
 
-/// Repacking multiplies an encrypted key and plain diagonals, with these scales.
-inline constexpr int kLog2KeyScale = 62;
-inline constexpr int kLog2DiagonalScale = 56;
-inline constexpr double kRepackedFactor = 0x1p118;
+/// Repacking multiplies an encrypted key and plain diagonals. These are log2 of their scales.
+struct RepackScales {
+  explicit RepackScales(const Ring &ring);
+
+  [[nodiscard]] int result() const { return key + diagonals; }
+  [[nodiscard]] double factor() const;
+
+  int key = 62; ///< Stored evaluation keys depend on it.
+  int diagonals = 56;
+};
+
+/// Plaintexts are rounded at this scale at most, and multiplied by the rest afterwards.
+inline constexpr int kMostRoundedBits = 62;
 inline constexpr uint32_t kBabySteps = 32;
 /// The phases that are extracted, and then switched to the short key, at once.
 inline constexpr uint32_t kRowsAtOnce = 4096;

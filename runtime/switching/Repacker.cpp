@@ -1,6 +1,5 @@
 #include "runtime/switching/Repacker.h"
 
-#include "runtime/params/Lookup.h"
 #include "runtime/scheme/SecretBuffer.h"
 #include "runtime/scheme/SlotTransform.h"
 #include "runtime/switching/Polys.h"
@@ -9,11 +8,9 @@ namespace ringsmith::switching {
 namespace {
 
 using lookup::kBabySteps;
+using lookup::kMostRoundedBits;
 
 constexpr int kTorusBits = 32;
-/// Plaintexts are rounded at this scale at most, and multiplied by the rest afterwards.
-constexpr int kMostRoundedBits = 62;
-constexpr int kLog2RepackedFactor = lookup::kLog2KeyScale + lookup::kLog2DiagonalScale;
 
 std::vector<Word> slotsByPosition(const Parameters &parameters) {
   std::vector<Word> slots(parameters.slots());
@@ -27,9 +24,11 @@ std::vector<Word> slotsByPosition(const Parameters &parameters) {
 
 Repacker::Repacker(Backend &backend, const Parameters &parameters, uint32_t width)
     : backend(backend), parameters(parameters), unit(parameters.ring.dimension()), width(width),
-      primes(backend, parameters), twiddles(upload(backend, makeComplexTwiddles(parameters.ring))),
+      scales(parameters.ring), primes(backend, parameters),
+      twiddles(upload(backend, makeComplexTwiddles(parameters.ring))),
       slotAt(upload(backend, slotsByPosition(parameters))) {
-  for (const int exponent : {0, kLog2RepackedFactor - kMostRoundedBits}) {
+  for (const int scale : {scales.key, scales.diagonals, scales.result()}) {
+    const int exponent = std::max(0, scale - kMostRoundedBits);
     std::vector<Word> residues;
     residues.reserve(parameters.chain.size());
     for (const Prime q : parameters.chain)
@@ -67,8 +66,8 @@ std::vector<Word> Repacker::encryptKey(Scheme &scheme, std::span<const uint32_t>
   backend.copy(bits.data(), row.get(), width);
   const Buffer encrypted = backend.allocate(words);
   encryptZero(backend, scheme, ciphertextAt(encrypted.get(), limbs, parameters.ring));
-  encode({row.get(), 1, width, 0, width, 1, 0, 1, 0, nullptr, nullptr}, 1, lookup::kLog2KeyScale,
-         limbs, work.data());
+  encode({row.get(), 1, width, 0, width, 1, 0, 1, 0, nullptr, nullptr}, 1, scales.key, limbs,
+         work.data());
   add(work.data(), encrypted.get(), limbs);
   backend.zero(work.data(), work.size());
   return download(backend, encrypted.get(), words);
@@ -130,7 +129,7 @@ void Repacker::repack(const uint32_t *ciphertexts, uint32_t rows, const Rotation
     if (!isFirst)
       rotate(rotations, kBabySteps, to, turned);
     encode({ciphertexts, rows, width + 1, 0, width, tile, shift, -turn, 0, nullptr, nullptr},
-           babies, lookup::kLog2DiagonalScale, limbs, work.data());
+           babies, scales.diagonals, limbs, work.data());
     backend.forward(moves(work.data(), poly, values, poly, babies), {limbs, 0});
     backend.run(overGrid(limbs, unit,
                          PlainTimesCiphertexts{primes.of({limbs, 0}).all, limbs, unit, babies,
@@ -146,7 +145,7 @@ void Repacker::repack(const uint32_t *ciphertexts, uint32_t rows, const Rotation
     addTurned();
   }
   encode({ciphertexts, rows, width + 1, width, 1, tile, 0, turn, 0, nullptr, nullptr}, 1,
-         kLog2RepackedFactor, limbs, work.data());
+         scales.result(), limbs, work.data());
   add(work.data(), to.polys[0], limbs);
 }
 

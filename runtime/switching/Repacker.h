@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/params/Lookup.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/scheme/Lookups.h"
 
@@ -22,7 +23,7 @@ public:
                                              std::span<Word> work);
   void useKey(const std::vector<Word> &encrypted);
 
-  /// `ciphertexts` is on the device. The result has `lookup::kRepackedFactor`.
+  /// `ciphertexts` is on the device. The result has the factor of `lookup::RepackScales`.
   void repack(const uint32_t *ciphertexts, uint32_t rows, const Rotations &rotations,
               std::span<Word> work, const Ciphertext &to);
 
@@ -38,6 +39,7 @@ private:
   const Parameters &parameters;
   uint32_t unit;
   uint32_t width;
+  lookup::RepackScales scales;
   PrimeTable primes;
   Buffer twiddles;
   Buffer slotAt;

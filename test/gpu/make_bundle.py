@@ -234,6 +234,11 @@ def add_tables(bundle: Bundle) -> None:
         due = [2 * abs(abs(a) - 0.5) for a in spread(rows)]
         add_table_test(bundle, f"tables-chained-{rows}", chained, spread(rows), due, "0.3")
 
+    # A mean after them takes the next ring, on which repacking has larger scales.
+    text = source("mean(table(abs(table(abs(a)) - 0.5)) over rows)", "0.15", "over 3000 rows")
+    mean = sum(abs(abs(a) - 0.5) for a in spread(7)) / 7
+    add_table_test(bundle, "tables-chained-mean", text, spread(7), [mean], "0.15")
+
     # The compiler makes a table of the jump.
     inputs = [a for a in spread(1000) if abs(abs(a) - 0.5) > 0.2]
     due = [1 if abs(a) > 0.5 else -1 for a in inputs]

@@ -140,7 +140,7 @@ private:
     if (graph.kind(node) == Kind::Combine)
       return scheme.sumFactor(program.facts[node].sum, operands, bound, significand);
     if (graph.kind(node) == Kind::Repack)
-      return lookup::kRepackedFactor;
+      return analysis.repackScales.factor();
     if (const std::vector<double> &scales = program.reuse.inputScales;
         node < scales.size() && scales[node] != 0)
       return scales[node];

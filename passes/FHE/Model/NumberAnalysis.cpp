@@ -1,7 +1,6 @@
 #include "passes/FHE/Model/NumberAnalysis.h"
 
 #include "passes/FHE/Model/Noise.h"
-#include "runtime/params/Lookup.h"
 
 #include <algorithm>
 
@@ -97,8 +96,9 @@ Integer product(std::span<const Prime> primes) {
 NumberAnalysis::NumberAnalysis(const NumberGraph &program, const Parameters &parameters,
                                double tail)
     : scale(powerOfTwoScheme().noiseScale(parameters.ring, tail)),
-      scheme(makeModel(parameters, scale)), bounds(messageBounds(program)), program(program),
-      slots(parameters.slots()), batches(batchesFor(program, parameters, program.maxRows)),
+      scheme(makeModel(parameters, scale)), bounds(messageBounds(program)),
+      repackScales(parameters.ring), program(program), slots(parameters.slots()),
+      batches(batchesFor(program, parameters, program.maxRows)),
       isApproximate(parameters.scheme == SchemeKind::Ckks), estimates(program.graph.size()) {}
 
 Estimate NumberAnalysis::withFactor(Estimate value, const Number &factor) const {
@@ -130,15 +130,17 @@ Estimate NumberAnalysis::repacked(NodeId node, Real keyNoise) const {
   // A slot sums a product for each bit of the key: a rotated encryption of it, times an entry of a
   // diagonal. No product passes through more than one rotation for each of them.
   const Real rotations = std::log2(lookup::kBabySteps) * keyNoise;
-  Estimate key{.bound = 1, .factor = std::ldexp(1.0, lookup::kLog2KeyScale)};
-  key.noise = scheme->sourceNoise(key) + scale.plaintextBound + rotations;
+  Estimate key{.bound = 1, .factor = std::ldexp(1.0, repackScales.key)};
+  const Real encoding =
+      std::ldexp(scale.plaintextBound, repackScales.key - lookup::kMostRoundedBits);
+  key.noise = scheme->sourceNoise(key) + encoding + rotations;
   Estimate entry{
-      .bound = 0.5, .factor = std::ldexp(1.0, lookup::kLog2DiagonalScale), .isPlaintext = true};
+      .bound = 0.5, .factor = std::ldexp(1.0, repackScales.diagonals), .isPlaintext = true};
   entry.noise = scheme->sourceNoise(entry);
   const Real terms = program.lookupRing / 2.0 + 1; // The body is one more.
   return {.noise = terms * (scheme->multiply(key, entry).noise + 2 * keyNoise),
           .bound = bounds[node],
-          .factor = lookup::kRepackedFactor};
+          .factor = repackScales.factor()};
 }
 
 Estimate NumberAnalysis::estimate(NodeId node, const Step &step) const {

@@ -3,6 +3,7 @@
 
 #include "passes/FHE/Model/NumberScheme.h"
 #include "runtime/manifest/PlainModulus.h"
+#include "runtime/params/Lookup.h"
 
 namespace ringsmith {
 
@@ -55,6 +56,7 @@ public:
   const NoiseScale scale;
   const std::unique_ptr<NumberScheme> scheme;
   const std::vector<Real> bounds;
+  const lookup::RepackScales repackScales;
 
 private:
   [[nodiscard]] Estimate withFactor(Estimate value, const Number &factor) const;
