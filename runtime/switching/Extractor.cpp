@@ -84,9 +84,7 @@ void Extractor::useKey(const std::vector<Word> &key) {
   backend.synchronize();
 }
 
-void Extractor::prepareCosines(uint32_t limbs, double factor) {
-  if (cosinesFor == std::pair(limbs, factor))
-    return;
+std::vector<Word> Extractor::makeCosines(uint32_t limbs, double factor) const {
   // The scale is the modulus over the factor: a mantissa that is rounded, times a power of two.
   constexpr int kMantissaBits = 60;
   long double scale = 1 / static_cast<long double>(factor);
@@ -107,9 +105,23 @@ void Extractor::prepareCosines(uint32_t limbs, double factor) {
       table[(2 * limb + 1) * unit + k] = subMod(0, value, q);
     }
   }
+  return table;
+}
+
+void Extractor::prepareCosines(uint32_t limbs, double factor) {
+  constexpr size_t kMostKept = 64; // Of about a megabyte each.
+  const std::pair wanted(limbs, factor);
+  if (cosinesFor == wanted)
+    return;
+  if (!keptCosines.contains(wanted)) {
+    if (keptCosines.size() == kMostKept)
+      keptCosines.erase(keptCosines.begin());
+    keptCosines.emplace(wanted, makeCosines(limbs, factor));
+  }
+  const std::vector<Word> &table = keptCosines.at(wanted);
   backend.copy(table.data(), cosines.get(), table.size());
   backend.synchronize();
-  cosinesFor = {limbs, factor};
+  cosinesFor = wanted;
 }
 
 void Extractor::extract(std::array<const Word *, 2> from, uint32_t limbs, double factor,

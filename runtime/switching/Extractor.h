@@ -3,6 +3,8 @@
 #include "runtime/ring/Transfer.h"
 #include "runtime/scheme/Scheme.h"
 
+#include <map>
+
 namespace ringsmith::switching {
 
 /// From the slots of a CKKS ciphertext to LWE ciphertexts of a small dimension.
@@ -25,6 +27,7 @@ public:
                uint32_t count, std::span<Word> work, uint32_t *to);
 
 private:
+  [[nodiscard]] std::vector<Word> makeCosines(uint32_t limbs, double factor) const;
   void prepareCosines(uint32_t limbs, double factor);
   /// `operand` is in NTT form.
   void extractSome(const Word *operand, uint32_t limbs, uint32_t first, uint32_t count, Word *work,
@@ -39,6 +42,8 @@ private:
   Buffer digitKeys; ///< In NTT form.
   Buffer cosines;
   std::pair<uint32_t, double> cosinesFor; ///< Their limbs and factor.
+  /// On the host, as making them takes about as long as a bootstrap.
+  std::map<std::pair<uint32_t, double>, std::vector<Word>> keptCosines;
 };
 
 } // namespace ringsmith::switching
