@@ -15,6 +15,9 @@ void Lowering::run(Block *target, Location end) {
   for (const NodeId node : order())
     if (polys[node].empty() && !mergesIntoSwitch(node))
       polys[node] = lower(node);
+  if (noisiest.empty()) // Nothing switches, so the outputs show the noise.
+    for (const NodeId output : std::span(graph.outputs).first(graph.results()))
+      offerProbe(output, Role::RawProbe);
   for (const auto &[key, node] : noisiest)
     sink(node, key.second);
   for (const NodeId output : std::span(graph.outputs).first(graph.results()))

@@ -9,7 +9,7 @@ def FHEToExec : ExecPass<"fhe-to-exec"> {
   let description = [{
     A product becomes its tensor product. A relinearization whose only use is a modulus switch
     takes that switch in, as both divide by primes. At each level, the noisiest value before a
-    switch and the noisiest after one get a probe.
+    switch and the noisiest after one get a probe. If nothing switches, the noisiest output does.
 
     For numbers, coefficients and message factors become integer weights, BFV's products are taken
     on more limbs and scaled down, and rotations of one value share a launch.
