@@ -28,11 +28,13 @@ constexpr double kNoLimit = double{Parameters::kMaxLimbs} * primeBitsFor(32);
 /// One scheme, ring and plaintext modulus.
 class Attempt {
 public:
-  Attempt(const NumberRequest &request, const Parameters &start, PrimePool pool)
+  Attempt(const NumberRequest &request, const Parameters &start, std::span<const Prime> ringPrimes,
+          PrimePool pool)
       : request(request), program(request.program), given(program.reuse.given), start(start),
-        pool(std::move(pool)), analysis(program, start,
-                                        tailFor(logTailEvents(program, start, request.batchRows),
-                                                kLog2FailureLimit - kFailureMargin)),
+        ringPrimes(ringPrimes), pool(std::move(pool)),
+        analysis(program, start,
+                 tailFor(logTailEvents(program, start, request.batchRows),
+                         kLog2FailureLimit - kFailureMargin)),
         levels(numberLevels(program.graph, analysis.scheme->widensProducts())),
         limitBits(request.securityBits == 0
                       ? kNoLimit
@@ -61,7 +63,7 @@ private:
     constexpr int kTrials = 12;
     constexpr Real kMostBits = 128;
     // Primes that were sized for this circuit suit so few significands that bisection misses them.
-    PrimePool unused(nttPrimes(start.ring.logRootOrder(), start.wordBits));
+    PrimePool unused(ringPrimes);
     const std::optional<Chain> own = leastPreciseChain(thrift, unused);
     for (size_t limbs = 1; limbs <= given->ciphertextLimbs(); ++limbs) {
       Real low = std::log2(analysis.scale.roundingBound()) + 2;
@@ -75,7 +77,9 @@ private:
           break;
         (chain ? low : high) = significand;
       }
-      if (std::optional<Chain> chain = own ? chainOnGiven(limbs, own->significand, thrift) : own;
+      if (!own)
+        continue;
+      if (std::optional<Chain> chain = chainOnGiven(limbs, own->significand, thrift);
           chain && isPrecise(*chain))
         return chain;
     }
@@ -218,6 +222,7 @@ private:
   const NumberGraph &program;
   const std::optional<Parameters> &given;
   const Parameters &start;
+  std::span<const Prime> ringPrimes; ///< All that suit the ring, the given ones included.
   PrimePool pool;
   NumberAnalysis analysis;
   std::vector<uint32_t> levels;
@@ -292,7 +297,7 @@ std::optional<NumberSelection> selectParameters(const NumberRequest &request) {
         for (const Prime prime : primes)
           if (start.plainModulo(prime) == 0)
             pool.remove(prime);
-        Attempt attempt(request, start, std::move(pool));
+        Attempt attempt(request, start, primes, std::move(pool));
         for (const Thrift thrift : kThrifts)
           if (auto found = attempt.run(thrift); found && (!best || found->cost < best->cost))
             best = std::move(found);
