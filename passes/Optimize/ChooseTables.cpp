@@ -57,15 +57,13 @@ struct ChooseTablesPass : impl::CircuitChooseTablesBase<ChooseTablesPass> {
     PassManager prepare(&getContext());
     prepare.enableVerifier(false);
     prepare.addPass(createCircuitBalanceProducts());
-    prepare.addPass(createCircuitChooseLayout({batch, security, ring, insecure, scheme, word}));
     if (failed(prepare.run(*copy)))
       return INFINITY;
-    return fhe::predictNumbers(std::move(copy), {.batch = batch,
-                                                 .security = security,
-                                                 .ring = ring,
-                                                 .insecure = insecure,
-                                                 .scheme = scheme,
-                                                 .word = word});
+    const FailureOr<std::set<size_t>> layouts = fhe::findLayouts(*copy, batch);
+    if (failed(layouts))
+      return INFINITY;
+    return fhe::predictFastest(*copy, *layouts, {batch, security, ring, insecure, scheme, word})
+        .time;
   }
 };
 
