@@ -78,7 +78,7 @@ fuzzers:
 	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzzers
 
 fuzz: fuzzers
-	for target in circuits rows files; do \
+	for target in circuits rows weights files; do \
 	  test/fuzz/run.sh $(BUILD)-fuzz $$target $(BUILD)-fuzz/corpus -max_total_time=$(FUZZ_SECONDS) || exit; \
 	done
 

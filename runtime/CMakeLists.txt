@@ -16,8 +16,10 @@ add_library(ringsmith_manifest STATIC manifest/Footprint.cpp manifest/Manifest.c
 target_link_libraries(ringsmith_manifest PUBLIC ringsmith_netlist ringsmith_params
                       PRIVATE nlohmann_json::nlohmann_json)
 
-add_library(ringsmith_io STATIC io/AtomicFile.cpp io/Columns.cpp io/Csv.cpp io/CsvStream.cpp io/CsvTable.cpp
-                                io/InputFile.cpp io/NumberRows.cpp io/ParseRows.cpp io/Rows.cpp)
+add_library(ringsmith_io STATIC
+  io/AtomicFile.cpp io/Cells.cpp io/Columns.cpp io/Csv.cpp io/CsvStream.cpp io/CsvTable.cpp
+  io/InputFile.cpp io/Matrix.cpp io/NumberRows.cpp io/Numeral.cpp io/ParseRows.cpp io/Rows.cpp
+  io/Simulate.cpp)
 target_link_libraries(ringsmith_io PUBLIC ringsmith_netlist)
 
 # A program must run where none of these is installed, so only their archives will do.

@@ -1,5 +1,6 @@
 #include "dialects/Circuit/Ports.h"
 
+#include "dialects/Circuit/Doubt.h"
 #include "dialects/Circuit/Numbers.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "runtime/netlist/NumberText.h"
@@ -54,6 +55,7 @@ std::vector<std::string> getUniformPorts(ModuleOp module) {
   if (auto list = module->getAttrOfType<ArrayAttr>(kUniformAttrName))
     for (const StringRef name : list.getAsValueRange<StringAttr>())
       names.push_back(name.str());
+  llvm::sort(names);
   return names;
 }
 
@@ -63,7 +65,7 @@ std::vector<bool> findUniformInputs(ModuleOp module, uint32_t lanes) {
   for (const Port &port : getInputPorts(module))
     if (!port.isPublic)
       isUniform.insert(isUniform.end(), llvm::divideCeil(port.wires(), lanes),
-                       llvm::is_contained(names, port.name));
+                       llvm::binary_search(names, port.name));
   return isUniform;
 }
 
@@ -122,12 +124,13 @@ static LogicalResult verifyMaxRows(ModuleOp module, Attribute value) {
 
 static LogicalResult verifyUniform(ModuleOp module, Attribute value) {
   auto inputs = module->getAttrOfType<ArrayAttr>(kInputsAttrName);
+  llvm::StringSet<> secret;
+  for (const Attribute input : inputs ? inputs.getValue() : ArrayRef<Attribute>())
+    if (auto port = dyn_cast<PortAttr>(input); port && !port.getIsPublic())
+      secret.insert(port.getName());
   const auto isSecretInput = [&](Attribute name) {
-    return llvm::any_of(inputs, [&](Attribute input) {
-      auto port = dyn_cast<PortAttr>(input);
-      return port && !port.getIsPublic() &&
-             name == StringAttr::get(module.getContext(), port.getName());
-    });
+    auto text = dyn_cast<StringAttr>(name);
+    return text && secret.contains(text.getValue());
   };
   if (auto names = dyn_cast<ArrayAttr>(value);
       !inputs || !names || !llvm::all_of(names, isSecretInput))
@@ -143,6 +146,11 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
     return verifyMaxRows(module, attribute.getValue());
   if (module && name == kUniformAttrName)
     return verifyUniform(module, attribute.getValue());
+  if (name == kDoubtAttrName && op->getNumResults() == 1 && op->getResult(0).getType().isIndex())
+    return getStatedDoubt(op) ? success()
+                              : emitError(op->getLoc())
+                                    << "'" << name
+                                    << "' must be \"remainder\", \"xor\" or \"none\"";
   if (!module || (name != kInputsAttrName && name != kOutputsAttrName))
     return emitError(op->getLoc()) << "'" << name << "' is not an attribute of this operation";
   auto list = dyn_cast<ArrayAttr>(attribute.getValue());

@@ -3,6 +3,9 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/FHE/FHEOps.h"
 #include "runtime/files/Header.h"
+#include "runtime/netlist/PortIndex.h"
+
+#include <queue>
 
 using namespace mlir;
 
@@ -32,13 +35,21 @@ uint32_t getCount(ModuleOp module, StringRef name) {
 std::vector<const EncryptedPort *> pairPorts(const std::vector<Port> &inputs,
                                              const Header &stored) {
   std::vector<const EncryptedPort *> pairs(inputs.size());
-  for (const bool byName : {true, false})
-    for (const EncryptedPort &each : stored.ports)
-      for (const auto [input, pair] : llvm::zip(inputs, pairs))
-        if (pair == nullptr && !llvm::is_contained(pairs, &each) &&
-            (input.name == each.port.name || !byName) && input.width == each.port.width &&
-            input.shape == each.port.shape)
-          pair = &each;
+  using PortType = std::pair<uint32_t, std::vector<uint32_t>>;
+  const PortIndex byName(inputs);
+  std::map<PortType, std::queue<const EncryptedPort *>> unpaired;
+  for (const EncryptedPort &each : stored.ports)
+    if (const std::optional<size_t> input = byName.find(each.port.name);
+        input && pairs[*input] == nullptr && inputs[*input].width == each.port.width &&
+        inputs[*input].shape == each.port.shape)
+      pairs[*input] = &each;
+    else
+      unpaired[{each.port.width, each.port.shape}].push(&each);
+  for (const auto [input, pair] : llvm::zip(inputs, pairs))
+    if (auto &alike = unpaired[{input.width, input.shape}]; pair == nullptr && !alike.empty()) {
+      pair = alike.front();
+      alike.pop();
+    }
   return pairs;
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/support/Error.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -57,6 +58,18 @@ bool isKeyFile(const std::string &path) {
   return start == kKeyMagic;
 }
 
+/// Flushes the folder that holds `path`. Sets errno if it fails.
+bool syncName(const fs::path &path) {
+  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0)
+    return errno == EACCES; // A drop box can be written, but not opened.
+  const int failure = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  errno = failure;
+  return failure == 0 || failure == EINVAL; // Some file systems flush no folders.
+}
+
 } // namespace
 
 AtomicFile::AtomicFile(const std::string &path, mode_t mode)
@@ -103,6 +116,8 @@ void AtomicFile::forgetTemporary() {
 }
 
 void AtomicFile::closeDescriptor() {
+  if (!isDirect() && fsync(descriptor) != 0)
+    fail();
   const int result = close(descriptor);
   descriptor = -1;
   if (result != 0)
@@ -121,19 +136,52 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
 
 void AtomicFile::commit() {
   closeDescriptor();
-  if (!temporary.empty() && std::rename(temporary.c_str(), target.c_str()) != 0)
+  if (!isDirect() && (std::rename(temporary.c_str(), target.c_str()) != 0 || !syncName(target)))
     fail();
   forgetTemporary();
 }
 
+void AtomicFile::takeFreeName() const {
+  if (link(temporary.c_str(), target.c_str()) == 0) { // Unlike a rename, this never replaces.
+    unlink(temporary.c_str());
+    return;
+  }
+  // FAT and many network mounts have no hard links. There an empty file claims the name first.
+  const int claim =
+      open(target.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (claim < 0)
+    fail();
+  close(claim);
+  if (std::rename(temporary.c_str(), target.c_str()) != 0) {
+    const int failure = errno;
+    unlink(target.c_str());
+    errno = failure;
+    fail();
+  }
+}
+
 void AtomicFile::commitNew() {
-  if (fsync(descriptor) != 0)
-    fail();
   closeDescriptor();
-  if (link(temporary.c_str(), target.c_str()) != 0) // Unlike a rename, this never replaces.
-    fail();
-  unlink(temporary.c_str());
+  takeFreeName();
   forgetTemporary();
+  if (!syncName(target))
+    fail();
+}
+
+void createFolder(const std::string &path) {
+  std::error_code failure;
+  std::vector<fs::path> missing;
+  for (fs::path folder = path; folder.has_relative_path() && !fs::exists(folder, failure);
+       folder = folder.parent_path())
+    missing.push_back(folder);
+  fs::create_directories(path, failure);
+  if (!failure && !std::ranges::all_of(missing, syncName))
+    failure.assign(errno, std::generic_category());
+  if (failure)
+    throw Error(failure == std::errc::not_a_directory || failure == std::errc::file_exists
+                    ? Status::BadInput
+                    : Status::Resource,
+                "cannot create the folder " + path + ": " + failure.message());
 }
 
 void checkOutputPath(const std::string &output, const std::vector<std::string> &inputs) {

@@ -23,17 +23,17 @@ public:
   void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
   /// Whether what is written can be seen before `commit`.
   [[nodiscard]] bool isDirect() const { return temporary.empty(); }
-  /// For another process, such as a linker, to write instead. Empty if the output is direct.
-  [[nodiscard]] const std::string &temporaryPath() const { return temporary; }
 
-  /// Gives the file its name, replacing any other of that name.
+  /// Gives the file its name, replacing any other of that name. Its bytes reach the disk before its
+  /// name does, and both before this returns.
   void commit();
-  /// Flushes the file to disk and gives it its name, which must be free.
+  /// The same, but the name must be free.
   void commitNew();
 
 private:
   [[noreturn]] void fail() const;
   void closeDescriptor();
+  void takeFreeName() const;
   void forgetTemporary();
 
   std::string shownName;
@@ -41,6 +41,9 @@ private:
   std::string temporary;
   int descriptor = -1;
 };
+
+/// Creates a folder and those above it, so that they outlast a power cut. Failures throw Error.
+void createFolder(const std::string &path);
 
 /// Throws Error if writing `output` would replace one of `inputs`, or any key file.
 void checkOutputPath(const std::string &output, const std::vector<std::string> &inputs);

@@ -1,5 +1,7 @@
 #include "runtime/io/Columns.h"
 
+#include "runtime/io/Csv.h"
+
 #include <charconv>
 #include <map>
 #include <numeric>
@@ -16,8 +18,8 @@ struct LooseBit {
 
 std::optional<LooseBit> asLooseBit(const Port &port) {
   const size_t open = port.name.rfind('[');
-  if (port.width != 1 || !port.shape.empty() || open == 0 || open == std::string::npos ||
-      !port.name.ends_with(']'))
+  if (port.number || port.width != 1 || !port.shape.empty() || open == 0 ||
+      open == std::string::npos || !port.name.ends_with(']'))
     return std::nullopt;
   LooseBit bit{port.name.substr(0, open), 0};
   const char *close = &port.name.back();
@@ -48,6 +50,14 @@ std::map<std::string, std::vector<uint32_t>> joinLooseBits(std::span<const Port>
   return vectors;
 }
 
+/// A name that already has apostrophes before such a start gets one more, so no two become equal.
+std::string defuse(const std::string &name) {
+  const size_t first = name.find_first_not_of("' \t\r\n");
+  const bool isFormula = first != std::string::npos &&
+                         std::string_view("=+-@").find(name[first]) != std::string_view::npos;
+  return isFormula ? "'" + name : name;
+}
+
 } // namespace
 
 std::vector<Column> columnsOf(std::span<const Port> ports) {
@@ -70,6 +80,30 @@ std::vector<Column> columnsOf(std::span<const Port> ports) {
     }
   }
   return columns;
+}
+
+std::string formatHeader(std::span<const Column> columns) {
+  std::string text;
+  for (const Column &column : columns)
+    text += (text.empty() ? "" : ",") + quoteCsvField(defuse(column.name));
+  return text + '\n';
+}
+
+ColumnIndex::ColumnIndex(std::span<const Column> columns) {
+  for (size_t column = 0; column < columns.size(); ++column)
+    if (exact.emplace(defuse(columns[column].name), column).second)
+      if (const auto [entry, isNew] = loose.emplace(lowerCase(columns[column].name), column);
+          !isNew)
+        entry->second = kNone;
+  for (size_t column = 0; column < columns.size(); ++column)
+    exact.emplace(columns[column].name, column);
+}
+
+size_t ColumnIndex::find(const std::string &field) const {
+  if (const auto match = exact.find(field); match != exact.end())
+    return match->second;
+  const auto match = loose.find(lowerCase(field));
+  return match != loose.end() ? match->second : kNone;
 }
 
 } // namespace ringsmith

@@ -1,7 +1,5 @@
 #include "runtime/io/CsvStream.h"
 
-#include "runtime/support/Error.h"
-
 namespace ringsmith {
 namespace {
 
@@ -10,7 +8,8 @@ constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 } // namespace
 
-CsvStream::CsvStream(InputFile &file) : file(file) {
+CsvStream::CsvStream(InputFile &file, CsvReader::Comments comments)
+    : file(file), comments(comments) {
   readMore();
   if (text.starts_with(kByteOrderMark))
     text.erase(0, kByteOrderMark.size());
@@ -26,12 +25,26 @@ void CsvStream::readMore() {
   hasEnded = count < wanted;
   if (text.find('\0', known) != std::string::npos)
     throw Error(Status::BadInput,
-                file.name() + ": this is UTF-16 or not text; save the rows as UTF-8 CSV");
+                file.name() + ": this is UTF-16 or not text; save it as UTF-8 CSV");
+}
+
+DecimalMark CsvStream::decimalMark(DecimalMark given) const {
+  std::string line = lowerCase(text.substr(0, text.find_first_of("\r\n")));
+  // A spreadsheet may have quoted and padded it.
+  std::erase_if(line, [](char each) {
+    return std::string_view("\" \t,;|").find(each) != std::string_view::npos;
+  });
+  if (line != "#decimalpoint" && line != "#decimalcomma")
+    return given;
+  const DecimalMark stated = line == "#decimalpoint" ? DecimalMark::Point : DecimalMark::Comma;
+  if (given != DecimalMark::Unstated && given != stated)
+    throw CsvError(file.name(), 1, 1, "this line contradicts --decimal");
+  return stated;
 }
 
 std::vector<CsvRecord> CsvStream::peek(char separator, size_t count) {
   for (;; readMore()) {
-    CsvReader attempt(text, separator);
+    CsvReader attempt(text, separator, comments);
     std::vector<CsvRecord> records;
     for (CsvRecord record; records.size() < count && !(record = attempt.next()).empty();)
       records.push_back(record);
@@ -52,6 +65,19 @@ CsvRecord CsvStream::next() {
     readMore();
     reader.continueIn(text);
   }
+}
+
+void CsvStream::refuseEmptyRow(bool hasOneColumn) const {
+  if (reader.skippedLine() != 0)
+    throw CsvError(file.name(), reader.skippedLine(), 1,
+                   std::string("this row is empty; fill it in or delete it, since ") +
+                       (hasOneColumn ? "in a file of one column it may be a missing value"
+                                     : "the rows of a file with only some of the ports pair up "
+                                       "with the others' by position"));
+}
+
+std::string_view separatorsFor(DecimalMark mark) {
+  return mark == DecimalMark::Comma ? ";\t|," : ",;\t|";
 }
 
 } // namespace ringsmith

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/io/Csv.h"
+#include "runtime/io/DecimalMark.h"
 #include "runtime/io/InputFile.h"
 
 namespace ringsmith {
@@ -9,22 +10,32 @@ namespace ringsmith {
 /// outlive this. Failures throw Error.
 class CsvStream {
 public:
-  explicit CsvStream(InputFile &file);
+  CsvStream(InputFile &file, CsvReader::Comments comments);
   CsvStream(const CsvStream &) = delete; // The reader points into the text.
 
+  /// Before `start`: what a first line `# decimal point` or `# decimal comma` states, which must
+  /// not contradict `given`; or else that.
+  [[nodiscard]] DecimalMark decimalMark(DecimalMark given) const;
   /// Before `start`: the first records under one separator, at most `count`.
   std::vector<CsvRecord> peek(char separator, size_t count);
-  void start(char separator) { reader = CsvReader(text, separator); }
+  void start(char separator) { reader = CsvReader(text, separator, comments); }
   /// As `CsvReader::next`.
   CsvRecord next();
+  /// Throws if an empty row came just before the last record. The file has one column, or else
+  /// only some of the ports.
+  void refuseEmptyRow(bool hasOneColumn) const;
 
 private:
   void readMore();
 
   InputFile &file;
+  CsvReader::Comments comments;
   std::string text;
   bool hasEnded = false;
-  CsvReader reader{"", ','};
+  CsvReader reader{"", ',', comments};
 };
+
+/// The separators of fields, the likeliest first. A file of one column is taken to have that one.
+std::string_view separatorsFor(DecimalMark mark);
 
 } // namespace ringsmith

@@ -52,22 +52,11 @@ void checkRowCount(uint64_t count, uint64_t maxRows);
 /// As `openRows`, and each value must be within its port's range. `RowFormat::Bits` is bad usage,
 /// here and below.
 std::function<NumberRows(size_t)> openNumberRows(InputFile &file, std::span<const Port> ports,
-                                                 RowFormat format);
+                                                 const RowOptions &options);
 NumberRows parseNumberRows(std::string_view text, const std::string &name,
-                           std::span<const Port> ports, RowFormat format = RowFormat::Csv);
+                           std::span<const Port> ports, const RowOptions &options = {});
 /// Reals are rounded as `formatRounded` does, to their port's precision.
 std::string formatNumberRows(const NumberRows &rows, std::span<const Port> ports,
                              RowFormat format = RowFormat::Csv);
-
-/// The same on files, where `-` is standard input or output.
-NumberRows readNumberRows(const std::string &path, std::span<const Port> ports,
-                          RowFormat format = RowFormat::Csv);
-void writeNumberRows(const std::string &path, const NumberRows &rows, std::span<const Port> ports,
-                     RowFormat format = RowFormat::Csv);
-
-/// Evaluates a file of rows in the clear, into another.
-void simulate(std::span<const Port> inputPorts, std::span<const Port> outputPorts,
-              const Formula &formula, uint64_t maxRows, const std::string &inputPath,
-              const std::string &outputPath, bool bits);
 
 } // namespace ringsmith

@@ -1,8 +1,6 @@
 #include "runtime/io/Rows.h"
 
-#include "runtime/io/AtomicFile.h"
-#include "runtime/io/CsvTable.h"
-#include "runtime/io/InputFile.h"
+#include "runtime/io/Columns.h"
 
 #include <algorithm>
 
@@ -71,27 +69,6 @@ std::string formatRows(const Rows &rows, std::span<const Port> ports, RowFormat 
     text += '\n';
   }
   return text;
-}
-
-Rows readRows(const std::string &path, std::span<const Port> ports, RowFormat format) {
-  InputFile file(path);
-  return openRows(file, ports, format)(SIZE_MAX);
-}
-
-void writeRows(const std::string &path, const Rows &rows, std::span<const Port> ports,
-               RowFormat format) {
-  AtomicFile file(path);
-  file.write(formatRows(rows, ports, format));
-  file.commit();
-}
-
-void simulate(std::span<const Port> inputPorts, std::span<const Port> outputPorts,
-              const Netlist &netlist, const std::string &inputPath, const std::string &outputPath,
-              bool bits) {
-  const RowFormat format = bits ? RowFormat::Bits : RowFormat::Csv;
-  checkOutputPath(outputPath, {inputPath});
-  writeRows(outputPath, readRows(inputPath, inputPorts, format).through(netlist), outputPorts,
-            format);
 }
 
 } // namespace ringsmith

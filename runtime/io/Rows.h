@@ -1,7 +1,7 @@
 // ROWS: the values of ports in the clear, one evaluation a row.
 #pragma once
 
-#include "runtime/netlist/Netlist.h"
+#include "runtime/io/RowOptions.h"
 
 #include <functional>
 #include <string_view>
@@ -48,27 +48,16 @@ private:
   std::vector<uint64_t> words; ///< [block][wire]; bits past the last row are zero.
 };
 
-enum class RowFormat { Csv, Bits };
-
 class InputFile;
 
-/// Each call of the result gives the next rows, at most so many, with the wires of `ports`. The
-/// file must have a row, and outlive the result. Errors begin `name:line:column`.
+/// Each call of the result gives the next rows, at most so many, with the wires of `ports`. They
+/// are sound only once a call has reached the end. The file must have a row, and outlive the
+/// result. Errors begin `name:line:column`.
 std::function<Rows(size_t)> openRows(InputFile &file, std::span<const Port> ports,
-                                     RowFormat format);
+                                     const RowOptions &options);
 /// All of them at once.
 Rows parseRows(std::string_view text, const std::string &name, std::span<const Port> ports,
-               RowFormat format);
+               const RowOptions &options);
 std::string formatRows(const Rows &rows, std::span<const Port> ports, RowFormat format);
-
-/// The same on files, where `-` is standard input or output.
-Rows readRows(const std::string &path, std::span<const Port> ports, RowFormat format);
-void writeRows(const std::string &path, const Rows &rows, std::span<const Port> ports,
-               RowFormat format);
-
-/// Evaluates a file of rows in the clear, into another.
-void simulate(std::span<const Port> inputPorts, std::span<const Port> outputPorts,
-              const Netlist &netlist, const std::string &inputPath, const std::string &outputPath,
-              bool bits);
 
 } // namespace ringsmith

@@ -95,7 +95,7 @@ struct Manifest {
   uint32_t batchLaunches = 0;
   std::vector<uint32_t> totalLimbs;
 
-  /// The secret ports that have one value for all rows.
+  /// The secret ports that have one value for all rows, sorted.
   std::vector<std::string> uniformPorts;
   /// So many launches at the start depend on those alone. They are made before the first batch's
   /// inputs are loaded, and never again.
@@ -122,7 +122,7 @@ struct Manifest {
     return std::reduce(totalLimbs.begin(), totalLimbs.end());
   }
   [[nodiscard]] bool isUniform(const Port &port) const {
-    return std::ranges::count(uniformPorts, port.name) != 0;
+    return std::ranges::binary_search(uniformPorts, port.name);
   }
   /// "secret", "uniform" or "public", as the language has them.
   [[nodiscard]] std::string roleOf(const Port &input) const {

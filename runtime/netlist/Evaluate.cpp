@@ -13,6 +13,9 @@ static bool isReal(const Formula::Node &node) { return node.type.kind == NumberT
 static bool isTotal(const Formula::Node &node) {
   return node.kind == Kind::RowSum || node.kind == Kind::RowMean;
 }
+static bool isStep(const Formula::Node &node) {
+  return node.kind == Kind::Function && node.function == Formula::Function::Step;
+}
 
 double applyFunction(Formula::Function function, double argument) {
   switch (function) {
@@ -60,6 +63,8 @@ Integer reduce(const Integer &value, const Integer &modulus) {
   mpz_mod(residue.get_mpz_t(), value.get_mpz_t(), modulus.get_mpz_t());
   return residue;
 }
+
+bool hasGaps(const Formula &formula) { return std::ranges::any_of(formula.nodes, isStep); }
 
 FormulaEvaluator::FormulaEvaluator(const Formula &formula, uint64_t rowCount)
     : formula(formula), rowCount(rowCount), exact(formula.nodes.size()),
@@ -171,18 +176,27 @@ void FormulaEvaluator::addToTotals(std::span<const Number> inputs) {
   }
 }
 
-bool FormulaEvaluator::meetsGap(std::span<const Number> inputs) {
-  load(inputs);
-  for (Formula::NodeId id = formula.inputs; id < steps.size(); ++id) {
-    if (steps[id].followsTotals)
+bool FormulaEvaluator::computeUntilGap(bool followsTotals) {
+  bool isInGap = false;
+  for (Formula::NodeId id = formula.inputs; id < steps.size() && !isInGap; ++id) {
+    if (steps[id].followsTotals != followsTotals)
       continue;
     const Formula::Node &node = formula.nodes[id];
-    if (node.kind == Kind::Function && node.function == Formula::Function::Step &&
-        std::abs(real[node.operands[0]]) < steps[id].coefficients[0])
-      return true;
+    isInGap = isStep(node) && std::abs(real[node.operands[0]]) < steps[id].coefficients[0];
     compute(id, true);
   }
-  return false;
+  return isInGap;
+}
+
+bool FormulaEvaluator::meetsGap(std::span<const Number> inputs) {
+  load(inputs);
+  return computeUntilGap(/*followsTotals=*/false);
+}
+
+bool FormulaEvaluator::totalsMeetGap() {
+  for (const Total &total : totals)
+    publish(total);
+  return computeUntilGap(/*followsTotals=*/true);
 }
 
 void FormulaEvaluator::publish(const Total &total) {

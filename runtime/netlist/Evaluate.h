@@ -14,6 +14,8 @@ double applyFunction(Formula::Function function, double argument);
 double toDouble(const Number &value);
 /// The residue from 0 to `modulus` - 1.
 Integer reduce(const Integer &value, const Integer &modulus);
+/// Whether it has a `Step`.
+bool hasGaps(const Formula &formula);
 
 /// Evaluates a formula row by row. If it `hasTotals`, every row must go through `addToTotals`
 /// before any goes through `evaluate`. The formula must outlive this.
@@ -26,6 +28,8 @@ public:
   void evaluate(std::span<const Number> inputs, bool isRow, std::span<Number> outputs);
   /// Whether a row's own values bring a `Step` within its gap, where a program's result is open.
   [[nodiscard]] bool meetsGap(std::span<const Number> inputs);
+  /// The same for the totals, once they are complete.
+  [[nodiscard]] bool totalsMeetGap();
 
 private:
   /// What a node needs in the inner loop.
@@ -48,6 +52,7 @@ private:
   void compute(Formula::NodeId id, bool isRow);
   void computeExact(Formula::NodeId id, bool isRow);
   [[nodiscard]] double computeReal(Formula::NodeId id, bool isRow) const;
+  [[nodiscard]] bool computeUntilGap(bool followsTotals);
   void publish(const Total &total);
 
   const Formula &formula;

@@ -19,4 +19,8 @@ inline RowFormat rowFormat(const Options &options) {
   return options.bits ? RowFormat::Bits : RowFormat::Csv;
 }
 
+inline RowOptions rowOptions(const Options &options) {
+  return {rowFormat(options), options.decimal};
+}
+
 } // namespace ringsmith

@@ -1,8 +1,9 @@
 #include "runtime/program/Encryption.h"
 
+#include "runtime/netlist/PortIndex.h"
 #include "runtime/support/Error.h"
 
-#include <algorithm>
+#include <set>
 
 namespace ringsmith {
 namespace {
@@ -12,13 +13,15 @@ std::vector<EncryptedPort> choosePorts(const Program &program,
   if (program.secretPorts.empty())
     throw Error(Status::BadUsage,
                 "the circuit has no secret ports, so there is nothing to encrypt");
+  const PortIndex secret(program.secretPorts);
+  const std::set<std::string> chosen(names.begin(), names.end());
   for (const std::string &name : names)
-    if (std::ranges::count(program.secretPorts, name, &Port::name) == 0)
+    if (!secret.find(name))
       throw Error(Status::BadUsage, "--ports: '" + name + "' is not a secret port; those are " +
                                         listNames(program.secretPorts));
   std::vector<EncryptedPort> ports = program.encryptedInputs();
   std::erase_if(ports, [&](const EncryptedPort &encrypted) {
-    return !names.empty() && std::ranges::count(names, encrypted.port.name) == 0;
+    return !names.empty() && !chosen.contains(encrypted.port.name);
   });
   return ports;
 }
@@ -26,7 +29,7 @@ std::vector<EncryptedPort> choosePorts(const Program &program,
 } // namespace
 
 Encryption::Encryption(const Program &program, const std::vector<std::string> &names,
-                       InputFile file, RowFormat format)
+                       InputFile file, const RowOptions &options)
     : program(program) {
   const std::vector<EncryptedPort> chosen = choosePorts(program, names);
   size_t wire = 0;
@@ -36,7 +39,7 @@ Encryption::Encryption(const Program &program, const std::vector<std::string> &n
     for (const size_t end = wire + port.port.wires(); wire < end; ++wire)
       group.wires.push_back(wire);
   }
-  rows = openRowFile(program, std::move(file), portsOf(chosen), format);
+  rows = openRowFile(program, std::move(file), portsOf(chosen), options);
 }
 
 Header Encryption::header(const Engine &engine, const std::string &fingerprint) const {

@@ -9,7 +9,7 @@ class Encryption {
 public:
   /// Of the secret ports in `names`, or of all if it is empty. The program must outlive this.
   Encryption(const Program &program, const std::vector<std::string> &names, InputFile rows,
-             RowFormat format);
+             const RowOptions &options);
 
   [[nodiscard]] Header header(const Engine &engine, const std::string &fingerprint) const;
   void write(Engine &engine, RecordWriter &file) const;

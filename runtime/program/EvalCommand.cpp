@@ -9,7 +9,7 @@ void evalCommand(const Program &program, const Options &options) {
   checkFits(program, key, FileKind::EvalKey);
   std::optional<RowSource> publicRows;
   if (!options.publicRows.empty())
-    publicRows = openPublicRows(program, InputFile(options.publicRows), rowFormat(options));
+    publicRows = openPublicRows(program, InputFile(options.publicRows), rowOptions(options));
   EvalInputs inputs(program,
                     std::vector<InputFile>(options.ciphertexts.begin(), options.ciphertexts.end()),
                     std::move(publicRows), options.renames, KeyName(key));

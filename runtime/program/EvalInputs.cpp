@@ -1,16 +1,18 @@
 #include "runtime/program/EvalInputs.h"
 
+#include "runtime/netlist/PortIndex.h"
 #include "runtime/support/Error.h"
 #include "runtime/support/Renames.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ringsmith {
 
 EvalInputs::EvalInputs(const Program &program, std::vector<InputFile> ciphertexts,
                        std::optional<RowSource> publicRows, const std::vector<std::string> &renames,
                        const KeyName &key)
-    : program(program), expected(program.encryptedInputs()), newNames(parseRenames(renames)) {
+    : program(program), newNames(parseRenames(renames)) {
   if (ciphertexts.empty() && (!program.secretPorts.empty() || program.publicPorts.empty()))
     throw Error(Status::BadUsage, "--input is required");
   std::vector<Port> arrived;
@@ -20,40 +22,45 @@ EvalInputs::EvalInputs(const Program &program, std::vector<InputFile> ciphertext
     checkSameKey(opened, key);
     std::ranges::copy(portsOf(opened.header().ports), std::back_inserter(arrived));
   }
+  const PortIndex arrivals(arrived);
   for (const auto &[name, newName] : newNames)
-    if (std::ranges::count(arrived, name, &Port::name) == 0)
+    if (!arrivals.find(name))
       throw Error(Status::BadUsage, "--rename: no --input holds the port '" + name +
                                         "'; they hold " + listNames(arrived));
-  for (Source &source : sources) {
-    matchPorts(source);
+  matchPorts();
+  for (const Source &source : sources)
     if (const Header part = source.file.header().rowPart(); !part.ports.empty())
       matchRows(part.rows, source.file.name());
-  }
-  for (const Port &port : program.secretPorts)
-    if (!fileOfPort.contains(port.name))
-      throw Error(Status::BadInput, "no --input holds the port '" + port.name + "'");
   matchPublicRows(std::move(publicRows));
 }
 
-void EvalInputs::matchPorts(Source &source) {
-  for (const EncryptedPort &given : source.file.header().ports) {
-    const auto renamed = newNames.find(given.port.name);
-    const std::string &name = renamed != newNames.end() ? renamed->second : given.port.name;
-    const auto match = std::ranges::find(program.secretPorts, name, &Port::name);
-    if (match == program.secretPorts.end())
-      source.file.fail("does not fit this program: it holds the port '" + name +
-                       "', but the secret ports are " + listNames(program.secretPorts) +
-                       "; --rename gives a port another name");
-    if (const auto [earlier, isNew] = fileOfPort.emplace(name, source.file.name()); !isNew)
-      source.file.fail("the port '" + name + "' has already arrived in " + earlier->second);
-    const size_t port = match - program.secretPorts.begin();
-    checkPortFits(program, source.file, given, expected[port]);
-
-    const size_t first = ciphertextsOf(std::span(expected).first(port)).size();
-    for (size_t i = 0; i < given.ciphertexts.size(); ++i)
-      if (given.ciphertexts[i].limbs != 0)
-        (given.isUniform ? source.uniformInputs : source.rowInputs).push_back(first + i);
-  }
+void EvalInputs::matchPorts() {
+  const PortIndex secret(program.secretPorts);
+  const std::vector<EncryptedPort> expected = program.encryptedInputs();
+  std::vector<size_t> firstInputs{0};
+  for (const EncryptedPort &port : expected)
+    firstInputs.push_back(firstInputs.back() + port.ciphertexts.size());
+  std::vector<const Source *> sourceOfPort(expected.size());
+  for (Source &source : sources)
+    for (const EncryptedPort &given : source.file.header().ports) {
+      const auto renamed = newNames.find(given.port.name);
+      const std::string &name = renamed != newNames.end() ? renamed->second : given.port.name;
+      const std::optional<size_t> port = secret.find(name);
+      if (!port)
+        source.file.fail("does not fit this program: it holds the port '" + name +
+                         "', but the secret ports are " + listNames(program.secretPorts) +
+                         "; --rename gives a port another name");
+      if (const Source *earlier = std::exchange(sourceOfPort[*port], &source))
+        source.file.fail("the port '" + name + "' has already arrived in " + earlier->file.name());
+      checkPortFits(program, source.file, given, expected[*port]);
+      for (size_t i = 0; i < given.ciphertexts.size(); ++i)
+        if (given.ciphertexts[i].limbs != 0)
+          (given.isUniform ? source.uniformInputs : source.rowInputs)
+              .push_back(firstInputs[*port] + i);
+    }
+  for (size_t port = 0; port < expected.size(); ++port)
+    if (sourceOfPort[port] == nullptr)
+      throw Error(Status::BadInput, "no --input holds the port '" + expected[port].port.name + "'");
 }
 
 void EvalInputs::matchRows(uint64_t count, const std::string &name) {
@@ -146,10 +153,10 @@ void EvalInputs::evaluateBatch(Engine &engine, Batch batch,
   }
 }
 
-RowSource openPublicRows(const Program &program, InputFile file, RowFormat format) {
+RowSource openPublicRows(const Program &program, InputFile file, const RowOptions &options) {
   if (program.publicPorts.empty())
     throw Error(Status::BadUsage, "--public was given, but the circuit has no public ports");
-  return openRowFile(program, std::move(file), program.publicPorts, format);
+  return openRowFile(program, std::move(file), program.publicPorts, options);
 }
 
 } // namespace ringsmith

@@ -40,7 +40,7 @@ private:
     std::optional<CiphertextStream> stream;
   };
 
-  void matchPorts(Source &source);
+  void matchPorts();
   void matchRows(uint64_t count, const std::string &name);
   void matchPublicRows(std::optional<RowSource> given);
   void evaluateOnce(Engine &engine);
@@ -49,9 +49,7 @@ private:
   void finishStreams();
 
   const Program &program;
-  std::vector<EncryptedPort> expected;
   std::map<std::string, std::string> newNames;
-  std::map<std::string, std::string> fileOfPort;
   std::list<Source> sources;
   RowSource publicRows;
   uint64_t rowCount = 0;
@@ -59,6 +57,6 @@ private:
 };
 
 /// The rows of the public ports. Throws Error if the circuit has none.
-RowSource openPublicRows(const Program &program, InputFile file, RowFormat format);
+RowSource openPublicRows(const Program &program, InputFile file, const RowOptions &options);
 
 } // namespace ringsmith

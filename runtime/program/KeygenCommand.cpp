@@ -16,16 +16,6 @@ void requireFree(const fs::path &path) {
                     " already exists, and keygen replaces no key; choose another folder");
 }
 
-void createFolder(const fs::path &folder) {
-  std::error_code failure;
-  fs::create_directories(folder, failure);
-  if (failure)
-    throw Error(failure == std::errc::not_a_directory || failure == std::errc::file_exists
-                    ? Status::BadInput
-                    : Status::Resource,
-                "cannot create the folder " + folder.string() + ": " + failure.message());
-}
-
 } // namespace
 
 void keygenCommand(const Program &program, const Options &options) {

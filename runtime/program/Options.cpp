@@ -1,5 +1,6 @@
 #include "runtime/program/Options.h"
 
+#include "runtime/io/DecimalOption.h"
 #include "runtime/support/Error.h"
 
 #include <CLI/CLI.hpp>
@@ -58,6 +59,11 @@ private:
     parser.add_flag("--bits", options.bits, "ROWS are lines of 0 and 1 in wire order, not CSV");
   }
 
+  void addRowSyntax(CLI::App &parser) {
+    addBits(parser);
+    addDecimalOption(parser, options.decimal);
+  }
+
   void addRowsOutput(CLI::App &parser) {
     addPath(parser, "--output", options.output, "ROWS", "The results (default: standard output)");
   }
@@ -82,7 +88,7 @@ private:
     parser.add_option("--ports", options.ports, "Only these ports")
         ->type_name("A,B")
         ->delimiter(',');
-    addBits(parser);
+    addRowSyntax(parser);
   }
 
   void addEval() {
@@ -94,7 +100,7 @@ private:
     parser.add_option("--rename", options.renames, "Take a file's port OLD as the port NEW")
         ->type_name("OLD=NEW")
         ->delimiter(',');
-    addBits(parser);
+    addRowSyntax(parser);
   }
 
   void addDecrypt() {
@@ -110,7 +116,7 @@ private:
         addCommand(Command::Run, "run", "Make keys, encrypt, evaluate and decrypt, in memory");
     addPath(parser, "--input", options.input, "ROWS", "The values of all ports")->required();
     addRowsOutput(parser);
-    addBits(parser);
+    addRowSyntax(parser);
     parser.add_flag("--trace-noise", options.traceNoise, "Print measured and predicted noise");
   }
 

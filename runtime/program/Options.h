@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/io/DecimalMark.h"
+
 #include <string>
 #include <variant>
 #include <vector>
@@ -22,6 +24,7 @@ struct Options {
   std::string output = "-";
   std::vector<std::string> ports;
   std::vector<std::string> renames; ///< Each is OLD=NEW.
+  DecimalMark decimal = DecimalMark::Unstated;
   bool bits = false;
   bool json = false;
   bool traceNoise = false;

@@ -43,7 +43,7 @@ Number randomNumber(const NumberType &type, gmp_randclass &random) {
 void avoidGaps(const Formula &formula, const std::vector<bool> &isUniform, NumberRows &rows,
                gmp_randclass &random) {
   constexpr unsigned kMostDraws = 10'000;
-  if (std::ranges::count(formula.nodes, Formula::Function::Step, &Formula::Node::function) == 0)
+  if (!hasGaps(formula))
     return;
   FormulaEvaluator evaluator(formula, rows.count());
   for (size_t row = 0; row < rows.count(); ++row)

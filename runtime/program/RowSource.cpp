@@ -1,14 +1,22 @@
 #include "runtime/program/RowSource.h"
 
+#include "runtime/netlist/PortIndex.h"
 #include "runtime/support/Error.h"
 
 namespace ringsmith {
 namespace {
 
+std::vector<Port> without(std::vector<Port> all, std::span<const Port> some) {
+  const PortIndex index(some);
+  std::erase_if(all, [&](const Port &port) { return index.find(port.name).has_value(); });
+  return all;
+}
+
 class RowFile {
 public:
-  RowFile(const Program &program, InputFile input, std::vector<Port> ports, RowFormat format)
-      : program(program), file(std::move(input)), ports(std::move(ports)), format(format),
+  RowFile(const Program &program, InputFile input, std::vector<Port> ports, const RowOptions &given)
+      : program(program), file(std::move(input)), ports(std::move(ports)),
+        otherInputs(without(program.manifest.inputPorts, this->ports)), options(given),
         firstBatch(start()), count(firstBatch.count()) {
     checkUniformPorts(firstBatch, 0);
     for (ClearRows rows = next(); rows.count() != 0; rows = next()) {
@@ -36,6 +44,8 @@ public:
 
 private:
   ClearRows start() {
+    options.otherInputs = otherInputs;
+    options.outputs = program.manifest.outputPorts;
     file.mark();
     restart();
     return next();
@@ -45,9 +55,11 @@ private:
     file.rewind();
     nextBatch = 0;
     if (program.hasNumbers())
-      parse = [read = openNumberRows(file, ports, format)](size_t n) { return ClearRows(read(n)); };
+      parse = [read = openNumberRows(file, ports, options)](size_t n) {
+        return ClearRows(read(n));
+      };
     else
-      parse = [read = openRows(file, ports, format)](size_t n) { return ClearRows(read(n)); };
+      parse = [read = openRows(file, ports, options)](size_t n) { return ClearRows(read(n)); };
   }
 
   ClearRows next() {
@@ -73,7 +85,8 @@ private:
   const Program &program;
   InputFile file;
   std::vector<Port> ports;
-  RowFormat format;
+  std::vector<Port> otherInputs;
+  RowOptions options;
   std::function<ClearRows(size_t)> parse;
   uint64_t nextBatch = 0;
   ClearRows firstBatch; ///< Kept, so that a small file is read only once.
@@ -88,9 +101,10 @@ RowSource RowSource::select(std::vector<size_t> wires) const {
 }
 
 RowSource openRowFile(const Program &program, InputFile file, std::vector<Port> ports,
-                      RowFormat format) {
+                      const RowOptions &options) {
   std::string name = file.name();
-  const auto opened = std::make_shared<RowFile>(program, std::move(file), std::move(ports), format);
+  const auto opened =
+      std::make_shared<RowFile>(program, std::move(file), std::move(ports), options);
   return {std::move(name), opened->rows(), [opened](Batch batch) { return opened->read(batch); }};
 }
 

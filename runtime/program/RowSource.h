@@ -19,7 +19,7 @@ struct RowSource {
 /// Reads the whole file once, to count and to check its rows, so that no work is spent on a bad
 /// one. A uniform port must have the same value in all. The program must outlive the result.
 RowSource openRowFile(const Program &program, InputFile file, std::vector<Port> ports,
-                      RowFormat format);
+                      const RowOptions &options);
 
 RowSource rowsWithoutWires(const Program &program, uint64_t count);
 

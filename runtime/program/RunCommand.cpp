@@ -8,7 +8,7 @@ namespace ringsmith {
 
 void runCommand(const Program &program, const Options &options) {
   const RowSource rows = openRowFile(program, InputFile(options.input), program.manifest.inputPorts,
-                                     rowFormat(options));
+                                     rowOptions(options));
   RowOutput output(options.output);
   const std::unique_ptr<Engine> engine = openEngine(program, options.device, Role::Evaluator);
   const RoundTrip client(program, *engine, rows);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: run.sh FUZZ_BUILD circuits|rows|files CORPUS [OPTION OF LIBFUZZER...]
+# usage: run.sh FUZZ_BUILD circuits|rows|weights|files CORPUS [OPTION OF LIBFUZZER...]
 # Starts from the test inputs of that kind. What it learns or finds goes into CORPUS.
 set -euo pipefail
 tests=$(cd "$(dirname "$0")/.." && pwd)
@@ -9,7 +9,7 @@ mkdir -p "$corpus"
 
 case $target in
 circuits) seeds=("$tests"/fuzz/Inputs/circuits/* "$tests"/format-1/*/*.circ) ;;
-rows) seeds=("$tests"/fuzz/Inputs/rows/*) ;;
+rows | weights) seeds=("$tests/fuzz/Inputs/$target"/*) ;;
 files) seeds=("$tests"/{format-1/*,runtime/format-1}/*.{key,ct}) ;;
 esac
 for seed in "${seeds[@]}"; do

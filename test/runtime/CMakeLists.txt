@@ -18,10 +18,11 @@ function(ringsmith_runtime_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES ${prefix})
 endfunction()
 
-ringsmith_runtime_tests(runtime-tests AtomicFileTest.cpp BgvTablesTest.cpp NumberRowsTest.cpp
-                        ParametersTest.cpp ProgramTest.cpp RowsTest.cpp NumberProgramTest.cpp
-                        support/NumberProgram.cpp support/TestProgram.cpp)
+ringsmith_runtime_tests(runtime-tests AtomicFileTest.cpp BgvTablesTest.cpp MatrixTest.cpp
+                        NumberRowsTest.cpp ParametersTest.cpp ProgramTest.cpp RowsTest.cpp
+                        NumberProgramTest.cpp support/NumberProgram.cpp support/TestProgram.cpp)
 target_link_libraries(runtime-tests PRIVATE nlohmann_json::nlohmann_json)
+target_link_options(runtime-tests PRIVATE LINKER:--wrap=link,--wrap=fsync) # See AtomicFileTest.cpp.
 target_compile_definitions(runtime-tests PRIVATE
                            RINGSMITH_FORMAT_1_FILES="${CMAKE_CURRENT_SOURCE_DIR}/format-1")
 

@@ -28,6 +28,7 @@ TEST(Rows, ReadTheSameHoweverTheyWereSaved) {
            "\"key\", \"x[0]\" ,x[1]\n \"0XFF\" , 3,31 \n",
            "X[1],note,KEY,x[0]\n31,\"a, \"\"b\"\"\nc\",255,3\n",
            "2024,run,3\nkey,x[0],x[1]\n255,3,31\n",
+           "key,x[0],x[1]\r\r\n2.55e+02,3.0,3.100000000000000000e+01\r\r\n",
            "Test vectors, 2nd run\n\nkey,x[0],x[1],\n255,3,31,\n",
        })
     EXPECT_EQ(normalize(text), "key,x[0],x[1]\n0x000000000000000000000000000000ff,0x03,0x1f\n")
@@ -72,6 +73,13 @@ TEST(Rows, ABadValueIsRefusedWithItsPlaceAndCause) {
            {"0011,0,0", "rows:3:1: column 'key': the value has a leading zero"},
            {"ff,0,0", "write hex with 0x"},
            {"1.23E+19,0,0", "a spreadsheet may have changed it"},
+           {"1E+12,0,0", "may have lost digits"},
+           {"1.23457e+06,0,0", "may have lost digits"},
+           {"9007199254740992.0,0,0", "may have lost digits"},
+           {"12e3,0,0", "write hex with 0x"},
+           {"2.5,0,0", "is not a whole number"},
+           {"0,TRUE,0", "is not an integer"},
+           {"1,2,3,", "rows:3:7: this row has 4 fields, but the header names 3"},
            {"-1,0,0", "is negative"},
            {"0x,0,0", "is not an integer"},
            {"0b12,0,0", "column 'key': the value is not"},
@@ -98,6 +106,60 @@ TEST(Rows, EmptyQuotesAloneAreAMissingValue) {
   const std::vector<Port> ports = {{"x", 5, {}, false}};
   EXPECT_THAT([&] { parseRows("x\n1\n\"\"\n2\n", "rows", ports, RowFormat::Csv); },
               ::testing::ThrowsMessage<Error>("rows:3:1: this row has no value for 'x'"));
+}
+
+const std::vector<Port> kA = {{"a", 1, {}}};
+
+/// The rows of `kA` as bits, or else the message.
+std::string readA(const std::string &text, const RowOptions &options = {}) try {
+  return formatRows(parseRows(text, "rows", kA, options), kA, RowFormat::Bits);
+} catch (const Error &failure) {
+  return failure.what();
+}
+
+TEST(Rows, ABitMayBeATruthValue) {
+  EXPECT_EQ(readA("a\nTRUE\nFalse\ntrue\n1.0\n-0.0\n"), "1\n0\n1\n1\n0\n");
+  EXPECT_THAT(readA("TRUE\na\n1\n"), ::testing::HasSubstr("this looks like a row"));
+}
+
+TEST(Rows, AnEmptyRowIsRefusedWherePositionMatters) {
+  using ::testing::StartsWith;
+  EXPECT_THAT(readA("a\n1\n\n0\n"), StartsWith("rows:3:1: this row is empty"));
+  EXPECT_THAT(readA("a;\n \n1;\n"), StartsWith("rows:2:1: this row is empty"));
+  EXPECT_EQ(readA("\na\r\r\n1\r\r\n0\r\r\n\n\n"), "1\n0\n");
+  EXPECT_EQ(readA("a,note\n1,x\n,\n0,y\n"), "1\n0\n");
+
+  const std::vector<Port> others = {{"b", 1, {}}};
+  RowOptions options;
+  options.otherInputs = others;
+  EXPECT_THAT(readA("a,note\n1,x\n,\n0,y\n", options), StartsWith("rows:3:1: this row is empty"));
+  EXPECT_EQ(readA("a,B\n1,0\n,\n0,1\n", options), "1\n0\n");
+  options.format = RowFormat::Bits;
+  EXPECT_THAT(readA("1\n\n# note\n0\n", options), StartsWith("rows:2:1: this row is empty"));
+  EXPECT_EQ(readA("# note, \"\n\n1\n# note\n0\n\n", options), "1\n0\n");
+}
+
+TEST(Rows, AnotherPortsColumnIsNeverTaken) {
+  const std::vector<Port> others = {{"A", 1, {}}};
+  EXPECT_EQ(readA("A\n1\n"), "1\n");
+  for (const auto role : {&RowOptions::otherInputs, &RowOptions::outputs}) {
+    RowOptions options;
+    options.*role = others;
+    EXPECT_THAT(readA("A\n1\n", options), ::testing::HasSubstr("the header has no column 'a'"));
+    EXPECT_EQ(readA("A,a\n1,0\n", options), "0\n");
+  }
+}
+
+TEST(Rows, NoNameIsPrintedAsAFormula) {
+  std::vector<Port> ports;
+  for (const std::string name : {"=1+1", "'=1+1", "+a", "-a", "@a", " =a,b", "a=1", "'a"})
+    ports.push_back({name, 1, {}});
+  Rows rows(ports.size(), 1);
+  rows.setBit(0, 1, true);
+  const std::string text = formatRows(rows, ports, RowFormat::Csv);
+  EXPECT_THAT(text, ::testing::StartsWith("'=1+1,''=1+1,'+a,'-a,'@a,\"' =a,b\",a=1,'a\n"));
+  EXPECT_TRUE(parseRows(text, "rows", ports, RowFormat::Csv) == rows);
+  EXPECT_TRUE(parseRows("=1+1\n1", "rows", std::span(ports).first(1), RowFormat::Csv).bit(0, 0));
 }
 
 TEST(Rows, ABadHeaderIsRefused) {

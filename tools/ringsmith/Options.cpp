@@ -1,6 +1,7 @@
 #include "tools/ringsmith/Options.h"
 
 #include "runtime/files/RecordFile.h"
+#include "runtime/io/DecimalOption.h"
 #include "runtime/params/GateParameters.h"
 #include "runtime/params/Ring.h"
 #include "runtime/params/Unsafe.h"
@@ -182,6 +183,7 @@ void addRowOptions(CLI::App &command, Options &options) {
       ->type_name("ROWS")
       ->check(requireName);
   command.add_flag("--bits", options.bits, "Rows are lines of 0 and 1, in the order of the wires");
+  addDecimalOption(command, options.decimal);
 }
 
 void renamePorts(Header &stored, const Options &options) {

@@ -3,6 +3,7 @@
 #include "frontend/Format.h"
 #include "passes/Pipeline.h"
 #include "runtime/files/Header.h"
+#include "runtime/io/DecimalMark.h"
 
 #include <optional>
 #include <string>
@@ -38,6 +39,7 @@ struct Options {
   std::string inputRows;
   std::string outputRows = "-";
   std::string device = "auto";
+  DecimalMark decimal = DecimalMark::Unstated;
   bool bits = false;
   bool traceNoise = false;
 };

@@ -1,7 +1,7 @@
 // The driver: compile, simulate, run and explain.
 #include "codegen/Link.h"
 #include "runtime/io/AtomicFile.h"
-#include "runtime/io/NumberRows.h"
+#include "runtime/io/Simulate.h"
 #include "runtime/support/Failure.h"
 #include "runtime/support/HostMemory.h"
 #include "support/TemporaryFile.h"
@@ -87,18 +87,24 @@ int run(const Options &options, const std::string &program) {
                                    "--device",        options.device};
   if (options.bits)
     command.emplace_back("--bits");
+  if (options.decimal != DecimalMark::Unstated)
+    command.emplace_back(options.decimal == DecimalMark::Point ? "--decimal=point"
+                                                               : "--decimal=comma");
   if (options.traceNoise)
     command.emplace_back("--trace-noise");
   return runChild(std::string(executable.path()), command);
 }
 
 void simulateAsWritten(const Manifest &circuit, const Options &options) {
+  const Simulation simulation{circuit.inputPorts,
+                              circuit.outputPorts,
+                              options.inputRows,
+                              options.outputRows,
+                              {options.bits ? RowFormat::Bits : RowFormat::Csv, options.decimal}};
   if (circuit.referenceFormula.nodes.empty())
-    simulate(circuit.inputPorts, circuit.outputPorts, circuit.reference, options.inputRows,
-             options.outputRows, options.bits);
+    simulate(simulation, circuit.reference);
   else
-    simulate(circuit.inputPorts, circuit.outputPorts, circuit.referenceFormula, circuit.maxRows,
-             options.inputRows, options.outputRows, options.bits);
+    llvm::errs() << simulate(simulation, circuit.referenceFormula, circuit.maxRows);
 }
 
 int execute(const Options &options) {
