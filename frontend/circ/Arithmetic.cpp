@@ -148,13 +148,12 @@ Term choose(Emitter &emitter, Location loc, const Term &condition, const Term &c
             const Term &other) {
   if (chosen.isNumbers() || other.isNumbers())
     return chooseNumbers(emitter, loc, condition, chosen, other);
+  if (condition.isInteger() && chosen.isInteger() && other.isInteger())
+    return emitter.select(loc, condition, chosen, other);
   auto apply = [&](StringRef symbol, const Term &lhs, const Term &rhs) {
     return applyBinary(emitter, loc, symbol, lhs, rhs);
   };
   const Term isSet = condition.isInteger() ? apply("!=", condition, emitter.integer(0)) : condition;
-  if (isSet.isInteger() && chosen.isInteger() && other.isInteger())
-    return apply("^", other,
-                 apply("&", apply("-", emitter.integer(0), isSet), apply("^", chosen, other)));
   if (!isSet.isInteger() && !isSet.type.isInteger(1))
     fail(loc, "the condition of '?' is a bit or an int, not ", spell(isSet.type));
 

@@ -107,7 +107,10 @@ IntegerAttr lowerMaxRows(ExpressionLowering &expressions, const ast::Expr &count
   const Location loc = expressions.locate(count.place);
   if (!hasNumbers)
     fail(loc, "only a circuit of numbers sums over its rows");
-  const int64_t rows = requireConstant(loc, expressions.lower(count), "the number of rows");
+  const Term term = expressions.lower(count);
+  const int64_t rows = requireConstant(loc, term, "the number of rows");
+  if (term.doubt.cause == Doubt::Cause::Xor && failed(checkMeant(loc, term.doubt)))
+    throw ReadFailure();
   if (rows < 1 || rows > kMaxRows)
     fail(loc, "a circuit sums over 1 to ", kMaxRows, " rows, not ", rows);
   return Builder(loc.getContext()).getI64IntegerAttr(rows);

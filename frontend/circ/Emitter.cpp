@@ -72,11 +72,12 @@ Term Emitter::addParameter(Location loc, Type type) {
 Value Emitter::materialize(Location loc, const Term &term) {
   if (!term.constant)
     return term.value;
-  if (const Value known = constants.lookup(term.constant))
+  const std::pair<Attribute, Attribute> key{term.constant, term.doubt.origin};
+  if (const Value known = constants.lookup(key))
     return known;
   const Value value = buildConstant(loc, term);
   lastConstant = value.getDefiningOp();
-  constants[term.constant] = value;
+  constants[key] = value;
   return value;
 }
 
@@ -84,7 +85,8 @@ Value Emitter::buildConstant(Location loc, const Term &term) {
   SmallVector<Value> elements;
   if (term.isArray())
     for (const Attribute element : cast<ArrayAttr>(term.constant))
-      elements.push_back(materialize(loc, {getItemType(term.type), element, {}}));
+      elements.push_back(
+          materialize(loc, Term{getItemType(term.type), element, {}}.withDoubt(term.doubt)));
 
   OpBuilder top = OpBuilder::atBlockBegin(&function->front());
   if (lastConstant)
@@ -100,7 +102,11 @@ Value Emitter::buildConstant(Location loc, const Term &term) {
     fail(loc, describe(term.number()),
          " does not fit 64 bits with its sign, as an int must here; give it a type such as bits<",
          term.number().getActiveBits(), ">");
-  return ConstantOp::create(top, loc, top.getIndexAttr(term.number().getSExtValue()));
+  auto constant = ConstantOp::create(top, term.doubt ? Location(term.doubt.origin) : loc,
+                                     top.getIndexAttr(term.number().getSExtValue()));
+  if (term.doubt)
+    stateDoubt(constant, term.doubt.cause);
+  return constant;
 }
 
 Term Emitter::generate(Location loc, int64_t size,
@@ -114,7 +120,21 @@ Term Emitter::generate(Location loc, int64_t size,
   const Value yielded = materialize(loc, made);
   YieldOp::create(builder, loc, yielded);
   op->getResult(0).setType(getArrayType(loc, size, yielded.getType()));
-  return Term::of(op.getResult()).withRounding(made.isRounded);
+  return Term::of(op.getResult());
+}
+
+Term Emitter::select(Location loc, const Term &condition, const Term &chosen, const Term &other) {
+  if (condition.constant)
+    return condition.number().isZero() ? other : chosen;
+  const Value first = materialize(loc, chosen);
+  const Value second = materialize(loc, other);
+  auto branch = IfOp::create(builder, loc, chosen.type, condition.value);
+  const OpBuilder::InsertionGuard guard(builder);
+  builder.createBlock(&branch.getThenRegion());
+  YieldOp::create(builder, loc, first);
+  builder.createBlock(&branch.getElseRegion());
+  YieldOp::create(builder, loc, second);
+  return Term::of(branch.getResult(0));
 }
 
 Term Emitter::convert(Location loc, const Term &term, Type type) {
@@ -123,9 +143,8 @@ Term Emitter::convert(Location loc, const Term &term, Type type) {
   if (!isConvertible(term.type, type))
     fail(loc, "expected ", spell(type), ", got ", spell(term.type),
          adviseOnConversion(term.type, type));
-  if (term.isRounded && isNumbers(type))
-    fail(loc, "a division of ints rounds down, and here its result meets a number; divide that "
-              "number, write 1.0 / 3 for a third, or keep the rounding with 'as integer'");
+  if (isNumbers(type) && failed(checkMeant(loc, term.doubt)))
+    throw ReadFailure();
   if (term.constant)
     return {type, convertConstant(loc, term.constant, type), {}};
   if (isNumbers(type))
@@ -136,6 +155,19 @@ Term Emitter::convert(Location loc, const Term &term, Type type) {
     return convert(loc, create<ExtractOp>(loc, getItemType(term.type), term.value, position.value),
                    getItemType(type));
   });
+}
+
+Term Emitter::dismissDoubt(Location loc, const Term &term) {
+  if (term.constant || !getLeafType(term.type).isIndex())
+    return term.withDoubt({});
+  if (term.isArray())
+    return generate(loc, countItems(term.type), [&](const Term &position) {
+      return dismissDoubt(
+          loc, create<ExtractOp>(loc, getItemType(term.type), term.value, position.value));
+    });
+  const Term same = create<IndexOp>(loc, IndexKind::Add, term.value, materialize(loc, integer(0)));
+  stateDoubt(same.value.getDefiningOp(), Doubt::Cause::None);
+  return same;
 }
 
 func::FuncOp Emitter::finish(Location loc, ArrayRef<Term> results, StringRef name,

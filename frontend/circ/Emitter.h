@@ -34,9 +34,15 @@ public:
   /// An array of `size` elements, which `element` builds once from the position.
   Term generate(mlir::Location loc, int64_t size, const std::function<Term(const Term &)> &element);
 
+  /// `chosen` if the int `condition` is not 0, and else `other`, which has the same type.
+  Term select(mlir::Location loc, const Term &condition, const Term &chosen, const Term &other);
+
   /// The conversions that need no `as`: integers become the bit vectors that they fit, or
   /// numbers of any kind. A number must lie within the range of `type`, if that has one.
   Term convert(mlir::Location loc, const Term &term, mlir::Type type);
+
+  /// The same ints, of which the user has said that they are meant. Any other term stays as it is.
+  Term dismissDoubt(mlir::Location loc, const Term &term);
 
   /// Returns `results`, and adds the function to `symbols` under `name` or a variation of it.
   mlir::func::FuncOp finish(mlir::Location loc, llvm::ArrayRef<Term> results, llvm::StringRef name,
@@ -47,7 +53,8 @@ private:
 
   mlir::OwningOpRef<mlir::func::FuncOp> function;
   mlir::OpBuilder builder;
-  llvm::DenseMap<mlir::Attribute, mlir::Value> constants;
+  /// By their values, and the origins of their doubts.
+  llvm::DenseMap<std::pair<mlir::Attribute, mlir::Attribute>, mlir::Value> constants;
   mlir::Operation *lastConstant = nullptr;
 };
 

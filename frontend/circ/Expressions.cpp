@@ -53,10 +53,19 @@ Term ExpressionLowering::lower(const ast::Expr &expr) {
   case Kind::Aggregate:
     return aggregate(emitter, loc, expr.text, first);
   case Kind::Cast:
-    return applyCast(emitter, loc, first, lowerType(last));
+    return lowerCast(loc, first, last);
   default:
     llvm_unreachable("the grammar puts no type or range here");
   }
+}
+
+/// `as int` and `as integer` say that an int is meant as it is. `as real` hopes for a fraction.
+Term ExpressionLowering::lowerCast(Location loc, const Term &term, const ast::Expr &type) {
+  const Type target = lowerType(type);
+  const Type leaf = withoutRange(getLeafType(target));
+  const bool isMeant =
+      leaf.isIndex() || leaf == getScalarType(loc.getContext(), ScalarKind::Integer);
+  return applyCast(emitter, loc, isMeant ? emitter.dismissDoubt(loc, term) : term, target);
 }
 
 Term ExpressionLowering::lowerAs(const ast::Expr &expr, Type type, StringRef holder) {
@@ -141,10 +150,12 @@ bool ExpressionLowering::isRowCount(const ast::Expr &call) const {
          call.operands[0].text == "rows" && !scope.find("len") && !scope.find("rows");
 }
 
-Number ExpressionLowering::lowerExact(const ast::Expr &expr, ScalarKind kind, StringRef what) {
+Number ExpressionLowering::lowerExact(const ast::Expr &expr, ScalarKind kind, StringRef what,
+                                      bool isBound) {
   const Location loc = locate(expr.place);
   Term term = lower(expr);
-  term.isRounded = term.isRounded && kind == ScalarKind::Real;
+  if (isBound && kind == ScalarKind::Integer && term.doubt.cause == Doubt::Cause::Remainder)
+    term.doubt = {};
   if (kind != ScalarKind::Real && term.isNumbers() &&
       !widensTo(term.type, getScalarType(loc.getContext(), kind)))
     fail(loc, what, " must be an int, got ", spell(term.type));
@@ -162,8 +173,8 @@ Type ExpressionLowering::lowerNumberType(const ast::Expr &expr) {
   const ScalarKind kind = expr.kind == Kind::RealType ? ScalarKind::Real : ScalarKind::Integer;
   if (expr.operands.empty())
     return getScalarType(loc.getContext(), kind);
-  const Number low = lowerExact(expr.operands[0], kind, "this bound");
-  const Interval range{low, lowerExact(expr.operands[1], kind, "this bound")};
+  const Number low = lowerExact(expr.operands[0], kind, "this bound", /*isBound=*/true);
+  const Interval range{low, lowerExact(expr.operands[1], kind, "this bound", /*isBound=*/true)};
   if (range.low > range.high)
     fail(loc, "the range ", describe(range), " is empty: the least value comes first");
   return toScalarType(loc.getContext(), {static_cast<NumberType::Kind>(kind), range, 0});
@@ -285,7 +296,8 @@ Term ExpressionLowering::lowerComprehension(const ast::Expr &expr) {
       measureRange(emitter, locate(expr.operands[2].place), domain.lower, domain.upper);
   const auto lowerElement = [&](const Term &position) {
     const Scope::Block block(scope);
-    const bool startsAtZero = domain.lower.constant && domain.lower.number().isZero();
+    const bool startsAtZero =
+        domain.lower.constant && domain.lower.number().isZero() && !domain.lower.doubt;
     declareMember({expr.operands[1].place, expr.operands[1].text}, domain,
                   startsAtZero ? position : applyBinary(emitter, loc, "+", domain.lower, position));
     return lower(expr.operands[0]);

@@ -26,8 +26,9 @@ public:
   /// Like `lower`, but a call may have several results.
   llvm::SmallVector<Term> lowerAll(const ast::Expr &expr);
   mlir::Type lowerType(const ast::Expr &expr);
-  /// A constant int or real. `what` names it in errors.
-  Number lowerExact(const ast::Expr &expr, circuit::ScalarKind kind, llvm::StringRef what);
+  /// A constant int or real. `what` names it in errors. A bound of integers may be rounded.
+  Number lowerExact(const ast::Expr &expr, circuit::ScalarKind kind, llvm::StringRef what,
+                    bool isBound = false);
   Selector lowerSelector(const ast::Expr &expr);
 
   /// What follows `in`: the integers from `lower` up to `upper`, or those elements of `array`.
@@ -52,6 +53,7 @@ private:
   Term lowerSingleCall(const ast::Expr &expr);
   Term lowerArray(const ast::Expr &expr);
   Term lowerComprehension(const ast::Expr &expr);
+  Term lowerCast(mlir::Location loc, const Term &term, const ast::Expr &type);
   mlir::Type lowerNumberType(const ast::Expr &expr);
   [[nodiscard]] bool isRowCount(const ast::Expr &call) const;
   int64_t lowerConstant(const ast::Expr &expr, llvm::StringRef what);

@@ -158,8 +158,8 @@ Term applyToNumbers(Emitter &emitter, Location loc, StringRef symbol, const Term
   if (symbol == "/" && !type.isModular())
     type = getScalarType(loc.getContext(), ScalarKind::Real);
   checkShapes(loc, symbol, lhs.type, rhs.type);
-  if (symbol == "**" && rhs.isRounded && type.isReal())
-    fail(loc, "an exponent is an int, and this division rounds down; for a root, write 'sqrt(x)'");
+  if (symbol == "**" && failed(checkMeant(loc, rhs.doubt, /*isExponent=*/true)))
+    throw ReadFailure();
   const Term left = asOperand(emitter, loc, lhs, type);
   const Term right = symbol == "**" ? rhs : asOperand(emitter, loc, rhs, type);
   return symbol == "@" ? multiplyMatrices(emitter, loc, left, right, type)
@@ -170,16 +170,8 @@ Term chooseNumbers(Emitter &emitter, Location loc, const Term &condition, const 
                    const Term &other) {
   requireInteger(loc, condition, "the condition of '?' between numbers");
   const Type type = withLeafType(chosen.type, getCommonScalar(loc, "?", chosen.type, other.type));
-  const Value first = emitter.materialize(loc, emitter.convert(loc, chosen, type));
-  const Value second = emitter.materialize(loc, emitter.convert(loc, other, type));
-  OpBuilder &builder = emitter.getBuilder();
-  auto branch = IfOp::create(builder, loc, type, emitter.materialize(loc, condition));
-  const OpBuilder::InsertionGuard guard(builder);
-  builder.createBlock(&branch.getThenRegion());
-  YieldOp::create(builder, loc, first);
-  builder.createBlock(&branch.getElseRegion());
-  YieldOp::create(builder, loc, second);
-  return Term::of(branch.getResult(0));
+  const Term first = emitter.convert(loc, chosen, type);
+  return emitter.select(loc, condition, first, emitter.convert(loc, other, type));
 }
 
 Term mapNumbers(Emitter &emitter, Location loc, const Term &numbers,

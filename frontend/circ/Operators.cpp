@@ -42,19 +42,15 @@ static void requireWidth(Location loc, StringRef symbol, const Term &term) {
 
 static Term applyToIntegers(Emitter &emitter, Location loc, IndexKind kind, const Term &lhs,
                             const Term &rhs) {
-  const bool divides = kind == IndexKind::Div;
-  const bool compares = kind >= IndexKind::Equal && kind <= IndexKind::GreaterEqual;
-  const bool wasRounded = !compares && (lhs.isRounded || rhs.isRounded);
   if (!lhs.constant || !rhs.constant) {
     const Value left = emitter.materialize(loc, lhs);
-    return emitter.create<IndexOp>(loc, kind, left, emitter.materialize(loc, rhs))
-        .withRounding(wasRounded || divides);
+    return emitter.create<IndexOp>(loc, kind, left, emitter.materialize(loc, rhs));
   }
   llvm::Expected<APInt> result = evaluateIndex(kind, lhs.number(), rhs.number());
   if (!result)
     fail(loc, toString(result.takeError()));
   return Term::ofInteger(loc.getContext(), *result)
-      .withRounding(wasRounded || (divides && Number(lhs.exact() / rhs.exact()).get_den() != 1));
+      .withDoubt(doubtResult(loc, kind, {lhs.number(), lhs.doubt}, {rhs.number(), rhs.doubt}));
 }
 
 static Term applyGate(Emitter &emitter, Location loc, StringRef symbol, const Term &lhs,
@@ -157,7 +153,7 @@ Term applyCast(Emitter &emitter, Location loc, const Term &term, Type type) {
     return applyCast(emitter, loc, emitter.convert(loc, term, getBitsType(loc, countWires(type))),
                      type);
   if (term.type == type || !term.isWires() || !isWires(type))
-    return emitter.convert(loc, term.withRounding(false), type);
+    return emitter.convert(loc, term, type);
   if (countWires(term.type) != countWires(type))
     fail(loc, "'as' keeps the number of bits, but ", spell(term.type), " has ",
          countWires(term.type), " and ", spell(type), " has ", countWires(type));

@@ -103,23 +103,24 @@ Type getElementType(Location loc, ArrayRef<Term> elements) {
 
 Term makeArray(Emitter &emitter, Location loc, ArrayRef<Term> elements) {
   const Type element = getElementType(loc, elements);
-  const bool isRounded = llvm::any_of(elements, [](const Term &term) { return term.isRounded; });
   const Type type = getArrayType(loc, std::ssize(elements), element);
   SmallVector<Term> converted;
+  Doubt doubt;
   for (const Term &term : elements) {
     requireUnsigned(loc, term, "an array");
     converted.push_back(emitter.convert(loc, term, element));
+    doubt = doubt ? doubt : converted.back().doubt;
   }
 
   const auto getConstant = [](const Term &term) { return term.constant; };
   if (llvm::all_of(converted, getConstant))
     return Term{
         type, ArrayAttr::get(loc.getContext(), llvm::map_to_vector(converted, getConstant)), {}}
-        .withRounding(isRounded && !isNumbers(type));
+        .withDoubt(doubt);
   SmallVector<Value> values;
   for (const Term &term : converted)
     values.push_back(emitter.materialize(loc, term));
-  return emitter.create<ArrayOp>(loc, type, values).withRounding(isRounded && !isNumbers(type));
+  return emitter.create<ArrayOp>(loc, type, values);
 }
 
 Term extractPart(Emitter &emitter, Location loc, const Term &sequence, const Selector &selector) {
@@ -141,11 +142,10 @@ Term extractPart(Emitter &emitter, Location loc, const Term &sequence, const Sel
     if (failed(checkBounds(loc, sequence.type, offset, count)))
       throw ReadFailure();
     if (sequence.constant)
-      return extractConstant(sequence, part, offset).withRounding(sequence.isRounded);
+      return extractConstant(sequence, part, offset).withDoubt(sequence.doubt);
   }
   const Value source = emitter.materialize(loc, sequence);
-  return emitter.create<ExtractOp>(loc, part, source, emitter.materialize(loc, selector.offset))
-      .withRounding(sequence.isRounded);
+  return emitter.create<ExtractOp>(loc, part, source, emitter.materialize(loc, selector.offset));
 }
 
 Term replacePart(Emitter &emitter, Location loc, const Term &sequence, const Selector &selector,

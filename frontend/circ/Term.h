@@ -1,7 +1,7 @@
 // The value of an expression, and its type in the words of the language.
 #pragma once
 
-#include "dialects/Circuit/CircuitTypes.h"
+#include "dialects/Circuit/Doubt.h"
 #include "runtime/netlist/Number.h"
 
 #include "mlir/IR/Value.h"
@@ -15,8 +15,8 @@ struct Term {
   mlir::Attribute
       constant; ///< An IntegerAttr, a typed StringAttr for a number, or an ArrayAttr of constants.
   mlir::Value value;
-  bool isSigned = false;  ///< A bit vector that `signed` marked as a number in two's complement.
-  bool isRounded = false; ///< Ints that came of a division which may have had a remainder.
+  bool isSigned = false;     ///< A bit vector that `signed` marked as a number in two's complement.
+  circuit::Doubt doubt = {}; ///< Of a constant int, or of any int in a constant array.
 
   static Term of(mlir::Value value) { return {value.getType(), {}, value}; }
   /// `value` is signed.
@@ -25,9 +25,9 @@ struct Term {
   static Term ofInteger(mlir::MLIRContext *context, const Integer &value);
   static Term ofNumber(mlir::Type type, const Number &value);
 
-  [[nodiscard]] Term withSign(bool sign) const { return {type, constant, value, sign, isRounded}; }
-  [[nodiscard]] Term withRounding(bool rounded) const {
-    return {type, constant, value, isSigned, rounded};
+  [[nodiscard]] Term withSign(bool sign) const { return {type, constant, value, sign, doubt}; }
+  [[nodiscard]] Term withDoubt(circuit::Doubt other) const {
+    return {type, constant, value, isSigned, other};
   }
   [[nodiscard]] bool isInteger() const { return type.isIndex(); }
   [[nodiscard]] bool isArray() const { return llvm::isa<circuit::ArrayType>(type); }

@@ -2,9 +2,9 @@ ringsmith_tablegen(ringsmith_circuit_passes_generated Passes.td Passes.h.inc "-g
 
 add_library(ringsmith_number_algorithms STATIC
   numbers/Approximate.cpp numbers/Balance.cpp numbers/Budget.cpp numbers/Errors.cpp
-  numbers/Fitter.cpp numbers/Fold.cpp numbers/Functions.cpp numbers/LookupTable.cpp
-  numbers/Minimax.cpp numbers/Polynomial.cpp numbers/Precise.cpp numbers/Prepare.cpp
-  numbers/Ranges.cpp numbers/Samples.cpp numbers/Totals.cpp numbers/Traced.cpp
+  numbers/Fitter.cpp numbers/Fold.cpp numbers/Functions.cpp numbers/Lattice.cpp
+  numbers/LookupTable.cpp numbers/Minimax.cpp numbers/Polynomial.cpp numbers/Precise.cpp
+  numbers/Prepare.cpp numbers/Ranges.cpp numbers/Samples.cpp numbers/Totals.cpp numbers/Traced.cpp
   numbers/Univariate.cpp)
 find_library(MPFR_ARCHIVE libmpfr.a REQUIRED)
 add_library(ringsmith_mpfr STATIC IMPORTED GLOBAL)

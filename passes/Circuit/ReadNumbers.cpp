@@ -52,6 +52,36 @@ bool matchesPorts(TypeRange types, ArrayRef<NumberType> wires) {
   return wires.empty();
 }
 
+/// The nodes that `NumberReader` makes of `op`.
+int64_t countNodes(Operation &op) {
+  if (isa<ArrayOp, ConcatOp, ExtractOp, InsertOp>(op))
+    return 0;
+  const auto countWidened = [&](Type from) -> int64_t {
+    auto number = dyn_cast<ScalarType>(getLeafType(from));
+    const auto to = cast<ScalarType>(getLeafType(op.getResult(0).getType()));
+    return (number ? number.getKind() : ScalarKind::Integer) == to.getKind()
+               ? 0
+               : circuit::countWires(from);
+  };
+  if (auto convert = dyn_cast<ConvertOp>(op))
+    return countWidened(convert.getInput().getType());
+  auto power = dyn_cast<PowerOp>(op);
+  if (!power)
+    return 1;
+  const int64_t exponent = getConstantIndex(power.getExponent()).value_or(0);
+  const uint64_t bits = llvm::AbsoluteValue(exponent);
+  return countWidened(power.getBase().getType()) + 1 + llvm::bit_width(bits) +
+         llvm::popcount(bits) + (exponent < 0 ? 1 : 0);
+}
+
+LogicalResult checkSize(Block &block, int64_t inputs) {
+  int64_t nodes = inputs;
+  for (Operation &op : block.without_terminator())
+    if ((nodes += countNodes(op)) > kMaxOperations)
+      return refuseGrowth(op.getLoc(), "splitting this into numbers");
+  return success();
+}
+
 class NumberReader {
 public:
   FailureOr<WrittenFormula> run(Block &block, ArrayRef<NumberType> inputs) {
@@ -84,8 +114,6 @@ private:
     if (failed(nodes))
       return failure();
     define(op.getResult(0), std::move(*nodes));
-    if (std::ssize(written.formula.nodes) > kMaxOperations)
-      return refuseGrowth(op.getLoc(), "splitting this into numbers");
     return success();
   }
 
@@ -210,6 +238,8 @@ FailureOr<WrittenFormula> readNumbers(ModuleOp module) {
       !matchesPorts(main.getResultTypes(), getWireTypes(getOutputPorts(module))))
     return emitError(main.getLoc(), "@main must take and return the kinds of number that the "
                                     "module's ports have");
+  if (failed(checkSize(main.front(), std::ssize(inputs))))
+    return failure();
   FailureOr<WrittenFormula> written = NumberReader().run(main.front(), inputs);
   if (succeeded(written))
     written->formula.maxRows = getMaxRows(module);

@@ -7,8 +7,10 @@
 #include "passes/Circuit/numbers/Errors.h"
 #include "passes/Circuit/numbers/Fold.h"
 #include "passes/Circuit/numbers/Functions.h"
+#include "passes/Circuit/numbers/Lattice.h"
 #include "passes/Circuit/numbers/Ranges.h"
 #include "passes/Circuit/numbers/Totals.h"
+#include "runtime/netlist/Evaluate.h"
 #include "runtime/netlist/NumberText.h"
 
 #include "mlir/Pass/Pass.h"
@@ -41,13 +43,20 @@ bool isResumed(ModuleOp module) {
       [](ProductOp op) { return op.getType().isReal() && op.getType().hasRange(); });
 }
 
+TracedFormula foldAndCenter(const TracedFormula &formula, Sums sums) {
+  TracedFormula folded = fold(formula, sums);
+  if (hasGaps(folded))
+    folded = fold(centerJumps(folded), sums);
+  return folded;
+}
+
 /// The claimed values count as outputs here, so that folding keeps them.
 void checkClaims(const WrittenFormula &written, Sums sums) {
   TracedFormula claimed = written.formula;
   claimed.outputs.clear();
   for (const WrittenFormula::Claim &claim : written.claims)
     claimed.outputs.push_back(claim.node);
-  claimed = fold(claimed, sums);
+  claimed = foldAndCenter(claimed, sums);
   proveRanges(claimed);
   for (const auto [claim, node] : llvm::zip_equal(written.claims, claimed.outputs)) {
     const Interval &proven = claimed.nodes[node].type.range;
@@ -60,7 +69,7 @@ void checkClaims(const WrittenFormula &written, Sums sums) {
 
 TracedFormula flatten(const WrittenFormula &written, const std::vector<Port> &outputs, Sums sums) {
   checkTotals(written.formula);
-  TracedFormula flat = fold(written.formula, sums);
+  TracedFormula flat = foldAndCenter(written.formula, sums);
   proveRanges(flat);
   if (!written.claims.empty())
     checkClaims(written, sums);

@@ -25,9 +25,18 @@ constexpr int64_t kMaxWiresMoved = int64_t{1} << 29;
 /// Appends single-bit gates to a block, except those that a constant operand decides.
 class BitGates {
 public:
-  BitGates(Block &block, Location loc)
-      : builder(OpBuilder::atBlockEnd(&block)), zero(ConstantOp::create(builder, loc, false)),
-        one(ConstantOp::create(builder, loc, true)) {}
+  /// A rehearsal only counts them: one argument stands for every bit that is not a constant.
+  BitGates(Block &block, Location loc, bool isRehearsal) : block(block), builder(loc.getContext()) {
+    builder.setInsertionPointToEnd(&block);
+    zero = ConstantOp::create(builder, loc, false);
+    one = ConstantOp::create(builder, loc, true);
+    if (isRehearsal)
+      anyBit = block.addArgument(builder.getI1Type(), loc);
+  }
+
+  Value addInput(Location loc) {
+    return anyBit ? anyBit : block.addArgument(builder.getI1Type(), loc);
+  }
 
   [[nodiscard]] Value constant(bool bit) const { return bit ? one : zero; }
   [[nodiscard]] int64_t size() const { return gates; }
@@ -52,6 +61,8 @@ public:
   }
 
   void finish(Location loc, ValueRange results) {
+    if (anyBit)
+      return;
     func::ReturnOp::create(builder, loc, results);
     for (const Value bit : {zero, one})
       if (bit.use_empty())
@@ -72,25 +83,27 @@ private:
   template <typename Gate, typename... Operands>
   Value create(Location loc, Operands... operands) {
     ++gates;
-    return Gate::create(builder, loc, operands...);
+    return anyBit ? anyBit : Gate::create(builder, loc, operands...);
   }
 
+  Block &block;
   OpBuilder builder;
   Value zero;
   Value one;
+  Value anyBit; ///< Null unless this is a rehearsal.
   int64_t gates = 0;
 };
 
 /// Rewrites one block into another, keeping the bits of each value until its last use.
 class Splitter {
 public:
-  Splitter(Block &target, Location loc) : target(target), gates(target, loc) {}
+  Splitter(Block &target, Location loc, bool isRehearsal) : gates(target, loc, isRehearsal) {}
 
   LogicalResult run(Block &source) {
     for (const BlockArgument argument : source.getArguments()) {
       Wires wires(countWires(argument.getType()));
       for (Value &wire : wires)
-        wire = target.addArgument(IntegerType::get(argument.getContext(), 1), argument.getLoc());
+        wire = gates.addInput(argument.getLoc());
       define(argument, std::move(wires));
     }
     for (Operation &op : source.without_terminator())
@@ -232,7 +245,6 @@ private:
     unsigned uses = 0;
   };
 
-  Block &target;
   BitGates gates;
   DenseMap<Value, Live> live;
   int64_t moved = 0;
@@ -246,6 +258,19 @@ bool isFlat(func::FuncOp function) {
          });
 }
 
+/// Refuses a circuit past the limits before its gates fill the memory.
+LogicalResult rehearse(func::FuncOp function) {
+  constexpr int64_t kMostGatesPerWire = 4;
+  int64_t wires = 0;
+  for (Operation &op : function.front())
+    for (const Type type : op.getResultTypes())
+      wires += isWires(type) ? countWires(type) : 0;
+  if (kMostGatesPerWire * wires <= kMaxOperations)
+    return success();
+  Block scratch;
+  return Splitter(scratch, function.getLoc(), /*isRehearsal=*/true).run(function.front());
+}
+
 LogicalResult splitFunction(func::FuncOp function) {
   if (!function.getBody().hasOneBlock() || !llvm::all_of(function.getArgumentTypes(), isWires) ||
       !llvm::all_of(function.getResultTypes(), isWires))
@@ -253,10 +278,12 @@ LogicalResult splitFunction(func::FuncOp function) {
                                         "vectors and arrays of them");
   if (isFlat(function))
     return success();
+  if (failed(rehearse(function)))
+    return failure();
   Region whole;
   whole.takeBody(function.getBody());
   Block &body = function.getBody().emplaceBlock();
-  if (failed(Splitter(body, function.getLoc()).run(whole.front())))
+  if (failed(Splitter(body, function.getLoc(), /*isRehearsal=*/false).run(whole.front())))
     return failure();
   function.removeArgAttrsAttr();
   function.removeResAttrsAttr();

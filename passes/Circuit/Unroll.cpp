@@ -1,4 +1,5 @@
 #include "dialects/Circuit/CircuitOps.h"
+#include "dialects/Circuit/Doubt.h"
 #include "dialects/Circuit/IndexArithmetic.h"
 #include "passes/Circuit/Limits.h"
 #include "passes/Circuit/Passes.h"
@@ -21,38 +22,57 @@ namespace {
 
 bool holdsIntegers(Type type) { return getLeafType(type).isIndex(); }
 
-bool needsUnrolling(Operation &op) {
+bool isResolved(Operation &op) {
   return isa<ForOp, GenerateOp, IfOp, IndexOp, FromIndexOp>(op) ||
          (isa<ExtractOp>(op) && holdsIntegers(op.getResult(0).getType()));
 }
+
+bool needsUnrolling(Operation &op) { return isResolved(op) || op.hasAttr(kDoubtAttrName); }
 
 uint64_t countTrips(int64_t lower, int64_t upper) {
   return upper > lower ? static_cast<uint64_t>(upper) - static_cast<uint64_t>(lower) : 0;
 }
 
-/// A lower bound on the operations in `trips` copies of `body`, so that a nest of loops that is
-/// far too large is refused before it fills the memory.
+uint64_t countLeastOperations(Block &body, uint64_t trips);
+
+/// A lower bound on the operations that `op` becomes, so that a circuit that is far too large is
+/// refused at once.
+uint64_t countLeastOperations(Operation &op) {
+  uint64_t inner = 0;
+  if (auto generate = dyn_cast<GenerateOp>(op))
+    inner = countLeastOperations(*generate.getBody(), generate.getType().getSize());
+  if (auto loop = dyn_cast<ForOp>(op)) {
+    const std::optional<int64_t> lower = getConstantIndex(loop.getLower());
+    const std::optional<int64_t> upper = getConstantIndex(loop.getUpper());
+    inner = lower && upper ? countLeastOperations(*loop.getBody(), countTrips(*lower, *upper)) : 0;
+  }
+  return llvm::SaturatingAdd(inner, uint64_t{1});
+}
+
 uint64_t countLeastOperations(Block &body, uint64_t trips) {
   uint64_t count = 0;
-  for (Operation &op : body) {
-    uint64_t inner = 0;
-    if (auto generate = dyn_cast<GenerateOp>(op))
-      inner = countLeastOperations(*generate.getBody(), generate.getType().getSize());
-    if (auto loop = dyn_cast<ForOp>(op)) {
-      const std::optional<int64_t> lower = getConstantIndex(loop.getLower());
-      const std::optional<int64_t> upper = getConstantIndex(loop.getUpper());
-      inner =
-          lower && upper ? countLeastOperations(*loop.getBody(), countTrips(*lower, *upper)) : 0;
-    }
-    count = llvm::SaturatingAdd(count, inner, uint64_t{1});
-  }
+  for (Operation &op : body)
+    count = llvm::SaturatingAdd(count, countLeastOperations(op));
   return llvm::SaturatingMultiply(count, trips);
+}
+
+LogicalResult checkLeastSize(Block &block) {
+  uint64_t count = 0;
+  for (Operation &op : block)
+    if ((count = llvm::SaturatingAdd(count, countLeastOperations(op))) > kMaxOperations)
+      return refuseGrowth(op.getLoc(),
+                          op.getNumRegions() != 0 ? "unrolling this loop" : "unrolling this");
+  return success();
 }
 
 /// Runs a block at compile time: it computes the integers, and copies all else to another block.
 class Unroller {
 public:
-  explicit Unroller(Block &target) : builder(OpBuilder::atBlockEnd(&target)) {}
+  /// A rehearsal copies nothing but the integers, so it finds every error in little memory.
+  Unroller(MLIRContext *context, Block &target, bool isRehearsal)
+      : builder(context), isRehearsal(isRehearsal) {
+    builder.setInsertionPointToEnd(&target);
+  }
 
   /// Gives the copies of what the block yields or returns.
   FailureOr<SmallVector<Value>> run(Block &block, ValueRange arguments) {
@@ -68,17 +88,28 @@ public:
 private:
   LogicalResult runOperation(Operation &op) {
     if (auto constant = dyn_cast<ConstantOp>(op))
-      return bind(&op, getConstant(constant.getValueAttr(), op.getLoc()));
-    if (!needsUnrolling(op)) {
-      builder.clone(op, copies);
-      return success();
-    }
+      return bind(&op, getConstant(constant.getValueAttr(), op.getLoc(),
+                                   getStatedDoubt(&op).value_or(Doubt())));
+    if (!isResolved(op))
+      return copy(op);
     for (const Value operand : op.getOperands())
       if (operand.getType().isIndex() && !getConstantIndex(copies.lookup(operand)))
         return emitError(op.getLoc(), "this depends on an integer that is not a constant");
     return TypeSwitch<Operation *, LogicalResult>(&op)
         .Case<ForOp, GenerateOp, IfOp, IndexOp, FromIndexOp, ExtractOp>(
             [&](auto typed) { return resolve(typed); });
+  }
+
+  LogicalResult copy(Operation &op) {
+    if (isa<ConvertOp, PowerOp>(op) &&
+        failed(checkMeant(op.getLoc(), getDoubt(op.getOperands().back()), isa<PowerOp>(op))))
+      return failure();
+    if (auto array = dyn_cast<ArrayOp>(op))
+      return bindArray(array, getCopies(array.getElements()));
+    if (isRehearsal)
+      return bind(&op, op.getResults());
+    builder.clone(op, copies);
+    return success();
   }
 
   LogicalResult resolve(ForOp loop) {
@@ -90,8 +121,9 @@ private:
     if (failed(checkGrowth(loop, countTrips(lower, upper))))
       return failure();
     SmallVector<Value> carried = getCopies(loop.getInitial());
+    const Doubt doubt = getDoubt(loop.getLower());
     for (int64_t counter = lower; counter < upper; ++counter) {
-      carried.insert(carried.begin(), getIndex(counter, loop.getLoc()));
+      carried.insert(carried.begin(), getIndex(counter, loop.getLoc(), doubt));
       FailureOr<SmallVector<Value>> next = run(*loop.getBody(), carried);
       if (failed(next))
         return failure();
@@ -111,8 +143,7 @@ private:
         return failure();
       elements.push_back(yielded->front());
     }
-    return bind(generate,
-                ArrayOp::create(builder, generate.getLoc(), type, elements)->getResults());
+    return bindArray(generate, elements);
   }
 
   LogicalResult resolve(IfOp branch) {
@@ -123,15 +154,20 @@ private:
   }
 
   LogicalResult resolve(IndexOp op) {
-    const auto getWide = [&](Value value) { return APInt(64, getInteger(value), true); };
-    llvm::Expected<APInt> result =
-        evaluateIndex(op.getKind(), getWide(op.getLhs()), getWide(op.getRhs()));
+    const auto getWide = [&](Value value) {
+      return DoubtedInteger{APInt(64, getInteger(value), true), getDoubt(value)};
+    };
+    const DoubtedInteger lhs = getWide(op.getLhs());
+    const DoubtedInteger rhs = getWide(op.getRhs());
+    llvm::Expected<APInt> result = evaluateIndex(op.getKind(), lhs.value, rhs.value);
     if (!result)
       return emitError(op.getLoc(), toString(result.takeError()));
     if (!result->isSignedIntN(64))
       return emitError(op.getLoc(), "an integer that depends on a loop or a parameter must fit 64 "
                                     "bits with its sign; use a bit vector");
-    return bind(op, getIndex(result->getSExtValue(), op.getLoc()));
+    const Doubt doubt =
+        getStatedDoubt(op).value_or(doubtResult(op.getLoc(), op.getKind(), lhs, rhs));
+    return bind(op, getIndex(result->getSExtValue(), op.getLoc(), doubt));
   }
 
   LogicalResult resolve(FromIndexOp op) {
@@ -155,7 +191,7 @@ private:
     if (op.getType() == getItemType(array.getType()))
       return bind(op, items);
     spent += count;
-    return bind(op, ArrayOp::create(builder, op.getLoc(), op.getType(), items)->getResults());
+    return bindArray(op, items);
   }
 
   LogicalResult checkGrowth(Operation *loop, uint64_t trips) const {
@@ -174,6 +210,19 @@ private:
     return success();
   }
 
+  LogicalResult bindArray(Operation *op, ValueRange elements) {
+    const Type type = op->getResult(0).getType();
+    if (isRehearsal && !holdsIntegers(type))
+      return bind(op, op->getResults());
+    const Value array = ArrayOp::create(builder, op->getLoc(), type, elements);
+    for (const Value element : holdsIntegers(type) ? elements : ValueRange())
+      if (const Doubt doubt = doubts.lookup(element))
+        doubts.try_emplace(array, doubt);
+    return bind(op, array);
+  }
+
+  Doubt getDoubt(Value value) const { return doubts.lookup(copies.lookup(value)); }
+
   SmallVector<Value> getCopies(ValueRange values) const {
     return llvm::to_vector(
         llvm::map_range(values, [&](Value value) { return copies.lookup(value); }));
@@ -184,20 +233,25 @@ private:
     return copies.lookup(value).getDefiningOp<ConstantOp>().getValueAttr().getInt();
   }
 
-  Value getIndex(int64_t value, Location loc) {
-    return getConstant(builder.getIndexAttr(value), loc);
+  Value getIndex(int64_t value, Location loc, Doubt doubt = {}) {
+    return getConstant(builder.getIndexAttr(value), loc, doubt);
   }
 
-  Value getConstant(IntegerAttr value, Location loc) {
-    Value &constant = constants[value];
+  Value getConstant(IntegerAttr value, Location loc, Doubt doubt = {}) {
+    Value &constant = constants[{value, doubt ? doubt.origin : LocationAttr()}];
     if (!constant)
       constant = ConstantOp::create(builder, loc, value);
+    if (doubt)
+      doubts[constant] = doubt;
     return constant;
   }
 
   OpBuilder builder;
+  bool isRehearsal;
   IRMapping copies;
-  DenseMap<Attribute, Value> constants;
+  /// By their values, and the origins of their doubts.
+  DenseMap<std::pair<Attribute, Attribute>, Value> constants;
+  DenseMap<Value, Doubt> doubts; ///< Of the copies of ints, and of arrays that hold such a one.
   uint64_t spent = 0;
 };
 
@@ -207,12 +261,21 @@ void removeUnusedIntegers(Block &block) {
       op.erase();
 }
 
+LogicalResult rehearse(Block &body) {
+  Block integers;
+  return Unroller(body.getParent()->getContext(), integers, /*isRehearsal=*/true)
+      .run(body, body.getArguments());
+}
+
 LogicalResult unroll(func::FuncOp function) {
+  if (failed(checkLeastSize(function.front())) || failed(rehearse(function.front())))
+    return failure();
   Region rolled;
   rolled.takeBody(function.getBody());
   Block &body = *function.addEntryBlock();
   const FailureOr<SmallVector<Value>> results =
-      Unroller(body).run(rolled.front(), body.getArguments());
+      Unroller(function.getContext(), body, /*isRehearsal=*/false)
+          .run(rolled.front(), body.getArguments());
   if (failed(results))
     return failure();
   OpBuilder builder = OpBuilder::atBlockEnd(&body);

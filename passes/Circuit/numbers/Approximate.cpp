@@ -5,6 +5,7 @@
 #include "passes/Circuit/numbers/Fitter.h"
 #include "passes/Circuit/numbers/Fold.h"
 #include "passes/Circuit/numbers/Functions.h"
+#include "passes/Circuit/numbers/Lattice.h"
 #include "passes/Circuit/numbers/LookupTable.h"
 #include "passes/Circuit/numbers/Polynomial.h"
 #include "passes/Circuit/numbers/Prepare.h"
@@ -53,7 +54,8 @@ class Planner {
 public:
   Planner(SampledFormula sampled, const std::vector<bool> &secretInputs, const TorusSet &set)
       : formula(expandMaxima(sampled.formula, secretInputs)), samples(std::move(sampled.samples)),
-        set(set), isSecret(formula.spreadFrom(secretInputs)), isApproximated(formula.nodes.size()) {
+        set(set), isSecret(formula.spreadFrom(secretInputs)), isApproximated(formula.nodes.size()),
+        fractions(findFractions(formula)) {
     for (NodeId id = 0; id < formula.nodes.size(); ++id) {
       const Node &node = formula.nodes[id];
       isApproximated[id] = isSecret[id] && node.kind == Kind::Function &&
@@ -180,17 +182,39 @@ private:
     const Number margin = roundToDigits(inherited, kMarginDigits, Rounding::Up);
     const Interval domain{exact.low - margin, exact.high + margin};
     const Number shift = rootShift(node.function, exact, margin);
-    FitTarget target{node.function, toDouble(domain.low + shift), toDouble(domain.high + shift)};
-    if (node.function == Step) { // The smooth rise takes half of the error.
-      double rise = 1.0 / 16;
-      while (std::erfc(rise) > allowed && rise < 8)
-        rise += 1.0 / 16;
-      target.sharpness = rise / toDouble(node.coefficients[0] - margin);
-      error += std::erfc(rise) / 2;
-    }
-    const Fit &fit = fitter.find(target, allowed - error, isFinal);
-    error += fit.error;
-    return {domain, &fit};
+    const FitTarget target{node.function, toDouble(domain.low + shift),
+                           toDouble(domain.high + shift)};
+    const auto [fit, ofTarget] = node.function == Step
+                                     ? fitJump(node, target, margin, allowed, error, isFinal)
+                                     : TargetFit{&fitter.find(target, allowed - error, isFinal), 0};
+    error += ofTarget + fit->error;
+    return {domain, fit};
+  }
+
+  struct TargetFit {
+    const Fit *fit;
+    double ofTarget; ///< The error of the curve that stands for the function.
+  };
+
+  /// A smooth rise takes half of the error. Between integers, `latticeStep` may need less degree.
+  TargetFit fitJump(const Node &node, FitTarget target, const Number &margin, double allowed,
+                    double spent, bool isFinal) {
+    const auto fitWith = [&](double sharpness, double ofTarget) {
+      target.sharpness = sharpness;
+      return TargetFit{&fitter.find(target, allowed - spent - ofTarget, isFinal), ofTarget};
+    };
+    const auto rank = [&](const TargetFit &each) {
+      const double excess = std::max(spent + each.ofTarget + each.fit->error - allowed, 0.0);
+      return std::pair(excess, each.fit->coefficients.size());
+    };
+    double rise = 1.0 / 16;
+    while (std::erfc(rise) > allowed && rise < 8)
+      rise += 1.0 / 16;
+    const TargetFit smooth =
+        fitWith(rise / toDouble(node.coefficients[0] - margin), std::erfc(rise) / 2);
+    if (fractions[node.operands[0]] != Number(1, 2))
+      return smooth;
+    return std::ranges::min(smooth, fitWith(0, boundLatticeStep(toDouble(margin))), {}, rank);
   }
 
   /// Loosens the outputs, each by what its functions lack, until there is a plan.
@@ -222,6 +246,7 @@ private:
   const TorusSet &set;
   std::vector<bool> isSecret;
   std::vector<bool> isApproximated;
+  std::vector<std::optional<Number>> fractions;
   Fitter fitter;
 };
 

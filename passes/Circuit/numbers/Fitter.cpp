@@ -1,5 +1,6 @@
 #include "passes/Circuit/numbers/Fitter.h"
 
+#include "passes/Circuit/numbers/Lattice.h"
 #include "runtime/netlist/Evaluate.h"
 
 #include <cmath>
@@ -35,8 +36,9 @@ const Fit &Fitter::fit(const FitTarget &target, size_t degree) {
     // From the nearer end, so that both ends are exact and a symmetric range stays symmetric.
     const double step = (1 - std::abs(t)) * (high - low) / 2;
     const double x = t < 0 ? low + step : high - step;
-    return function == Formula::Function::Step ? std::erfc(-sharpness * x) / 2
-                                               : applyFunction(function, x);
+    if (function != Formula::Function::Step)
+      return applyFunction(function, x);
+    return sharpness == 0 ? latticeStep(x) : std::erfc(-sharpness * x) / 2;
   };
   found = fitMinimax(onUnitRange, degree);
   if (function == Formula::Function::Abs && low < 0 && high > 0) { // A grid may miss the kink.

@@ -9,7 +9,8 @@ namespace ringsmith::numbers {
 
 inline constexpr size_t kMaxDegree = 1024;
 
-/// A function on a range. A jump stands for (1 + erf(`sharpness` x)) / 2.
+/// A function on a range. A jump stands for (1 + erf(`sharpness` x)) / 2, or for
+/// `latticeStep` if that is 0.
 struct FitTarget {
   Formula::Function function;
   double low;
