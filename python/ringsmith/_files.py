@@ -1,5 +1,6 @@
 """The framing of keys and ciphertexts. Checksums and contents are the library's to check."""
 
+import errno
 import json
 import os
 import struct
@@ -73,15 +74,51 @@ class CiphertextFile:
         return self._read(size)
 
 
+def _sync_name(path: Path) -> None:
+    """Flushes the folder that holds `path`."""
+    try:
+        descriptor = os.open(path.parent, os.O_RDONLY | os.O_DIRECTORY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as failure:
+        # A drop box cannot be opened, and some file systems flush no folders.
+        if failure.errno not in (errno.EACCES, errno.EINVAL):
+            raise
+
+
+def _take_free_name(partial: Path, path: Path) -> None:
+    try:
+        os.link(partial, path)
+    except OSError:
+        # FAT and many network mounts have no hard links. There an empty file claims the name first.
+        path.touch(mode=0o600, exist_ok=False)
+        try:
+            os.replace(partial, path)
+        except OSError:
+            path.unlink()
+            raise
+
+
+def create_folder(folder: Path) -> None:
+    """With those above it, so that they outlast a power cut."""
+    missing = [each for each in (folder, *folder.parents) if not each.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for each in missing:
+        _sync_name(each)
+
+
 @contextmanager
 def atomic_file(path: Path, *, replaces: bool, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """It appears under its name whole or not at all."""
+    """It appears under its name whole or not at all, and is then on the disk."""
     partial = path.with_name(f"{path.name}.partial-{uuid4().hex}")
     try:
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        (os.replace if replaces else os.link)(partial, path)
+        (os.replace if replaces else _take_free_name)(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+    _sync_name(path)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ringsmith._errors import BadInput
-from ringsmith._files import PathLike, atomic_file, parse_header
+from ringsmith._files import PathLike, atomic_file, create_folder, parse_header
 
 
 class Key:
@@ -52,7 +52,7 @@ class Keys:
         for path in _paths(folder):
             if path.exists():
                 raise FileExistsError(f"{path} already exists, and no key is ever replaced")
-        Path(folder).mkdir(parents=True, exist_ok=True)
+        create_folder(Path(folder))
         for key, path in zip((self.secret, self.public, self.eval), _paths(folder), strict=True):
             key.save(path)
 

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
@@ -22,35 +23,48 @@ Array: TypeAlias = npt.NDArray[Any]
 Rows: TypeAlias = "Mapping[str, npt.ArrayLike] | pd.DataFrame | PathLike"
 Port: TypeAlias = Mapping[str, Any]
 
-# Below this, a double that holds an integer cannot be a larger one that was rounded.
-_EXACT_DOUBLES = 2**53
+_SUBSCRIPTS = re.compile(r"(\[\d+\])+$")
+# The library puts an apostrophe before a name that a spreadsheet would take for a formula.
+_APOSTROPHE = re.compile(r"^'(?=['\s]*[=+\-@])")
 
 
 def is_frame(rows: object) -> "TypeGuard[pd.DataFrame]":
     return "pandas" in sys.modules and isinstance(rows, sys.modules["pandas"].DataFrame)
 
 
+class _Ports:
+    """Finds the port of a column as the library does."""
+
+    def __init__(self, ports: Sequence[Port]) -> None:
+        self.exact = {port["name"]: port for port in ports}
+        self._loose = {_SUBSCRIPTS.sub("", port["name"]).lower(): port for port in ports}
+
+    def find(self, column: str) -> Port | None:
+        loose = _SUBSCRIPTS.sub("", column).strip().lower()
+        return _port_of(column, self.exact) or self._loose.get(loose)
+
+
 def to_csv(rows: Rows, ports: Sequence[Port], count: int = 1) -> bytes:
     """There are `count` rows if no value has an axis for them."""
+    named = _Ports(ports)
     if is_frame(rows):
-        return _format([(str(name), column.to_numpy()) for name, column in rows.items()], count)
+        columns = [(str(name), column.to_numpy()) for name, column in rows.items()]
+        return _format(columns, named, count)
     if isinstance(rows, Mapping):
-        shapes = {port["name"]: tuple(port["shape"]) for port in ports}
-        return _format([each for name in rows for each in _split(name, rows[name], shapes)], count)
+        columns = [each for name in rows for each in _split(name, rows[name], named)]
+        return _format(columns, named, count)
     if isinstance(rows, str | os.PathLike):
         return Path(rows).read_bytes()
     raise BadUsage(f"rows are a dictionary of arrays, a frame or a path, not {type(rows).__name__}")
 
 
-def _split(
-    name: str, values: npt.ArrayLike, shapes: Mapping[str, tuple[int, ...]]
-) -> Iterator[tuple[str, Array]]:
+def _split(name: str, values: npt.ArrayLike, ports: _Ports) -> Iterator[tuple[str, Array]]:
     """A column for each element. One without a dimension is the same in every row."""
     # NumPy would round a list of large integers to doubles.
     array = values if isinstance(values, np.ndarray) else np.array(values, dtype=object)
-    if name.lower() in map(str.lower, shapes) and np.ma.is_masked(array):
+    if ports.find(name) and np.ma.is_masked(array):
         raise BadInput(f"'{name}' has masked values; fill them, or leave out their rows")
-    shape = shapes.get(name, array.shape[1:])
+    shape = tuple(ports.exact[name]["shape"]) if name in ports.exact else array.shape[1:]
     if shape not in (array.shape, array.shape[1:]):
         raise BadInput(
             f"'{name}' has the shape {array.shape}, but its port needs {('rows', *shape)},"
@@ -60,27 +74,34 @@ def _split(
         yield name + "".join(f"[{i}]" for i in index), array[(..., *index)]
 
 
-def _spell(value: object) -> str:
-    if isinstance(value, np.generic):
-        value = value.item()
-    if isinstance(value, bool) or (
-        isinstance(value, float) and value.is_integer() and abs(value) < _EXACT_DOUBLES
-    ):
-        return str(int(value))
-    return str(value)
+def _spell_all(name: str, column: Array, port: Port | None) -> list[str]:
+    if column.dtype.kind in "iu" or port is None:
+        return list(map(str, column.tolist()))
+    number = port.get("number")
+    is_real = number is not None and number["kind"] == "real"
+    low, high = (
+        float(Fraction(number[end])) if number and is_real else 0 for end in ("low", "high")
+    )
+
+    def spell(value: object) -> str:
+        if isinstance(value, bool | np.bool_):
+            return str(int(value))
+        if not isinstance(value, np.float16 | np.float32):
+            return str(value)
+        if is_real:
+            # As a float32, 0.1 lies above a range that ends at 0.1. Its shortest decimal does not.
+            return repr(float(value)) if low <= float(value) <= high else str(value)
+        if np.isfinite(value) and abs(value) >= 2 ** (np.finfo(value.dtype).nmant + 1):
+            raise BadInput(
+                f"'{name}' has an integer that is too large to be exact as a {value.dtype}"
+            )
+        return repr(float(value))
+
+    is_narrow = column.dtype in (np.float16, np.float32)
+    return list(map(spell, column if is_narrow else column.tolist()))
 
 
-def _spell_all(column: Array) -> list[str]:
-    if column.dtype.kind == "f" and column.dtype.itemsize < 8:
-        # The shortest decimal of a float32 is what was meant: 0.1, which may end a range.
-        exact = np.abs(column) < 2 ** (np.finfo(column.dtype).nmant + 1)
-        return [
-            _spell(float(str(x))) if ok else str(x) for x, ok in zip(column, exact, strict=True)
-        ]
-    return list(map(str if column.dtype.kind in "iu" else _spell, column.tolist()))
-
-
-def _format(columns: list[tuple[str, Array]], default_count: int) -> bytes:
+def _format(columns: list[tuple[str, Array]], ports: _Ports, default_count: int) -> bytes:
     lengths = {name: len(column) for name, column in columns if column.ndim != 0}
     count = max(lengths.values(), default=default_count)
     for name, length in lengths.items():
@@ -90,8 +111,11 @@ def _format(columns: list[tuple[str, Array]], default_count: int) -> bytes:
     writer = csv.writer(text)
     # The library skips empty rows, and must refuse these instead.
     cells = (
-        [cell.strip() or "missing" for cell in _spell_all(np.broadcast_to(column, count))]
-        for _, column in columns
+        [
+            cell.strip() or "missing"
+            for cell in _spell_all(name, np.broadcast_to(column, count), ports.find(name))
+        ]
+        for name, column in columns
     )
     writer.writerow(name for name, _ in columns)
     writer.writerows(zip(*cells, strict=True))
@@ -111,13 +135,14 @@ def _parse_column(cells: Sequence[str], port: Port | None) -> Array:
 
 
 def _port_of(column: str, ports: Mapping[str, Port]) -> Port | None:
-    return ports.get(column) or ports.get(re.sub(r"(\[\d+\])+$", "", column))
+    return ports.get(column) or ports.get(_SUBSCRIPTS.sub("", column))
 
 
 def parse_columns(text: bytes, ports: Sequence[Port]) -> dict[str, Array]:
     """`ports` are those of the ciphertext's header."""
     by_name = {port["name"]: port for port in ports}
-    names, *lines = csv.reader(io.StringIO(text.decode()))
+    header, *lines = csv.reader(io.StringIO(text.decode()))
+    names = [_APOSTROPHE.sub("", field) for field in header]
     return {
         name: _parse_column(cells, _port_of(name, by_name))
         for name, cells in zip(names, zip(*lines, strict=True), strict=True)

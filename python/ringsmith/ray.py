@@ -1,6 +1,7 @@
 """Evaluates ciphertext files on a Ray cluster. See docs/python.md."""
 
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import cached_property
@@ -21,6 +22,7 @@ from ringsmith._program import Program
 __all__ = ["evaluate"]
 
 _RESTARTS = 3
+_RELEASE_SECONDS = 5
 # One batch travels while a worker evaluates another.
 _BATCHES_PER_WORKER = 2
 
@@ -98,18 +100,31 @@ def _check_output(output: Path, inputs: Sequence[PathLike]) -> None:
             raise BadUsage(f"the output {output} is a key; choose another name")
 
 
+def _free_gpus() -> int:
+    return int(ray.available_resources().get("GPU", 0))
+
+
+def _await_free_gpus(count: int) -> None:
+    """Ray frees a killed worker's GPU a little later, and the next call should find it."""
+    deadline = time.monotonic() + _RELEASE_SECONDS
+    while _free_gpus() < count and time.monotonic() < deadline:
+        time.sleep(0.05)
+
+
 def _plan_workers(device: str, workers: int | None) -> tuple[str, int]:
-    resources = ray.cluster_resources()
+    free = _free_gpus()
     if device == "auto":
-        device = "cuda" if resources.get("GPU") else "cpu"
+        device = "cuda" if free else "cpu"
     resource = "GPU" if device == "cuda" else "CPU"
-    available = int(resources.get(resource, 0))
+    total = int(ray.cluster_resources().get(resource, 0))
     if workers is None:  # On a CPU, one worker uses every core of its machine.
         nodes = ray.nodes()  # type: ignore[no-untyped-call]
         machines = sum(node["Alive"] and "CPU" in node["Resources"] for node in nodes)
-        workers = max(1, available if device == "cuda" else machines)
-    if not 1 <= workers <= available:
-        raise BadUsage(f"{workers} workers need a {resource} each, and the cluster has {available}")
+        workers = max(1, free if device == "cuda" else machines)
+    if not 1 <= workers <= total:
+        raise BadUsage(f"{workers} workers need a {resource} each, and the cluster has {total}")
+    if device == "cuda" and workers > free:  # They would wait for as long as the others work.
+        raise NoResource(f"{workers} workers need a GPU each, and {free} of {total} are free")
     return device, workers
 
 
@@ -127,8 +142,8 @@ def evaluate(
 ) -> None:
     """Writes the very file that the program's `eval` command would.
 
-    Only this process needs the files. There is a worker for each GPU, or else for each machine,
-    unless `workers` says otherwise. `progress` gets the batches done, and their number.
+    Only this process needs the files. There is a worker for each free GPU, or else for each
+    machine, unless `workers` says otherwise. `progress` gets the batches done, and their number.
     """
     if key.kind != "eval_key":
         raise BadInput(f"workers get only an evaluation key, and this is a {key.kind}")
@@ -147,8 +162,10 @@ def evaluate(
             rename,
         )
         if not ray.is_initialized():
-            ray.init()
+            ray.init(address="local")  # Without an address, Ray joins any cluster that it finds.
         chosen, count = _plan_workers(device, workers)
+        if chosen == "cuda":
+            stack.callback(_await_free_gpus, _free_gpus())
         remote = ray.remote(
             num_cpus=int(chosen == "cpu"),
             num_gpus=int(chosen == "cuda"),

@@ -66,6 +66,42 @@ def test_arrays_of_reals(numbers):
     assert np.abs(found["y"] - (x @ [1.5, 0.25] - 3)).max() <= 0.001
 
 
+def test_narrow_floats_are_sent_by_value(tmp_path):
+    text = "circuit c(secret x: real<0, 2000>) -> (y: real within 0.000001) { return x; }"
+    program = compiled(tmp_path, text, 4096)
+    for dtype in (np.float16, np.float32):
+        x = np.random.default_rng(3).uniform(1000, 2000, 50).astype(dtype) / dtype(1.5)
+        for rows in ({"x": x}, {"X": list(x)}, pd.DataFrame({"x": x})):
+            assert np.abs(program.run(rows)["y"] - x.astype(np.float64)).max() <= 1e-6
+
+
+def test_a_name_like_a_formula_comes_back_as_it_is(tmp_path):
+    program = compiled(
+        tmp_path, ".model m\n.inputs @a\n.outputs =1+1\n.names @a =1+1\n0 1\n.end\n", 257
+    )
+    assert list(program.run({"@a": [True, False]})["=1+1"]) == [0, 1]
+
+
+def test_keys_are_flushed_and_need_no_hard_links(bits, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    flushed = []
+    monkeypatch.setattr(os, "link", refuse)
+    monkeypatch.setattr(
+        os, "fsync", lambda file: flushed.append(os.readlink(f"/proc/self/fd/{file}"))
+    )
+    keys, folder = bits.keygen(), tmp_path / "keys"
+    keys.save(folder)
+    assert flushed[::2] == [str(tmp_path), *[str(folder)] * 3]
+    assert all(".key.partial-" in name for name in flushed[1::2])
+    with pytest.raises(FileExistsError):
+        keys.public.save(folder / "secret.key")
+    assert (folder / "secret.key").read_bytes() == bytes(keys.secret)
+    assert (folder / "secret.key").stat().st_mode & 0o777 == 0o600
+    assert len(list(folder.iterdir())) == 3
+
+
 def test_a_frame_keeps_its_index_and_integers_stay_exact(tmp_path):
     rows = pd.DataFrame({"note": ["x,y", ""], "A": [4e9, -7.0]}, index=["first", "second"])
     found = compiled(tmp_path, INTEGERS, 4096).run(rows)
@@ -80,7 +116,8 @@ def test_a_frame_keeps_its_index_and_integers_stay_exact(tmp_path):
     ("change", "message"),
     [
         ({"n": [1, 6]}, "in row 2 is outside the declared range"),
-        ({"n": [1, 0.5]}, "is not a plain integer"),
+        ({"n": [1, 0.5]}, "is not a whole number"),
+        ({"n": np.float16([1, 2048])}, "too large to be exact as a float16"),
         ({"n": [1, None]}, "column 'n': 'None'"),
         ({"n": [1, ""]}, "column 'n': 'missing'"),
         ({"n": [1, 2, 3]}, "has 2 rows, but another column has 3"),

@@ -103,3 +103,28 @@ def test_bad_input_leaves_the_output_as_it_was(tmp_path):
     with pytest.raises(ringsmith.BadInput, match=r"a\.ct: the file is damaged: record 55 fails"):
         case.evaluate(workers=1)
     assert (case.output.read_text(), set(tmp_path.iterdir())) == ("earlier", before)
+
+
+def test_a_cluster_of_its_own_is_local(tmp_path, monkeypatch):
+    class Started(Exception):
+        pass
+
+    def start(**options):
+        raise Started(options.get("address"))
+
+    monkeypatch.setattr(ray, "is_initialized", lambda: False)
+    monkeypatch.setattr(ray, "init", start)
+    with pytest.raises(Started, match=r"^local$"):
+        bits_case(tmp_path, 1)[0].evaluate()
+
+
+def test_workers_are_counted_from_the_free_gpus(monkeypatch):
+    monkeypatch.setattr(ray, "cluster_resources", lambda: {"CPU": 2.0, "GPU": 4.0})
+    monkeypatch.setattr(ray, "available_resources", lambda: {"CPU": 2.0, "GPU": 2.5})
+    assert ringsmith.ray._plan_workers("auto", None) == ("cuda", 2)
+    with pytest.raises(ringsmith.NoResource, match="2 of 4 are free"):
+        ringsmith.ray._plan_workers("cuda", 3)
+    monkeypatch.setattr(ray, "available_resources", lambda: {"CPU": 2.0})
+    assert ringsmith.ray._plan_workers("auto", None) == ("cpu", 1)
+    with pytest.raises(ringsmith.NoResource, match="0 of 4 are free"):
+        ringsmith.ray._plan_workers("cuda", None)
