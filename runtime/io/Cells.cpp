@@ -2,6 +2,8 @@
 
 #include "runtime/netlist/NumberText.h"
 
+#include <utility>
+
 namespace ringsmith {
 namespace {
 
@@ -100,8 +102,8 @@ Number CellReader::readMarked(const Cell &cell, const CellType &type) {
   auto mark = static_cast<DecimalMark>(text[last]);
   std::optional<Numeral> numeral = parseNumeral(text, mark);
   std::optional<Numeral> thousands = parseNumeral(text, opposite(mark));
-  if (!numeral) {
-    numeral.swap(thousands);
+  if (!numeral || (thousands && hasThousands && taken == opposite(mark))) {
+    numeral = std::exchange(thousands, std::nullopt);
     mark = opposite(mark);
   }
   if (!numeral)
@@ -115,6 +117,7 @@ Number CellReader::readMarked(const Cell &cell, const CellType &type) {
                              quoted(taken) + std::string(kHowToSettle));
   taken = mark;
   isMarkShown |= !thousands;
+  hasThousands |= text.find(static_cast<char>(opposite(mark))) != std::string::npos;
   const bool thousandsFit = thousands && whyNot(*thousands, type, 0).empty();
   if (thousandsFit && !isPlainCsv && !doubt)
     doubt = complain(cell, "is ambiguous, as its " + quoted(mark) +

@@ -53,7 +53,8 @@ private:
   DecimalMark stated;
   DecimalMark taken = DecimalMark::Unstated; ///< The mark that the cells so far were read with.
   bool isMarkShown = false;                  ///< Whether one of them allows no other.
-  std::optional<CsvError> doubt;             ///< About the first cell that allows both.
+  bool hasThousands = false;     ///< Whether one of them has the other character between thousands.
+  std::optional<CsvError> doubt; ///< About the first cell that allows both.
 };
 
 /// Whether some type and some decimal mark would make a value of `text`.

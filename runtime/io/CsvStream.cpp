@@ -13,6 +13,12 @@ CsvStream::CsvStream(InputFile &file, CsvReader::Comments comments)
   readMore();
   if (text.starts_with(kByteOrderMark))
     text.erase(0, kByteOrderMark.size());
+  for (const std::string separator : {",", ";", "\t", "|"})
+    if (const std::string line = "sep=" + separator;
+        text.starts_with(line + '\n') || text.starts_with(line + '\r')) {
+      statedSeparator = separator;
+      text.erase(0, line.size());
+    }
 }
 
 /// Doubles the text, so that a long record is not split again and again.
@@ -76,8 +82,8 @@ void CsvStream::refuseEmptyRow(bool hasOneColumn) const {
                                        "with the others' by position"));
 }
 
-std::string_view separatorsFor(DecimalMark mark) {
-  return mark == DecimalMark::Comma ? ";\t|," : ",;\t|";
+std::string CsvStream::separators(DecimalMark mark) const {
+  return statedSeparator + (mark == DecimalMark::Comma ? ";\t|," : ",;\t|");
 }
 
 } // namespace ringsmith

@@ -16,6 +16,8 @@ public:
   /// Before `start`: what a first line `# decimal point` or `# decimal comma` states, which must
   /// not contradict `given`; or else that.
   [[nodiscard]] DecimalMark decimalMark(DecimalMark given) const;
+  /// The separators of fields, the likeliest first. A file of one column is taken to have that one.
+  [[nodiscard]] std::string separators(DecimalMark mark) const;
   /// Before `start`: the first records under one separator, at most `count`.
   std::vector<CsvRecord> peek(char separator, size_t count);
   void start(char separator) { reader = CsvReader(text, separator, comments); }
@@ -31,11 +33,9 @@ private:
   InputFile &file;
   CsvReader::Comments comments;
   std::string text;
+  std::string statedSeparator; ///< By a first line such as `sep=;`, which is for Excel.
   bool hasEnded = false;
   CsvReader reader{"", ',', comments};
 };
-
-/// The separators of fields, the likeliest first. A file of one column is taken to have that one.
-std::string_view separatorsFor(DecimalMark mark);
 
 } // namespace ringsmith

@@ -39,7 +39,7 @@ CsvTable::Header CsvTable::findHeader(const RowOptions &options) {
   const size_t inputs = columns.size() + others.size();
   const ColumnIndex index(allColumns(columns, others, options.outputs));
   std::optional<Header> best;
-  for (const char separator : separatorsFor(mark)) {
+  for (const char separator : stream.separators(mark)) {
     const std::vector<CsvRecord> lines = stream.peek(separator, kMaxLinesAboveHeader + 1);
     for (auto line = lines.begin(); line != lines.end(); ++line) {
       Header candidate{separator, {}, std::vector<std::vector<size_t>>(inputs)};

@@ -19,7 +19,7 @@ void dropPadding(CsvRecord &line) {
 char findSeparator(CsvStream &stream, DecimalMark mark) {
   char best = ',';
   size_t most = 0;
-  for (const char separator : separatorsFor(mark))
+  for (const char separator : stream.separators(mark))
     for (CsvRecord &line : stream.peek(separator, 1)) {
       dropPadding(line);
       const size_t values = std::ranges::count_if(line, [](const CsvField &field) {

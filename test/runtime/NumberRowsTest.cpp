@@ -117,6 +117,8 @@ TEST(NumberRows, AMarkWithOneReadingIsTaken) {
   for (const auto &[text, values] : std::map<std::string, std::string>{
            {"v\n52.000\n1.250", "52 1.25 "},
            {"v,w\n52.000,a", "52 "},
+           {"v;w\n1.234,5;\n52.000;", "1234.5 52000 "},
+           {"sep=;\nv\n0,5", "0.5 "},
            {"v;w\n250.000;", "250 "},
            {"v;w\n52.000;\n0.125;", "52 0.125 "},
            {"v\tw\n1234,567\t\n52,000\t", "1234.567 52 "},
