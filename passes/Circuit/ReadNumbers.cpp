@@ -76,9 +76,11 @@ int64_t countNodes(Operation &op) {
 
 LogicalResult checkSize(Block &block, int64_t inputs) {
   int64_t nodes = inputs;
-  for (Operation &op : block.without_terminator())
-    if ((nodes += countNodes(op)) > kMaxOperations)
+  for (Operation &op : block.without_terminator()) {
+    nodes += countNodes(op);
+    if (nodes > kMaxOperations)
       return refuseGrowth(op.getLoc(), "splitting this into numbers");
+  }
   return success();
 }
 

@@ -58,10 +58,12 @@ uint64_t countLeastOperations(Block &body, uint64_t trips) {
 
 LogicalResult checkLeastSize(Block &block) {
   uint64_t count = 0;
-  for (Operation &op : block)
-    if ((count = llvm::SaturatingAdd(count, countLeastOperations(op))) > kMaxOperations)
+  for (Operation &op : block) {
+    count = llvm::SaturatingAdd(count, countLeastOperations(op));
+    if (count > kMaxOperations)
       return refuseGrowth(op.getLoc(),
                           op.getNumRegions() != 0 ? "unrolling this loop" : "unrolling this");
+  }
   return success();
 }
 

@@ -21,8 +21,7 @@ TEST(Matrix, ReadsTheSameHoweverItWasSaved) {
   for (const std::string text : {
            "0.5,1250\n-2,3\n\"\"\n",
            "# a; \"b\n0.5,\t1.25e3\n\n  # c\n-2,\t3",
-           "\xEF\xBB\xBF"
-           "0,5;1250;;\r\n-2;3;;\r\n;;;\r\n",
+           "\uFEFF0,5;1250;;\r\n-2;3;;\r\n;;;\r\n",
            "sep=;\r\n0,5;1250\r\n-2;3\r\n",
            "0,5\t1250\n-2\t3\n",
            "0.5|1,250.0\n-2|3\n",

@@ -131,7 +131,7 @@ TEST(NumberRows, AMarkWithOneReadingIsTaken) {
 }
 
 TEST(NumberRows, NoWayOfWritingNumbersIsMisread) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): every run is the same.
   size_t accepted = 0;
   for (int round = 0; round < 2000; ++round) {
     const bool hasComma = random() % 2 == 0;
@@ -143,10 +143,12 @@ TEST(NumberRows, NoWayOfWritingNumbersIsMisread) {
       const unsigned whole = random() % (random() % 2 == 0 ? 100 : 99999);
       const std::string decimals = std::to_string(10000 + random() % 10000).substr(1, places);
       std::string digits = std::to_string(whole);
-      expected += formatExact(parseDecimal(digits + "." + decimals).value()) + " ";
+      expected +=
+          formatExact(parseDecimal(std::string(digits).append(".").append(decimals)).value()) + " ";
       if (isGrouped && digits.size() > 3)
         digits.insert(digits.size() - 3, hasComma ? "." : ",");
-      text += digits + (places == 0 ? "" : (hasComma ? "," : ".") + decimals) + "\n";
+      text.append(digits).append(places == 0 ? 0 : 1, hasComma ? ',' : '.').append(decimals) +=
+          '\n';
     }
     const std::string found = readIncomes(text);
     accepted += found == expected ? 1 : 0;
