@@ -12,7 +12,7 @@ endforeach()
 install(TARGETS ${tools} DESTINATION bin COMPONENT tools)
 install(DIRECTORY ${RINGSMITH_RUNTIME_DIR} DESTINATION lib COMPONENT tools)
 install(DIRECTORY examples docs DESTINATION share/ringsmith COMPONENT tools)
-install(FILES README.md LICENSE DESTINATION share/ringsmith COMPONENT tools)
+install(FILES README.md LICENSE NOTICE DESTINATION share/ringsmith COMPONENT tools)
 
 write_basic_package_version_file(RingsmithConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/RingsmithConfig.cmake ${PROJECT_BINARY_DIR}/RingsmithConfigVersion.cmake
@@ -31,6 +31,9 @@ set(CPACK_COMPONENTS_ALL tools)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS lld-${LLVM_VERSION_MAJOR})
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS yosys)
+# Yosys is a module for one version of Python.
+execute_process(COMMAND /usr/bin/python3 -c "import sys; print(sys.version_info.minor, end='')"
+                OUTPUT_VARIABLE minor)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "lld-${LLVM_VERSION_MAJOR}, python3 (>= 3.${minor}), python3 (<< 3.${minor}.99)")
 include(CPack)

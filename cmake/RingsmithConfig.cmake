@@ -10,26 +10,30 @@ if(NOT TARGET Ringsmith::ringsmith)
   set_target_properties(Ringsmith::ringsmith PROPERTIES IMPORTED_LOCATION "${Ringsmith_EXECUTABLE}")
 endif()
 
-# ringsmith_add_circuit(NAME CIRCUIT [CLIENT] [OPTIONS FLAG...])
+# ringsmith_add_circuit(NAME CIRCUIT [MORE.v...] [CLIENT] [OPTIONS FLAG...])
 # Makes the target NAME. What links it can include NAME.h, and loads libNAME.so.
 function(ringsmith_add_circuit name circuit)
   cmake_parse_arguments(PARSE_ARGV 2 given CLIENT "" OPTIONS)
-  if(given_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "ringsmith_add_circuit: put OPTIONS before ${given_UNPARSED_ARGUMENTS}")
-  endif()
+  set(sources)
+  foreach(source IN ITEMS "${circuit}" ${given_UNPARSED_ARGUMENTS})
+    if(source MATCHES "^-")
+      message(FATAL_ERROR "ringsmith_add_circuit: put OPTIONS before ${source}")
+    endif()
+    get_filename_component(source "${source}" ABSOLUTE)
+    list(APPEND sources "${source}")
+  endforeach()
   if(given_CLIENT)
     list(APPEND given_OPTIONS --client)
   endif()
-  get_filename_component(circuit "${circuit}" ABSOLUTE)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}-circuit")
   set(library "${folder}/lib${name}.so")
   string(REPLACE - _ header "${name}.h")
   file(MAKE_DIRECTORY "${folder}")
   add_custom_command(
     OUTPUT "${library}" "${folder}/${header}"
-    COMMAND Ringsmith::ringsmith compile "${circuit}" --shared -o "${library}"
+    COMMAND Ringsmith::ringsmith compile ${sources} --shared -o "${library}"
             --depfile "${library}.d" ${given_OPTIONS}
-    DEPENDS "${circuit}" Ringsmith::ringsmith
+    DEPENDS ${sources} Ringsmith::ringsmith
     DEPFILE "${library}.d"
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Compiling the circuit ${name}"

@@ -6,12 +6,14 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/TarWriter.h"
 
 #include <algorithm>
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <link.h>
 #include <regex>
+#include <set>
 
 namespace ringsmith {
 namespace {
@@ -21,6 +23,7 @@ using Words = std::vector<std::string>;
 
 /// The runtime's own name for what a library's name replaces.
 constexpr const char *kNeutralName = "rs_circuit";
+constexpr const char *kNoCuda = "client/libringsmith_no_cuda.a";
 
 fs::path existing(const fs::path &path) {
   if (std::error_code unreadable; !fs::exists(path, unreadable))
@@ -66,6 +69,24 @@ Words findExports(const fs::path &runtimeFolder) {
   return {std::sregex_token_iterator(text.begin(), text.end(), function, 1), {}};
 }
 
+/// How a library gets its own names for the runtime's functions, and exports no others.
+struct LibraryInterface {
+  explicit LibraryInterface(const LinkOptions &options) {
+    const std::string name = libraryName(options.library);
+    // Its threads and CUDA's exit handlers must not lose their code.
+    flags = {"-znodelete", "--wrap=stderr", "-soname=" + options.library.filename().string()};
+    for (const std::string &function : findExports(options.runtimeFolder)) {
+      flags.push_back(
+          llvm::join_items("", "--defsym=", name, function, "=", kNeutralName, function));
+      versionScript.append(" ").append(name).append(function).append(";");
+    }
+    versionScript = "{ global:" + versionScript + " local: *; };\n";
+  }
+
+  Words flags;
+  std::string versionScript;
+};
+
 } // namespace
 
 std::string link(const std::string &object, const LinkOptions &options) {
@@ -81,21 +102,14 @@ std::string link(const std::string &object, const LinkOptions &options) {
   if (options.library.empty()) {
     add({"-pie", "--dynamic-linker", "/lib64/" LD_SO, system / "Scrt1.o"});
   } else {
-    const std::string name = libraryName(options.library);
-    std::string script = "{ global:";
-    for (const std::string &function : findExports(options.runtimeFolder)) {
-      add({llvm::join_items("", "--defsym=", name, function, "=", kNeutralName, function)});
-      script.append(" ").append(name).append(function).append(";");
-    }
-    exports.emplace("map", script + " local: *; };");
-    // Its threads and CUDA's exit handlers must not lose their code.
-    add({"-shared", "-znodelete", "--wrap=stderr", "-soname", options.library.filename(),
-         "--version-script", exports->path()});
+    const LibraryInterface interface(options);
+    exports.emplace("map", interface.versionScript);
+    add(interface.flags);
+    add({"-shared", "--version-script", exports->path()});
   }
   add({system / "crti.o", system / "crtbeginS.o", input.path()});
   if (options.isClient)
-    add({"--whole-archive", options.runtimeFolder / "client/libringsmith_no_cuda.a",
-         "--no-whole-archive"});
+    add({"--whole-archive", options.runtimeFolder / kNoCuda, "--no-whole-archive"});
   add(findArchives(options));
   add({systemLibrary(LIBM_SO), systemLibrary(LIBC_SO), "--as-needed", systemLibrary(LD_SO),
        system / "crtendS.o", system / "crtn.o"});
@@ -107,6 +121,42 @@ std::string link(const std::string &object, const LinkOptions &options) {
                                 environment) != 0)
     throw Error(Status::Resource, linker + " could not link the program");
   return output.read();
+}
+
+std::string relinkKit(const std::string &object, const LinkOptions &options) {
+  const TemporaryFile archive("tar", "");
+  llvm::Expected<std::unique_ptr<llvm::TarWriter>> created =
+      llvm::TarWriter::create(archive.path(), "relink");
+  if (!created)
+    throw Error(Status::Resource, toString(created.takeError()));
+  std::unique_ptr<llvm::TarWriter> kit = std::move(*created);
+  const auto pack = [&](const fs::path &path) {
+    kit->append(path.filename().string(), readText(path));
+    return " " + path.filename().string();
+  };
+
+  kit->append("circuit.o", object);
+  std::string command =
+      R"("${CXX:-c++}" -o "${1:?the file to make}" -Wl,--gc-sections -static-libstdc++ circuit.o)";
+  if (!options.library.empty()) {
+    const LibraryInterface interface(options);
+    kit->append("exports.map", interface.versionScript);
+    command += " -shared -Wl,--version-script=exports.map," + llvm::join(interface.flags, ",");
+  }
+  if (options.isClient)
+    command +=
+        " -Wl,--whole-archive" + pack(options.runtimeFolder / kNoCuda) + " -Wl,--no-whole-archive";
+  command += " -Wl,--start-group";
+  for (const fs::path path : findArchives(options))
+    if (path.parent_path() != options.runtimeFolder / "system") // The C++ compiler has its own.
+      command += pack(path);
+  kit->append("link.sh", "# usage: sh link.sh OUTPUT, in this folder, after replacing libgmp.a\n" +
+                             command + " -Wl,--end-group\n");
+  for (const fs::path &path :
+       std::set<fs::path>(fs::directory_iterator(existing(options.runtimeFolder / "licenses")), {}))
+    kit->append("licenses/" + path.filename().string(), readText(path));
+  kit.reset();
+  return archive.read();
 }
 
 std::string libraryName(const fs::path &library) {

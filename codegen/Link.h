@@ -16,6 +16,10 @@ struct LinkOptions {
 /// Returns the bytes of the program or the library.
 std::string link(const std::string &object, const LinkOptions &options);
 
+/// A tar file with which whoever is given the product can link it again with another GMP, as the
+/// LGPL asks: the object, the archives, a script and the licenses.
+std::string relinkKit(const std::string &object, const LinkOptions &options);
+
 /// What a library's functions begin with, and its header is called: `aes` for `libaes.so`.
 std::string libraryName(const std::filesystem::path &library);
 std::string libraryHeader(const LinkOptions &options);

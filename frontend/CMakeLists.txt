@@ -7,16 +7,21 @@ bison_target(grammar circ/Grammar.y ${generated}/Grammar.cpp DEFINES_FILE ${gene
 flex_target(scanner circ/Scanner.l ${generated}/Scanner.cpp)
 add_flex_bison_dependency(scanner grammar)
 
+# scripts/setup.sh installs Yosys itself beside this.
+configure_file(verilog/run_yosys.py ${RINGSMITH_RUNTIME_DIR}/yosys/run_yosys.py COPYONLY)
+
 add_library(ringsmith_frontend STATIC
   Read.cpp Source.cpp
   bristol/Header.cpp bristol/Reader.cpp bristol/Writer.cpp
-  netlist/Aiger.cpp netlist/Blif.cpp netlist/Draft.cpp netlist/Eqn.cpp netlist/Lines.cpp
-  netlist/Readers.cpp netlist/Slp.cpp netlist/Verilog.cpp
-  netlist/VerilogChecks.cpp netlist/Yosys.cpp
+  netlist/Aiger.cpp netlist/Bench.cpp netlist/Blif.cpp netlist/Cells.cpp netlist/Cover.cpp
+  netlist/Draft.cpp netlist/Eqn.cpp netlist/Lines.cpp netlist/Pla.cpp netlist/Readers.cpp
+  netlist/Slp.cpp
+  verilog/Cut.cpp verilog/Files.cpp verilog/Netlist.cpp verilog/Outline.cpp
+  verilog/Selectors.cpp verilog/Tables.cpp verilog/Verilog.cpp verilog/Words.cpp verilog/Yosys.cpp
   circ/Arithmetic.cpp circ/Ast.cpp circ/Builtins.cpp circ/Declarations.cpp circ/Emitter.cpp
   circ/Expressions.cpp circ/NumberBuiltins.cpp circ/NumberOperators.cpp circ/RealFunctions.cpp circ/Weights.cpp
   circ/WordGates.cpp
   circ/Operators.cpp circ/Program.cpp circ/Scope.cpp circ/Sequences.cpp circ/Statements.cpp
   circ/Term.cpp ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 target_link_libraries(ringsmith_frontend PUBLIC ringsmith_circuit_dialect
-                      PRIVATE ringsmith_io ringsmith_temporary_file)
+                      PRIVATE ringsmith_io ringsmith_process)

@@ -5,12 +5,13 @@
 
 namespace ringsmith {
 
-enum class Format { Circ, Bristol, Blif, Aiger, Eqn, Slp, Verilog, Mlir };
+enum class Format { Circ, Bristol, Blif, Aiger, Eqn, Slp, Bench, Pla, Verilog, Mlir };
 
 /// As `--format` spells them.
 inline const std::map<std::string, Format> kFormats = {
-    {"circ", Format::Circ},       {"bristol", Format::Bristol}, {"blif", Format::Blif},
-    {"aiger", Format::Aiger},     {"eqn", Format::Eqn},         {"slp", Format::Slp},
-    {"verilog", Format::Verilog}, {"mlir", Format::Mlir}};
+    {"circ", Format::Circ},   {"bristol", Format::Bristol}, {"blif", Format::Blif},
+    {"aiger", Format::Aiger}, {"eqn", Format::Eqn},         {"slp", Format::Slp},
+    {"bench", Format::Bench}, {"pla", Format::Pla},         {"verilog", Format::Verilog},
+    {"mlir", Format::Mlir}};
 
 } // namespace ringsmith

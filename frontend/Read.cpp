@@ -37,13 +37,17 @@ OwningOpRef<ModuleOp> readCircuit(llvm::SourceMgr &sources, MLIRContext &context
   const Format format = options.format.value_or(source.detectFormat());
   if (!options.top.empty() && format != Format::Verilog)
     fail(nowhere, "--top names a Verilog module, but '", path, "' is not Verilog");
+  if (!options.moreFiles.empty() && format != Format::Verilog)
+    fail(nowhere, "only Verilog can be in several files, but '", path, "' is not Verilog");
+  if (!options.includeFolders.empty() && format != Format::Verilog)
+    fail(nowhere, "-I names a folder for Verilog, but '", path, "' is not Verilog");
   if (format == Format::Circ)
     return readCirc(sources, source, options);
-  if (!options.defines.empty())
+  if (!options.defines.empty() && format != Format::Verilog)
     fail(nowhere, "cannot define ", options.defines.front().first, ": '", path,
-         "' is not a .circ file, and has no constants");
+         "' is neither a .circ file nor Verilog, and has no constants");
   return format == Format::Mlir ? readMlir(sources, context)
-                                : readNetlist(sources, source, format, options.top);
+                                : readNetlist(sources, source, format, options);
 } catch (const ReadFailure &) {
   return nullptr;
 }

@@ -18,10 +18,13 @@ class SourceMgr;
 namespace ringsmith {
 
 struct ReadOptions {
-  /// New values, by name, for constants of a .circ file. A name that it lacks is an error.
+  /// New values, by name, for constants of a .circ file, or parameters and macros of Verilog. A
+  /// name that it lacks is an error.
   std::vector<std::pair<std::string, std::string>> defines;
   std::optional<Format> format; ///< Overrides what the content suggests.
   std::string top; ///< The module of a Verilog file; empty for the only one that no other uses.
+  std::vector<std::string> moreFiles = {}; ///< Of Verilog, read after the first.
+  std::vector<std::string> includeFolders = {};
 };
 
 /// Reads a .circ file, a netlist or MLIR text, told apart by content; `-` is standard input.

@@ -9,6 +9,9 @@ using namespace mlir;
 namespace ringsmith {
 
 constexpr size_t kMaxFileBytes = size_t{1} << 30;
+constexpr std::array<StringRef, 9> kVerilogOpenings = {"function",    "interface", "localparam",
+                                                       "macromodule", "package",   "parameter",
+                                                       "primitive",   "timeunit",  "typedef"};
 
 Format Source::detectFormat() const {
   // Comments tell nothing: `//` is both .circ's and MLIR's, `#` both the netlists' and MLIR's.
@@ -17,9 +20,15 @@ Format Source::detectFormat() const {
     rest = rest.split(rest.starts_with("/*") ? "*/" : "\n").second.ltrim();
   if (!rest.empty() && llvm::isDigit(rest.front()))
     return Format::Bristol;
-  if (rest.starts_with("."))
-    return Format::Blif;
+  const bool isKeyword = rest.consume_front(".");
   const StringRef word = rest.take_while(llvm::isAlpha);
+  if (isKeyword)
+    return llvm::is_contained({"i", "o", "ilb", "ob", "p", "type", "mv"}, word) ? Format::Pla
+                                                                                : Format::Blif;
+  const StringRef next = rest.drop_front(word.size()).ltrim();
+  if ((word.equals_insensitive("INPUT") || word.equals_insensitive("OUTPUT")) &&
+      next.starts_with("("))
+    return Format::Bench;
   if (word == "aag" || word == "aig")
     return Format::Aiger;
   if (word == "INORDER" || word == "OUTORDER")
@@ -27,11 +36,11 @@ Format Source::detectFormat() const {
   if (word.equals_insensitive("begin") || rest.starts_with_insensitive("Inputs:"))
     return Format::Slp;
   // MLIR's `module` is followed by a brace, a symbol or its attributes, never by a plain name.
-  const StringRef next = rest.drop_front(word.size()).ltrim();
   const bool opensMlir =
       next.starts_with("{") || next.starts_with("@") || next.starts_with("attributes {");
-  if (rest.starts_with("`") || rest.starts_with("(*") || word == "package" ||
-      (word == "module" && !opensMlir))
+  if (rest.starts_with("`") || rest.starts_with("(*") ||
+      llvm::is_contained(kVerilogOpenings, word) || (word == "module" && !opensMlir) ||
+      (word == "import" && next.split(';').first.contains("::") && !next.starts_with("\"")))
     return Format::Verilog;
   for (const StringRef opening : {"module ", "module{", "func.", "\"builtin.", "!"})
     if (rest.starts_with(opening))

@@ -22,9 +22,10 @@ has_header() {
 
 find_missing_for_build() {
   local program
-  for program in g++ cmake bison flex ccache pkg-config python3 yosys; do
+  for program in g++ cmake bison flex ccache pkg-config python3; do
     need "$program" command -v "$program"
   done
+  need python3 test -x /usr/bin/python3
   need ninja-build command -v ninja
   need libmlir-22-dev test -e "$llvm/lib/cmake/mlir/MLIRConfig.cmake"
   need mlir-22-tools test -x "$llvm/bin/mlir-tblgen"
@@ -86,6 +87,17 @@ pip_install() {
   cp "$scripts/$1" "$environment/$1"
 }
 
+# Debian's Yosys is too old. Its makers' wheel goes into the tree that is installed, for the system's
+# Python, which the compiler runs it with.
+install_yosys() {
+  local folder=$build/lib/ringsmith/yosys
+  [[ -d $folder/pyosys ]] || rm -f "$build/python/yosys-requirements.txt"
+  pip_install yosys-requirements.txt --upgrade --no-compile --target "$folder" --only-binary :all: \
+    --python-version "$(/usr/bin/python3 -c 'import platform; print(platform.python_version())')"
+  # These serve synthesis for chips.
+  rm -rf "$folder"/pyosys/{yosys-abc,sn} "$folder"/pyosys/share/*/
+}
+
 has_gpu_but_no_toolkit() {
   nvidia-smi -L >/dev/null 2>&1 && ! command -v "${CUDACXX:-nvcc}" >/dev/null
 }
@@ -93,18 +105,18 @@ has_gpu_but_no_toolkit() {
 case $purpose in
 build)
   find_missing_for_build
+  need python3-venv python3 -c 'import ensurepip'
+  install_missing
+  install_yosys
   if has_gpu_but_no_toolkit; then
-    need python3-venv python3 -c 'import ensurepip'
-    install_missing
     pip_install cuda-requirements.txt --upgrade --target "$build/cuda"
     # A wheel holds no links, but nvcc and CMake look for these two.
     ln -sfn lib "$build/cuda/nvidia/cu13/lib64"
     ln -sfn libcudart.so.13 "$build/cuda/nvidia/cu13/lib/libcudart.so"
-  else
-    install_missing
   fi
   ;;
 test)
+  need iverilog command -v iverilog
   need openssl command -v openssl
   need python3-venv python3 -c 'import ensurepip'
   install_missing

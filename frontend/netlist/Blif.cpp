@@ -1,10 +1,10 @@
 // The combinational part of the Berkeley Logic Interchange Format. The first model is the circuit.
-#include "frontend/netlist/Draft.h"
+#include "frontend/netlist/Cells.h"
+#include "frontend/netlist/Cover.h"
 #include "frontend/netlist/Lines.h"
 
 #include "llvm/ADT/MapVector.h"
 
-#include <bit>
 #include <deque>
 
 using namespace mlir;
@@ -37,11 +37,7 @@ constexpr std::array<StringRef, 17> kAnnotations = {".area",
                                                     ".default_max_input_load"};
 
 struct Instance {
-  struct Connection {
-    Token formal;
-    Token actual;
-    Literal wire;
-  };
+  bool isGate = false; ///< From `.gate`, which names a cell of a library unless it is a model.
   Token model;
   std::vector<Connection> connections;
 };
@@ -67,6 +63,8 @@ public:
       parseModel();
     if (models.empty())
       fail(lines.locate(), "a BLIF file starts with '.model'");
+    for (Model &model : models)
+      addCells(model);
     Model &top = models.front();
     measure(top, 0);
     Draft flat(places);
@@ -101,12 +99,18 @@ private:
     } else if (models.size() > 1) {
       fail(places(fields[0]), "expected '.model' after '.end', got '", fields[0], "'");
     }
-    while (!fields.empty() && fields[0] != ".end" && fields[0] != ".model")
+    while (!isAtEndOfModel() && fields[0] != ".exdc")
       parseCommand(model);
-    if (fields.empty())
-      fail(lines.locate(), "the file ends here, without '.end'; it may have been cut short");
-    if (fields[0] == ".end")
+    while (!isAtEndOfModel()) // The don't-cares allow other values, but the model's own are right.
       advance();
+    if (fields.empty())
+      emitWarning(lines.locate(), "the file ends here, without '.end'; check that it is whole");
+    else if (fields[0] == ".end")
+      advance();
+  }
+
+  [[nodiscard]] bool isAtEndOfModel() const {
+    return fields.empty() || fields[0] == ".end" || fields[0] == ".model";
   }
 
   void parseCommand(Model &model) {
@@ -119,25 +123,25 @@ private:
                  .try_emplace(name, model.body.wire(name))
                  .second)
           fail(places(name), "two ports are named '", name, "'");
-    } else if (command == ".subckt" && fields.size() > 1) {
+    } else if ((command == ".subckt" || command == ".gate") && fields.size() > 1) {
       parseInstance(model);
     } else if ((command == ".conn" || command == ".barbuf") && fields.size() == 3) {
       const Literal from = model.body.wire(fields[1]);
       model.body.drive(model.body.wire(fields[2]), from, fields[2]);
     } else if (llvm::is_contained(kStateful, command)) {
-      fail(places(command), "'", command,
-           "' holds state, but a circuit must be combinational; "
-           "unroll it over the cycles that you need");
+      failAtState(places(command), command);
     } else if (!llvm::is_contained(kAnnotations, command)) {
       fail(places(command),
-           "expected '.inputs', '.outputs', '.names', '.subckt MODEL' or '.end', got '", command,
-           "'");
+           "expected '.inputs', '.outputs', '.names', '.subckt MODEL', '.gate CELL' or '.end', got "
+           "'",
+           command, "'");
     }
     advance();
   }
 
   void parseInstance(Model &model) {
-    Instance &instance = model.instances.emplace_back(Instance{fields[1], {}});
+    Instance &instance =
+        model.instances.emplace_back(Instance{fields[0] == ".gate", fields[1], {}});
     for (const Token field : llvm::drop_begin(fields, 2)) {
       const auto [formal, actual] = field.split('=');
       if (formal.empty() || actual.empty())
@@ -157,6 +161,8 @@ private:
     SmallVector<Token> rows;
     Token value = "1";
     for (advance(); !fields.empty() && !fields[0].starts_with("."); advance()) {
+      if (operands.empty() && fields.size() == 1 && fields[0] == "-") // A constant don't-care.
+        continue;
       const Token row = operands.empty() ? Token() : fields[0];
       if (fields.size() != (operands.empty() ? 1 : 2) || row.size() != operands.size() ||
           row.find_first_not_of("01-") != Token::npos ||
@@ -168,43 +174,19 @@ private:
       value = fields.back();
       rows.push_back(row);
     }
-    const Literal cover = operands.size() == 2 ? buildGate(draft, operands, rows, result)
-                                               : buildCover(draft, operands, rows, result);
+    const Literal cover = buildCover(draft, operands, rows, result);
     draft.drive(draft.wire(result), cover ^ (value == "0" ? 1 : 0), result);
   }
 
-  /// Any function of two wires is at most one gate.
-  static Literal buildGate(Draft &draft, ArrayRef<Literal> operands, ArrayRef<Token> rows,
-                           Token token) {
-    unsigned table = 0;
-    for (const Token row : rows)
-      for (unsigned point = 0; point < 4; ++point)
-        if (row[0] != "10"[point % 2] && row[1] != "10"[point / 2])
-          table |= 1U << point;
-    if (std::popcount(table) % 2 == 1) {
-      const unsigned negate = std::popcount(table) / 2;
-      const unsigned zeros = ~std::countr_zero(negate == 1 ? ~table : table);
-      return draft.gate(Draft::Kind::And, operands[0] ^ (zeros & 1), operands[1] ^ (zeros >> 1 & 1),
-                        token) ^
-             negate;
-    }
-    const Literal lhs = ((table ^ table >> 1) & 1) != 0 ? operands[0] : 0;
-    const Literal rhs = ((table ^ table >> 2) & 1) != 0 ? operands[1] : 0;
-    return (lhs != 0 && rhs != 0 ? draft.gate(Draft::Kind::Xor, lhs, rhs, token) : lhs | rhs) ^
-           (table & 1);
-  }
-
-  static Literal buildCover(Draft &draft, ArrayRef<Literal> operands, ArrayRef<Token> rows,
-                            Token token) {
-    SmallVector<Literal> terms;
-    for (const Token row : rows) {
-      SmallVector<Literal> factors;
-      for (const auto [letter, operand] : llvm::zip_equal(row, operands))
-        if (letter != '-')
-          factors.push_back(operand ^ (letter == '0' ? 1 : 0));
-      terms.push_back(draft.allOf(std::move(factors), token));
-    }
-    return draft.anyOf(std::move(terms), token);
+  /// Turns the instances of cells into gates. Yosys writes its own cells with `.subckt`.
+  void addCells(Model &model) const {
+    llvm::erase_if(model.instances, [&](const Instance &instance) {
+      const bool isCell = (instance.isGate || instance.model.starts_with("$_")) &&
+                          !modelsByName.contains(instance.model);
+      if (isCell)
+        addCell(model.body, instance.model, instance.connections);
+      return isCell;
+    });
   }
 
   Model &modelOf(const Instance &instance) const {

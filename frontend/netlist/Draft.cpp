@@ -2,15 +2,23 @@
 
 namespace ringsmith {
 
-Places::Places(const Source &source) : source(source), lineStarts{source.text.begin()} {
+void Places::add(const Source &source) {
+  File &file = files[source.text.begin()] = {source, {source.text.begin()}};
   for (const char &letter : source.text)
     if (letter == '\n')
-      lineStarts.push_back(&letter + 1);
+      file.lineStarts.push_back(&letter + 1);
 }
 
 mlir::Location Places::operator()(Token token) const {
+  const auto &[source, lineStarts] = files.lower_bound(token.data())->second;
   const auto next = llvm::upper_bound(lineStarts, token.data());
   return source.locate(next - lineStarts.begin(), token.data() - *std::prev(next) + 1);
+}
+
+void failAtState(mlir::Location loc, llvm::StringRef keyword) {
+  fail(loc, "'", keyword,
+       "' holds state, but a circuit must be combinational; "
+       "unroll it over the cycles that you need");
 }
 
 Draft::Literal Draft::add(Node node) {
@@ -58,6 +66,23 @@ Draft::Literal Draft::anyOf(llvm::SmallVector<Literal> terms, Token token) {
   return allOf(std::move(terms), token) ^ 1;
 }
 
+Draft::Literal Draft::foldedGate(Kind kind, Literal lhs, Literal rhs, Token token) {
+  if (lhs > rhs)
+    std::swap(lhs, rhs);
+  if (lhs > 1 && lhs / 2 != rhs / 2)
+    return gate(kind, lhs, rhs, token);
+  if (kind == Kind::Xor)
+    return lhs ^ rhs;
+  return lhs == 1 || lhs == rhs ? rhs : 0;
+}
+
+Draft::Literal Draft::select(Literal condition, Literal ifZero, Literal ifOne, Token token) {
+  if (ifOne < 2) // Then it takes no XOR.
+    return foldedGate(Kind::And, condition ^ 1, ifZero ^ ifOne, token) ^ ifOne;
+  const Literal difference = foldedGate(Kind::Xor, ifZero, ifOne, token);
+  return foldedGate(Kind::Xor, ifZero, foldedGate(Kind::And, condition, difference, token), token);
+}
+
 void Draft::addInput(Pin pin) {
   if (inputs.size() == kMaxPins)
     fail((*places)(pin.token), "a circuit has at most ", kMaxPins, " inputs");
@@ -78,6 +103,15 @@ Draft::Literal Draft::append(const Draft &part) {
   return offset;
 }
 
+llvm::SmallVector<Draft::Literal> Draft::operandsOf(uint32_t node) const {
+  const auto &[kind, lhs, rhs, token] = nodes[node];
+  if (kind == Kind::Lookup)
+    return tables[lhs].index;
+  if (kind > Kind::Copy)
+    return {lhs, rhs};
+  return llvm::SmallVector<Literal>(kind == Kind::Copy ? 1 : 0, lhs);
+}
+
 std::vector<uint32_t> Draft::order() const {
   enum class State : uint8_t { New, Open, Done };
   std::vector<State> states(nodes.size());
@@ -96,12 +130,11 @@ std::vector<uint32_t> Draft::order() const {
     if (states[root] == State::New)
       open(root);
     while (!path.empty()) {
-      const Node &node = nodes[path.back()];
-      const bool hasOperands = node.kind >= Kind::Copy;
-      if (hasOperands && states[node.lhs / 2] != State::Done) {
-        open(node.lhs / 2);
-      } else if (node.kind > Kind::Copy && states[node.rhs / 2] != State::Done) {
-        open(node.rhs / 2);
+      const llvm::SmallVector<Literal> operands = operandsOf(path.back());
+      const auto *waiting = llvm::find_if(
+          operands, [&](Literal operand) { return states[operand / 2] != State::Done; });
+      if (waiting != operands.end()) {
+        open(*waiting / 2);
       } else {
         states[path.back()] = State::Done;
         sorted.push_back(path.back());
@@ -110,7 +143,7 @@ std::vector<uint32_t> Draft::order() const {
     }
   };
   for (uint32_t node = 0; node < nodes.size(); ++node)
-    if (nodes[node].kind != Kind::Undriven)
+    if (keepsDeadGates && nodes[node].kind != Kind::Undriven)
       visit(node);
   for (const Pin &output : outputs)
     visit(output.wire / 2);

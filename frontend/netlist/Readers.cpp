@@ -5,6 +5,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "frontend/bristol/Bristol.h"
 #include "frontend/netlist/Draft.h"
+#include "frontend/verilog/Verilog.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringSet.h"
@@ -15,7 +16,8 @@ using namespace ringsmith::circuit;
 namespace ringsmith {
 namespace {
 
-static_assert(kMaxPins == kMaxWires && kMaxGates == kMaxOperations);
+static_assert(kMaxPins == kMaxWires && kMaxGates == kMaxOperations &&
+              kMaxIndexBits == kMaxTableInputs);
 
 /// A name such as `a[3]`. Any other is all base.
 struct Subscripted {
@@ -61,11 +63,21 @@ SmallVector<PortAttr> groupPorts(ArrayRef<Draft::Pin> pins, const Places &places
   return ports;
 }
 
+Value emitLookup(OpBuilder &builder, Location loc, ArrayRef<APInt> entries, ValueRange index) {
+  const Type entry = builder.getIntegerType(entries.front().getBitWidth());
+  const Value input = ConcatOp::create(builder, loc, builder.getIntegerType(index.size()),
+                                       llvm::to_vector(llvm::reverse(index)));
+  const auto table =
+      DenseElementsAttr::get(RankedTensorType::get({std::ssize(entries)}, entry), entries);
+  return LookupOp::create(builder, loc, entry, input, cast<DenseIntElementsAttr>(table));
+}
+
 void emitGates(const Draft &draft, func::FuncOp main) {
   using Kind = Draft::Kind;
   OpBuilder builder = OpBuilder::atBlockEnd(main.addEntryBlock());
   std::vector<Draft::Literal> resolved(draft.nodes.size()); // With copies looked through.
   std::vector<Value> values(2 * draft.nodes.size());
+  std::vector<Value> lookups(draft.tables.size());
   const auto resolve = [&](Draft::Literal literal) {
     return resolved[literal / 2] ^ (literal & 1);
   };
@@ -87,6 +99,18 @@ void emitGates(const Draft &draft, func::FuncOp main) {
     if (node.kind <= Kind::Copy)
       continue;
     const Location loc = (*draft.places)(node.token);
+    if (node.kind == Kind::Lookup) {
+      const Draft::Table &table = draft.tables[node.lhs];
+      if (!lookups[node.lhs])
+        lookups[node.lhs] = emitLookup(builder, loc, table.entries,
+                                       llvm::map_to_vector(table.index, [&](Draft::Literal bit) {
+                                         return valueOf(bit, loc);
+                                       }));
+      values[2 * index] =
+          ExtractOp::create(builder, loc, builder.getI1Type(), lookups[node.lhs],
+                            ConstantOp::create(builder, loc, builder.getIndexAttr(node.rhs)));
+      continue;
+    }
     const Value lhs = valueOf(node.lhs, loc);
     const Value rhs = valueOf(node.rhs, loc);
     values[2 * index] = node.kind == Kind::And ? Value(AndOp::create(builder, loc, lhs, rhs))
@@ -98,17 +122,21 @@ void emitGates(const Draft &draft, func::FuncOp main) {
   func::ReturnOp::create(builder, main.getLoc(), outputs);
 }
 
-Draft parse(llvm::SourceMgr &sources, const Source &source, const Places &places, Format format,
-            StringRef top) {
+Draft parse(llvm::SourceMgr &sources, const Source &source, Places &places, Format format,
+            const ReadOptions &options) {
   switch (format) {
   case Format::Aiger:
     return parseAiger(source, places);
+  case Format::Bench:
+    return parseBench(source, places);
   case Format::Blif:
     return parseBlif(source, places);
   case Format::Eqn:
     return parseEqn(source, places);
+  case Format::Pla:
+    return parsePla(source, places);
   case Format::Verilog:
-    return parseVerilog(sources, source, places, top);
+    return parseVerilog(sources, source, places, options);
   default:
     return parseSlp(source, places);
   }
@@ -117,11 +145,11 @@ Draft parse(llvm::SourceMgr &sources, const Source &source, const Places &places
 } // namespace
 
 OwningOpRef<ModuleOp> readNetlist(llvm::SourceMgr &sources, const Source &source, Format format,
-                                  StringRef top) {
+                                  const ReadOptions &options) {
   if (format == Format::Bristol)
     return readBristol(source);
-  const Places places(source);
-  const Draft draft = parse(sources, source, places, format, top);
+  Places places(source);
+  const Draft draft = parse(sources, source, places, format, options);
   const Location start = source.locate(1, 1);
   if (draft.outputs.empty())
     fail(start, "the circuit has no outputs");

@@ -1,6 +1,7 @@
-// The netlist formats. Each reader gives the flat form, gate for gate, or throws ReadFailure.
+// The netlist formats. Each reader gives single gates and Verilog's tables, or throws ReadFailure.
 #pragma once
 
+#include "frontend/Read.h"
 #include "frontend/Source.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -8,8 +9,8 @@
 
 namespace ringsmith {
 
-/// `format` is that of a netlist: neither Circ nor Mlir. `top` names a Verilog module.
+/// `format` is that of a netlist: neither Circ nor Mlir. `options` matter to Verilog only.
 mlir::OwningOpRef<mlir::ModuleOp> readNetlist(llvm::SourceMgr &sources, const Source &source,
-                                              Format format, llvm::StringRef top = "");
+                                              Format format, const ReadOptions &options = {});
 
 } // namespace ringsmith

@@ -3,11 +3,11 @@
 import os
 import sys
 
-from ringsmith._compiler import COMPILER
+from ringsmith._compiler import COMPILER, compiler_environment
 
 
 def main() -> None:
-    os.execv(COMPILER, ["ringsmith", *sys.argv[1:]])
+    os.execve(COMPILER, ["ringsmith", *sys.argv[1:]], compiler_environment())
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,7 +22,7 @@ _LIBRARY = "libcircuit.so"
 
 def compile(
     path: PathLike,
-    *,
+    *more: PathLike,
     batch: int | None = None,
     scheme: str | None = None,
     security: int | None = None,
@@ -31,12 +32,14 @@ def compile(
     parameters_from: PathLike | None = None,
     spare_depth: int | None = None,
     defines: Mapping[str, object] | None = None,
+    include_dirs: Sequence[PathLike] = (),
     options: Sequence[str] = (),
     device: Device = "auto",
 ) -> Program:
     """Compiles a circuit's file, unless the cache has it as it is now.
 
     The arguments are the flags of `ringsmith compile`, and `options` holds any others.
+    `more` and `include_dirs` are Verilog's further files and its folders for `-I`.
     """
     values = {
         "batch": batch,
@@ -47,7 +50,8 @@ def compile(
         "parameters-from": parameters_from and os.path.abspath(parameters_from),
     }
     arguments = [
-        os.path.abspath(path),
+        *(os.path.abspath(source) for source in (path, *more)),
+        *(f"-I{os.path.abspath(folder)}" for folder in include_dirs),
         *(f"--{flag}={value}" for flag, value in values.items() if value is not None),
         *(flag for flag, is_set in (("--insecure", insecure), ("--client", client)) if is_set),
         *(f"-D{name}={value}" for name, value in (defines or {}).items()),
@@ -63,6 +67,13 @@ def _find_compiler() -> Path:
     return Path(found).resolve()
 
 
+def compiler_environment() -> dict[str, str]:
+    """A wheel's compiler has no Yosys of its own, and runs the one that this interpreter has."""
+    return (
+        {**os.environ, "RINGSMITH_PYTHON": sys.executable} if COMPILER.exists() else {**os.environ}
+    )
+
+
 def _digest_files(paths: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for path in paths:
@@ -72,8 +83,14 @@ def _digest_files(paths: Iterable[Path]) -> str:
 
 
 def _read_sources(depfile: Path) -> list[Path]:
-    _, *words = re.findall(r"(?:\\.|\S)+", depfile.read_text())
-    return [Path(re.sub(r"\\([ #])|\$(\$)", r"\1\2", word)) for word in words]
+    """Undoes the compiler's quoting for make."""
+    rule = os.fsdecode(depfile.read_bytes()).replace("$(strip =)", "=").replace("$$", "$")
+    _, *words = re.findall(r"(?:\\.|[^ \n])+", rule)
+
+    def unquote(match: re.Match[str]) -> str:
+        return match[1][: len(match[1]) // (4 if match[2] == ";" else 2)] + match[2]
+
+    return [Path(re.sub(r"(\\+)([ \t#:;*?\[|])", unquote, word)) for word in words]
 
 
 def _library_for(arguments: list[str]) -> Path:
@@ -96,6 +113,7 @@ def _library_for(arguments: list[str]) -> Path:
         started = time.time_ns()
         result = subprocess.run(
             [compiler, "compile", *arguments, "--shared", "-o", made, "--depfile", listed],
+            env=compiler_environment(),
             capture_output=True,
             text=True,
             errors="replace",

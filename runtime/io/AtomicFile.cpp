@@ -23,9 +23,7 @@ namespace fs = std::filesystem;
 std::array<std::atomic<const char *>, 16> pendingFiles;
 
 void removePendingFiles(int signal) {
-  for (const auto &slot : pendingFiles)
-    if (const char *path = slot.load())
-      unlink(path);
+  removePartialFiles();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -182,6 +180,12 @@ void createFolder(const std::string &path) {
                     ? Status::BadInput
                     : Status::Resource,
                 "cannot create the folder " + path + ": " + failure.message());
+}
+
+void removePartialFiles() {
+  for (const auto &slot : pendingFiles)
+    if (const char *path = slot.load())
+      unlink(path);
 }
 
 void checkOutputPath(const std::string &output, const std::vector<std::string> &inputs) {

@@ -45,6 +45,9 @@ private:
 /// Creates a folder and those above it, so that they outlast a power cut. Failures throw Error.
 void createFolder(const std::string &path);
 
+/// Removes the temporary file of every AtomicFile, for a process that must end at once.
+void removePartialFiles();
+
 /// Throws Error if writing `output` would replace one of `inputs`, or any key file.
 void checkOutputPath(const std::string &output, const std::vector<std::string> &inputs);
 

@@ -16,8 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const mlir::ScopedDiagnosticHandler silence(&context,
                                               [](mlir::Diagnostic &) { return mlir::success(); });
   // Yosys and MLIR have parsers of their own.
-  for (const Format format :
-       {Format::Circ, Format::Bristol, Format::Blif, Format::Aiger, Format::Eqn, Format::Slp}) {
+  for (const Format format : {Format::Circ, Format::Bristol, Format::Blif, Format::Aiger,
+                              Format::Eqn, Format::Slp, Format::Bench, Format::Pla}) {
     sources = llvm::SourceMgr();
     const auto module = readCircuit(sources, context, file.path(), {{}, format, ""});
     if (module && failed(mlir::verify(*module)))

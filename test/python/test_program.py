@@ -211,6 +211,30 @@ def test_other_threads_run_during_a_call(bits):
     assert count.value == 2
 
 
+def test_verilog_takes_several_files_folders_and_parameters(tmp_path):
+    folder = tmp_path / "a=b; c:d\\ [e]$"
+    folder.mkdir()
+    (tmp_path / "top.v").write_text(
+        "module top #(W = 1) (input [W-1:0] a, output [3:0] y); step u(a, y); endmodule"
+    )
+    (tmp_path / "step.v").write_text(
+        '`include "step.vh"\n'
+        "module step(input [3:0] a, output [3:0] y); assign y = a + `STEP; endmodule"
+    )
+    for step in (1, 2):
+        (folder / "step.vh").write_text(f"`define STEP {step}\n")
+        program = ringsmith.compile(
+            tmp_path / "top.v",
+            tmp_path / "step.v",
+            include_dirs=[folder],
+            defines={"W": 4},
+            ring=257,
+            insecure=True,
+            device="cpu",
+        )
+        assert program.run({"a": [9]})["y"][0] == 9 + step
+
+
 def test_the_cache_follows_every_source(tmp_path, monkeypatch):
     runs, run = [], subprocess.run
     monkeypatch.setattr(subprocess, "run", lambda *a, **named: runs.append(1) or run(*a, **named))

@@ -6,13 +6,13 @@
 #include "frontend/bristol/Writer.h"
 #include "passes/Circuit/Passes.h"
 #include "runtime/io/AtomicFile.h"
-#include "runtime/support/Error.h"
+#include "runtime/support/Failure.h"
+#include "support/Exhaustion.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -22,12 +22,16 @@ namespace cl = llvm::cl;
 
 namespace {
 
-enum ExitCode { kSuccess = 0, kBadInput = 1, kBadUsage = 2, kCannotWrite = 3 };
+enum ExitCode { kSuccess = 0, kBadInput = 1, kBadUsage = 2 };
 enum class Target { Mlir, Bristol };
 
 struct Options {
   cl::OptionCategory category{"Options"};
   cl::opt<std::string> input{cl::Positional, cl::Required, cl::desc("CIRCUIT"), cl::cat(category)};
+  cl::list<std::string> moreFiles{cl::Positional, cl::desc("[MORE.v ...]"), cl::cat(category)};
+  cl::list<std::string> includeFolders{"I", cl::Prefix, cl::value_desc("DIR"),
+                                       cl::desc("A folder for Verilog's `include"),
+                                       cl::cat(category)};
   cl::opt<std::string> output{"o", cl::init("-"), cl::value_desc("FILE"),
                               cl::desc("Where to write (default: standard output)"),
                               cl::cat(category)};
@@ -40,8 +44,10 @@ struct Options {
   cl::opt<std::string> format{"format", cl::value_desc("NAME"),
                               cl::desc("The format of CIRCUIT (default: told from its content)"),
                               cl::cat(category)};
-  cl::list<std::string> defines{"D", cl::Prefix, cl::value_desc("NAME=VALUE"),
-                                cl::desc("Override a constant of a .circ file"), cl::cat(category)};
+  cl::list<std::string> defines{
+      "D", cl::Prefix, cl::value_desc("NAME=VALUE"),
+      cl::desc("Set a constant of a .circ file, or a parameter or macro of Verilog"),
+      cl::cat(category)};
 };
 
 ExitCode complain(ExitCode status, const Twine &message) {
@@ -63,32 +69,21 @@ LogicalResult printBristol(ModuleOp module, raw_ostream &out) {
   return netlist;
 }
 
-/// Writes under a temporary name, and renames.
-ExitCode write(StringRef path, StringRef text, const llvm::SourceMgr &sources) {
+void write(const std::string &path, std::string_view text, const llvm::SourceMgr &sources) {
   std::vector<std::string> inputs;
   for (unsigned buffer = 1; buffer <= sources.getNumBuffers(); ++buffer)
     inputs.push_back(sources.getMemoryBuffer(buffer)->getBufferIdentifier().str());
-  try {
-    checkOutputPath(path.str(), inputs);
-  } catch (const ringsmith::Error &refusal) {
-    return complain(kBadUsage, refusal.what());
-  }
-  llvm::Error error = llvm::writeToOutput(path, [&](raw_ostream &out) {
-    (out << text).flush();
-    // Only for /dev/null is this not a file stream, which aborts unless its error is taken.
-    if (path == "/dev/null")
-      return llvm::errorCodeToError({});
-    auto &file = static_cast<llvm::raw_fd_ostream &>(out);
-    const std::error_code failure = file.error();
-    file.clear_error();
-    return llvm::errorCodeToError(failure);
-  });
-  return error ? complain(kCannotWrite, "cannot write: " + toString(std::move(error))) : kSuccess;
+  checkOutputPath(path, inputs);
+  AtomicFile file(path);
+  file.write(text);
+  file.commit();
 }
 
 ExitCode translate(const Options &options) {
   ReadOptions reading;
   reading.top = options.top;
+  reading.moreFiles.assign(options.moreFiles.begin(), options.moreFiles.end());
+  reading.includeFolders.assign(options.includeFolders.begin(), options.includeFolders.end());
   if (const auto known = kFormats.find(options.format); known != kFormats.end())
     reading.format = known->second;
   else if (options.format.getNumOccurrences() != 0)
@@ -115,16 +110,25 @@ ExitCode translate(const Options &options) {
     module->print(out);
   else if (failed(printBristol(*module, out)))
     return kBadInput;
-  return write(options.output, text, sources);
+  write(options.output, text, sources);
+  return kSuccess;
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
   const llvm::InitLLVM init(argc, argv);
+  exitCleanlyOnExhaustion();
+  const MemoryCap cap;
   Options options;
   cl::HideUnrelatedOptions(options.category);
   if (!cl::ParseCommandLineOptions(argc, argv, "Translates a circuit file\n", &llvm::errs()))
     return kBadUsage;
-  return translate(options);
+  try {
+    return translate(options);
+  } catch (const std::exception &thrown) {
+    const Failure failure(thrown);
+    llvm::errs() << "error: " << failure.message << "\n";
+    return failure.status;
+  }
 }

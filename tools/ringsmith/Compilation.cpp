@@ -53,8 +53,9 @@ Compilation::Compilation(const Options &options)
   registerDialects(registry);
   context.appendDialectRegistry(registry);
   context.printOpOnDiagnostic(false);
-  module = readCircuit(sources, context, options.circuit,
-                       {options.defines, options.format, options.top});
+  module = readCircuit(
+      sources, context, options.circuit,
+      {options.defines, options.format, options.top, options.moreFiles, options.includeFolders});
   if (!module)
     throw CircuitRefused();
   if (context.getLoadedDialect<exec::ExecDialect>() != nullptr)

@@ -78,6 +78,10 @@ CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
       ->add_option("CIRCUIT", options.circuit,
                    "A .circ file, a netlist or MLIR; - is standard input")
       ->required();
+  added->add_option("MORE", options.moreFiles, "Further files of Verilog");
+  added->add_option("-I", options.includeFolders, "A folder for Verilog's `include")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
   added->add_option("--format", "The format of CIRCUIT (default: told from its content)")
       ->check(CLI::IsMember(kFormats))
       ->each([&options](const std::string &name) { options.format = kFormats.at(name); });
@@ -85,7 +89,7 @@ CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
       ->add_option("--top", options.top,
                    "The module of a Verilog file (default: the one that no other uses)")
       ->type_name("MODULE");
-  added->add_option("-D", "Override a constant of a .circ file")
+  added->add_option("-D", "Set a constant of a .circ file, or a parameter or macro of Verilog")
       ->type_name("NAME=VALUE")
       ->take_all()
       ->each([&options](const std::string &define) {
@@ -269,6 +273,13 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
                    "List the files that were read, as a rule for make")
       ->type_name("FILE")
       ->check(requireName);
+  compile
+      ->add_option("--relink-kit", options.relinkKit,
+                   "A tar file with the licenses, and all that relinks -o with another GMP")
+      ->type_name("FILE")
+      ->check(requireName)
+      ->needs("-o")
+      ->excludes("--emit");
   compile->add_flag("--print-pipeline", options.printPipeline,
                     "Print the equivalent flags of ringsmith-opt, and stop");
 

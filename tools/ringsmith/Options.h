@@ -17,6 +17,8 @@ struct Options {
 
   Command command = Command::Compile;
   std::string circuit;
+  std::vector<std::string> moreFiles;
+  std::vector<std::string> includeFolders;
   std::vector<std::pair<std::string, std::string>> defines;
   std::optional<Format> format;
   std::string top;
@@ -26,6 +28,7 @@ struct Options {
   std::string program; ///< -o; empty if there is none.
   std::string report;
   std::string depfile;
+  std::string relinkKit;
   bool isClient = false;
   bool isShared = false;
   std::string parametersFrom;

@@ -2,6 +2,7 @@
 
 #include "codegen/Link.h"
 #include "runtime/support/Error.h"
+#include "tools/ringsmith/Depfile.h"
 
 #include <fstream>
 
@@ -37,16 +38,6 @@ void checkPaths(const std::vector<std::string> &outputs, const std::vector<std::
   }
 }
 
-std::string quoteForMake(const std::string &path) {
-  std::string quoted;
-  for (const char character : fs::absolute(path).string()) {
-    if (character == ' ' || character == '#' || character == '$')
-      quoted += character == '$' ? '$' : '\\';
-    quoted += character;
-  }
-  return quoted;
-}
-
 } // namespace
 
 Outputs::Outputs(const Options &options, const std::vector<std::string> &sources) {
@@ -54,7 +45,8 @@ Outputs::Outputs(const Options &options, const std::vector<std::string> &sources
   const std::string productPath = options.program.empty() && options.emit ? "-" : options.program;
   const std::string header = headerPath(options);
   std::vector<std::string> inputs = sources;
-  std::vector<std::string> outputs{productPath, header, options.report, options.depfile};
+  std::vector<std::string> outputs{productPath, header, options.report, options.depfile,
+                                   options.relinkKit};
   if (options.command == Command::Simulate || options.command == Command::Run) {
     inputs.push_back(options.inputRows);
     outputs.push_back(options.outputRows);
@@ -67,17 +59,14 @@ Outputs::Outputs(const Options &options, const std::vector<std::string> &sources
     this->header.emplace(header);
   if (!options.report.empty())
     report.emplace(options.report);
-  if (options.depfile.empty())
-    return;
-  std::string rule = quoteForMake(productPath) + ":";
-  for (const std::string &source : sources)
-    if (std::error_code ignored; fs::is_regular_file(source, ignored))
-      rule += " " + quoteForMake(source);
-  depfile.emplace(options.depfile).write(rule + "\n");
+  if (!options.relinkKit.empty())
+    relinkKit.emplace(options.relinkKit);
+  if (!options.depfile.empty())
+    depfile.emplace(options.depfile).write(makeRule(productPath, sources));
 }
 
 void Outputs::commit() {
-  for (std::optional<AtomicFile> *file : {&product, &header, &report, &depfile})
+  for (std::optional<AtomicFile> *file : {&product, &header, &report, &depfile, &relinkKit})
     if (*file)
       (*file)->commit();
 }

@@ -17,6 +17,7 @@ struct Outputs {
   std::optional<AtomicFile> header;
   std::optional<AtomicFile> report;
   std::optional<AtomicFile> depfile;
+  std::optional<AtomicFile> relinkKit;
 };
 
 } // namespace ringsmith

@@ -4,23 +4,18 @@
 #include "runtime/io/Simulate.h"
 #include "runtime/support/Failure.h"
 #include "runtime/support/HostMemory.h"
+#include "support/Child.h"
+#include "support/Exhaustion.h"
+#include "support/Installation.h"
 #include "support/TemporaryFile.h"
-#include "tools/ringsmith/Child.h"
 #include "tools/ringsmith/Compilation.h"
 #include "tools/ringsmith/Outputs.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
-#include <filesystem>
-
 using namespace ringsmith;
 
 namespace {
-
-std::string runtimeFolder() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
-         "lib/ringsmith";
-}
 
 void printSummary(const Manifest &manifest) {
   const Statistics &counts = manifest.statistics;
@@ -63,9 +58,11 @@ std::string compile(const Options &options, Compilation &compilation, Outputs &o
     product = compilation.textAt(*options.emit);
   } else if (outputs.product || options.command == Options::Command::Run) {
     const std::string object = compilation.textAt(Stage::Object);
-    const LinkOptions linking{runtimeFolder(), compilation.manifest().parameters.wordBits,
+    const LinkOptions linking{libraryFolder(), compilation.manifest().parameters.wordBits,
                               options.isClient, options.isShared ? options.program : ""};
     product = link(object, linking);
+    if (outputs.relinkKit)
+      outputs.relinkKit->write(relinkKit(object, linking));
     if (outputs.header)
       outputs.header->write(libraryHeader(linking));
   }
@@ -111,6 +108,7 @@ int execute(const Options &options) {
   std::string program;
   std::optional<Outputs> outputs;
   { // The compiler's memory is free again before the program runs.
+    const MemoryCap cap;
     Compilation compilation(options);
     if (options.printPipeline) {
       AtomicFile flags("-");
@@ -134,6 +132,7 @@ int execute(const Options &options) {
 } // namespace
 
 int main(int argc, char **argv) {
+  exitCleanlyOnExhaustion();
   try {
     const std::variant<Options, int> parsed = parseOptions(argc, argv);
     return parsed.index() == 0 ? execute(std::get<Options>(parsed)) : std::get<int>(parsed);

@@ -1,0 +1,31 @@
+# Gathers beside the runtime the licenses of what NOTICE lists, from the packages that are linked.
+include(CopyLicense)
+
+set(licenses ${RINGSMITH_RUNTIME_DIR}/licenses)
+file(REMOVE_RECURSE ${licenses})
+foreach(name IN ITEMS LICENSE NOTICE)
+  configure_file(${name} ${licenses}/${name} COPYONLY)
+endforeach()
+
+foreach(package IN ITEMS libgmp-dev libsodium-dev libxxhash-dev libcli11-dev nlohmann-json3-dev
+                         libstdc++6 libc6-dev libmpfr-dev libcadical-dev)
+  ringsmith_copy_license(${package} ${licenses})
+endforeach()
+file(GLOB texts /usr/share/common-licenses/GPL-3 /usr/share/common-licenses/LGPL-[23]*)
+file(COPY ${texts} DESTINATION ${licenses})
+
+if(RINGSMITH_HAS_CUDA)
+  # Where NVIDIA's installer, its Debian packages and its wheels have it.
+  file(REAL_PATH ${CMAKE_CUDA_COMPILER} nvcc)
+  cmake_path(SET toolkit NORMALIZE ${nvcc}/../..)
+  file(GLOB agreements ${toolkit}/EULA.txt /usr/share/doc/cuda-cudart-*/copyright
+       ${toolkit}/../../nvidia_cuda_runtime-*/licenses/License.txt
+       ${toolkit}/*/nvidia_cuda_runtime-*/licenses/License.txt)
+  if(agreements)
+    list(GET agreements 0 agreement)
+    file(COPY_FILE ${agreement} ${licenses}/cuda-runtime.txt)
+  else()
+    message(WARNING "The CUDA toolkit in ${toolkit} has no EULA.txt. Add it to ${licenses} before "
+                    "you distribute Ringsmith or its programs.")
+  endif()
+endif()

@@ -1,0 +1,4 @@
+`include "operator.vh"
+module inner(input a, b, output y);
+  assign y = a `OPERATOR b;
+endmodule
