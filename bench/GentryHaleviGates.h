@@ -14,7 +14,7 @@ public:
 
   GentryHaleviGates(uint32_t dimension, bool onGpu, uint32_t seed)
       : parameters{GateSchemeKind::GentryHalevi, dimension, 1},
-        client(gentry_halevi::open(parameters, onGpu, SecretRandom::fixedForTests({{seed}}))),
+        client(gentry_halevi::open(parameters, onGpu, SecretRandom::fixed({{seed}}))),
         server(gentry_halevi::open(parameters, onGpu, {})), secret(client->drawSecretKey()) {
     client->useSecretKey(secret);
     client->makeEvalKey(evalKey.sink());

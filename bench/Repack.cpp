@@ -59,7 +59,7 @@ class Machine {
 public:
   Machine(const Parameters &parameters, const Matrix &matrix, bool onGpu)
       : backend(onGpu ? openCudaBackend(parameters) : openCpuBackend(parameters)),
-        scheme(ckks::open(*backend, parameters, SecretRandom::fixedForTests({{1}}))),
+        scheme(ckks::open(*backend, parameters, SecretRandom::fixed({{1}}))),
         repacker(*backend, parameters, matrix.key.size()),
         factor(lookup::RepackScales(parameters.ring).factor()), unit(parameters.ring.unitWords()),
         workWords(lookup::workUnits(kBasis.chain) * unit), work(backend->allocate(workWords)),

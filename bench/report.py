@@ -166,7 +166,7 @@ def arithmetic_table(results: Results) -> str:
 
 
 def product_cell(results: Results, name: str, count: int, peer: float) -> str:
-    microseconds = 1e6 * results.program(name)["eval_seconds"] / count
+    microseconds = 1e6 * results.program(name)["unsanitized_seconds"] / count
     return f"**{microseconds:.0f}** ({peer / microseconds:.2f} times)"
 
 
@@ -200,7 +200,7 @@ def cheddar_table(results: Results) -> str:
 def words_table(results: Results) -> str:
     def row(size: int) -> list[str]:
         names = (f"product-{family}-{scheme}-{size}" for scheme, family in columns)
-        times = (1e6 * results.program(name)["eval_seconds"] for name in names)
+        times = (1e6 * results.program(name)["unsanitized_seconds"] for name in names)
         return [f"2^{size}", *(f"{time:.0f}" for time in times)]
 
     words = {"phantom": 32, "word64": 64}

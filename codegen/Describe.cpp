@@ -136,13 +136,9 @@ LogicalResult describeSchedule(ModuleOp module, Manifest &manifest) {
       failed(describeClearPart(module, manifest)))
     return failure();
   manifest.inputPorts = circuit::getInputPorts(module);
-  manifest.outputPorts = circuit::getOutputPorts(module);
   manifest.uniformPorts = circuit::getUniformPorts(module);
 
   Statistics &statistics = manifest.statistics;
-  const auto checked = module->getAttrOfType<DictionaryAttr>(kCheckedAttrName);
-  statistics.securityBits = checked.getAs<IntegerAttr>("security_bits").getInt();
-  statistics.log2Failure = checked.getAs<FloatAttr>("log2_failure").getValueAsDouble();
   statistics.sourceDepth = sourceFigure(module, "depth", statistics.depth);
   statistics.sourceMultiplications =
       sourceFigure(module, "multiplications", statistics.multiplications);

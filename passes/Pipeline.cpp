@@ -54,13 +54,17 @@ void buildSchedulePipeline(mlir::OpPassManager &manager, const PipelineOptions &
                                              .insecure = options.insecure,
                                              .scheme = options.scheme,
                                              .tuneKeys = options.has(TunedKeys),
-                                             .word = options.wordBits}));
+                                             .word = options.wordBits,
+                                             .flood = options.has(Flooding)}));
 }
 
 void buildCheckPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
-  manager.addPass(createFHECheck({.security = options.securityBits, .insecure = options.insecure}));
-  manager.addPass(
-      createGatesCheck({.security = options.securityBits, .insecure = options.insecure}));
+  manager.addPass(createFHECheck({.security = options.securityBits,
+                                  .insecure = options.insecure,
+                                  .flood = options.has(Flooding)}));
+  manager.addPass(createGatesCheck({.security = options.securityBits,
+                                    .insecure = options.insecure,
+                                    .flood = options.has(Flooding)}));
 }
 
 void buildExecPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {

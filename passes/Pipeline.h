@@ -14,7 +14,7 @@ namespace ringsmith {
 /// Each is taken after its last pass.
 enum class Stage : uint8_t { Circuit, Fhe, Exec, Llvm, Ptx, Object };
 
-/// What -O1 adds to -O0.
+/// What `--disable` names. -O1 adds all but the last to -O0.
 enum class Optimization : uint8_t {
   MinCut,
   LateSwitches,
@@ -25,7 +25,8 @@ enum class Optimization : uint8_t {
   Fusion,
   Batching,
   Packing,
-  FoldedGates
+  FoldedGates,
+  Flooding
 };
 
 struct PipelineOptions {
@@ -44,7 +45,8 @@ struct PipelineOptions {
   unsigned verifySeconds = 120;
 
   [[nodiscard]] bool has(Optimization optimization) const {
-    return level > 0 && !disabled.contains(optimization);
+    return (level > 0 || optimization == Optimization::Flooding) &&
+           !disabled.contains(optimization);
   }
 };
 

@@ -28,7 +28,7 @@ find_library(XXHASH_ARCHIVE libxxhash.a REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(ringsmith_files STATIC files/Header.cpp files/RecordFile.cpp)
+add_library(ringsmith_files STATIC files/Header.cpp files/Migration.cpp files/RecordFile.cpp)
 target_link_libraries(ringsmith_files PUBLIC ringsmith_io ringsmith_params ${XXHASH_ARCHIVE}
                       PRIVATE nlohmann_json::nlohmann_json)
 
@@ -54,7 +54,7 @@ endforeach()
 set(word_sources
   ring/Conversion.cpp ring/Twiddles.cpp cpu/Memory.cpp
   scheme/ErrorTable.cpp scheme/MixedRadix.cpp scheme/Noise.cpp scheme/Random.cpp scheme/RingLwe.cpp
-  scheme/RingScheme.cpp scheme/Sampler.cpp scheme/SecretKey.cpp
+  scheme/RingScheme.cpp scheme/Sampler.cpp scheme/Sanitizer.cpp scheme/SecretKey.cpp
   integers/GammaDecoder.cpp integers/IntegerScheme.cpp integers/OneSlot.cpp integers/Slots.cpp
   bfv/Product.cpp bfv/ProductEnds.cpp
   ckks/Ckks.cpp
@@ -68,7 +68,7 @@ set(word_sources
   library/Batches.cpp library/Boundary.cpp library/Circuit.cpp
   program/levelled/Decryptor.cpp program/levelled/Evaluator.cpp program/levelled/Launches.cpp
   program/levelled/LevelledEngine.cpp program/levelled/Messages.cpp program/levelled/PortValues.cpp
-  program/levelled/SelfCheck.cpp program/levelled/Session.cpp)
+  program/levelled/Results.cpp program/levelled/SelfCheck.cpp program/levelled/Session.cpp)
 
 add_subdirectory(bigint)
 add_subdirectory(gentry_halevi)

@@ -24,7 +24,7 @@ disassemblers = build / "disassembler/nvidia/cu13/bin"
 config.name = "Ringsmith"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".mlir", ".circ", ".test"]
-config.excludes = ["Inputs", "format-1"]
+config.excludes = ["Inputs", "format-1", "format-2"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join(

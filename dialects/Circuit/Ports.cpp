@@ -2,6 +2,7 @@
 
 #include "dialects/Circuit/Doubt.h"
 #include "dialects/Circuit/Numbers.h"
+#include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "runtime/netlist/NumberText.h"
 
@@ -151,6 +152,8 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
                               : emitError(op->getLoc())
                                     << "'" << name
                                     << "' must be \"remainder\", \"xor\" or \"none\"";
+  if (module && (name == kPublishedAttrName || name == kApproximatedAttrName))
+    return success(); // What is malformed in them counts as absent.
   if (!module || (name != kInputsAttrName && name != kOutputsAttrName))
     return emitError(op->getLoc()) << "'" << name << "' is not an attribute of this operation";
   auto list = dyn_cast<ArrayAttr>(attribute.getValue());

@@ -17,7 +17,7 @@ static bool isConvertible(Type from, Type to) {
   return (from.isIndex() && isBits(to)) || widensTo(from, to);
 }
 
-static std::string describe(const APInt &value) {
+static std::string describeConstant(const APInt &value) {
   const bool isLong = !value.isSignedIntN(33);
   return toString(value, isLong ? 16 : 10, /*Signed=*/true, /*formatAsCLiteral=*/true,
                   /*UpperCase=*/false);
@@ -41,7 +41,7 @@ static Attribute convertNumber(Location loc, Attribute constant, ScalarType type
   if (type.isModular())
     value = reduce(value.get_num(), declared.modulus());
   if (type.hasRange() && (value < declared.range.low || value > declared.range.high))
-    fail(loc, ringsmith::describe(value), " does not fit ", spell(type));
+    fail(loc, describe(value), " does not fit ", spell(type));
   return Term::ofNumber(type, value).constant;
 }
 
@@ -57,7 +57,7 @@ static Attribute convertConstant(Location loc, Attribute constant, Type type) {
   const APInt value = cast<IntegerAttr>(constant).getValue();
   const unsigned width = countWires(type);
   if (value.isNegative() || !value.isIntN(width))
-    fail(loc, describe(value), " does not fit ", spell(type));
+    fail(loc, describeConstant(value), " does not fit ", spell(type));
   return IntegerAttr::get(type, value.zextOrTrunc(width));
 }
 
@@ -99,7 +99,7 @@ Value Emitter::buildConstant(Location loc, const Term &term) {
   if (!term.isInteger())
     return ConstantOp::create(top, loc, cast<IntegerAttr>(term.constant));
   if (!term.number().isSignedIntN(64))
-    fail(loc, describe(term.number()),
+    fail(loc, describeConstant(term.number()),
          " does not fit 64 bits with its sign, as an int must here; give it a type such as bits<",
          term.number().getActiveBits(), ">");
   auto constant = ConstantOp::create(top, term.doubt ? Location(term.doubt.origin) : loc,

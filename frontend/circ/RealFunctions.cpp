@@ -10,8 +10,8 @@ using namespace ringsmith::circuit;
 namespace ringsmith::circ {
 namespace {
 
-Term applyToEach(Emitter &emitter, Location loc, FunctionKind kind, const Term &reals,
-                 ArrayAttr parameters = nullptr) {
+Term applyFunctionToEach(Emitter &emitter, Location loc, FunctionKind kind, const Term &reals,
+                         ArrayAttr parameters = nullptr) {
   return mapNumbers(emitter, loc, reals, [&](const Term &real) {
     return emitter.create<FunctionOp>(loc, real.type, kind, emitter.materialize(loc, real),
                                       parameters);
@@ -23,8 +23,8 @@ Term step(Emitter &emitter, Location loc, const Term &reals, const Term &gap) {
   if (width <= 0)
     fail(loc, "the gap must be above 0, not ", describe(width),
          ": no program can follow a jump exactly");
-  return applyToEach(emitter, loc, FunctionKind::Step, reals,
-                     emitter.getBuilder().getStrArrayAttr({formatExact(width)}));
+  return applyFunctionToEach(emitter, loc, FunctionKind::Step, reals,
+                             emitter.getBuilder().getStrArrayAttr({formatExact(width)}));
 }
 
 Term negate(Emitter &emitter, Location loc, const Term &reals) {
@@ -53,7 +53,7 @@ Term callRealFunction(Emitter &emitter, Location loc, StringRef name, ArrayRef<T
                           emitter.integer(1));
   }
   if (name != "relu" && name != "max" && name != "min")
-    return applyToEach(emitter, loc, symbolizeFunctionKind(name).value(), first);
+    return applyFunctionToEach(emitter, loc, symbolizeFunctionKind(name).value(), first);
   const Term second =
       toReals(emitter, loc, name, name == "relu" ? emitter.integer(0) : arguments[1]);
   const auto greater = [&](const Term &lhs, const Term &rhs) {
@@ -85,12 +85,13 @@ Term compareReals(Emitter &emitter, Location loc, StringRef symbol, const Term &
 }
 
 Term markArgument(Emitter &emitter, Location loc, const Term &argument) {
-  return applyToEach(emitter, loc, FunctionKind::Argument,
-                     toReals(emitter, loc, "table", argument));
+  return applyFunctionToEach(emitter, loc, FunctionKind::Argument,
+                             toReals(emitter, loc, "table", argument));
 }
 
 Term markTable(Emitter &emitter, Location loc, const Term &result) {
-  return applyToEach(emitter, loc, FunctionKind::Table, toReals(emitter, loc, "table", result));
+  return applyFunctionToEach(emitter, loc, FunctionKind::Table,
+                             toReals(emitter, loc, "table", result));
 }
 
 } // namespace ringsmith::circ

@@ -14,7 +14,7 @@ namespace {
 
 using Literal = Draft::Literal;
 
-constexpr unsigned kMaxNesting = 500;
+constexpr unsigned kMaxModelNesting = 500;
 
 constexpr std::array<StringRef, 4> kStateful = {".latch", ".mlatch", ".clock", ".start_kiss"};
 /// Timing and naming, which do not change the function.
@@ -204,8 +204,8 @@ private:
       Model &part = modelOf(instance);
       if (part.isBeingMeasured)
         fail(places(instance.model), "the model '", instance.model, "' contains itself");
-      if (depth + part.nesting >= kMaxNesting)
-        fail(places(instance.model), "models nest more than ", kMaxNesting, " deep");
+      if (depth + part.nesting >= kMaxModelNesting)
+        fail(places(instance.model), "models nest more than ", kMaxModelNesting, " deep");
       if (part.flatSize == 0)
         measure(part, depth + 1);
       model.nesting = std::max(model.nesting, part.nesting + 1);

@@ -1,6 +1,6 @@
 #include "passes/Circuit/ApproximateMain.h"
 
-#include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/Published.h"
 #include "passes/Circuit/NumberModule.h"
 
 using namespace mlir;
@@ -11,6 +11,9 @@ namespace ringsmith {
 FailureOr<std::vector<Functions>> approximateMain(ModuleOp module, const TorusSet &set) {
   std::vector<Functions> deep;
   const auto rewrite = [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
+    if (llvm::is_contained(llvm::map_range(written.nodes, std::mem_fn(&Node::kind)),
+                           Kind::Function))
+      module->setAttr(circuit::kApproximatedAttrName, UnitAttr::get(module.getContext()));
     Approximation made = approximate(written, secretInputs, circuit::getOutputPorts(module), set);
     deep = std::move(made.deep);
     return std::move(made.formula);
@@ -22,6 +25,7 @@ FailureOr<std::vector<Functions>> approximateMain(ModuleOp module, const TorusSe
 
 bool tabulateMain(ModuleOp copy, const TorusSet &set, const Functions &chosen) {
   bool isPrecise = false;
+  copy->setAttr(circuit::kApproximatedAttrName, UnitAttr::get(copy.getContext()));
   const auto rewrite = [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
     std::optional<TracedFormula> made =
         tabulate(written, secretInputs, circuit::getOutputPorts(copy), set, chosen);

@@ -84,7 +84,7 @@ LogicalResult rewriteMain(ModuleOp module, FormulaRewrite rewrite) {
   for (const Port &port : getInputPorts(module))
     secretInputs.insert(secretInputs.end(), port.wires(), !port.isPublic);
   if (secretInputs.size() != formula.inputs ||
-      countWires(getOutputPorts(module)) != formula.outputs.size())
+      countPortWires(getOutputPorts(module)) != formula.outputs.size())
     return emitError(main.getLoc(), "@main does not match the module's ports");
   return replaceMain(module, located->locations, true,
                      [&] { return rewrite(formula, secretInputs); });

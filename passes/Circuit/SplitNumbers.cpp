@@ -1,5 +1,6 @@
 #include "dialects/Circuit/CircuitOps.h"
-#include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/Numbers.h"
+#include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/Circuit/NumberModule.h"
 #include "passes/Circuit/Passes.h"
@@ -78,13 +79,51 @@ TracedFormula flatten(const WrittenFormula &written, const std::vector<Port> &ou
   return flat;
 }
 
+/// For each node, whether its range rests on a constant of the circuit.
+std::vector<bool> findConstantUses(const Formula &formula) {
+  std::vector<bool> usesConstant;
+  for (const Node &node : formula.nodes) {
+    const bool isPlainSum =
+        node.kind == Kind::Sum && !node.operands.empty() &&
+        llvm::all_of(node.coefficients, [](const Number &each) { return abs(each) == 1; });
+    const bool hasOwn =
+        node.constant != 0 || (node.kind == Kind::Sum ? !isPlainSum : !node.coefficients.empty());
+    usesConstant.push_back(hasOwn || llvm::any_of(node.operands, [&](NodeId operand) {
+                             return usesConstant[operand];
+                           }));
+  }
+  return usesConstant;
+}
+
+/// A declared range may be shown, and so may a proven one that rests on no constant.
+void notePublished(ModuleOp module, ArrayAttr declared, const Formula &written) {
+  const std::vector<bool> usesConstant = findConstantUses(written);
+  ArrayRef<NodeId> rest = written.outputs;
+  SmallVector<Type> types;
+  for (const auto [before, port] :
+       llvm::zip(declared.getAsRange<PortAttr>(), getOutputPorts(module))) {
+    auto type = cast<ScalarType>(getLeafType(before.getType()));
+    if (!type.hasRange() && llvm::none_of(rest.take_front(port.wires()),
+                                          [&](NodeId node) { return usesConstant[node]; }))
+      type = toScalarType(module.getContext(), port.number.value());
+    types.push_back(type);
+    rest = rest.drop_front(port.wires());
+  }
+  module->setAttr(kPublishedAttrName, Builder(module).getTypeArrayAttr(types));
+}
+
 LogicalResult splitNumbers(ModuleOp module) {
   const FailureOr<WrittenFormula> written = readNumbers(module);
   if (failed(written))
     return failure();
   const Sums sums = isResumed(module) ? Sums::KeepApart : Sums::Join;
-  return replaceMain(module, written->locations, sums == Sums::KeepApart,
-                     [&] { return flatten(*written, getOutputPorts(module), sums); });
+  const auto declared = module->getAttrOfType<ArrayAttr>(kOutputsAttrName);
+  if (failed(replaceMain(module, written->locations, sums == Sums::KeepApart,
+                         [&] { return flatten(*written, getOutputPorts(module), sums); })))
+    return failure();
+  if (declared && !module->hasAttr(kPublishedAttrName))
+    notePublished(module, declared, written->formula);
+  return success();
 }
 
 struct SplitNumbersPass : impl::CircuitSplitNumbersBase<SplitNumbersPass> {

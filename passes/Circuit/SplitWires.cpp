@@ -259,7 +259,7 @@ bool isFlat(func::FuncOp function) {
 }
 
 /// Refuses a circuit past the limits before its gates fill the memory.
-LogicalResult rehearse(func::FuncOp function) {
+LogicalResult countGates(func::FuncOp function) {
   constexpr int64_t kMostGatesPerWire = 4;
   int64_t wires = 0;
   for (Operation &op : function.front())
@@ -278,7 +278,7 @@ LogicalResult splitFunction(func::FuncOp function) {
                                         "vectors and arrays of them");
   if (isFlat(function))
     return success();
-  if (failed(rehearse(function)))
+  if (failed(countGates(function)))
     return failure();
   Region whole;
   whole.takeBody(function.getBody());

@@ -2,7 +2,7 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/Exec/Lowering.h"
 #include "passes/Exec/Passes.h"
-#include "passes/FHE/Passes.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/ScheduleNoise.h"
 
 #include "mlir/Pass/Pass.h"
@@ -20,9 +20,11 @@ namespace {
 
 class BitLowering final : public exec::Lowering {
 public:
-  BitLowering(const fhe::Program &program, fhe::ParametersAttr attribute, bool mergeSwitches)
+  BitLowering(const fhe::Program &program, fhe::ParametersAttr attribute, uint64_t rows,
+              bool mergeSwitches)
       : Lowering(program, mergeSwitches), parameters(fhe::toParameters(attribute)),
-        noise(fhe::analyzeNoise(program, parameters, fhe::requiredScale(program, attribute))) {}
+        noise(fhe::analyzeNoise(program, parameters,
+                                fhe::requiredScale(program, parameters, rows))) {}
 
 private:
   [[nodiscard]] double log2Noise(NodeId node) const override {
@@ -56,7 +58,8 @@ struct FHEToExecPass : impl::FHEToExecBase<FHEToExecPass> {
     if (failed(program))
       return signalPassFailure();
     const fhe::ParametersAttr parameters = fhe::getParametersAttr(module);
-    if (!module->hasAttr(kCheckedAttrName) || !parameters) {
+    const std::optional<fhe::Checked> checked = fhe::Checked::read(module);
+    if (!checked || !parameters) {
       emitError(module.getLoc(), "the schedule must pass fhe-check first");
       return signalPassFailure();
     }
@@ -64,7 +67,8 @@ struct FHEToExecPass : impl::FHEToExecBase<FHEToExecPass> {
     Region lowered;
     Block *target = &lowered.emplaceBlock();
     if (!circuit::hasNumbers(module))
-      BitLowering(*program, parameters, mergeSwitches).run(target, main.getLoc());
+      BitLowering(*program, parameters, checked->failureRows, mergeSwitches)
+          .run(target, main.getLoc());
     else if (failed(exec::lowerNumbers(module, *program, mergeSwitches, target)))
       return signalPassFailure();
     markUniformSources(module, *target);

@@ -1,5 +1,6 @@
 #include "passes/Exec/Lowering.h"
 #include "passes/Exec/Model/DenseSums.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/Model/Noise.h"
 #include "passes/FHE/NumberProgram.h"
 #include "runtime/params/Security.h"
@@ -321,7 +322,8 @@ LogicalResult lowerNumbers(ModuleOp module, const fhe::Program &program, bool me
   const Parameters parameters = fhe::toParameters(attribute);
   NumberAnalysis analysis(
       *numbers, parameters,
-      tailFor(logTailEvents(*numbers, parameters, attribute.getBatch()), kLog2FailureLimit));
+      tailFor(logTailEvents(*numbers, parameters, fhe::Checked::read(module).value().failureRows),
+              kLog2FailureLimit));
   fhe::analyzeNumbers(program, *numbers, parameters, analysis);
   NumberLowering(program, *numbers, parameters, analysis, mergeSwitches)
       .run(target, program.main->getLoc());

@@ -15,8 +15,8 @@ void Lowering::run(Block *target, Location end) {
   for (const NodeId node : order())
     if (polys[node].empty() && !mergesIntoSwitch(node))
       polys[node] = lower(node);
-  if (noisiest.empty()) // Nothing switches, so the outputs show the noise.
-    for (const NodeId output : std::span(graph.outputs).first(graph.results()))
+  for (const NodeId output : std::span(graph.outputs).first(graph.results()))
+    if (graph.kind(output) != Node::ModSwitch)
       offerProbe(output, Role::RawProbe);
   for (const auto &[key, node] : noisiest)
     sink(node, key.second);

@@ -100,6 +100,8 @@ FailureOr<Tasks> Tasks::read(ModuleOp module) {
                                                    : graph.inputs);
     } else if (sink && sink.getRole() == Role::Output) {
       addReads(tasks, sink.getPolys(), sink.getLimbs(), graph.outputs);
+      tasks.outputLimbs = std::max(tasks.outputLimbs, sink.getLimbs());
+      ++tasks.outputs;
     } else if (sink) {
       tasks.ops.push_back(&op);
       addReads(tasks, sink.getPolys(), sink.getLimbs(), graph.tasks.emplace_back().reads);
@@ -132,7 +134,7 @@ uint64_t Tasks::capacityWithin(uint64_t limitBytes) const {
 
 uint64_t Tasks::deviceBytes(uint64_t arenaUnits) const {
   return arenaUnits * unitBytes() + overheadBytes(parameters, compactTwiddles) +
-         lookup::deviceBytes(parameters);
+         lookup::deviceBytes(parameters) + sanitizerBytes(parameters, outputLimbs, outputs, 1);
 }
 
 } // namespace ringsmith::exec

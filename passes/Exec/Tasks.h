@@ -20,6 +20,8 @@ struct Tasks {
   std::vector<mlir::Operation *> ops; ///< For each task.
   llvm::DenseMap<mlir::Value, BufferId> buffers;
   bool compactTwiddles = false;
+  uint32_t outputLimbs = 1; ///< The most that an output has.
+  size_t outputs = 0;
 
   /// Reports an error unless the module is as `exec-fuse` leaves it.
   static mlir::FailureOr<Tasks> read(mlir::ModuleOp module);
@@ -27,6 +29,7 @@ struct Tasks {
   [[nodiscard]] uint64_t unitBytes() const { return parameters.unitBytes(); }
   /// The arena that a limit on device memory leaves room for; 0 is no limit.
   [[nodiscard]] uint64_t capacityWithin(uint64_t limitBytes) const;
+  /// Under such a limit.
   [[nodiscard]] uint64_t deviceBytes(uint64_t arenaUnits) const;
 };
 

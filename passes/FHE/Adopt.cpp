@@ -2,6 +2,7 @@
 
 #include "dialects/Circuit/Ports.h"
 #include "dialects/FHE/FHEOps.h"
+#include "passes/FHE/Checked.h"
 #include "runtime/files/Header.h"
 #include "runtime/netlist/PortIndex.h"
 
@@ -106,6 +107,8 @@ Reuse readReuse(ModuleOp module) {
 }
 
 void forgetReuse(ModuleOp module) {
+  if (module->hasAttr(kGivenAttrName))
+    module->setAttr(kStoredAttrName, UnitAttr::get(module.getContext()));
   for (const StringRef name : {kGivenAttrName, kLimbsAttrName, kScalesAttrName, kSpareAttrName})
     module->removeAttr(name);
 }

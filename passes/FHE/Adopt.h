@@ -18,7 +18,7 @@ void adoptParameters(mlir::ModuleOp module, const Header &stored);
 void setSpareDepth(mlir::ModuleOp module, uint32_t depth);
 
 Reuse readReuse(mlir::ModuleOp module);
-/// Removes what `readReuse` reads, once the parameters are chosen.
+/// Removes what `readReuse` reads, once the parameters are chosen, and notes if they were given.
 void forgetReuse(mlir::ModuleOp module);
 
 /// `Dataflow::log2InputNoise`.

@@ -1,16 +1,19 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/Netlists.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/FHE/OutputPlanner.h"
 #include "passes/FHE/ScheduleNoise.h"
-#include "runtime/params/Primes.h"
 #include "runtime/params/Security.h"
 #include "runtime/params/Torus.h"
 #include "runtime/params/Unsafe.h"
 
 #include "mlir/Pass/Pass.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <bit>
 #include <cmath>
 
 using namespace mlir;
@@ -64,70 +67,62 @@ LogicalResult checkFit(const Program &program, const Parameters &parameters) {
   return success();
 }
 
-class NoiseCheck {
-public:
-  NoiseCheck(const Program &program, const Parameters &parameters, const NoiseScale &scale)
-      : program(program), graph(program.graph), chain(parameters.chain), scale(scale),
-        noise(analyzeNoise(program, parameters, scale)) {}
-
-  [[nodiscard]] std::optional<NodeId> failingOutput() const {
-    for (const NodeId output : graph.outputs) {
-      double bound = noise.bound(output);
-      if (const int limbs = program.type(output).getLimbs(); limbs > 1) // Decryption switches.
-        bound = std::exp2(std::log2(bound) - log2Product(chain.first(limbs).subspan(1))) +
-                scale.roundingBound();
-      if (!(bound * scale.decryptionFactor <= chain[0]))
-        return output;
-    }
-    return std::nullopt;
+/// Follows the greatest noise back from the outputs to the first place where it should have been
+/// removed and was not: that is where an edit went wrong, long before a modulus overflows. Reports
+/// that place, if there is one.
+bool blameMissingSwitch(const Program &program, const Parameters &parameters, uint64_t rows,
+                        const std::string &consequence) {
+  constexpr double kExcess = 64; // Far more than any sum of clean values has.
+  const Dataflow &graph = program.graph;
+  const NoiseScale scale = requiredScale(program, parameters, rows);
+  const NoiseAnalysis noise = analyzeNoise(program, parameters, scale);
+  const auto noisiest = [&](std::span<const NodeId> nodes) {
+    return std::ranges::max(nodes, {}, [&](NodeId node) { return noise.bound(node); });
+  };
+  const NodeId output = noisiest(graph.outputs);
+  std::optional<NodeId> culprit;
+  for (NodeId node = output; !graph.operands(node).empty(); node = noisiest(graph.operands(node))) {
+    const Kind kind = graph.kind(node);
+    if ((kind == Kind::ModSwitch || kind == Kind::ToNtt || kind == Kind::Drop) &&
+        program.type(node).getForm() != Form::Product &&
+        noise.bound(node) > kExcess * scale.roundingBound())
+      culprit = node;
   }
+  if (!culprit)
+    return false;
+  InFlightDiagnostic error = emitError(program.location(*culprit));
+  error << llvm::formatv("this value has {0:F1} bits of noise, where a modulus switch leaves "
+                         "{1:F1}: a switch is missing, or its primes are too small",
+                         std::log2(noise.bound(*culprit)), std::log2(scale.roundingBound()))
+               .str();
+  error.attachNote(program.location(output)) << "so this output " << consequence;
+  return true;
+}
 
-  /// Follows the greatest noise back from `output` to the first place where it should have been
-  /// removed and was not: that is where an edit went wrong, long before a modulus overflows.
-  void explain(NodeId output) const {
-    constexpr double kExcess = 64; // Far more than any sum of clean values has.
-    NodeId culprit = output;
-    for (NodeId node = output; !graph.operands(node).empty();) {
-      const NodeId noisiest =
-          std::ranges::max(graph.operands(node), {}, [&](NodeId n) { return noise.bound(n); });
-      const Kind kind = graph.kind(node);
-      if ((kind == Kind::ModSwitch || kind == Kind::ToNtt || kind == Kind::Drop) &&
-          program.type(node).getForm() != Form::Product &&
-          noise.bound(node) > kExcess * scale.roundingBound())
-        culprit = node;
-      node = noisiest;
-    }
-    InFlightDiagnostic error = emitError(program.location(culprit));
-    error << llvm::formatv("this value has {0:F1} bits of noise, where a modulus switch leaves "
-                           "{1:F1}: a switch is missing, or its primes are too small",
-                           std::log2(noise.bound(culprit)), std::log2(scale.roundingBound()))
-                 .str();
-    error.attachNote(program.location(output))
-        << "so this output would decrypt wrongly with a probability above 2^"
-        << static_cast<int>(kLog2FailureLimit);
+double log2LookupsFail(const OutputPlanner &planner, uint64_t rows) {
+  return planner.numbers ? log2LookupFailure(*planner.numbers, rows) : -INFINITY;
+}
+
+/// The most rows, as a power of two, for which stored parameters keep to the limit on failure and
+/// give up nothing but flooding for it.
+uint64_t findFailureRows(const OutputPlanner &planner) {
+  const OutputModuli moduli = planner.moduli();
+  const OutputPlan least = planner.model(planner.tail(1))->plan(moduli, false);
+  const auto covers = [&](uint64_t rows) {
+    const std::unique_ptr<OutputModel> model = planner.model(planner.tail(rows));
+    const OutputPlan plan = model->plan(moduli, false);
+    return log2LookupsFail(planner, rows) <= kLog2MostLookupFailure &&
+           !model->findFault(moduli, plan.steps) &&
+           describeLacks(plan, false) == describeLacks(least, false);
+  };
+  if (planner.mostRows() != kMostRows || covers(kMostRows))
+    return planner.mostRows();
+  int holds = 0;
+  for (int fails = std::countr_zero(kMostRows); fails - holds > 1;) {
+    const int middle = (holds + fails) / 2;
+    (covers(uint64_t{1} << middle) ? holds : fails) = middle;
   }
-
-private:
-  const Program &program;
-  const Dataflow &graph;
-  std::span<const Prime> chain;
-  NoiseScale scale;
-  NoiseAnalysis noise;
-};
-
-FailureOr<double> checkBits(const Program &program, ParametersAttr attribute) {
-  const Parameters parameters = toParameters(attribute);
-  const NoiseCheck noise(program, parameters, requiredScale(program, attribute));
-  if (const std::optional<NodeId> output = noise.failingOutput()) {
-    noise.explain(*output);
-    return failure();
-  }
-  const Scheme &scheme = bitScheme(schemeName(parameters.scheme));
-  return provenLog2Failure(
-      logTailEvents(program.graph, parameters.ring, attribute.getBatch()), [&](double tail) {
-        return !NoiseCheck(program, parameters, scheme.noiseScale(parameters.ring, tail))
-                    .failingOutput();
-      });
+  return uint64_t{1} << holds;
 }
 
 struct CheckPass : impl::FHECheckBase<CheckPass> {
@@ -180,15 +175,56 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
                << "; leave out 'table', or --security";
     }
 
-    const FailureOr<double> proven =
-        hasNumbers ? checkNumbers(module, *program) : checkBits(*program, attribute);
+    const FailureOr<OutputPlanner> planner = OutputPlanner::read(module, *program);
+    if (failed(planner) ||
+        (hasNumbers && failed(checkNumbers(module, *program, planner->numbers.value()))))
+      return failure();
+    const uint64_t rows =
+        module->hasAttr(kStoredAttrName) ? findFailureRows(*planner) : planner->mostRows();
+    const FailureOr<double> proven = checkNoise(module, *program, *planner, rows);
     if (failed(proven))
       return failure();
-    Builder builder(module);
-    module->setAttr(kCheckedAttrName, builder.getDictionaryAttr(
-                                          {{"security_bits", builder.getI64IntegerAttr(reached)},
-                                           {"log2_failure", builder.getF64FloatAttr(*proven)}}));
+    Checked{reached, std::min<unsigned>(reached, security), *proven, rows, flood}.write(module);
     return success();
+  }
+
+  /// Returns log2 of the probability that any of so many rows is wrong.
+  FailureOr<double> checkNoise(ModuleOp module, const Program &program,
+                               const OutputPlanner &planner, uint64_t rows) {
+    const double lookups = log2LookupsFail(planner, rows);
+    if (lookups > kLog2MostLookupFailure)
+      return emitError(module.getLoc(), "so many tables in each row would fail too often");
+    if (planner.numbers &&
+        failed(checkWidening(module, program, *planner.numbers, planner.tail(rows))))
+      return failure();
+    const OutputModuli moduli = planner.moduli();
+    const std::unique_ptr<OutputModel> model = planner.model(planner.tail(rows));
+    const OutputPlan plan = model->plan(moduli, flood);
+    const auto blames = [&](const std::string &consequence) {
+      return !planner.numbers && blameMissingSwitch(program, planner.parameters, rows, consequence);
+    };
+    if (const std::optional<OutputFault> fault = model->findFault(moduli, plan.steps)) {
+      if (!blames("would decrypt wrongly with a probability above 2^-64"))
+        emitError(program.location(program.graph.outputs[fault->output]), fault->reason);
+      return failure();
+    }
+    if (const std::vector<std::string> lacks = describeLacks(plan, flood);
+        !lacks.empty() && !insecure && !module->hasAttr(kStoredAttrName)) {
+      const std::string noRoom =
+          "has no room for " + llvm::join(lacks, ", or for ") +
+          (describeLacks(plan, false).empty() ? "; --disable flooding accepts that"
+                                              : "; --insecure accepts that, for tests");
+      if (!blames(noRoom))
+        emitError(module.getLoc()) << "the outputs' modulus " << noRoom;
+      return failure();
+    }
+    const double proven = provenLog2Failure(planner.logEvents(rows), [&](double longer) {
+      return !planner.model(longer)->findFault(moduli, plan.steps);
+    });
+    if (program.graph.lookups.empty())
+      return proven;
+    return std::min(kLog2FailureLimit,
+                    std::ceil(10 * std::log2(std::exp2(proven) + std::exp2(lookups))) / 10);
   }
 };
 

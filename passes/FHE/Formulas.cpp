@@ -10,7 +10,7 @@ using namespace mlir;
 namespace ringsmith::fhe {
 namespace {
 
-using Kind = Formula::Kind;
+using FormulaKind = Formula::Kind;
 using Lanes = std::vector<Formula::NodeId>;
 
 /// Writes each lane of each value as a node of its own.
@@ -48,7 +48,7 @@ public:
     for (const Port &port : outputs) {
       for (size_t wire = 0; wire < port.wires(); ++wire) {
         const Lanes &lanes = values[output[static_cast<ptrdiff_t>(wire / numbers.lanes)]];
-        formula.outputs.push_back(add(Kind::Sum, {lanes[wire % numbers.lanes]}, {{1}, 0}));
+        formula.outputs.push_back(add(FormulaKind::Sum, {lanes[wire % numbers.lanes]}, {{1}, 0}));
         formula.nodes.back().type = port.number.value_or(type);
       }
       output += static_cast<ptrdiff_t>(llvm::divideCeil(port.wires(), numbers.lanes));
@@ -63,14 +63,14 @@ private:
     for (const Port &port : inputs) {
       for (size_t start = 0; !port.isPublic && start < port.wires(); start += numbers.lanes, ++node)
         for (size_t wire = start; wire < start + numbers.lanes; ++wire)
-          values[node].push_back(wire < port.wires()
-                                     ? first + wire
-                                     : add(Kind::Sum, {}, {{}, numbers.inputs[node].padding()}));
+          values[node].push_back(wire < port.wires() ? first + wire
+                                                     : add(FormulaKind::Sum, {},
+                                                           {{}, numbers.inputs[node].padding()}));
       first += port.wires();
     }
   }
 
-  Formula::NodeId add(Kind kind, Lanes operands, const Combination &sum = {}) {
+  Formula::NodeId add(FormulaKind kind, Lanes operands, const Combination &sum = {}) {
     formula.nodes.push_back({kind, std::move(operands), sum.coefficients, sum.constant, {}, type});
     return formula.nodes.size() - 1;
   }
@@ -84,14 +84,14 @@ private:
     case Dataflow::Kind::Encode:
       return plaintexts[plaintextsUsed++];
     case Dataflow::Kind::Constant:
-      return add(Kind::Sum, {},
+      return add(FormulaKind::Sum, {},
                  {{}, toNumber(program.values[node].getDefiningOp<ConstantOp>().getLanes()[lane])});
     case Dataflow::Kind::Combine:
-      return add(Kind::Sum, operands, facts.sum);
+      return add(FormulaKind::Sum, operands, facts.sum);
     case Dataflow::Kind::Mul:
-      return add(Kind::Product, operands);
+      return add(FormulaKind::Product, operands);
     case Dataflow::Kind::RowSum:
-      return add(Kind::RowSum, operands);
+      return add(FormulaKind::RowSum, operands);
     case Dataflow::Kind::Repack:
       return lookUp(program, node);
     default:
@@ -105,7 +105,7 @@ private:
     Combination table;
     for (const int32_t entry : program.lookupOf(node).getTable())
       table.coefficients.emplace_back(std::ldexp(entry, -32));
-    add(Kind::Function, values[graph.lookedUp(position)], table);
+    add(FormulaKind::Function, values[graph.lookedUp(position)], table);
     formula.nodes.back().function = Formula::Function::Lookup;
     return formula.nodes.size() - 1;
   }

@@ -98,7 +98,7 @@ std::vector<bool> publicWires(ModuleOp module) {
 LogicalResult checkWires(ModuleOp module, func::FuncOp main, function_ref<bool(Value)> isSecret,
                          StringRef secretType) {
   const std::vector<bool> isPublic = publicWires(module);
-  const size_t outputWires = countWires(circuit::getOutputPorts(module));
+  const size_t outputWires = countPortWires(circuit::getOutputPorts(module));
   if (isPublic.size() != main.getNumArguments() || outputWires != main.getNumResults())
     return emitError(main.getLoc())
            << "the module's ports have " << isPublic.size() << " input and " << outputWires

@@ -1,8 +1,10 @@
 #include "passes/FHE/NumberProgram.h"
 
 #include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/FHE/Adopt.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/Model/Noise.h"
 #include "runtime/params/Lookup.h"
 
@@ -66,6 +68,9 @@ LogicalResult readLookups(const Program &program, NumberGraph &numbers) {
       return emitError(program.location(node),
                        "all tables need the size of one set of TFHE, and a row has one lane");
     numbers.lookupRing = 2 * set->degree;
+    const auto deviations =
+        program.main->getParentOp()->getAttrOfType<FloatAttr>(kLookupDeviationsAttrName);
+    numbers.lookupDeviations = deviations ? deviations.getValueAsDouble() : set->lookupDeviations;
     numbers.facts[node].bound = lookup::repackedBound(*set);
     numbers.hasReals = true;
   }
@@ -88,6 +93,11 @@ FailureOr<NumberGraph> readNumbers(ModuleOp module, const Program &program) {
                       lanes,
                       circuit::getMaxRows(module)};
   numbers.reuse = readReuse(module);
+  numbers.isApproximated = module->hasAttr(circuit::kApproximatedAttrName);
+  for (const Port &port : circuit::getPublishedPorts(module))
+    if (port.number && port.number->kind == NumberType::Kind::Integer)
+      numbers.publishedWidth = std::max(
+          numbers.publishedWidth, toReal(Number(port.number->range.high - port.number->range.low)));
   func::FuncOp main = program.main;
   if (numbers.inputs.size() != main.getNumArguments() ||
       numbers.outputs.size() != graph.results() ||

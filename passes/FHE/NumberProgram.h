@@ -29,7 +29,11 @@ void analyzeNumbers(const Program &program, const NumberGraph &numbers,
 /// short.
 std::map<uint32_t, uint32_t> productLimbs(const Program &program, const Parameters &parameters,
                                           const NumberAnalysis &analysis);
-/// Refuses a schedule that may give a wrong result. Returns log2 of the probability that it does.
-mlir::FailureOr<double> checkNumbers(mlir::ModuleOp module, const Program &program);
+/// Refuses a schedule whose plaintext modulus, keys or factors do not suit it.
+mlir::LogicalResult checkNumbers(mlir::ModuleOp module, const Program &program,
+                                 const NumberGraph &numbers);
+/// After that: refuses one whose chain is too short for BFV's products.
+mlir::LogicalResult checkWidening(mlir::ModuleOp module, const Program &program,
+                                  const NumberGraph &numbers, double tail);
 
 } // namespace ringsmith::fhe

@@ -11,6 +11,7 @@ defvar targetOptions = [
   Option<"insecure", "insecure", "bool", "false", "Accept that ring even if it is too small">,
   Option<"scheme", "scheme", "std::string", "\"auto\"", "auto, bgv, bfv or ckks">];
 
+defvar floodOption = Option<"flood", "flood", "bool", "true", "Flood the results with noise">;
 defvar wordOption = Option<"word", "word", "unsigned", "32", "Bits of a word: 32, or for numbers 64">;
 
 def CircuitMeasure : FHEPass<"circuit-measure"> {
@@ -75,23 +76,26 @@ def FHESelectParameters : FHEPass<"fhe-select-parameters"> {
   let description = [{
     Each value gets the lowest level that serves its uses. For each ring, the primes of a level are
     sized from the noise that its switches must remove, and the keys' digits and special primes
-    come from a cost model. The secure ring that evaluates `batch` rows soonest wins.
+    come from a cost model. The secure ring that evaluates `batch` rows soonest wins. The lowest
+    level gets room to sanitize the outputs, which takes the place of their last switch.
 
     For numbers it also chooses the scheme, the plaintext modulus and every message factor, and
     removes the switches of a level that has too little noise to be worth a prime.
   }];
   let options = !listconcat(targetOptions, [
     Option<"tuneKeys", "tune-keys", "bool", "true",
-           "Fit keys and special primes to each level, not one key to all">, wordOption]);
+           "Fit keys and special primes to each level, not one key to all">, wordOption, floodOption]);
 }
 
 def FHECheck : FHEPass<"fhe-check"> {
   let summary = "Check a schedule against its parameters, for security and for noise";
   let description = [{
     Trusts nothing that other passes found. Refuses a schedule whose probability of failure exceeds
-    2^-64, at the operation where the noise gets out of hand. Sets `fhe.checked`.
+    2^-64 for the most rows of a file, at the operation where the noise gets out of hand. Also
+    refuses one without room to sanitize its outputs. With `fhe.stored`, it settles for the rows and
+    the sanitizing that fit. Sets `fhe.checked`.
   }];
   let options = [
     Option<"security", "security", "unsigned", "128", "Bits of security: 128, 192 or 256">,
-    Option<"insecure", "insecure", "bool", "false", "Accept less">];
+    Option<"insecure", "insecure", "bool", "false", "Accept less">, floodOption];
 }

@@ -21,9 +21,9 @@ namespace {
 using namespace fhe;
 using Kind = Dataflow::Kind;
 
-class Rewriter {
+class SwitchPlacer {
 public:
-  Rewriter(const Program &program, bool eager, bool shareTransforms)
+  SwitchPlacer(const Program &program, bool eager, bool shareTransforms)
       : program(program), graph(program.graph), eager(eager), stage(productStages(graph)),
         transformsItself(graph.size()), raw(graph.size()), clean(graph.size()),
         transformed(graph.size()) {
@@ -151,7 +151,7 @@ struct PlaceSwitchesPass : impl::FHEPlaceSwitchesBase<PlaceSwitchesPass> {
     const FailureOr<Program> program = Program::read(getOperation(), Decided::Degrees);
     if (failed(program))
       return signalPassFailure();
-    Rewriter(*program, eager, shareTransforms).run();
+    SwitchPlacer(*program, eager, shareTransforms).run();
   }
 };
 

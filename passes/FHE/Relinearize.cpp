@@ -76,9 +76,9 @@ std::vector<bool> findRelinearizationCut(const Dataflow &graph,
   return std::move(cut).solve(VertexCut::Nearest::Sources);
 }
 
-class Rewriter {
+class RelinearizationPlacer {
 public:
-  Rewriter(const Program &program, bool eager)
+  RelinearizationPlacer(const Program &program, bool eager)
       : program(program), graph(program.graph), stage(productStages(graph)),
         cut(eager ? std::vector<bool>(graph.size()) : findRelinearizationCut(graph, stage)),
         open(graph.size()), closed(graph.size()) {}
@@ -164,7 +164,7 @@ struct RelinearizePass : impl::FHERelinearizeBase<RelinearizePass> {
     const FailureOr<Program> program = Program::read(getOperation(), Decided::Nothing);
     if (failed(program))
       return signalPassFailure();
-    Rewriter(*program, eager).run();
+    RelinearizationPlacer(*program, eager).run();
   }
 };
 

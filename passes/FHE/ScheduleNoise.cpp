@@ -33,11 +33,10 @@ NoiseAnalysis analyzeNoise(const Program &program, const Parameters &parameters,
   return noise;
 }
 
-NoiseScale requiredScale(const Program &program, ParametersAttr parameters) {
-  const Ring ring(parameters.getRing());
-  return bitScheme(schemeName(toParameters(parameters).scheme))
-      .noiseScale(ring, tailFor(logTailEvents(program.graph, ring, parameters.getBatch()),
-                                kLog2FailureLimit));
+NoiseScale requiredScale(const Program &program, const Parameters &parameters, uint64_t rows) {
+  return bitScheme(schemeName(parameters.scheme))
+      .noiseScale(parameters.ring,
+                  tailFor(logTailEvents(program.graph, parameters.ring, rows), kLog2FailureLimit));
 }
 
 } // namespace ringsmith::fhe

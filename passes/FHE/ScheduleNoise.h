@@ -10,6 +10,6 @@ NoiseAnalysis analyzeNoise(const Program &program, const Parameters &parameters,
                            const NoiseScale &scale);
 
 /// The scale at which all the bounds of a schedule hold, but for the limit on failure.
-NoiseScale requiredScale(const Program &program, ParametersAttr parameters);
+NoiseScale requiredScale(const Program &program, const Parameters &parameters, uint64_t rows);
 
 } // namespace ringsmith::fhe

@@ -1,5 +1,6 @@
 #include "dialects/Circuit/Ports.h"
 #include "passes/FHE/ApplySelection.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/Model/PlainModulus.h"
 #include "passes/FHE/NumberProgram.h"
 #include "runtime/netlist/NumberText.h"
@@ -90,7 +91,9 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
       error << "thousands of bits";
     error << ", and at depth " << path.size() << " no more than "
           << mpz_sizeinbase(plainModulusOf(nearest->parameters).get_mpz_t(), 2) - 1 << " fit "
-          << limits << "; narrow the ranges or the modulus, or chain fewer products";
+          << limits << "; narrow the ranges or the modulus, "
+          << (numbers.reuse.spareDepth != 0 ? "lower --spare-depth, " : "")
+          << "or chain fewer products";
     return;
   }
   error << "a circuit of depth " << describeDepth(path.size(), numbers.reuse.spareDepth)
@@ -112,6 +115,7 @@ std::optional<NumberSelection> searchParameters(const NumberGraph &numbers,
                         options.tuneKeys,
                         easedBits,
                         options.word};
+  request.protection.privacyBits = options.flood ? kCircuitPrivacyBits : 0;
   if (const std::optional<SchemeKind> named = findScheme(options.scheme); named || numbers.hasReals)
     request.schemes = {numbers.hasReals ? SchemeKind::Ckks : named.value_or(SchemeKind::Ckks)};
   std::optional<NumberSelection> selection = selectParameters(request);
@@ -142,6 +146,7 @@ LogicalResult selectForNumbers(ModuleOp module, const Program &program,
     Value(program.values[node]).setType(program.type(node).withFactor(selection->factors[node]));
   applySelection(program, selection->levels, *selection);
   setParameters(module, selection->parameters, options.batch);
+  setKeptLimbs(module, selection->keptLimbs);
   return success();
 }
 

@@ -1,6 +1,7 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/FHE/Adopt.h"
 #include "passes/FHE/ApplySelection.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/NumberProgram.h"
 #include "runtime/params/Security.h"
 #include "runtime/params/Unsafe.h"
@@ -19,20 +20,6 @@ namespace {
 
 using namespace fhe;
 
-/// Ends each output in a modulus switch, so that it is no noisier than a fresh ciphertext.
-void switchOutputs(const Program &program) {
-  Operation *end = func::FuncOp(program.main).front().getTerminator();
-  OpBuilder builder(end);
-  DenseMap<Value, Value> switched;
-  for (OpOperand &output : end->getOpOperands()) {
-    const Value value = output.get();
-    Value &result = switched[value];
-    if (!result)
-      result = ModSwitchOp::create(builder, value.getLoc(), value.getType(), value);
-    output.set(result);
-  }
-}
-
 struct SelectParametersPass : impl::FHESelectParametersBase<SelectParametersPass> {
   using Base::Base;
 
@@ -40,23 +27,21 @@ struct SelectParametersPass : impl::FHESelectParametersBase<SelectParametersPass
     if (fhe::getGatesAttr(getOperation()))
       return;
     const Reuse reuse = readReuse(getOperation());
-    FailureOr<Program> program = Program::read(getOperation(), Decided::Forms);
-    if (succeeded(program) && reuse.spareDepth != 0) {
-      switchOutputs(*program);
-      program = Program::read(getOperation(), Decided::Forms);
-    }
+    const FailureOr<Program> program = Program::read(getOperation(), Decided::Forms);
     const FailureOr<std::vector<Ring>> rings = candidateRings();
     if (failed(program) || failed(rings))
       return signalPassFailure();
     if (circuit::hasNumbers(getOperation())) {
-      if (failed(selectForNumbers(getOperation(), *program,
-                                  {batch, security, ring, insecure, scheme, tuneKeys, word})))
+      if (failed(
+              selectForNumbers(getOperation(), *program,
+                               {batch, security, ring, insecure, scheme, tuneKeys, word, flood})))
         signalPassFailure();
       return forgetReuse(getOperation());
     }
     const std::vector<uint32_t> levels = switchLevels(program->graph);
     SelectionRequest request{bitScheme(scheme), program->graph, levels, *rings, batch,
                              security,          tuneKeys,       reuse};
+    request.protection.privacyBits = flood ? kCircuitPrivacyBits : 0;
     if (ring != 0 && !whyUnsafe(scheme).empty()) // No limit would make it secure.
       request.securityBits = 0;
     std::optional<Selection> selection = selectParameters(request);
@@ -73,6 +58,7 @@ struct SelectParametersPass : impl::FHESelectParametersBase<SelectParametersPass
     }
     applySelection(*program, levels, *selection);
     setParameters(getOperation(), selection->parameters, batch);
+    setKeptLimbs(getOperation(), selection->keptLimbs);
     forgetReuse(getOperation());
   }
 

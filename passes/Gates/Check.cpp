@@ -1,6 +1,6 @@
 #include "dialects/Circuit/ToFormula.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/Netlists.h"
-#include "passes/FHE/Passes.h"
 #include "passes/Gates/Module.h"
 #include "passes/Gates/Passes.h"
 #include "runtime/params/Security.h"
@@ -8,6 +8,8 @@
 
 #include "mlir/Pass/Pass.h"
 #include "llvm/Support/FormatVariadic.h"
+
+#include <bit>
 
 using namespace mlir;
 
@@ -47,19 +49,17 @@ struct GatesCheckPass : impl::GatesCheckBase<GatesCheckPass> {
                                     std::to_string(security))
              << "; --insecure accepts that, for tests and study";
 
-    const gates::Noise noise = read->model->analyze(read->program, read->batchRows);
+    const gates::Noise noise = read->model->analyze(read->program, kMostRows);
     if (noise.log2Failure > kLog2FailureLimit)
       return emitError(read->values[noise.weakest].getLoc())
              << llvm::formatv(
-                    "this value has too much noise: one of {0} rows would be wrong with a "
+                    "this value has too much noise: one of 2^{0} rows would be wrong with a "
                     "probability of 2^{1:F1}, and the limit is 2^{2:F0}",
-                    read->batchRows, noise.log2Failure, kLog2FailureLimit)
+                    std::countr_zero(kMostRows), noise.log2Failure, kLog2FailureLimit)
                     .str();
-    Builder builder(module);
-    module->setAttr(
-        kCheckedAttrName,
-        builder.getDictionaryAttr({{"security_bits", builder.getI64IntegerAttr(reached)},
-                                   {"log2_failure", builder.getF64FloatAttr(noise.log2Failure)}}));
+    fhe::Checked{reached, std::min<unsigned>(reached, security), noise.log2Failure, kMostRows,
+                 flood}
+        .write(module);
     return success();
   }
 };

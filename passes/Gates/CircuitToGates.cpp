@@ -3,6 +3,7 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "dialects/Circuit/ToNetlist.h"
 #include "passes/FHE/Adopt.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/Netlists.h"
 #include "passes/FHE/Program.h"
 #include "passes/Gates/Model/Choice.h"
@@ -126,12 +127,13 @@ struct CircuitToGatesPass : impl::CircuitToGatesBase<CircuitToGatesPass> {
     if (!rivals.levelled && !choice)
       return emitError(module.getLoc())
              << "under " << scheme.getValue() << ", no parameters keep the failure of this circuit "
-             << "below 2^-64 for " << batch.getValue() << " rows; lower --batch"
-             << (ring != 0 ? ", or leave out --ring" : "");
+             << "below 2^-64" << (ring != 0 ? "; leave out --ring" : "");
     if (!rivals.gates || !choice || (rivals.levelled && levelled <= choice->microseconds))
       return success();
-    if (fhe::readReuse(module).spareDepth != 0)
+    if (fhe::readReuse(module).spareDepth != 0) {
       refreshOutputs(*choice, batch);
+      fhe::setKeptLimbs(module, 1);
+    }
     fhe::forgetReuse(module);
     rewrite(module.lookupSymbol<func::FuncOp>(circuit::kMainName), part, choice->program);
     module->setAttr(fhe::kGatesAttrName,

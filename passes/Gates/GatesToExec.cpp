@@ -1,7 +1,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Exec/ExecOps.h"
 #include "passes/FHE/Adopt.h"
-#include "passes/FHE/Passes.h"
+#include "passes/FHE/Checked.h"
 #include "passes/FHE/Program.h"
 #include "passes/Gates/Model/Choice.h"
 #include "passes/Gates/Model/Once.h"
@@ -114,7 +114,7 @@ struct GatesToExecPass : impl::GatesToExecBase<GatesToExecPass> {
   }
 
   LogicalResult lower(ModuleOp op) {
-    if (!op->hasAttr(kCheckedAttrName))
+    if (!fhe::Checked::read(op))
       return emitError(op.getLoc(), "the gates must pass gates-check first");
     FailureOr<Module> module = Module::read(op);
     if (failed(module))

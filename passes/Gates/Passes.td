@@ -29,7 +29,8 @@ def GatesCheck : Pass<"gates-check", "::mlir::ModuleOp"> {
   }];
   let options = [
     Option<"security", "security", "unsigned", "128", "Bits of security: 128, 192 or 256">,
-    Option<"insecure", "insecure", "bool", "false", "Accept less">];
+    Option<"insecure", "insecure", "bool", "false", "Accept less">,
+    Option<"flood", "flood", "bool", "true", "Flood the results' noise as far as the margin allows">];
 }
 
 def GatesToExec : Pass<"gates-to-exec", "::mlir::ModuleOp"> {

@@ -2,6 +2,9 @@
 #include "dialects/FHE/FHEOps.h"
 #include "passes/Circuit/ApproximateMain.h"
 #include "passes/Circuit/Passes.h"
+#include "passes/FHE/Adopt.h"
+#include "passes/FHE/Checked.h"
+#include "passes/FHE/Formulas.h"
 #include "passes/FHE/PredictNumbers.h"
 #include "passes/Optimize/Passes.h"
 #include "runtime/params/Lookup.h"
@@ -25,13 +28,35 @@ struct ChooseTablesPass : impl::CircuitChooseTablesBase<ChooseTablesPass> {
     ModuleOp module = getOperation();
     if (!circuit::hasNumbers(module))
       return;
-    const TorusSet &set = lookup::chooseSet(ring, insecure);
+    TorusSet set = lookup::chooseSet(ring, insecure);
+    if (const std::optional<Parameters> given = fhe::readReuse(module).given;
+        given && given->lookupRing != 0 && !fitsWithTables(module, set)) {
+      set.lookupDeviations = lookup::kLeastDeviations;
+      module->setAttr(fhe::kLookupDeviationsAttrName,
+                      Builder(module).getF64FloatAttr(set.lookupDeviations));
+    }
+    if (failed(choose(module, set)))
+      signalPassFailure();
+  }
+
+  bool fitsWithTables(ModuleOp module, const TorusSet &set) {
+    const ScopedDiagnosticHandler silence(&getContext(), [](Diagnostic &) { return success(); });
+    OwningOpRef<ModuleOp> copy = module.clone();
+    if (failed(choose(*copy, set)) || std::isinf(predict(*copy)))
+      return false;
+    const FailureOr<circuit::LocatedFormula> chosen = fhe::mainFormula(*copy);
+    return succeeded(chosen) && llvm::any_of(chosen->formula.nodes, [](const Formula::Node &node) {
+             return node.function == Formula::Function::Lookup;
+           });
+  }
+
+  LogicalResult choose(ModuleOp module, const TorusSet &set) {
     OwningOpRef<ModuleOp> written = module.clone();
     const FailureOr<std::vector<numbers::Functions>> deep = approximateMain(module, set);
     if (failed(deep))
-      return signalPassFailure();
+      return failure();
     if (deep->empty() || word != 32 || (security > set.securityBits && !insecure))
-      return;
+      return success();
 
     const uint64_t leastRows = circuit::getMaxRows(module) != 0 ? 1 : batch; // A total is one row.
     double best = predict(module);
@@ -49,6 +74,7 @@ struct ChooseTablesPass : impl::CircuitChooseTablesBase<ChooseTablesPass> {
         module->setAttrs((*copy)->getAttrDictionary());
       }
     }
+    return success();
   }
 
   double predict(ModuleOp module) {

@@ -22,6 +22,13 @@ public:
   [[nodiscard]] size_t resultWords() const override { return ring.slots() + kCheckWords; }
   [[nodiscard]] const NumberCodec *numberCodec() const override { return nullptr; }
 
+  void randomizeSlots(std::span<const uint32_t> slots, SecretRandom &random,
+                      Word *message) const override {
+    const SecretVector<Word> bits = random.draw(messageWords());
+    for (const uint32_t slot : slots)
+      message[slot / 32] ^= bits[slot / 32] & Word{1} << slot % 32;
+  }
+
   void decrypt(const Ciphertext &from, Word *result) override {
     Word *phase = this->computePhase(this->switchToFirstPrime(from), 1);
     const Word q = parameters.chain.front();

@@ -3,7 +3,8 @@
 //
 // A row of the grid is a step. In step s, stage k works on group s - k * lag, and its blocks wait
 // until stage k - 1 has finished that group. A block waits only for blocks of lower index, which
-// the device has started before it: the order on which single-pass scans rely, too.
+// the device has started before it: the order on which single-pass scans rely, too. CUDA
+// does not promise that order, so a wait that lasts far too long fails the launch.
 #pragma once
 
 #include "runtime/cuda/Check.h"
@@ -15,6 +16,8 @@ namespace ringsmith::gpu {
 
 inline constexpr uint32_t kBlockThreads = 32 * kGroupPolys;
 inline constexpr uint32_t kMaxStages = 3;
+/// Tens of seconds of waiting, where a stage takes microseconds.
+inline constexpr uint32_t kMostPolls = 1U << 26;
 
 /// One block's share of a stage.
 struct Task {
@@ -30,8 +33,11 @@ struct Task {
       return;
     if (threadIdx.x == 0) {
       const cuda::atomic_ref<Word, cuda::thread_scope_device> counter(*finished);
-      while (counter.load(cuda::memory_order_acquire) < awaited)
+      for (uint32_t polls = 0; counter.load(cuda::memory_order_acquire) < awaited; ++polls) {
+        if (polls == kMostPolls)
+          __trap();
         __nanosleep(100);
+      }
     }
     __syncthreads();
   }

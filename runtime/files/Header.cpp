@@ -3,6 +3,8 @@
 #include "runtime/manifest/Json.h"
 #include "runtime/manifest/PlainModulus.h"
 #include "runtime/netlist/Json.h"
+#include "runtime/params/Security.h"
+#include "runtime/params/Unsafe.h"
 
 #include <bit>
 #include <functional>
@@ -67,6 +69,8 @@ json encodePort(const EncryptedPort &encrypted, const Header &header) {
     object["number"] = *port.number;
     object["padded"] = encrypted.isPadded;
   }
+  if (encrypted.decryptionNoise)
+    object["decryption_noise"] = *encrypted.decryptionNoise;
   return object;
 }
 
@@ -97,6 +101,12 @@ void decodeNumbers(const json &object, const Parameters &parameters, EncryptedPo
   object.at("padded").get_to(encrypted.isPadded);
   require(encrypted.port.width == 1 && suits(*encrypted.port.number, parameters.scheme),
           place + "has a type that its scheme cannot hold");
+  if (object.contains("decryption_noise")) {
+    const Number &noise =
+        encrypted.decryptionNoise.emplace(object["decryption_noise"].get<Number>());
+    require(noise >= 0 && noise <= encrypted.port.number->precision,
+            place + "asks for more noise in decryption than its precision allows");
+  }
   const auto factors = object.at("factors").get<std::vector<Number>>();
   require(factors.size() == encrypted.ciphertexts.size(),
           place + "does not give a factor for each of its ciphertexts");
@@ -158,11 +168,16 @@ Header decodeFields(const json &object) {
     object.at("parameters").get_to(header.parameters);
     header.parameters.validate();
   }
+  if (object.contains("security_bits")) {
+    const uint32_t bits = header.promisedBits.emplace(readUint32(object["security_bits"]));
+    require(bits == 0 || bits == 128 || bits == 192 || bits == 256,
+            "security_bits is not 0, 128, 192 or 256");
+  }
   if (header.kind != FileKind::Ciphertext)
     return header;
 
   const json &rows = object.at("rows");
-  require(rows.is_number_unsigned() && rows != 0 && rows.get<uint64_t>() <= Header::kMaxRows,
+  require(rows.is_number_unsigned() && rows != 0 && rows.get<uint64_t>() <= kMostRows,
           "the number of rows is not between 1 and 2^40");
   rows.get_to(header.rows);
   if (const Ring &ring = header.parameters.ring; ring.isPowerOfTwo()) {
@@ -192,6 +207,13 @@ size_t countRecords(std::span<const EncryptedPort> ports) {
                                [](const StoredCiphertext &stored) { return stored.limbs != 0; });
 }
 
+unsigned Header::securityBits() const {
+  if (!whyUnsafe(schemeName()).empty())
+    return 0;
+  return gates ? gates->securityBits()
+               : ringsmith::securityBits(parameters.ring.dimension(), parameters.log2QP());
+}
+
 Header Header::uniformPart() const {
   Header part = *this;
   part.rows = 1;
@@ -210,6 +232,8 @@ std::string encodeHeader(const Header &header) {
                  {"scheme", header.schemeName()},
                  {"parameters", header.gates ? json(*header.gates) : json(header.parameters)},
                  {"key_fingerprint", header.fingerprint}};
+  if (header.promisedBits)
+    object["security_bits"] = *header.promisedBits;
   if (header.kind == FileKind::Ciphertext) {
     object["rows"] = header.rows;
     if (header.parameters.ring.isPowerOfTwo())

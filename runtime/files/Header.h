@@ -28,6 +28,8 @@ struct EncryptedPort {
   WireLayout wires = WireLayout::Evaluated; ///< For a scheme of gates.
   bool isSeeded = false;                    ///< Whether a seed stands for each c1.
   bool isUniform = false; ///< One value for all rows. Its records come once, before the batches.
+  /// For a result of reals: how far decryption may move each value, to hide the noise in it.
+  std::optional<Number> decryptionNoise = std::nullopt;
 };
 
 /// Those of all ports, in the order of their records.
@@ -36,8 +38,6 @@ std::vector<StoredCiphertext> ciphertextsOf(std::span<const EncryptedPort> ports
 size_t countRecords(std::span<const EncryptedPort> ports);
 
 struct Header {
-  static constexpr uint64_t kMaxRows = uint64_t{1} << 40;
-
   FileKind kind = FileKind::Ciphertext;
   Parameters parameters;
   std::string fingerprint;
@@ -45,6 +45,8 @@ struct Header {
   uint32_t lanes = 1;
   std::vector<EncryptedPort> ports;                   ///< The uniform ones first.
   std::optional<GateParameters> gates = std::nullopt; ///< With these, `parameters` mean nothing.
+  /// The bits of security that the program which made the file was compiled for, if it says.
+  std::optional<uint32_t> promisedBits = std::nullopt;
 
   [[nodiscard]] std::string_view schemeName() const {
     return gates ? ringsmith::schemeName(gates->scheme) : ringsmith::schemeName(parameters.scheme);
@@ -52,6 +54,10 @@ struct Header {
   [[nodiscard]] SlotLayout layout() const {
     return gates ? SlotLayout(*gates) : SlotLayout(parameters, lanes);
   }
+  /// The bits of security that the parameters reach.
+  [[nodiscard]] unsigned securityBits() const;
+  /// No key or ciphertext of the same secret may have fewer bits of security.
+  [[nodiscard]] unsigned strength() const { return promisedBits.value_or(securityBits()); }
   /// A noise bound as a file holds it. JSON has no -infinity.
   [[nodiscard]] double storedNoise(double log2Noise) const {
     return std::max(gates ? -1000.0 : 0.0, log2Noise);

@@ -1,6 +1,7 @@
 #include "runtime/files/RecordFile.h"
 
 #include "runtime/support/Error.h"
+#include "runtime/support/SecretVector.h"
 
 #include <array>
 #include <bit>
@@ -12,7 +13,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "files hold words as they lie in memory");
 
 constexpr std::string_view kCiphertextMagic = "RSMITHCT";
-constexpr uint32_t kFormatVersion = 1;
+constexpr uint32_t kFormatVersion = 2;
 constexpr uint32_t kMaxHeaderBytes = 64 << 20;
 
 std::string_view magicOf(FileKind kind) {
@@ -102,15 +103,16 @@ void RecordReader::readHeader() {
     fail("the file is empty");
   if (magic != kKeyMagic && magic != kCiphertextMagic)
     fail("this is not a Ringsmith key or ciphertext");
-  if (const auto version = readInteger<uint32_t>(); version != kFormatVersion)
-    fail("the file has format version " + std::to_string(version) +
-         ", but this program reads version " + std::to_string(kFormatVersion));
+  formatVersion = readInteger<uint32_t>();
+  if (formatVersion == 0 || formatVersion > kFormatVersion)
+    fail("the file has format version " + std::to_string(formatVersion) +
+         ", but this program reads versions 1 to " + std::to_string(kFormatVersion));
   const auto size = readInteger<uint32_t>();
   if (size > kMaxHeaderBytes)
     fail("the file is damaged: its header claims more than 64 MiB");
   std::string text(size, '\0');
   readExactly(std::as_writable_bytes(std::span(text)));
-  if (readInteger<uint64_t>() != checksum(std::span(text), kFormatVersion))
+  if (readInteger<uint64_t>() != checksum(std::span(text), formatVersion))
     fail("the file is damaged: its header fails its checksum");
   try {
     fields = decodeHeader(text);
@@ -131,6 +133,25 @@ void RecordReader::readBytes(std::span<std::byte> record) {
   readExactly(record);
   if (readInteger<uint64_t>() != checksum(record, number))
     failRecord("fails its checksum");
+}
+
+void RecordReader::copyRecords(RecordWriter &to) {
+  constexpr size_t kPieceBytes = 1 << 20; // Memory follows what the file has, not what it claims.
+  for (uint64_t found = 0; file.read(std::as_writable_bytes(std::span(&found, 1))) != 0;) {
+    const uint64_t number = records++;
+    const auto size = readInteger<uint64_t>();
+    if (found != number)
+      failRecord("is missing or out of order");
+    SecretVector<std::byte> record;
+    while (record.size() < size) {
+      const size_t start = record.size();
+      record.resize(start + std::min<uint64_t>(kPieceBytes, size - start));
+      readExactly(std::span(record).subspan(start));
+    }
+    if (readInteger<uint64_t>() != checksum(std::span(record), number))
+      failRecord("fails its checksum");
+    to.write(record);
+  }
 }
 
 void RecordReader::expectEnd() {

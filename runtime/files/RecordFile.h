@@ -43,6 +43,7 @@ public:
   explicit RecordReader(const std::string &path) : RecordReader(InputFile(path)) {}
 
   [[nodiscard]] const Header &header() const { return fields; }
+  [[nodiscard]] uint32_t version() const { return formatVersion; }
   [[nodiscard]] const std::string &name() const { return file.name(); }
   /// The header implies each record's size, which the next one must have.
   template <typename Words>
@@ -50,6 +51,8 @@ public:
     readBytes(std::as_writable_bytes(std::span(record)));
   }
   void expectEnd();
+  /// Checks the remaining records, whatever their sizes, and writes them.
+  void copyRecords(RecordWriter &to);
   /// Goes on in a part of the file that begins with that record.
   void resume(std::span<const std::byte> part, uint64_t firstRecord);
 
@@ -65,6 +68,7 @@ private:
   Integer readInteger();
 
   InputFile file;
+  uint32_t formatVersion = 0;
   Header fields;
   uint64_t records = 0; ///< Those begun so far.
 };

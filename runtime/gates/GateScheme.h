@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -73,6 +74,12 @@ public:
   virtual void launch(const GateLaunch &gates, uint32_t rows) = 0;
   /// A record of the layout `Evaluated`.
   [[nodiscard]] virtual std::vector<uint32_t> store(uint32_t wire, uint32_t rows) = 0;
+  /// For a scheme whose evaluation key has a public key, which must be in use: makes each record an
+  /// `Evaluated` one of so many rows, each an encryption of zero of its own. Its phase also has a
+  /// noise that is uniform within `flood` of the torus. Records of such a scheme add word by word.
+  virtual void encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows, double flood) {
+    throw std::logic_error("this scheme does not sanitize its results");
+  }
   /// Runs `calls`, and returns seconds by kind of kernel.
   [[nodiscard]] virtual std::map<std::string, double>
   profile(const std::function<void()> &calls) = 0;

@@ -4,11 +4,11 @@ namespace ringsmith::gentry_halevi {
 
 using namespace bigint;
 
-constexpr Word kBias = 2;
+constexpr Word kWeightBias = 2;
 
 Encryptor::Encryptor(const Set &set, Processor &processor, const PublicKey &key)
     : set(set), processor(processor), residues(processor, key.d, 1),
-      polynomial(residues, {set.windows(), set.window, 1}, 1, kBias),
+      polynomial(residues, {set.windows(), set.window, 1}, 1, kWeightBias),
       result(processor.allocateNumbers(set.words(), 1)) {
   const Powers powers(set, key);
   const Owning<Numbers> factors =
@@ -23,7 +23,7 @@ Encryptor::Encryptor(const Set &set, Processor &processor, const PublicKey &key)
 std::vector<Word> Encryptor::encrypt(bool bit, SecretRandom &random) {
   SecretVector<Word> weights = random.draw(set.dimension);
   for (Word &weight : weights)
-    weight = kBias + 2 * (weight & 1) - (weight & 2);
+    weight = kWeightBias + 2 * (weight & 1) - (weight & 2);
   weights[0] += static_cast<Word>(bit);
   polynomial.evaluate(weights, result);
   return processor.download(result);

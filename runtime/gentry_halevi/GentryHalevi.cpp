@@ -14,7 +14,7 @@ namespace {
 using namespace bigint;
 
 template <typename Part>
-Part &require(std::optional<Part> &part, const char *key) {
+Part &requireKey(std::optional<Part> &part, const char *key) {
   if (!part)
     throw Error(Status::BadUsage, std::string("Gentry-Halevi has not been given ") + key);
   return *part;
@@ -105,7 +105,7 @@ public:
 
   void load(uint32_t wire, std::span<const uint32_t> record, WireLayout, uint32_t rows) override {
     requireOneRow(rows);
-    require(evaluator, "an evaluation key").check.require(record, "a ciphertext");
+    requireKey(evaluator, "an evaluation key").check.require(record, "a ciphertext");
     processor->upload(record, at(wire).data);
   }
 
@@ -126,11 +126,11 @@ public:
   }
 
 private:
-  const KeyPair &secret() { return require(keys, "a secret key"); }
+  const KeyPair &secret() { return requireKey(keys, "a secret key"); }
 
   Decrypted decryptRow(std::span<const uint32_t> record, uint32_t rows) {
     requireOneRow(rows);
-    return require(decryptor, "a secret key").decrypt(record);
+    return requireKey(decryptor, "a secret key").decrypt(record);
   }
 
   [[nodiscard]] Numbers at(uint32_t wire) const {
@@ -147,7 +147,7 @@ private:
   }
 
   void apply(uint32_t kind, uint64_t entries) {
-    Evaluator &with = require(evaluator, "an evaluation key");
+    Evaluator &with = requireKey(evaluator, "an evaluation key");
     const auto wire = [&](uint32_t operand) { return at(entry(entries + operand)); };
     switch (kind) {
     case RS_GATE_NOT:

@@ -32,6 +32,23 @@ public:
     }
   }
 
+  /// Each is the top word of t times 128 random bits, and so uniform up to a bias of t / 2^128.
+  void randomizeSlots(std::span<const uint32_t> slots, SecretRandom &random,
+                      Word *message) const override {
+    constexpr size_t kRandomWords = 128 / kWordBits;
+    const SecretVector<Word> drawn = random.draw(kRandomWords * slots.size() * plain.size());
+    const Word *next = drawn.data();
+    for (const Word t : plain) {
+      for (const uint32_t slot : slots) {
+        Word value = 0;
+        for (size_t word = 0; word < kRandomWords; ++word)
+          value = static_cast<Word>((DoubleWord{*next++} * t + value) >> kWordBits);
+        message[positions[slot]] = value;
+      }
+      message += unit;
+    }
+  }
+
   void decrypt(const Ciphertext &from, Word *result) override {
     const GammaDecoder &decoder =
         decoders.try_emplace(from.limbs, backend, parameters, from.limbs).first->second;

@@ -31,7 +31,7 @@ void addBitsRow(Rows &rows, const std::string &name, const CsvField &field) {
 std::function<Rows(size_t)> openCsv(InputFile &file, std::span<const Port> ports,
                                     const RowOptions &options) {
   const auto table = std::make_shared<CsvTable>(file, ports, options);
-  return [table, wires = countWires(ports)](size_t most) {
+  return [table, wires = countPortWires(ports)](size_t most) {
     Rows rows(wires);
     while (rows.count() < most && table->nextRow()) {
       rows.resize(rows.count() + 1);
@@ -46,7 +46,7 @@ std::function<Rows(size_t)> openBits(InputFile &file, std::span<const Port> port
                                      const RowOptions &options) {
   const auto stream = std::make_shared<CsvStream>(file, CsvReader::Comments::Hash);
   stream->start(',');
-  return [stream, name = file.name(), wires = countWires(ports),
+  return [stream, name = file.name(), wires = countPortWires(ports),
           isPaired = !options.otherInputs.empty(), hasRows = false](size_t most) mutable {
     Rows rows(wires);
     for (CsvRecord record; rows.count() < most && !(record = stream->next()).empty();) {

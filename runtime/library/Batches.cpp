@@ -138,7 +138,6 @@ int rs_circuit_private_eval_batch(rs_circuit_job *job, uint64_t index, const rin
       const std::vector<Word> sums = engine.exchangeTotals(earlier);
       bytes.append(std::as_bytes(std::span(sums)));
     }
-    engine.record();
     *result = bytes.release();
   });
 }

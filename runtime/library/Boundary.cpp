@@ -56,7 +56,7 @@ std::span<const std::byte> view(ringsmith_bytes bytes, const std::string &name) 
 
 InputFile open(ringsmith_bytes bytes, const std::string &name) { return {name, view(bytes, name)}; }
 
-std::unique_lock<std::mutex> useKey(rs_circuit_key *key, std::initializer_list<FileKind> kinds) {
+Turn useKey(rs_circuit_key *key, std::initializer_list<FileKind> kinds) {
   requirePointer(key, "key");
   if (key->process != getpid())
     throw Error(Status::BadUsage,
@@ -64,7 +64,7 @@ std::unique_lock<std::mutex> useKey(rs_circuit_key *key, std::initializer_list<F
   if (std::ranges::count(kinds, key->kind) == 0)
     throw Error(Status::BadInput, "key: this is " + describe(key->kind) + ", but " +
                                       describe(*kinds.begin()) + " is needed");
-  return std::unique_lock(key->mutex);
+  return {std::unique_lock(key->mutex), GpuScope(key->mayUseGpu)};
 }
 
 std::vector<std::string> splitList(const char *list) {

@@ -1,6 +1,7 @@
 // What the functions of a library share: errors as statuses, and bytes in and out.
 #pragma once
 
+#include "runtime/cuda/GpuScope.h"
 #include "runtime/library/circuit.h"
 #include "runtime/program/Engine.h"
 #include "runtime/program/Fit.h"
@@ -12,8 +13,9 @@ struct rs_circuit_key {
   ringsmith::FileKind kind;
   ringsmith::KeyName name;
   std::unique_ptr<ringsmith::Engine> engine;
+  bool mayUseGpu;
   std::mutex mutex = {};
-  /// A child of `fork` lacks the engine's threads, and would repeat its random numbers.
+  /// A child of `fork` lacks the engine's threads, and its GPU.
   pid_t process = getpid();
 };
 
@@ -30,8 +32,14 @@ const std::string &message();
 void requirePointer(const void *pointer, const std::string &name);
 std::span<const std::byte> view(ringsmith_bytes bytes, const std::string &name);
 InputFile open(ringsmith_bytes bytes, const std::string &name);
-/// Also waits until no other call has the key.
-std::unique_lock<std::mutex> useKey(rs_circuit_key *key, std::initializer_list<FileKind> kinds);
+
+/// While it lasts, this call alone has a key, and its thread the key's device.
+struct Turn {
+  std::unique_lock<std::mutex> lock;
+  GpuScope scope;
+};
+/// Throws Error unless the key is of one of these kinds.
+Turn useKey(rs_circuit_key *key, std::initializer_list<FileKind> kinds);
 
 /// A list with commas; null is the empty one.
 std::vector<std::string> splitList(const char *list);

@@ -42,22 +42,21 @@ int rs_circuit_keygen(const char *device, ringsmith_bytes from, ringsmith_bytes 
     requirePointer(public_key, "public_key");
     requirePointer(eval_key, "eval_key");
     noteSecurity(program());
-    SecretKey key;
-    if (from.data != nullptr) {
-      RecordReader file(open(from, "the secret key"));
-      key = readFittingSecret(program(), file);
-    }
-    const std::unique_ptr<Engine> engine = openWithSecret(program(), parseDevice(device), key);
-    const std::string fingerprint = key.fingerprint();
+    std::optional<RecordReader> existing;
+    if (from.data != nullptr)
+      existing.emplace(open(from, "the secret key"));
+    const DeviceChoice choice = parseDevice(device);
+    const GpuScope scope(choice != DeviceChoice::Cpu);
+    const KeyMaker maker(program(), choice, existing ? &*existing : nullptr);
     Result secretBytes(Result::Kind::Secret);
     Result publicBytes;
     Result evalBytes;
-    RecordWriter secretFile(secretBytes.sink(), program().header(FileKind::SecretKey, fingerprint));
-    RecordWriter publicFile(publicBytes.sink(), program().header(FileKind::PublicKey, fingerprint));
-    RecordWriter evalFile(evalBytes.sink(), program().header(FileKind::EvalKey, fingerprint));
-    writeSecretKey(secretFile, key);
-    engine->writePublicKey(publicFile);
-    engine->writeEvalKey(evalFile);
+    RecordWriter secretFile(secretBytes.sink(), maker.header(FileKind::SecretKey));
+    RecordWriter publicFile(publicBytes.sink(), maker.header(FileKind::PublicKey));
+    RecordWriter evalFile(evalBytes.sink(), maker.header(FileKind::EvalKey));
+    writeSecretKey(secretFile, maker.secret);
+    maker.engine->writePublicKey(publicFile);
+    maker.engine->writeEvalKey(evalFile);
     *secret_key = secretBytes.release();
     *public_key = publicBytes.release();
     *eval_key = evalBytes.release();
@@ -75,14 +74,19 @@ int rs_circuit_load_key(const char *device, ringsmith_bytes key, rs_circuit_key 
     if (kind == FileKind::EvalKey && program().isClient())
       throw Error(Status::BadUsage, "this library was compiled with --client, and cannot evaluate");
     checkFits(program(), file, kind);
-    std::unique_ptr<Engine> engine = openWithKey(program(), parseDevice(device), file);
-    *loaded = new rs_circuit_key{kind, KeyName(file), std::move(engine)};
+    const DeviceChoice choice = parseDevice(device);
+    const bool mayUseGpu = choice != DeviceChoice::Cpu;
+    const GpuScope scope(mayUseGpu);
+    std::unique_ptr<Engine> engine = openWithKey(program(), choice, file);
+    *loaded = new rs_circuit_key{kind, KeyName(file), std::move(engine), mayUseGpu};
   });
 }
 
 void rs_circuit_unload_key(rs_circuit_key *key) {
-  if (key != nullptr && key->process == getpid())
-    delete key;
+  if (key == nullptr || key->process != getpid())
+    return;
+  const GpuScope scope(key->mayUseGpu);
+  delete key;
 }
 
 int rs_circuit_encrypt(rs_circuit_key *key, ringsmith_bytes rows, const char *ports,
@@ -90,6 +94,8 @@ int rs_circuit_encrypt(rs_circuit_key *key, ringsmith_bytes rows, const char *po
   return guard([&] {
     requirePointer(ciphertext, "ciphertext");
     const auto turn = useKey(key, {FileKind::PublicKey, FileKind::SecretKey});
+    if (key->kind == FileKind::SecretKey)
+      checkStrength(program(), key->name);
     const Encryption encryption(program(), splitList(ports), open(rows, "rows"), RowFormat::Csv);
     Result bytes;
     RecordWriter file(bytes.sink(), encryption.header(*key->engine, key->name.fingerprint));
@@ -115,8 +121,7 @@ int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t c
                        key->name);
     Result bytes;
     RecordWriter file(bytes.sink(), program().outputHeader(key->name.fingerprint, matched.rows()));
-    matched.evaluate(*key->engine, file);
-    key->engine->record();
+    matched.evaluate(*key->engine, file, /*mayRecord=*/false);
     *output = bytes.release();
   });
 }

@@ -3,6 +3,7 @@
 #include "runtime/manifest/Json.h"
 #include "runtime/manifest/PlainModulus.h"
 #include "runtime/netlist/Json.h"
+#include "runtime/params/Security.h"
 
 #include <cstring>
 
@@ -14,7 +15,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaintextPlace, poly, limbs, factor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantPlace, plaintext, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoiseProbe, launches, value, switched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, arity, limbUnits, lanes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, batchRows, securityBits, log2Failure, sourceDepth,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SanitizedOutput, limbs, weight, floodBits, residueBits,
+                                   log2Noise, factor, decryptionNoise)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sanitization, addsZero, hidesSlots, torusFlood, isFrugal,
+                                   outputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, batchRows, securityBits, promisedBits, log2Failure,
+                                   failureRows, circuitPrivacyBits, sourceDepth,
                                    sourceMultiplications, depth, multiplications, relinearizations,
                                    rotations, modSwitches, kernelLaunches, nttLimbs, bootstraps)
 
@@ -63,7 +69,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, parameters, widestLaunch, inputPort
                                    reference, clear, referenceFormula, clearFormula, lanes, maxRows,
                                    batchLaunches, totalLimbs, uniformPorts, onceLaunches, keptWires,
                                    arenaUnits, hostUnits, compactTwiddles, inputs, plaintexts,
-                                   outputs, keys, constants, kernels, probes, statistics)
+                                   outputs, sanitization, keys, constants, kernels, probes,
+                                   statistics)
 
 Manifest clientPart(const Manifest &manifest) {
   Manifest client = manifest;
@@ -74,6 +81,13 @@ Manifest clientPart(const Manifest &manifest) {
   client.constants.clear();
   client.kernels.clear();
   client.probes.clear();
+  // Before they are sanitized, the outputs' noise and factors follow from the weights.
+  for (CiphertextPlace &output : client.outputs)
+    output = {.polys = {}, .limbs = output.limbs};
+  for (SanitizedOutput &output : client.sanitization.outputs)
+    output = {.limbs = output.limbs};
+  client.sanitization.torusFlood = 0;
+  client.statistics.log2Failure = kLog2FailureLimit; // The slack, too, follows from the weights.
   return client;
 }
 
@@ -123,6 +137,10 @@ std::string reportJson(const Manifest &manifest) {
       {"rotation_keys", rotationKeys},
       {"security_bits", statistics.securityBits},
       {"log2_failure", statistics.log2Failure},
+      {"failure_rows", statistics.failureRows},
+      {"circuit_privacy_bits", statistics.circuitPrivacyBits < 0
+                                   ? nlohmann::json()
+                                   : nlohmann::json(statistics.circuitPrivacyBits)},
       {"source_depth", statistics.sourceDepth},
       {"source_multiplications", statistics.sourceMultiplications},
       {"depth", statistics.depth},
@@ -134,7 +152,7 @@ std::string reportJson(const Manifest &manifest) {
       {"kernel_launches", statistics.kernelLaunches},
       {"ntt_limbs", statistics.nttLimbs},
       {"peak_bytes", sizes.peakBytes},
-      {"host_bytes", uint64_t{manifest.hostUnits} * parameters.unitBytes()},
+      {"host_bytes", sizes.hostBytes},
       {"secret_key_bytes", sizes.secretKeyBytes},
       {"public_key_bytes", sizes.publicKeyBytes},
       {"eval_key_bytes", sizes.evalKeyBytes},

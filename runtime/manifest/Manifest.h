@@ -1,6 +1,7 @@
 // What the compiler tells the runtime about a program, apart from its code.
 #pragma once
 
+#include "runtime/manifest/Sanitization.h"
 #include "runtime/manifest/SlotLayout.h"
 #include "runtime/netlist/Formula.h"
 #include "runtime/netlist/Netlist.h"
@@ -53,7 +54,13 @@ struct NoiseProbe {
 struct Statistics {
   uint64_t batchRows = 0;
   uint32_t securityBits = 0; ///< 0 if the parameters reach no level of the security table.
+  /// What was asked for, if that is less. Files record it, so that no weaker keys are made.
+  uint32_t promisedBits = 0;
   double log2Failure = 0;
+  uint64_t failureRows = 0; ///< The rows for which that bound holds.
+  /// -log2 of the statistical distance that a batch's results are from depending on their values
+  /// alone. Negative under a scheme that protects nothing.
+  int32_t circuitPrivacyBits = -1;
   uint64_t sourceDepth = 0;
   uint64_t sourceMultiplications = 0;
   uint64_t depth = 0;
@@ -111,6 +118,7 @@ struct Manifest {
   std::vector<CiphertextPlace> inputs; ///< For each secret port, one for every `lanes` wires.
   std::vector<PlaintextPlace> plaintexts;
   std::vector<CiphertextPlace> outputs;
+  Sanitization sanitization;
   std::vector<Place> keys; ///< One for each of `parameters.keys`.
   std::vector<ConstantPlace> constants;
 
@@ -121,6 +129,12 @@ struct Manifest {
   [[nodiscard]] uint32_t totalUnits() const {
     return std::reduce(totalLimbs.begin(), totalLimbs.end());
   }
+  /// The most limbs that an output has before it is sanitized.
+  [[nodiscard]] uint32_t outputLimbs() const;
+  /// How many outputs share the launches that sanitize them.
+  [[nodiscard]] uint32_t sanitizedAtOnce() const;
+  /// The units that the results of one batch take.
+  [[nodiscard]] uint64_t resultUnits() const;
   [[nodiscard]] bool isUniform(const Port &port) const {
     return std::ranges::binary_search(uniformPorts, port.name);
   }
@@ -145,6 +159,7 @@ Manifest decodeManifest(std::span<const uint8_t> bytes);
 /// What a program needs, in bytes: on its device, and in files for `batchRows` rows.
 struct Footprint {
   uint64_t peakBytes = 0;
+  uint64_t hostBytes = 0; ///< What an evaluation keeps in host memory beside that.
   uint64_t secretKeyBytes = 0;
   uint64_t publicKeyBytes = 0;
   uint64_t evalKeyBytes = 0;

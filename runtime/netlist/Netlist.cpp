@@ -31,7 +31,7 @@ std::string Port::elementName(size_t element) const {
   return name + subscripts;
 }
 
-size_t countWires(std::span<const Port> ports) {
+size_t countPortWires(std::span<const Port> ports) {
   size_t wires = 0;
   for (const Port &port : ports)
     wires += port.wires();

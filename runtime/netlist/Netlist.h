@@ -31,7 +31,7 @@ struct Port {
   bool operator==(const Port &) const = default;
 };
 
-size_t countWires(std::span<const Port> ports);
+size_t countPortWires(std::span<const Port> ports);
 
 /// Gates in the clear. Node 0 is the constant 0, the inputs follow, then the gates in order.
 struct Netlist {

@@ -16,7 +16,8 @@ constexpr std::array<Set, 3> kSets{{{32, 16, 2, 16}, {512, 32, 16, 32}, {2048, 6
 /// random signs has no more (Khintchine).
 constexpr double kMoment = 10;
 constexpr double kGaussianMoment = 945;
-constexpr double kLog2Tail = -110;
+/// Leaves room for 2^20 recrypts in each of the most rows of a file.
+constexpr double kLog2Tail = -134;
 /// How much worse than a typical key one may be, and not be drawn again.
 constexpr double kRadiusSlack = 1.5;
 constexpr double kAdditionSlack = 8;

@@ -61,18 +61,22 @@ double phaseWindow(const TorusSet &set) {
       ringSwitchVariance() + set.modSwitchVariance() +
       set.keySwitchVariance(set.width(), mostTernaryWeight(set.width()), set.keySwitch);
   const double selection = std::sqrt(kGreatestDimension) / 2 / kModulusMargin;
-  return kDeviations * std::sqrt(variance) + kPhaseError + selection;
+  return set.lookupDeviations * std::sqrt(variance) + kPhaseError + selection;
 }
 
-double valueError(const TorusSet &set) { return kDeviations * std::sqrt(set.rotationVariance()); }
+double valueError(const TorusSet &set) {
+  return set.lookupDeviations * std::sqrt(set.rotationVariance());
+}
 
 uint32_t repackedBound(const TorusSet &set) {
   // The body, and a uniform word for each 1 in the key. Those are at least as tame as Gaussians.
-  return static_cast<uint32_t>(kDeviations * std::sqrt(mostKeyWeight(set.width()) / 12.0)) + 2;
+  return static_cast<uint32_t>(findSet(set.degree)->lookupDeviations *
+                               std::sqrt(mostKeyWeight(set.width()) / 12.0)) +
+         2;
 }
 
-double log2Failure(double lookups) {
-  return std::log2(3 * 2 * lookups) - kDeviations * kDeviations / 2 / std::numbers::ln2;
+double log2Failure(double lookups, double deviations) {
+  return std::log2(3 * lookups * std::erfc(deviations / std::numbers::sqrt2));
 }
 
 uint64_t workUnits(uint32_t limbs) { return uint64_t{2} * kBabySteps * (limbs + 1); }

@@ -7,8 +7,9 @@
 
 namespace ringsmith::lookup {
 
-/// Every bound on the noise of a look-up is so many deviations, which one in 2^107 exceeds.
-inline constexpr double kDeviations = 12;
+/// `TorusSet::lookupDeviations` covers a thousand tables on each of 2^40 rows. Stored parameters
+/// may fit only these narrower bounds, which cover one.
+inline constexpr double kLeastDeviations = 12;
 /// The error that CKKS may leave in a phase, as a fraction of a turn.
 inline constexpr double kPhaseError = 0x1p-12;
 /// The operand's modulus is this many times its size, so that rounded cosines select its slots
@@ -49,7 +50,7 @@ double valueError(const TorusSet &set);
 /// Bounds a repacked slot, with its unknown integer.
 uint32_t repackedBound(const TorusSet &set);
 /// The probability that any of so many look-ups breaks one of those three bounds.
-double log2Failure(double lookups);
+double log2Failure(double lookups, double deviations);
 
 /// The units of `Ring::unitWords` in which extraction and repacking work, by turns.
 uint64_t workUnits(uint32_t limbs);

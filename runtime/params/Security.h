@@ -25,7 +25,13 @@ double secretNormBound(const Ring &ring);
 /// Decryption refuses a result whose noise enters this many top bits of the last modulus.
 inline constexpr unsigned kSpareBits = 2;
 
-/// The probability that any slot of any batch decrypts wrongly is at most 2 to this power.
+/// The probability that any value of an evaluation decrypts wrongly is at most 2 to this power.
 inline constexpr double kLog2FailureLimit = -64;
+/// The most rows that a file can have, and so that the limit on failure must cover.
+inline constexpr uint64_t kMostRows = uint64_t{1} << 40;
+
+/// Under BGV and BFV, the results of a batch are within a statistical distance of 2 to the minus
+/// this of results that depend on their values alone.
+inline constexpr int kCircuitPrivacyBits = 40;
 
 } // namespace ringsmith

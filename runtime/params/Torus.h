@@ -40,6 +40,8 @@ struct TorusSet {
   /// The torus is cut into this many cells, 32 at most, and the bit 1 is the width of one.
   uint32_t cells;
   uint32_t securityBits; ///< 0 for the toy set.
+  /// Tables on reals allow for so many deviations of noise. See Lookup.h.
+  double lookupDeviations = 12.5;
 
   /// The words of a wire's mask. Its body follows them.
   [[nodiscard]] uint32_t width() const { return rank * degree; }

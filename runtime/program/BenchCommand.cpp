@@ -47,11 +47,13 @@ public:
       timings.push_back(roundTrip([&](Batch batch) { engine->evaluate(batch); }));
       engine->record();
     }
-    if (options.profile)
-      roundTrip([&](Batch batch) {
-        for (const auto &[kind, seconds] : engine->profile(batch))
-          profile[kind] += seconds;
-      });
+    if (!options.profile)
+      return;
+    roundTrip([&](Batch batch) {
+      for (const auto &[kind, seconds] : engine->profile(batch))
+        profile[kind] += seconds;
+    });
+    bareSeconds = timeWithoutSanitizing();
   }
 
   [[nodiscard]] std::string json() const {
@@ -74,8 +76,10 @@ public:
       report["once_seconds"] = medianBy(&Timing::evaluate).once;
     if (program.hasNumbers())
       report["greatest_error"] = greatestError;
-    if (!profile.empty())
+    if (!profile.empty()) {
       report["profile_seconds"] = profile;
+      report["unsanitized_seconds"] = bareSeconds;
+    }
     return report.dump(2) + '\n';
   }
 
@@ -142,6 +146,22 @@ private:
     return timing;
   }
 
+  /// The median of as many evaluations as a second has room for.
+  double timeWithoutSanitizing() {
+    std::vector<double> all;
+    for (const Stopwatch watch;
+         all.size() % 2 == 0 || (all.size() < kMostEvaluations && watch.seconds() < 1);) {
+      double seconds = 0;
+      const Timing timing = roundTrip([&](Batch batch) {
+        seconds += time([&] { engine->computeOutputs(batch); });
+        engine->makeResults(batch);
+      });
+      all.push_back(timing.once + seconds);
+    }
+    std::ranges::sort(all);
+    return all[all.size() / 2];
+  }
+
   [[nodiscard]] Timing medianBy(double Timing::*step) const {
     std::vector<Timing> sorted = timings;
     std::ranges::sort(sorted, {}, step);
@@ -162,6 +182,7 @@ private:
   double keygenSeconds;
   std::vector<Timing> timings;
   Profile profile;
+  double bareSeconds = 0;
   bool verified = true;
   double greatestError = 0;
 };

@@ -7,11 +7,11 @@ namespace ringsmith {
 
 void decryptCommand(const Program &program, const Options &options) {
   RecordReader keyFile(options.key);
-  SecretKey key = readFittingSecret(program, keyFile);
+  checkFits(program, keyFile, FileKind::SecretKey);
   RecordReader input(options.input);
   checkDecryptable(program, input, KeyName(keyFile));
   RowOutput output(options.output);
-  const std::unique_ptr<Engine> engine = openWithSecret(program, options.device, key);
+  const std::unique_ptr<Engine> engine = openWithKey(program, options.device, keyFile);
   decryptFile(*engine, input, rowFormat(options),
               [&](std::string_view text) { output.write(text); });
   output.commit();

@@ -9,6 +9,8 @@ void encryptCommand(const Program &program, const Options &options) {
   RecordReader key(options.key);
   checkFits(program, key,
             key.header().kind == FileKind::SecretKey ? FileKind::SecretKey : FileKind::PublicKey);
+  if (key.header().kind == FileKind::SecretKey)
+    checkStrength(program, KeyName(key));
   const Encryption encryption(program, options.ports, InputFile(options.input),
                               rowOptions(options));
   const std::unique_ptr<Engine> engine = openWithKey(program, options.device, key);

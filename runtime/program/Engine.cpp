@@ -35,10 +35,10 @@ void refuseDecryption(const std::string &source, const Port &port, Batch batch,
           ", so nothing is printed; do not tell the evaluator, as failures can reveal the key");
 }
 
-void printNoise(uint32_t limbs, double measured, double predicted, bool isSwitched) {
+void printNoise(uint32_t limbs, double measured, double predicted, std::string_view mark) {
   std::cerr << "noise: limbs " << std::setw(3) << limbs << std::fixed << std::setprecision(2)
             << "  measured " << std::setw(6) << measured << "  predicted " << std::setw(6)
-            << predicted << (isSwitched ? "  switched\n" : "\n");
+            << predicted << (mark.empty() ? "" : "  ") << mark << '\n';
 }
 
 } // namespace ringsmith

@@ -20,7 +20,7 @@ public:
   [[nodiscard]] virtual const std::vector<Port> &ports() const = 0;
   /// Takes the next record of a `CiphertextStream`.
   virtual void add(const CiphertextRecord &record) = 0;
-  /// Takes the outputs of the batch just evaluated.
+  /// Takes the results of the batch just evaluated.
   virtual void addOutputs() = 0;
   /// After the last ciphertext of a batch: its rows.
   [[nodiscard]] virtual ClearRows takeBatch() = 0;
@@ -72,15 +72,22 @@ public:
 
   /// Makes the launches that depend on uniform inputs alone.
   virtual void evaluateOnce() = 0;
-  /// Shows progress. May return early.
-  virtual void evaluate(Batch batch) = 0;
+  /// Shows progress. This and the next two may return early.
+  virtual void computeOutputs(Batch batch) = 0;
+  /// Sanitizes the batch's outputs, if it has any.
+  virtual void makeResults(Batch batch) = 0;
+  void evaluate(Batch batch) {
+    computeOutputs(batch);
+    makeResults(batch);
+  }
   /// The same, and prints measured and predicted noise on standard error.
   virtual void evaluateTracingNoise(Batch batch) = 0;
   /// The same, and returns seconds by kind of kernel.
   [[nodiscard]] virtual Profile profile(Batch batch) = 0;
   /// The time of each step of the look-ups since the last call.
   [[nodiscard]] virtual Profile takeLookupSeconds() { return {}; }
-  /// Prepares for faster evaluations from now on, if the device has a way.
+  /// Prepares for faster evaluations from now on, if the device has a way. Not for a library: while
+  /// a CUDA graph is recorded, any thread that synchronizes the device fails, and spoils the graph.
   virtual void record() = 0;
   virtual void writeOutputs(Batch batch, RecordWriter &file) = 0;
 
@@ -100,6 +107,6 @@ std::unique_ptr<Engine> openEngine(const Program &program, DeviceChoice device, 
                                    const std::string &reason);
 
 /// One line of `run --trace-noise`, with both sizes as logarithms.
-void printNoise(uint32_t limbs, double measured, double predicted, bool isSwitched);
+void printNoise(uint32_t limbs, double measured, double predicted, std::string_view mark);
 
 } // namespace ringsmith

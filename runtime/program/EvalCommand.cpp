@@ -17,7 +17,7 @@ void evalCommand(const Program &program, const Options &options) {
   const std::unique_ptr<Engine> engine = openWithKey(program, options.device, key);
   RecordWriter output(options.output,
                       program.outputHeader(key.header().fingerprint, inputs.rows()));
-  inputs.evaluate(*engine, output);
+  inputs.evaluate(*engine, output, /*mayRecord=*/true);
   output.commit();
 }
 

@@ -113,12 +113,12 @@ void EvalInputs::finishStreams() {
     source.stream->finish();
 }
 
-void EvalInputs::evaluate(Engine &engine, RecordWriter &output) {
+void EvalInputs::evaluate(Engine &engine, RecordWriter &output, bool mayRecord) {
   for (Source &source : sources)
     source.stream.emplace(source.file);
   evaluateOnce(engine);
   for (const Batch batch : program.layout.eachBatch(rowCount)) {
-    if (batch.index > 0)
+    if (mayRecord && batch.index > 0)
       engine.record();
     evaluateLoading(engine, batch);
     if (program.givesOutputs(batch))

@@ -21,8 +21,8 @@ public:
 
   [[nodiscard]] uint64_t rows() const { return rowCount; }
 
-  /// Evaluates the whole files.
-  void evaluate(Engine &engine, RecordWriter &output);
+  /// Evaluates the whole files. `mayRecord` allows `Engine::record`.
+  void evaluate(Engine &engine, RecordWriter &output, bool mayRecord);
 
   /// For files that come in parts: they end after their uniform ports. Does what is done once.
   void start(Engine &engine);

@@ -1,9 +1,10 @@
 #include "runtime/program/Fit.h"
 
+#include "runtime/files/Migration.h"
 #include "runtime/manifest/PlainModulus.h"
 #include "runtime/manifest/PublicKeyBasis.h"
 #include "runtime/netlist/NumberText.h"
-#include "runtime/params/Security.h"
+#include "runtime/support/Error.h"
 #include "runtime/support/Notes.h"
 
 namespace ringsmith {
@@ -95,14 +96,7 @@ void checkLimbsInUse(const RecordReader &file, std::span<const Prime> chain) {
               chain.first(std::min(limbs, chain.size())));
 }
 
-/// Each of the next two returns the bits of security of the file's own parameters.
-unsigned checkGatesFit(const RecordReader &file, const GateParameters &expected) {
-  const GateParameters &given = file.header().gates.value();
-  checkEqual(file, "the ring", given.ring, expected.ring);
-  return given.securityBits();
-}
-
-unsigned checkRingFits(const RecordReader &file, const Parameters &expected) {
+void checkRingFits(const RecordReader &file, const Parameters &expected) {
   const FileKind kind = file.header().kind;
   const Parameters &given = file.header().parameters;
   checkEqual(file, "the word size in bits", given.wordBits, expected.wordBits);
@@ -121,7 +115,6 @@ unsigned checkRingFits(const RecordReader &file, const Parameters &expected) {
     checkKeyShapes(file, given.keys, expected.keys);
     checkEqual(file, "the ring for tables", given.lookupRing, expected.lookupRing);
   }
-  return securityBits(given.ring.dimension(), given.log2QP());
 }
 
 } // namespace
@@ -134,12 +127,38 @@ void checkFits(const Program &program, const RecordReader &file, FileKind kind) 
   if (header.schemeName() != manifest.schemeName())
     mismatch(file, "the scheme", std::string(header.schemeName()),
              std::string(manifest.schemeName()));
-  const unsigned bits = manifest.gates ? checkGatesFit(file, *manifest.gates)
-                                       : checkRingFits(file, manifest.parameters);
+  if (manifest.gates)
+    checkEqual(file, "the ring", header.gates.value().ring, manifest.gates->ring);
+  else
+    checkRingFits(file, manifest.parameters);
+  if (lacksPublicKey(file))
+    file.fail("this evaluation key has format version 1, without the public key that results now "
+              "need; add that, with no secret, by `ringsmith migrate --key eval.key --public-key "
+              "public.key --output NEW.key`");
   // A secret is only as safe as the weakest keys that were made from it.
-  if (bits < program.manifest.statistics.securityBits)
+  if (const unsigned bits = std::min(header.securityBits(), header.strength());
+      bits < manifest.statistics.promisedBits)
     printNote("warning: " + file.name() + " was made with parameters " +
               (bits == 0 ? "that are insecure" : "of only " + std::to_string(bits) + " bits"));
+}
+
+void checkStrength(const Program &program, const KeyName &secret) {
+  const unsigned own = program.manifest.statistics.securityBits;
+  if (own >= secret.strength)
+    return;
+  const std::string bits = std::to_string(secret.strength);
+  throw Error(
+      Status::BadInput,
+      secret.file + ": this secret key has " + bits + "-bit security, and this program " +
+          (own == 0 ? "none" : "only " + std::to_string(own) + " bits") +
+          ", which would expose all that the key protects; make new keys, or compile with "
+          "--security " +
+          bits +
+          (secret.recordsStrength || own == 0
+               ? ""
+               : ". If the key was never meant for more, `ringsmith migrate --key secret.key "
+                 "--security " +
+                     std::to_string(own) + " --output NEW.key` says so"));
 }
 
 void checkSameKey(const RecordReader &ciphertexts, const KeyName &key) {

@@ -14,11 +14,18 @@ void checkFits(const Program &program, const RecordReader &file, FileKind kind);
 /// What is remembered of a key's file once it has been read.
 struct KeyName {
   explicit KeyName(const RecordReader &key)
-      : file(key.name()), fingerprint(key.header().fingerprint) {}
+      : file(key.name()), fingerprint(key.header().fingerprint), strength(key.header().strength()),
+        recordsStrength(key.header().promisedBits.has_value()) {}
 
   std::string file;
   std::string fingerprint;
+  unsigned strength;
+  bool recordsStrength;
 };
+
+/// The program is at least as secure as the secret key. What it makes from that key would otherwise
+/// expose all that the key protects.
+void checkStrength(const Program &program, const KeyName &secret);
 
 void checkSameKey(const RecordReader &ciphertexts, const KeyName &key);
 

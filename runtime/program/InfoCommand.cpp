@@ -54,7 +54,9 @@ std::string describe(const Program &program) {
                             ? "none (--insecure)"
                             : std::to_string(statistics.securityBits) + " bits");
   table.add("failure probability", "at most 2^", std::setprecision(1), statistics.log2Failure,
-            " for ", statistics.batchRows, " rows");
+            " for ", statistics.failureRows, " rows");
+  if (statistics.circuitPrivacyBits >= 0)
+    table.add("circuit privacy", statistics.circuitPrivacyBits, " bits for a batch");
   if (gates)
     table.add("depth", statistics.depth, " bootstraps (", statistics.sourceDepth,
               " ANDs as written)");

@@ -30,23 +30,20 @@ void keygenCommand(const Program &program, const Options &options) {
   requireFree(publicPath);
   requireFree(evalPath);
 
-  SecretKey key;
-  if (!options.existingSecret.empty()) {
-    RecordReader file(options.existingSecret);
-    key = readFittingSecret(program, file);
-  }
-  const std::unique_ptr<Engine> engine = openWithSecret(program, options.device, key);
+  std::optional<RecordReader> existing;
+  if (!options.existingSecret.empty())
+    existing.emplace(options.existingSecret);
+  const KeyMaker maker(program, options.device, existing ? &*existing : nullptr);
 
   // No file gets its name until all are written.
   createFolder(folder);
-  const std::string fingerprint = key.fingerprint();
-  RecordWriter publicFile(publicPath, program.header(FileKind::PublicKey, fingerprint));
-  RecordWriter evalFile(evalPath, program.header(FileKind::EvalKey, fingerprint));
-  engine->writePublicKey(publicFile);
-  engine->writeEvalKey(evalFile);
+  RecordWriter publicFile(publicPath, maker.header(FileKind::PublicKey));
+  RecordWriter evalFile(evalPath, maker.header(FileKind::EvalKey));
+  maker.engine->writePublicKey(publicFile);
+  maker.engine->writeEvalKey(evalFile);
   if (!secretIsInPlace) {
-    RecordWriter secretFile(secretPath, program.header(FileKind::SecretKey, fingerprint));
-    writeSecretKey(secretFile, key);
+    RecordWriter secretFile(secretPath, maker.header(FileKind::SecretKey));
+    writeSecretKey(secretFile, maker.secret);
     secretFile.commit();
   }
   publicFile.commit();

@@ -4,26 +4,34 @@
 
 namespace ringsmith {
 
-SecretKey readFittingSecret(const Program &program, RecordReader &file) {
-  checkFits(program, file, FileKind::SecretKey);
-  return readSecretKey(file);
+KeyMaker::KeyMaker(const Program &program, DeviceChoice device, RecordReader *existing)
+    : program(program), strength(program.manifest.statistics.promisedBits) {
+  if (existing != nullptr) {
+    checkFits(program, *existing, FileKind::SecretKey);
+    checkStrength(program, KeyName(*existing));
+    secret = readSecretKey(*existing);
+    strength = existing->header().strength();
+  }
+  engine = openEngine(program, device, Role::Client);
+  if (existing == nullptr)
+    secret = engine->drawSecretKey();
+  engine->useSecretKey(secret);
 }
 
-std::unique_ptr<Engine> openWithSecret(const Program &program, DeviceChoice device,
-                                       SecretKey &key) {
-  std::unique_ptr<Engine> engine = openEngine(program, device, Role::Client);
-  if (key.coefficients.empty())
-    key = engine->drawSecretKey();
-  engine->useSecretKey(key);
-  return engine;
+Header KeyMaker::header(FileKind kind) const {
+  Header header = program.header(kind, secret.fingerprint());
+  header.promisedBits = strength;
+  return header;
 }
 
 std::unique_ptr<Engine> openWithKey(const Program &program, DeviceChoice device,
                                     RecordReader &file) {
   const FileKind kind = file.header().kind;
   if (kind == FileKind::SecretKey) {
-    SecretKey key = readSecretKey(file);
-    return openWithSecret(program, device, key);
+    const SecretKey key = readSecretKey(file);
+    std::unique_ptr<Engine> engine = openEngine(program, device, Role::Client);
+    engine->useSecretKey(key);
+    return engine;
   }
   std::unique_ptr<Engine> engine =
       openEngine(program, device, kind == FileKind::EvalKey ? Role::Evaluator : Role::Client);

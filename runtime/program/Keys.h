@@ -5,11 +5,19 @@
 
 namespace ringsmith {
 
-/// Checks that the file is a secret key that fits, and reads it.
-SecretKey readFittingSecret(const Program &program, RecordReader &file);
+/// A device with a secret key, from which it makes the other two.
+struct KeyMaker {
+  /// With the secret of `existing`, which must fit and be no stronger than the program, or if that
+  /// is null a new one.
+  KeyMaker(const Program &program, DeviceChoice device, RecordReader *existing);
 
-/// Opens a device with a secret key: `key` itself, or if that is empty a new one, which it gets.
-std::unique_ptr<Engine> openWithSecret(const Program &program, DeviceChoice device, SecretKey &key);
+  [[nodiscard]] Header header(FileKind kind) const;
+
+  const Program &program;
+  SecretKey secret;
+  unsigned strength; ///< That of the weakest keys that the secret has had.
+  std::unique_ptr<Engine> engine;
+};
 
 /// Opens a device for the role that the kind of key has, and reads the rest of the file. The key
 /// must have passed `checkFits`.

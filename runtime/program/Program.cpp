@@ -9,14 +9,15 @@
 namespace ringsmith {
 namespace {
 
-std::vector<EncryptedPort> dealOut(std::span<const CiphertextPlace> places,
-                                   std::span<const Port> ports, const SlotLayout &layout,
-                                   bool isFresh) {
+/// `places` are those of the inputs, or the sanitized outputs.
+template <typename Described>
+std::vector<EncryptedPort> dealOut(std::span<const Described> places, std::span<const Port> ports,
+                                   const SlotLayout &layout, bool isFresh) {
   std::vector<EncryptedPort> described;
   for (const Port &port : ports) {
     const size_t count = layout.ciphertexts(port.wires());
     described.push_back({port, {}, isFresh, isFresh ? WireLayout::Fresh : WireLayout::Evaluated});
-    for (const CiphertextPlace &place : places.first(count))
+    for (const Described &place : places.first(count))
       described.back().ciphertexts.push_back({place.limbs, place.log2Noise, place.factor});
     places = places.subspan(count);
   }
@@ -45,11 +46,13 @@ Program::Program(const RsProgram &code)
 }
 
 Header Program::header(FileKind kind, const std::string &fingerprint) const {
-  return {kind, parameters(), fingerprint, 0, manifest.lanes, {}, manifest.gates};
+  return {kind,           parameters(), fingerprint,    0,
+          manifest.lanes, {},           manifest.gates, manifest.statistics.promisedBits};
 }
 
 std::vector<EncryptedPort> Program::encryptedInputs() const {
-  std::vector<EncryptedPort> ports = dealOut(manifest.inputs, secretPorts, layout, true);
+  std::vector<EncryptedPort> ports =
+      dealOut<CiphertextPlace>(manifest.inputs, secretPorts, layout, true);
   for (EncryptedPort &port : ports)
     port.isUniform = manifest.isUniform(port.port);
   return ports;
@@ -58,7 +61,17 @@ std::vector<EncryptedPort> Program::encryptedInputs() const {
 Header Program::outputHeader(const std::string &fingerprint, uint64_t inputRows) const {
   Header described = header(FileKind::Ciphertext, fingerprint);
   described.rows = sumsRows() ? 1 : inputRows;
-  described.ports = dealOut(manifest.outputs, manifest.outputPorts, layout, false);
+  described.ports =
+      dealOut<SanitizedOutput>(manifest.sanitization.outputs, manifest.outputPorts, layout, false);
+  auto output = manifest.sanitization.outputs.begin();
+  for (EncryptedPort &port : described.ports) {
+    const auto end = output + std::ssize(port.ciphertexts);
+    if (port.port.number && port.port.number->kind == NumberType::Kind::Real)
+      port.decryptionNoise =
+          std::ranges::min_element(output, end, {}, &SanitizedOutput::decryptionNoise)
+              ->decryptionNoise;
+    output = end;
+  }
   return described;
 }
 

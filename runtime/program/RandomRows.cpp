@@ -10,7 +10,7 @@ namespace ringsmith {
 namespace {
 
 std::vector<bool> uniformWires(const Program &program) {
-  std::vector<bool> isUniform(countWires(program.manifest.inputPorts));
+  std::vector<bool> isUniform(countPortWires(program.manifest.inputPorts));
   for (const size_t wire : program.uniformInputs.wires)
     isUniform[wire] = true;
   return isUniform;
@@ -64,7 +64,7 @@ NumberRows randomNumbers(const Manifest &manifest, const std::vector<bool> &isUn
   systemRandom(std::as_writable_bytes(std::span(&seed, 1)));
   gmp_randclass random(gmp_randinit_default);
   random.seed(seed);
-  NumberRows rows(countWires(ports), count);
+  NumberRows rows(countPortWires(ports), count);
   size_t wire = 0;
   for (const Port &port : ports)
     for (const size_t end = wire + port.wires(); wire < end; ++wire) {

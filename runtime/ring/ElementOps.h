@@ -7,6 +7,7 @@
 
 #include "runtime/ring/ChaCha20.h"
 #include "runtime/ring/ElementOpsBits.h"
+#include "runtime/ring/ElementOpsSanitizer.h"
 #include "runtime/ring/ElementOpsSwitching.h"
 
 #include <variant>
@@ -299,7 +300,8 @@ using ElementOp =
                 AddRoundedReals, AddConstant, GatherConstant, MixedRadixDigits, DigitsToReals,
                 DigitsToWords, FindLarge, SmallToReals, FindLargeValues, SlotSelectors,
                 PlainTimesCiphertexts, TopDigits, ConstantAsLwe, TiledDiagonals, RoundReals,
-                ClearPivots, AddLineParities, BitMatrixProduct, SubstitutePower, AddKeyProduct>;
+                ClearPivots, AddLineParities, BitMatrixProduct, SubstitutePower, AddKeyProduct,
+                LiftNoise, MultiplyByPublicKey, AddOutputs>;
 
 template <typename Body>
 ElementOp overGrid(size_t rows, size_t columns, const Body &body) {

@@ -18,21 +18,26 @@ PublicSeed PublicSeed::fresh() {
   return seed;
 }
 
-SecretRandom::SecretRandom() : seed(1) { systemRandom(std::as_writable_bytes(std::span(seed))); }
-
-SecretRandom SecretRandom::fixedForTests(const ChaChaKey &key) {
+SecretRandom SecretRandom::fixed(const ChaChaKey &key) {
   SecretRandom random;
   random.seed.front() = key;
+  random.isFixed = true;
   return random;
 }
 
+SecretRandom::Stream SecretRandom::takeStream() {
+  if (!isFixed)
+    systemRandom(std::as_writable_bytes(std::span(seed)));
+  return {seed.front(), nonces++};
+}
+
 SecretVector<Word> SecretRandom::draw(size_t words) {
-  SecretVector<Word> stream(words);
-  const uint64_t nonce = takeNonce();
-  crypto_stream_chacha20(reinterpret_cast<uint8_t *>(stream.data()), words * sizeof(Word),
-                         reinterpret_cast<const uint8_t *>(&nonce),
-                         reinterpret_cast<const uint8_t *>(&key()));
-  return stream;
+  SecretVector<Word> drawn(words);
+  const Stream stream = takeStream();
+  crypto_stream_chacha20(reinterpret_cast<uint8_t *>(drawn.data()), words * sizeof(Word),
+                         reinterpret_cast<const uint8_t *>(&stream.nonce),
+                         reinterpret_cast<const uint8_t *>(&stream.key));
+  return drawn;
 }
 
 } // namespace ringsmith

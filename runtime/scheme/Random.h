@@ -16,21 +16,27 @@ struct PublicSeed {
   static PublicSeed fresh();
 };
 
-/// The source of secrets and errors: one ChaCha20 key, with a new nonce for each use.
+/// The source of secrets and errors. Each stream of ChaCha20 has a new key from the operating
+/// system, so copies of a process, such as restored snapshots, share none.
 class SecretRandom {
 public:
-  /// Seeded by the operating system.
-  SecretRandom();
-  static SecretRandom fixedForTests(const ChaChaKey &key);
+  struct Stream {
+    const ChaChaKey &key; ///< Valid until the next stream is taken.
+    uint64_t nonce;
+  };
+
+  SecretRandom() : seed(1) {}
+  /// Streams that follow from `key` alone, by their nonces.
+  static SecretRandom fixed(const ChaChaKey &key);
   SecretRandom(SecretRandom &&) = default;
   SecretRandom(const SecretRandom &) = delete; // A copy would repeat the stream.
 
-  [[nodiscard]] const ChaChaKey &key() const { return seed.front(); }
-  uint64_t takeNonce() { return nonces++; }
+  Stream takeStream();
   SecretVector<Word> draw(size_t words);
 
 private:
   SecretVector<ChaChaKey> seed;
+  bool isFixed = false;
   uint64_t nonces = 0;
 };
 

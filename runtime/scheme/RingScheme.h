@@ -16,6 +16,9 @@ public:
   RingScheme(Backend &backend, const Parameters &parameters, SecretRandom random);
 
   void encode(const Word *message, uint32_t limbs, Word *to) final;
+  void addToPhase(const Word *message, uint32_t limbs, Word *c0) final {
+    addMessage(message, Use::Phase, limbs, c0);
+  }
 
 protected:
   /// Words of a result into which a search of all coefficients for too much noise is folded.

@@ -13,11 +13,11 @@ size_t blocksFor(size_t words) { return (words + kChaChaBlockWords - 1) / kChaCh
 
 } // namespace
 
-Sampler::Sampler(Backend &backend, const Ring &ring, SecretRandom random)
+Sampler::Sampler(Backend &backend, const Ring &ring, SecretRandom random, uint32_t mostPolys)
     : backend(backend), ring(ring), random(std::move(random)),
       errorTable(makeErrorTable(errorDeviation(ring))),
       thresholds(upload(backend, errorTable.thresholds)),
-      stream(allocateSecret(backend, blocksFor(errorRandomWords() * smallWords(ring)) *
+      stream(allocateSecret(backend, blocksFor(errorRandomWords() * mostPolys * smallWords(ring)) *
                                          kChaChaBlockWords)) {}
 
 SecretKey Sampler::secretKey() { return ring.isPowerOfTwo() ? drawOnBackend() : drawOnHost(); }
@@ -65,14 +65,15 @@ SecretKey Sampler::drawOnHost() {
   return key;
 }
 
-void Sampler::drawStream(size_t wordsPerCoefficient) {
-  backend.run(overGrid(1, blocksFor(wordsPerCoefficient * smallWords(ring)),
-                       Keystream{random.key(), random.takeNonce(), stream.get()}));
+void Sampler::keystream(Word *to, size_t words) {
+  const SecretRandom::Stream taken = random.takeStream();
+  backend.run(overGrid(1, blocksFor(words), Keystream{taken.key, taken.nonce, to}));
 }
 
-void Sampler::ternary(Word *small) {
-  drawStream(SampleTernary::kRandomWords);
-  backend.run(overGrid(1, smallWords(ring), SampleTernary{stream.get(), small}));
+void Sampler::ternary(Word *small, uint32_t polys) {
+  const size_t words = size_t{polys} * smallWords(ring);
+  keystream(stream.get(), SampleTernary::kRandomWords * words);
+  backend.run(overGrid(1, words, SampleTernary{stream.get(), small}));
 }
 
 size_t Sampler::errorRandomWords() const {
@@ -80,17 +81,17 @@ size_t Sampler::errorRandomWords() const {
   return errorTable.isNarrow() ? SampleNarrowError::kRandomWords : SampleWideError::kRandomWords;
 }
 
-void Sampler::error(Word *small) {
-  drawStream(errorRandomWords());
+void Sampler::error(Word *small, uint32_t polys) {
+  const size_t words = size_t{polys} * smallWords(ring);
+  keystream(stream.get(), errorRandomWords() * words);
   const auto *table = reinterpret_cast<const int64_t *>(thresholds.get());
   const auto count = static_cast<uint32_t>(errorTable.thresholds.size());
   const auto &[first, second, third, fourth] = errorTable.weights;
   if (errorTable.isNarrow())
-    backend.run(overGrid(1, smallWords(ring),
-                         SampleNarrowError{stream.get(), table, count, {first}, small}));
+    backend.run(overGrid(1, words, SampleNarrowError{stream.get(), table, count, {first}, small}));
   else
     backend.run(overGrid(
-        1, smallWords(ring),
+        1, words,
         SampleWideError{stream.get(), table, count, {first, second, third, fourth}, small}));
 }
 

@@ -10,13 +10,16 @@ namespace ringsmith {
 /// The distributions of Security.h, on a back end.
 class Sampler {
 public:
-  Sampler(Backend &backend, const Ring &ring, SecretRandom random);
+  /// A call may ask for up to `mostPolys` polynomials.
+  Sampler(Backend &backend, const Ring &ring, SecretRandom random, uint32_t mostPolys = 1);
 
   /// A ternary secret within `secretNormBound`. Synchronizes.
   SecretKey secretKey();
-  /// Each writes a small polynomial.
-  void ternary(Word *small);
-  void error(Word *small);
+  /// Each writes so many small polynomials, one after another.
+  void ternary(Word *small, uint32_t polys = 1);
+  void error(Word *small, uint32_t polys = 1);
+  /// Fills whole blocks of ChaCha20, for at least so many words.
+  void keystream(Word *to, size_t words);
   /// Coefficient form. `scratch` has `SampleUniform::kRandomWords` units for each limb.
   void uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, Word *to);
 
@@ -25,7 +28,6 @@ private:
   SecretKey drawOnHost();
   SecretKey drawOnBackend();
   [[nodiscard]] size_t errorRandomWords() const;
-  void drawStream(size_t wordsPerCoefficient);
 
   Backend &backend;
   Ring ring;

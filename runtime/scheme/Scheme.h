@@ -62,6 +62,11 @@ public:
   /// Writes a plaintext in coefficient form.
   virtual void encode(const Word *message, uint32_t limbs, Word *to) = 0;
   virtual void encrypt(const Word *message, const Ciphertext &to) = 0;
+  /// Adds a message to a ciphertext, by its c0 in coefficient form.
+  virtual void addToPhase(const Word *message, uint32_t limbs, Word *c0) = 0;
+  /// Makes these slots of a message uniform. Under CKKS there is no such thing.
+  virtual void randomizeSlots(std::span<const uint32_t> slots, SecretRandom &random,
+                              Word *message) const {}
   /// Null if the scheme has no such thing.
   [[nodiscard]] virtual SeededEncryption *seeded() { return nullptr; }
   virtual void decrypt(const Ciphertext &from, Word *result) = 0;

@@ -2,8 +2,10 @@
 
 #include "runtime/arithmetic/Modular.h"
 #include "runtime/params/Ring.h"
+#include "runtime/ring/ChaCha20.h"
 #include "runtime/support/SecretVector.h"
 
+#include <span>
 #include <string>
 
 namespace ringsmith {
@@ -19,6 +21,8 @@ struct SecretKey {
 
   /// 32 hex digits that name the key in every file made with it: BLAKE2b-128 of the coefficients.
   [[nodiscard]] std::string fingerprint() const;
+  /// Writes a seed that is the same for the same `words`, and that only this key's holder can find.
+  void deriveSeed(std::span<const Word> words, ChaChaKey &seed) const;
 };
 
 } // namespace ringsmith

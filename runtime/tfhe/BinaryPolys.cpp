@@ -16,11 +16,11 @@ uint64_t nearestInteger(double x) {
 
 BinaryPolys::BinaryPolys(const TorusSet &set, const Fourier &fourier,
                          std::span<const uint32_t> bits)
-    : rank(set.rank), degree(set.degree), modulusBits(set.modulusBits), fourier(fourier),
-      spectra(set.width()) {
+    : set(set), fourier(fourier), spectra(set.width()) {
+  const uint32_t degree = set.degree;
   Doubles coefficients(degree);
   const double scale = 2.0 / degree;
-  for (uint32_t poly = 0; poly < rank; ++poly) {
+  for (uint32_t poly = 0; poly < set.rank; ++poly) {
     for (uint32_t i = 0; i < degree; ++i)
       coefficients.data()[i] = static_cast<int32_t>(bits[poly * degree + i]) * scale;
     fourier.kernels().forward(fourier.tables(), coefficients.data(),
@@ -28,20 +28,32 @@ BinaryPolys::BinaryPolys(const TorusSet &set, const Fourier &fourier,
   }
 }
 
-void BinaryPolys::addProduct(std::span<const uint64_t> polys, std::span<uint64_t> sum) const {
+Doubles BinaryPolys::transform(const TorusSet &set, const Fourier &fourier,
+                               std::span<const uint64_t> polys) {
+  const uint32_t degree = set.degree;
+  Doubles coefficients(degree);
+  Doubles pieces((set.modulusBits + kPieceBits - 1) / kPieceBits * set.width());
+  double *piece = pieces.data();
+  for (uint32_t shift = 64 - set.modulusBits; shift < 64; shift += kPieceBits)
+    for (uint32_t poly = 0; poly < set.rank; ++poly, piece += degree) {
+      for (uint32_t i = 0; i < degree; ++i)
+        coefficients.data()[i] =
+            static_cast<int32_t>(polys[poly * degree + i] >> shift & ((1U << kPieceBits) - 1));
+      fourier.kernels().forward(fourier.tables(), coefficients.data(), piece);
+    }
+  return pieces;
+}
+
+void BinaryPolys::addProduct(const Doubles &transformed, std::span<uint64_t> sum) const {
   const CpuKernels &kernels = fourier.kernels();
-  Doubles work((rank + 2) * degree);
+  const uint32_t degree = set.degree;
+  Doubles work(size_t{2} * degree);
   double *coefficients = work.data();
   double *total = coefficients + degree;
-  double *pieces = total + degree;
-  for (uint32_t shift = 64 - modulusBits; shift < 64; shift += kPieceBits) {
-    for (uint32_t poly = 0; poly < rank; ++poly) {
-      for (uint32_t i = 0; i < degree; ++i)
-        coefficients[i] =
-            static_cast<int32_t>(polys[poly * degree + i] >> shift & ((1U << kPieceBits) - 1));
-      kernels.forward(fourier.tables(), coefficients, pieces + poly * degree);
-    }
-    kernels.sumProducts(degree, rank, pieces, spectra.data(), degree, total);
+  const double *pieces = transformed.data();
+  for (uint32_t shift = 64 - set.modulusBits; shift < 64;
+       shift += kPieceBits, pieces += set.width()) {
+    kernels.sumProducts(degree, set.rank, pieces, spectra.data(), degree, total);
     kernels.inverse(fourier.tables(), total, coefficients);
     for (size_t i = 0; i < sum.size(); ++i)
       sum[i] += nearestInteger(coefficients[i]) << shift;

@@ -11,13 +11,18 @@ public:
   /// `fourier` must outlive it.
   BinaryPolys(const TorusSet &set, const Fourier &fourier, std::span<const uint32_t> bits);
 
-  /// Adds the inner product with k polynomials, whose words have the set's modulus, to `sum`.
-  void addProduct(std::span<const uint64_t> polys, std::span<uint64_t> sum) const;
+  /// Prepares k polynomials, whose words have the set's modulus, for any number of products.
+  static Doubles transform(const TorusSet &set, const Fourier &fourier,
+                           std::span<const uint64_t> polys);
+
+  /// Each adds the inner product with k polynomials to `sum`.
+  void addProduct(const Doubles &transformed, std::span<uint64_t> sum) const;
+  void addProduct(std::span<const uint64_t> polys, std::span<uint64_t> sum) const {
+    addProduct(transform(set, fourier, polys), sum);
+  }
 
 private:
-  uint32_t rank;
-  uint32_t degree;
-  uint32_t modulusBits;
+  TorusSet set;
   const Fourier &fourier;
   Doubles spectra;
 };

@@ -64,6 +64,7 @@ void Client::usePublicKey(const RecordSource &source) {
   const PublicSeed seed = readSeed(source);
   std::vector<uint32_t> record(set.rank * bodyWords(set));
   source(record);
+  zeros.reset();
   publicColumns.resize((set.rank + 1) * set.width());
   for (uint32_t row = 0; row < set.rank; ++row) {
     const std::vector<uint64_t> mask = expandGlweMask(set, seed, row);
@@ -109,6 +110,14 @@ std::vector<uint32_t> Client::encrypt(const WireBits &bits) {
   for (size_t row = 0; row < bits.size(); ++row)
     record[set.width() + row] += bits[row] * cellWidth(set.cells);
   return record;
+}
+
+void Client::encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows, double flood) {
+  if (publicColumns.empty())
+    throw Error(Status::BadUsage, "this needs the public key, which has not been given");
+  if (!zeros)
+    zeros.emplace(set, fourier, publicColumns);
+  zeros->fill(records, rows, flood);
 }
 
 void Client::checkRecord(size_t words, WireLayout layout, size_t rows) const {

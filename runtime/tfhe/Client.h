@@ -1,8 +1,7 @@
 #pragma once
 
 #include "runtime/gates/GateScheme.h"
-#include "runtime/tfhe/BinaryPolys.h"
-#include "runtime/tfhe/Sampling.h"
+#include "runtime/tfhe/ZeroEncryptor.h"
 
 namespace ringsmith::tfhe {
 
@@ -22,6 +21,8 @@ public:
   void makeEvalKey(const RecordSink &sink);
 
   [[nodiscard]] std::vector<uint32_t> encrypt(const WireBits &bits);
+  /// As `GateScheme::encryptZeros`.
+  void encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows, double flood);
   /// Refuses a row that is a quarter of a cell or more from both bits.
   [[nodiscard]] std::optional<WireBits> decrypt(std::span<const uint32_t> record, WireLayout layout,
                                                 uint32_t rows) const;
@@ -48,6 +49,7 @@ private:
   std::optional<BinaryPolys> secretPolys;
   /// For each polynomial of a GLWE ciphertext, that of every row of the public key.
   std::vector<uint64_t> publicColumns;
+  std::optional<ZeroEncryptor> zeros; ///< Made when it is first needed, as it starts threads.
 };
 
 /// b - <a, s> of an LWE ciphertext.

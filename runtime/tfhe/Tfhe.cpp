@@ -37,6 +37,10 @@ public:
   void useEvalKey(const RecordSource &source) override { bootstrapper.useKeys(source); }
 
   std::vector<uint32_t> encrypt(const WireBits &bits) override { return client.encrypt(bits); }
+  void encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows,
+                    double flood) override {
+    client.encryptZeros(records, rows, flood);
+  }
   std::optional<WireBits> decrypt(std::span<const uint32_t> record, WireLayout layout,
                                   uint32_t rows) override {
     return client.decrypt(record, layout, rows);

@@ -31,7 +31,8 @@ void repair(std::string &file) {
     return;
   const size_t length = at - kField - kHeaderStart;
   put(file, kHeaderStart - sizeof(uint32_t), static_cast<uint32_t>(length));
-  put(file, at - kField, XXH3_64bits_withSeed(&file[kHeaderStart], length, 1));
+  const auto version = static_cast<uint8_t>(file[kField]);
+  put(file, at - kField, XXH3_64bits_withSeed(&file[kHeaderStart], length, version));
   for (uint64_t number = 0; file.size() - at >= 3 * kField; ++number) {
     uint64_t size = 0;
     std::memcpy(&size, &file[at + kField], kField);
@@ -108,10 +109,10 @@ void evaluate(const std::string &bytes, FileKind kind) {
     std::abort();
   const std::string given = "/proc/self/fd/" + std::to_string(descriptor);
   const std::string stored = RINGSMITH_TESTS "/runtime/format-1/";
+  const std::string migrated = RINGSMITH_TESTS "/runtime/format-2/eval.key";
   if (program.run({"eval", "--device", "cpu", "--output", "/dev/null", "--public",
-                   stored + "rows.csv", "--key",
-                   kind == FileKind::EvalKey ? given : stored + "eval.key", "--input",
-                   kind == FileKind::EvalKey ? stored + "in.ct" : given}) > 2)
+                   stored + "rows.csv", "--key", kind == FileKind::EvalKey ? given : migrated,
+                   "--input", kind == FileKind::EvalKey ? stored + "in.ct" : given}) > 2)
     std::abort();
 }
 
@@ -137,6 +138,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         RecordReader file = open();
         client.take(file);
       }
+    RecordWriter nowhere([](std::span<const std::byte>) {}, header);
+    open().copyRecords(nowhere);
   } catch (const Error &error) {
     if (error.status() != Status::BadInput)
       std::abort();

@@ -10,7 +10,7 @@ mkdir -p "$corpus"
 case $target in
 circuits) seeds=("$tests"/fuzz/Inputs/circuits/* "$tests"/format-1/*/*.circ) ;;
 rows | weights) seeds=("$tests/fuzz/Inputs/$target"/*) ;;
-files) seeds=("$tests"/{format-1/*,runtime/format-1}/*.{key,ct}) ;;
+files) seeds=("$tests"/{format-?/*,runtime/format-?}/*.{key,ct}) ;;
 esac
 for seed in "${seeds[@]}"; do
   cp "$seed" "$corpus/$(basename "$(dirname "$seed")")-$(basename "$seed")"

@@ -310,10 +310,18 @@ def add_uniform_inputs(bundle: Bundle) -> None:
     bundle.add_test("seeded", "uniform-tfhe", circuit, "--scheme", "tfhe", "--batch", "16")
 
 
+def add_library(bundle: Bundle) -> None:
+    sbox = EXAMPLES / "prince-sbox.circ"
+    bundle.add_test("hosted", "example-prince-sbox", sbox)
+    tools = bundle.folder / "tools"
+    ringsmith("compile", sbox, "--shared", "-o", tools / "libhosted.so")
+    shutil.copy(Path(__file__).with_name("Host.cpp"), tools)
+
+
 def add_backend_tests(bundle: Bundle) -> None:
     for suite in ("EveryRing", "SmallRing", "PowerOfTwoRing", "Bgv", "Sampling"):
         bundle.tests.append(f"gpu backend Backend/{suite}.*/cuda_*")
-    for suite in ("NumberSchemes", "ExtremeRings", "Tfhe"):
+    for suite in ("NumberSchemes", "ExtremeRings", "Tfhe", "Sanitizing"):
         bundle.tests.append(f"gpu backend *{suite}*cuda*")
     for tool in ("memcheck", "racecheck"):
         for ring in (65537, 131071, 131072):  # NTT sizes 2^17 and 2^18, and a negacyclic one.
@@ -357,6 +365,7 @@ def main() -> None:
     add_public_circuits(bundle)
     add_random_circuits(bundle)
     add_uniform_inputs(bundle)
+    add_library(bundle)
     add_backend_tests(bundle)
     add_benchmarks(bundle)
     bundle.write(arguments.jobs)

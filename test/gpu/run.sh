@@ -97,6 +97,14 @@ test_client_on_cpu() { cross "$1" cpu "$device"; }
 test_seeded() { cross "$1" cpu "$device" secret; }
 test_server_on_cpu() { cross "$1" "$device" cpu; }
 
+test_hosted() {
+  require_gpu
+  g++ -std=c++20 -I "$bundle/tools" "$bundle/tools/Host.cpp" "$bundle/tools/libhosted.so" \
+    -Wl,-rpath,"$bundle/tools" -l:libcuda.so.1 -pthread -o host
+  ./host <"$bundle/rows/$1.in" >out
+  check_output "$1"
+}
+
 test_backend() {
   require_gpu
   RINGSMITH_REQUIRE_GPU=1 "${wrapper[@]}" "$bundle/tools/runtime${2-}-backend-tests" \

@@ -53,7 +53,8 @@ class Case:
         )
         output = self.output.read_bytes()
         inputs = (path.read_bytes() for path in self.inputs)
-        assert output == self.program.eval(self.keys.eval, *inputs, public=self.public)
+        alone = self.program.eval(self.keys.eval, *inputs, public=self.public)
+        assert len(output) == len(alone) and output[:512] == alone[:512] and output != alone
         return self.program.decrypt(self.keys.secret, output)
 
 

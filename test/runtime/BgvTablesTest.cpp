@@ -37,7 +37,7 @@ TEST(Embedding, MatchesTheSchoolbookTransform) {
 TEST(Sampler, SecretsStayWithinTheNormThatTheModelAssumes) {
   const Parameters parameters = makeParameters(127, 1, 0);
   const std::unique_ptr<Backend> backend = openCpuBackend(parameters);
-  Sampler sampler(*backend, parameters.ring, SecretRandom::fixedForTests({}));
+  Sampler sampler(*backend, parameters.ring, SecretRandom::fixed({}));
   for (int round = 0; round < 100; ++round) {
     std::vector<double> values;
     for (const Word coefficient : sampler.secretKey().coefficients)
@@ -88,7 +88,7 @@ TEST(ChaCha20, GivesTheBlockOfRfc8439AndTheStreamOfLibsodium) {
   EXPECT_EQ(block.front(), 0xe4e7f110);
   EXPECT_EQ(block.back(), 0x4e3c50a2);
 
-  SecretRandom random = SecretRandom::fixedForTests(kKey);
+  SecretRandom random = SecretRandom::fixed(kKey);
   for (uint64_t nonce = 0; nonce < 2; ++nonce) {
     chaChaBlock(kKey, nonce, 1, block.data());
     const SecretVector<Word> stream = random.draw(2 * block.size());

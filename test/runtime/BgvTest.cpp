@@ -97,11 +97,11 @@ protected:
   template <typename Draw>
   std::pair<double, double> moments(const Draw &draw) {
     const std::unique_ptr<Backend> backend = open(parameters);
-    Sampler sampler(*backend, ring, SecretRandom::fixedForTests(kSecretSeed));
+    Sampler sampler(*backend, ring, SecretRandom::fixed(kSecretSeed));
     const Buffer small = backend->allocate(m);
     std::array<double, 5> sums{};
     while (sums[0] < 1 << 18) {
-      draw(sampler, small.get());
+      draw(sampler, small.get(), 1);
       for (const Word word : download(*backend, small.get(), m))
         for (size_t power = 0; power < sums.size(); ++power)
           sums[power] += std::pow(static_cast<int32_t>(word), power);

@@ -18,6 +18,14 @@ function(ringsmith_runtime_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES ${prefix})
 endfunction()
 
+# Each of these groups opens a namespace of its own, or defines the same names as another.
+set_source_files_properties(TfheClientTest.cpp TfheEngineTest.cpp TfheGatesTest.cpp TfheNoiseTest.cpp
+                            support/TfheEngines.cpp PROPERTIES UNITY_GROUP tfhe)
+set_source_files_properties(support/EmulatedBlock.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(BigIntTest.cpp GentryHaleviTest.cpp PROPERTIES UNITY_GROUP bigint)
+set_source_files_properties(BgvTest.cpp CompositeRingTest.cpp NtruTest.cpp support/TestProgram.cpp
+                            ../bench/GaloisTransformTest.cpp PROPERTIES UNITY_GROUP bits)
+
 ringsmith_runtime_tests(runtime-tests AtomicFileTest.cpp BgvTablesTest.cpp MatrixTest.cpp
                         NumberRowsTest.cpp ParametersTest.cpp ProgramTest.cpp RowsTest.cpp
                         NumberProgramTest.cpp support/NumberProgram.cpp support/TestProgram.cpp)
@@ -28,8 +36,8 @@ target_compile_definitions(runtime-tests PRIVATE
 
 # The same tests run on both sizes of word. They need only the C library, so that they can be carried
 # to a machine with a GPU.
-set(backend_tests BackendTest.cpp ModularTest.cpp NumberSchemesTest.cpp support/NumberClient.cpp
-                  support/Reference.cpp)
+set(backend_tests BackendTest.cpp ModularTest.cpp NumberSchemesTest.cpp SanitizerTest.cpp
+                  support/NumberClient.cpp support/Reference.cpp)
 ringsmith_runtime_tests(runtime-backend-tests ${backend_tests} BgvTest.cpp
                         CompositeRingTest.cpp NtruTest.cpp
                         TfheClientTest.cpp TfheEngineTest.cpp TfheGatesTest.cpp TfheNoiseTest.cpp

@@ -13,12 +13,12 @@ using Kind = Formula::Kind;
 const NumberType kSmall{NumberType::Kind::Integer, {-20, 20}, 0};
 const NumberType kResidue{NumberType::Kind::Modular, {0, 6}, 0};
 const NumberType kUnit{NumberType::Kind::Real, {-1, 1}, Number(1, 1000)};
-const std::vector<Port> kPorts = {
+const std::vector<Port> kNumberPorts = {
     {"n", 1, {}, false, kSmall}, {"m", 1, {}, false, kResidue}, {"x", 1, {}, false, kUnit}};
 
-std::string normalize(const std::string &text) {
+std::string normalizeNumbers(const std::string &text) {
   try {
-    return formatNumberRows(parseNumberRows(text, "rows", kPorts), kPorts);
+    return formatNumberRows(parseNumberRows(text, "rows", kNumberPorts), kNumberPorts);
   } catch (const Error &failure) {
     EXPECT_EQ(failure.status(), Status::BadInput);
     return failure.what();
@@ -50,8 +50,9 @@ std::vector<double> rowOf(const NumberRows &rows, size_t row) {
 TEST(NumberRows, ReadTheSameHoweverTheyWereSaved) {
   for (const std::string text : {"n,m,x\n-16,5,-0.25", "n,m,x\n-0x10,0b101,-2.5E-1",
                                  "x;m;n\n-0,25;+5;-16\n", "Run 1\nn,m,x\n-16,5,-.250049\n"})
-    EXPECT_EQ(normalize(text), "n,m,x\n-16,5,-0.2500\n") << text;
-  EXPECT_EQ(normalize("n,m,x\n-0,0,-1e-9\n20,6,0.99996"), "n,m,x\n0,0,0.0000\n20,6,1.0000\n");
+    EXPECT_EQ(normalizeNumbers(text), "n,m,x\n-16,5,-0.2500\n") << text;
+  EXPECT_EQ(normalizeNumbers("n,m,x\n-0,0,-1e-9\n20,6,0.99996"),
+            "n,m,x\n0,0,0.0000\n20,6,1.0000\n");
 }
 
 TEST(NumberRows, ABadValueIsRefusedWithItsPlaceAndCause) {
@@ -72,11 +73,11 @@ TEST(NumberRows, ABadValueIsRefusedWithItsPlaceAndCause) {
            {"-,0,0", "is not an integer"},
            {"-010,0,0", "has a leading zero"},
        })
-    EXPECT_THAT(normalize("n,m,x\n0,0,0\n" + row + "\n"), HasSubstr(message));
-  EXPECT_THAT(normalize("-1,2,0.5\nn,m,x\n0,0,0"), HasSubstr("this looks like a row"));
-  EXPECT_THAT(normalize("n,m,x,\n0,0,0,5\n"), HasSubstr("if it has decimal commas"));
+    EXPECT_THAT(normalizeNumbers("n,m,x\n0,0,0\n" + row + "\n"), HasSubstr(message));
+  EXPECT_THAT(normalizeNumbers("-1,2,0.5\nn,m,x\n0,0,0"), HasSubstr("this looks like a row"));
+  EXPECT_THAT(normalizeNumbers("n,m,x,\n0,0,0,5\n"), HasSubstr("if it has decimal commas"));
   EXPECT_THAT(
-      normalize("n;m;x\n0;0;0,5\n0;0;1.000"),
+      normalizeNumbers("n;m;x\n0;0;0,5\n0;0;1.000"),
       HasSubstr(
           "rows:3:5: column 'x': the value suggests the decimal mark '.', and an earlier one ','"));
 }
@@ -176,7 +177,7 @@ TEST(NumberRows, AnIntegerMayHaveAPointOrAnExponent) {
 }
 
 TEST(NumberRows, PassThroughAFormula) {
-  const NumberRows rows = parseNumberRows("n,m,x\n-9,5,0\n4,6,1", "rows", kPorts);
+  const NumberRows rows = parseNumberRows("n,m,x\n-9,5,0\n4,6,1", "rows", kNumberPorts);
   const Formula formula = formulaOf(
       {node(Kind::Product, kResidue, {0, 1}), node(Kind::Sum, kUnit, {0, 2}, {0.5, 3}),
        node(Kind::Function, kUnit, {2}), node(Kind::IsRow, kSmall), node(Kind::RowCount, kSmall)});
@@ -186,7 +187,7 @@ TEST(NumberRows, PassThroughAFormula) {
 }
 
 TEST(NumberRows, SumToOneRow) {
-  const NumberRows rows = parseNumberRows("n,m,x\n-9,5,0\n4,6,1", "rows", kPorts);
+  const NumberRows rows = parseNumberRows("n,m,x\n-9,5,0\n4,6,1", "rows", kNumberPorts);
   const Formula formula =
       formulaOf({node(Kind::RowSum, kSmall, {0}), node(Kind::RowSum, kResidue, {1}),
                  node(Kind::RowMean, kUnit, {2}), node(Kind::Product, kUnit, {3, 5})});

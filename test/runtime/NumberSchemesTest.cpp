@@ -472,8 +472,8 @@ TEST_P(NumberSchemes, MeasuresTheImaginaryNoiseOfReals) {
 
 TEST_P(NumberSchemes, ASecretIsTheNextDrawWithinTheNorm) {
   const std::unique_ptr<Backend> backend = open(parametersFor(Ckks, {}));
-  Sampler sampler(*backend, ring, SecretRandom::fixedForTests({}));
-  Sampler twin(*backend, ring, SecretRandom::fixedForTests({}));
+  Sampler sampler(*backend, ring, SecretRandom::fixed({}));
+  Sampler twin(*backend, ring, SecretRandom::fixed({}));
   const Buffer drawn = backend->allocate(n);
   const Embedding embedding(ring);
   for (int refused = 0; refused < 5;) {

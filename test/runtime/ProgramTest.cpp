@@ -1,3 +1,4 @@
+#include "runtime/files/Migration.h"
 #include "test/runtime/support/CommandTest.h"
 #include "test/runtime/support/TestProgram.h"
 
@@ -86,9 +87,12 @@ TEST_F(ProgramTest, ReadsFilesOfFormatVersion1) {
   fs::copy(RINGSMITH_FORMAT_1_FILES, "k");
   writeFile("rows.csv", readFile("k/rows.csv"));
   expected.resize(std::string("y\n").size() + 18 * std::string("0x0\n").size());
-  EXPECT_EQ(evalAndDecrypt("k/in.ct"), expected);
+  RecordReader evalKey("k/eval.key");
+  RecordReader publicKey("k/public.key");
+  mergePublicKey(evalKey, publicKey, "merged.key");
+  EXPECT_EQ(evalAndDecrypt("k/in.ct", "merged.key"), expected);
   succeed("encrypt --key k/public.key --input rows.csv --output in.ct");
-  EXPECT_EQ(evalAndDecrypt("in.ct"), expected);
+  EXPECT_EQ(evalAndDecrypt("in.ct", "merged.key"), expected);
 }
 
 TEST_F(ProgramTest, ReadsAndWritesBits) {

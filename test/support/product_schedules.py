@@ -84,7 +84,10 @@ def parameters(scheme: str, sizes: Sizes) -> str:
 
 
 def product_schedule(scheme: str, sizes: Sizes, count: int) -> str:
-    """`count` independent products x[i] * y[i], from coefficient form to coefficient form."""
+    """`count` independent products x[i] * y[i], from coefficient form to coefficient form.
+
+    The parameters count as stored ones, since they may have no room to protect a result.
+    """
     is_real = scheme == "ckks"
     number = '<real, "-1", "1">' if is_real else f'<mod, "0", "{PLAIN_MODULUS - 1}">'
     port = f"!circuit.array<{count} x !circuit.number{number}>"
@@ -110,7 +113,7 @@ def product_schedule(scheme: str, sizes: Sizes, count: int) -> str:
         f'module attributes {{circuit.inputs = [#circuit.port<"x" : {port}>,'
         f' #circuit.port<"y" : {port}>],\n'
         f'    circuit.outputs = [#circuit.port<"z" : {port}{precision}>],\n'
-        f"    fhe.parameters = {parameters(scheme, sizes)}}} {{\n"
+        f"    fhe.stored, fhe.parameters = {parameters(scheme, sizes)}}} {{\n"
         f"  func.func @main({arguments}) -> ({results}) {{\n{body}"
         f"    return {', '.join(f'%z{i}' for i in range(count))} : {results}\n  }}\n}}\n"
     )

@@ -1,6 +1,7 @@
 #include "tools/ringsmith/Compilation.h"
 
 #include "codegen/Describe.h"
+#include "codegen/DescribeResults.h"
 #include "codegen/MachineCode.h"
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
@@ -14,7 +15,6 @@
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Netlists.h"
 #include "passes/Registration.h"
-#include "runtime/params/Security.h"
 #include "runtime/support/Error.h"
 
 #include "mlir/Pass/PassManager.h"
@@ -29,16 +29,6 @@ namespace {
 void require(LogicalResult result) {
   if (failed(result))
     throw CircuitRefused();
-}
-
-/// The noise check cannot know that its primes were chosen for fewer rows.
-void blameNoiseOnBatch(MLIRContext &context, uint64_t scheduledRows) {
-  context.getDiagEngine().registerHandler([scheduledRows](Diagnostic &diagnostic) {
-    if (StringRef(diagnostic.str()).contains("bits of noise"))
-      diagnostic.attachNote() << "the likely cause is --batch: this schedule was made for "
-                              << scheduledRows << " rows, so compile the circuit again for more";
-    return failure(); // The next handler prints it.
-  });
 }
 
 void addFlattening(OpPassManager &manager, const PipelineOptions & /*options*/) {
@@ -99,8 +89,6 @@ void Compilation::adoptSchedule() {
   if (gates)
     return (*module)->setAttr(fhe::kGatesAttrName,
                               fhe::GatesAttr::get(&context, scheme, ring, rows));
-  if (rows > parameters.getBatch())
-    blameNoiseOnBatch(context, parameters.getBatch());
   fhe::setParameters(*module, fhe::toParameters(parameters), rows);
 }
 
@@ -111,10 +99,7 @@ void Compilation::checkStoredParameters() {
     throw Error(Status::BadInput, options.parametersFrom + ": its parameters are for " +
                                       (holdsNumbers ? "numbers, and this circuit has bits"
                                                     : "bits, and this circuit has numbers"));
-  const unsigned bits =
-      stored.gates ? stored.gates->securityBits()
-                   : securityBits(stored.parameters.ring.dimension(), stored.parameters.log2QP());
-  if (bits < options.pipeline.securityBits && !options.pipeline.insecure)
+  if (stored.securityBits() < options.pipeline.securityBits && !options.pipeline.insecure)
     throw Error(Status::BadInput, options.parametersFrom + ": its parameters do not have " +
                                       std::to_string(options.pipeline.securityBits) +
                                       "-bit security; --insecure accepts that, for tests");
@@ -205,12 +190,17 @@ void Compilation::advanceTo(Stage stage) {
     if (next == constrained && options.spareDepth != 0)
       fhe::setSpareDepth(*module, options.spareDepth);
     runPasses(passesFor(next));
-    if (next == Stage::Fhe)
+    if (next == Stage::Fhe) {
       require(describeSchedule(*module, description));
-    else if (next == Stage::Exec)
+      FailureOr<std::vector<std::string>> found = describeResults(*module, description);
+      require(found);
+      lackedProtection = std::move(*found);
+      description.sanitization.isFrugal = options.pipeline.memoryLimit != 0;
+    } else if (next == Stage::Exec) {
       describeLayout(*module, description);
-    else if (next == Stage::Ptx)
+    } else if (next == Stage::Ptx) {
       ptx = extractPtx(*module);
+    }
   }
 }
 

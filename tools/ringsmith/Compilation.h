@@ -29,6 +29,8 @@ public:
   /// Stages come in order: none can be asked for after a later one.
   std::string textAt(Stage stage);
   const Manifest &manifest();
+  /// What stored parameters have no room for, after the stage `fhe`.
+  [[nodiscard]] const std::vector<std::string> &lacks() const { return lackedProtection; }
   /// The page of `ringsmith explain`.
   std::string explain();
 
@@ -49,6 +51,7 @@ private:
   bool isScheduled = false; ///< Whether the file was already at the stage `fhe`.
   Stage next = Stage::Circuit;
   Manifest description;
+  std::vector<std::string> lackedProtection;
   std::vector<std::string> ptx;
 };
 

@@ -30,7 +30,8 @@ const std::map<std::string, Optimization> kOptimizations = {
     {"fusion", Optimization::Fusion},
     {"batching", Optimization::Batching},
     {"packing", Optimization::Packing},
-    {"folded-gates", Optimization::FoldedGates}};
+    {"folded-gates", Optimization::FoldedGates},
+    {"flooding", Optimization::Flooding}};
 
 /// CLI11 would read 010 as octal, and -1 as the largest number.
 std::string requireDecimal(const std::string &text) {
@@ -170,7 +171,7 @@ void addCompileOptions(CLI::App &command, Options &options) {
           [&pipeline](const std::string &size) { pipeline.memoryLimit = parseSize(size); },
           "The most device memory to use, such as 8GB")
       ->type_name("SIZE");
-  command.add_option("--disable", "Turn one optimization off, to measure it")
+  command.add_option("--disable", "Turn one optimization, or flooding, off to measure it")
       ->take_all()
       ->check(CLI::IsMember(kOptimizations))
       ->each([&pipeline](const std::string &name) {
@@ -188,6 +189,27 @@ void addRowOptions(CLI::App &command, Options &options) {
       ->check(requireName);
   command.add_flag("--bits", options.bits, "Rows are lines of 0 and 1, in the order of the wires");
   addDecimalOption(command, options.decimal);
+}
+
+void addMigrateCommand(CLI::App &app, Options &options) {
+  CLI::App *migrate = app.add_subcommand("migrate", "Bring a key of format version 1 up to date");
+  migrate->preparse_callback([&options](size_t) { options.command = Options::Command::Migrate; });
+  migrate->add_option("--key", options.oldKey, "An evaluation key or a secret key")
+      ->type_name("FILE")
+      ->required();
+  migrate->add_option("--output", options.newKey, "The new key; the old one stays as it is")
+      ->type_name("FILE")
+      ->check(requireName)
+      ->required();
+  CLI::App *addition = migrate->add_option_group("What the key lacks")->require_option(1);
+  addition->add_option("--public-key", options.publicKey, "For an evaluation key: its public key")
+      ->type_name("FILE")
+      ->check(requireName);
+  addition
+      ->add_option("--security", options.pipeline.securityBits,
+                   "For a secret key: the bits of security that it was meant to have")
+      ->check(requireDecimal)
+      ->check(CLI::IsMember({128, 192, 256}));
 }
 
 void renamePorts(Header &stored, const Options &options) {
@@ -218,6 +240,8 @@ void adoptChoices(Options &options) {
   pipeline.scheme = scheme;
   pipeline.ring = ring;
   pipeline.wordBits = stored.parameters.wordBits;
+  // New keys of the same secret must be as strong as those that it was made for.
+  pipeline.securityBits = std::max(pipeline.securityBits, stored.promisedBits.value_or(0));
 }
 
 void checkCombination(const Options &options) {
@@ -299,6 +323,8 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
                                  "Write a page on what the compiler chose, and why");
   addCompileOptions(*explain, options);
   explain->get_option("-o")->description("The HTML page")->type_name("FILE")->required();
+
+  addMigrateCommand(app, options);
 
   try {
     app.parse(argc, argv);

@@ -13,7 +13,7 @@
 namespace ringsmith {
 
 struct Options {
-  enum class Command : uint8_t { Compile, Simulate, Run, Explain };
+  enum class Command : uint8_t { Compile, Simulate, Run, Explain, Migrate };
 
   Command command = Command::Compile;
   std::string circuit;
@@ -45,6 +45,10 @@ struct Options {
   DecimalMark decimal = DecimalMark::Unstated;
   bool bits = false;
   bool traceNoise = false;
+
+  std::string oldKey;
+  std::string publicKey; ///< Empty if `oldKey` is a secret key.
+  std::string newKey;
 };
 
 /// The options, or the exit status once help or a usage error has been printed. Throws Error

@@ -1,5 +1,6 @@
-// The driver: compile, simulate, run and explain.
+// The driver: compile, simulate, run, explain and migrate.
 #include "codegen/Link.h"
+#include "runtime/files/Migration.h"
 #include "runtime/io/AtomicFile.h"
 #include "runtime/io/Simulate.h"
 #include "runtime/support/Failure.h"
@@ -49,6 +50,17 @@ void noteNewKeys(const Options &options, const Manifest &manifest) {
                     "secret, with `keygen --from secret.key`\n";
 }
 
+void noteLacks(const Options &options, llvm::ArrayRef<std::string> lacks) {
+  if (lacks.empty())
+    return;
+  llvm::errs() << "note: "
+               << (options.stored ? "the parameters of " + options.parametersFrom
+                                  : "this schedule's parameters")
+               << " have no room for:\n";
+  for (const std::string &lack : lacks)
+    llvm::errs() << "  - " << lack << "\n";
+}
+
 /// Returns the program, the page or the stage to emit.
 std::string compile(const Options &options, Compilation &compilation, Outputs &outputs) {
   std::string product;
@@ -74,6 +86,7 @@ std::string compile(const Options &options, Compilation &compilation, Outputs &o
     printSummary(compilation.manifest());
   if (!options.emit && options.stored)
     noteNewKeys(options, compilation.manifest());
+  noteLacks(options, compilation.lacks());
   return product;
 }
 
@@ -104,7 +117,19 @@ void simulateAsWritten(const Manifest &circuit, const Options &options) {
     llvm::errs() << simulate(simulation, circuit.referenceFormula, circuit.maxRows);
 }
 
+void migrate(const Options &options) {
+  RecordReader key(options.oldKey);
+  if (options.publicKey.empty())
+    return recordStrength(key, options.pipeline.securityBits, options.newKey);
+  RecordReader publicKey(options.publicKey);
+  mergePublicKey(key, publicKey, options.newKey);
+}
+
 int execute(const Options &options) {
+  if (options.command == Options::Command::Migrate) {
+    migrate(options);
+    return 0;
+  }
   std::string program;
   std::optional<Outputs> outputs;
   { // The compiler's memory is free again before the program runs.

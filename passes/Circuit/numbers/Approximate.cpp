@@ -24,8 +24,6 @@
 namespace ringsmith::numbers {
 namespace {
 
-using enum Formula::Function;
-
 constexpr unsigned kMaxRelaxations = 24;
 constexpr unsigned kMaxRetreats = 4;
 constexpr unsigned kMarginDigits = 12;

@@ -10,8 +10,6 @@
 namespace ringsmith::numbers {
 namespace {
 
-using enum Formula::Function;
-
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 /// Covers the error of the C library, which is a few units in the last place.
 constexpr double kLibraryError = 1e-15;
@@ -82,7 +80,7 @@ std::string nameOf(Formula::Function function) {
 
 Interval boundFunction(const TracedFormula &formula, NodeId at, const Interval &domain) {
   const Formula::Function function = formula.nodes[at].function;
-  if (!isSmooth(function))
+  if (function > Sqrt) // The smooth ones come first.
     return boundUnsmooth(formula, at, domain);
   if (function == Reciprocal && domain.low == 0 && domain.high == 0)
     formula.fail(at, "division by zero");

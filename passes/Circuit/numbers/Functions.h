@@ -5,13 +5,14 @@
 
 namespace ringsmith::numbers {
 
+using enum Formula::Function;
+
 /// As the language writes it.
 std::string nameOf(Formula::Function function);
 
 inline bool isFunction(const Node &node, Formula::Function function) {
   return node.kind == Kind::Function && node.function == function;
 }
-inline bool isSmooth(Formula::Function function) { return function <= Formula::Function::Sqrt; }
 
 /// Bounds on the values of the function node `at`, of one operand, for arguments in `domain`. Fails
 /// if it is not defined on all of them.

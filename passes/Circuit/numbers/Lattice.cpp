@@ -1,5 +1,7 @@
 #include "passes/Circuit/numbers/Lattice.h"
 
+#include "passes/Circuit/numbers/Functions.h"
+
 #include "runtime/netlist/Evaluate.h"
 
 #include <algorithm>
@@ -9,7 +11,6 @@
 namespace ringsmith::numbers {
 namespace {
 
-using enum Formula::Function;
 using Fraction = std::optional<Number>;
 
 Fraction findSumFraction(const Node &node, std::span<const Fraction> fractions) {

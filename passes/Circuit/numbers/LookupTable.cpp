@@ -33,8 +33,8 @@ struct Sine {
   }
 
   static const Sine &of(const TorusSet &set) {
-    thread_local std::map<uint32_t, Sine> known;
-    return known.try_emplace(set.degree, set).first->second;
+    thread_local std::map<std::pair<uint32_t, double>, Sine> known;
+    return known.try_emplace({set.degree, set.lookupDeviations}, set).first->second;
   }
 
   uint32_t reach;

@@ -12,8 +12,6 @@
 namespace ringsmith::numbers {
 namespace {
 
-using enum Formula::Function;
-
 constexpr unsigned kSlopeDigits = 4;
 constexpr unsigned kRangeDigits = 9;
 

@@ -10,15 +10,15 @@ namespace ringsmith::numbers {
 namespace {
 
 /// The bounds of reals are exact while they are short, and are then rounded outwards.
-constexpr size_t kMaxExactBits = 48;
-constexpr unsigned kRoundedDigits = 17;
+constexpr size_t kMaxExactEndBits = 48;
+constexpr unsigned kRoundedEndDigits = 17;
 
 Number shorten(const Number &bound, Rounding outwards) {
-  if (countBits(bound) <= kMaxExactBits)
+  if (countBits(bound) <= kMaxExactEndBits)
     return bound;
   static const Number tiny = parseDecimal("1e-300").value();
   if (abs(bound) >= tiny)
-    return roundToDigits(bound, kRoundedDigits, outwards);
+    return roundToDigits(bound, kRoundedEndDigits, outwards);
   return (bound > 0) == (outwards == Rounding::Up) ? Number(sgn(bound) * tiny) : Number(0);
 }
 

@@ -11,7 +11,6 @@
 namespace ringsmith::numbers {
 namespace {
 
-using enum Formula::Function;
 using Piece = Samples::Piece;
 
 constexpr size_t kPieces = 8192;

@@ -10,10 +10,10 @@ namespace ringsmith::numbers {
 namespace {
 
 constexpr NodeId kNone = UINT32_MAX;
-constexpr size_t kMaxDegree = 4096;
+constexpr size_t kMaxCollapsedDegree = 4096;
 /// Past this many nodes under one variable, intervals have to do.
 constexpr size_t kMaxNodes = 1 << 14;
-constexpr double kRounding = std::numeric_limits<double>::epsilon();
+constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 
 /// The nearest node on every path from both to the inputs.
 NodeId meet(const std::vector<NodeId> &variables, NodeId lhs, NodeId rhs) {
@@ -91,7 +91,7 @@ private:
       const size_t degree = steps[step.operands.back()].degree;
       step.degree = step.isProduct ? step.degree + degree : std::max(step.degree, degree);
     }
-    if (step.degree > kMaxDegree)
+    if (step.degree > kMaxCollapsedDegree)
       return;
     for (const Number &coefficient : node.coefficients)
       step.coefficients.push_back(toDouble(coefficient));
@@ -110,14 +110,14 @@ private:
   }
 
   [[nodiscard]] double boundRounding(const Step &step) const {
-    double error = 2 * kRounding * step.extremes.magnitude();
+    double error = 2 * kEpsilon * step.extremes.magnitude();
     if (step.isProduct) {
       const Step &lhs = steps[step.operands[0]];
       const Step &rhs = steps[step.operands[1]];
       return error + lhs.error * (rhs.extremes.magnitude() + rhs.error) +
              rhs.error * lhs.extremes.magnitude();
     }
-    const double relative = kRounding * static_cast<double>(step.operands.size() + 1);
+    const double relative = kEpsilon * static_cast<double>(step.operands.size() + 1);
     for (size_t term = 0; term < step.operands.size(); ++term) {
       const Step &operand = steps[step.operands[term]];
       error += std::abs(step.coefficients[term]) *

@@ -9,15 +9,15 @@ namespace ringsmith {
 namespace {
 
 // Fitted to `bench --profile` on an H100.
-constexpr double kTransformCost = 0.55;
-constexpr double kMoveCost = 0.11; // Reading or writing one limb in coefficient form.
-constexpr KeySwitchRates kKeySwitch{.transform = kTransformCost,
-                                    .inverse = kTransformCost + 2 * kMoveCost,
-                                    .keyProduct = 0.25,
-                                    .move = kMoveCost,
-                                    .conversion = 0.002};
+constexpr double kOddRingTransformCost = 0.55;
+constexpr double kOddRingMoveCost = 0.11; // Reading or writing one limb in coefficient form.
+constexpr KeySwitchRates kOddRingKeySwitch{.transform = kOddRingTransformCost,
+                                           .inverse = kOddRingTransformCost + 2 * kOddRingMoveCost,
+                                           .keyProduct = 0.25,
+                                           .move = kOddRingMoveCost,
+                                           .conversion = 0.002};
 
-class Bgv final : public Scheme {
+class BgvOnBits final : public Scheme {
 public:
   [[nodiscard]] NoiseScale noiseScale(const Ring &ring, double tail) const override {
     // A coordinate sums all m coefficients, so its variance is m times theirs.
@@ -37,22 +37,25 @@ public:
         // What is decoded is at most twice the greatest coordinate for each prime factor of m, and
         // has a sign.
         .decryptionFactor = std::exp2(ring.primeFactors().size() + 1 + kSpareBits),
+        .freshCoefficient = 3 * tail * error,
+        .roundingCoefficient = 1.5 * tail * std::sqrt((m + 1) / 3),
     };
   }
 
   [[nodiscard]] Costs costs() const override {
-    return {.transform = kTransformCost, .move = kMoveCost, .transfer = 5, .launch = 3};
+    return {
+        .transform = kOddRingTransformCost, .move = kOddRingMoveCost, .transfer = 5, .launch = 3};
   }
 
   [[nodiscard]] double keySwitchCost(Basis basis, uint32_t digitLimbs) const override {
-    return kKeySwitch.total(basis, digitLimbs);
+    return kOddRingKeySwitch.total(basis, digitLimbs);
   }
 };
 
 } // namespace
 
 const Scheme &defaultScheme() {
-  static const Bgv bgv;
+  static const BgvOnBits bgv;
   return bgv;
 }
 

@@ -31,9 +31,9 @@ std::vector<Prime> takeLevel(double bits, double shavedBits, PrimePool &pool) {
 class ChainBuilder {
 public:
   ChainBuilder(const NumberGraph &program, std::span<const uint32_t> levels,
-               NumberAnalysis &analysis, Real significand)
+               NumberAnalysis &analysis, Real significand, Protection protection, PrimePool &pool)
       : program(program), graph(program.graph), levels(levels), analysis(analysis),
-        scheme(*analysis.scheme), significand(significand),
+        scheme(*analysis.scheme), significand(significand), protection(protection), pool(pool),
         nodesAtLevel(levels.empty() ? 1 : std::ranges::max(levels) + 1),
         above(nodesAtLevel.size(), 1) {
     for (NodeId node = 0; node < graph.size(); ++node)
@@ -42,17 +42,18 @@ public:
     chain.factors.resize(graph.size());
   }
 
-  std::optional<Chain> run(Thrift thrift, double limitBits, PrimePool &pool) && {
+  std::optional<Chain> run(Thrift thrift) && {
     std::vector<std::vector<Prime>> primes(nodesAtLevel.size());
     if (program.lookupRing != 0 && !pool.isFixed())
       primes[0] = pool.take(lookup::kLeastPrimeBits + 1);
+    size_t taken = 0;
     for (size_t level = nodesAtLevel.size(); level-- > 0;) {
       if (level + 1 < nodesAtLevel.size()) {
         const double bits = excessBits(level);
-        if (!(bits <= thrift.skippedBits) || handsOver(level)) {
-          primes[level + 1] = takeLevel(bits, handsOver(level) ? 0 : thrift.shavedBits, pool);
-          limitBits -= log2Product(primes[level + 1]);
-          if (primes[level + 1].empty() || limitBits < 0)
+        if (!(bits <= thrift.skippedBits) && (level != 0 || !thrift.skipsLast)) {
+          primes[level + 1] = takeLevel(coarse(bits), thrift.shavedBits, pool);
+          taken += primes[level + 1].size();
+          if (primes[level + 1].empty() || taken >= Parameters::kMaxLimbs)
             return std::nullopt;
         }
         above[level] = above[level + 1] * product(primes[level + 1]);
@@ -60,57 +61,72 @@ public:
       for (const NodeId node : nodesAtLevel[level])
         visit(node);
     }
-    Real modulus = judgeOutputs();
-    std::vector<Prime> spare;
-    if (!takeSpareLevels(pool, spare, modulus))
+    if (!takeOutputPrimes(primes[0]))
       return std::nullopt;
-    const std::vector<Prime> last = pool.takeLowest(static_cast<double>(std::log2(modulus)) +
-                                                    kMarginBits - log2Product(primes[0]));
-    primes[0].insert(primes[0].end(), last.begin(), last.end());
-    primes[0].insert(primes[0].end(), spare.begin(), spare.end());
     for (const std::vector<Prime> &step : primes) {
       chain.primes.insert(chain.primes.end(), step.begin(), step.end());
       chain.limbsAtLevel.push_back(chain.primes.size());
     }
-    if (last.empty() || log2Product(primes[0]) > limitBits ||
-        chain.primes.size() >= Parameters::kMaxLimbs)
+    if (chain.primes.size() >= Parameters::kMaxLimbs)
       return std::nullopt;
     return std::move(chain);
   }
 
 private:
-  /// Whether its values go to another program, which takes them for fresh ones.
-  [[nodiscard]] bool handsOver(size_t level) const {
-    return level == 0 && program.reuse.spareDepth != 0;
+  /// Primes are public, and one that fitted its noise closely would show the circuit's constants.
+  [[nodiscard]] double coarse(Real bits) const {
+    return static_cast<double>(protection.hidesConstants && !pool.isFixed() ? std::ceil(bits)
+                                                                            : bits);
   }
 
-  /// A fresh ciphertext is noisier than a switched one, so it needs more bits to be as precise.
-  [[nodiscard]] Real significandAt(size_t level) const {
+  /// Completes the lowest level: the primes that decrypt, then any spare levels, then those that
+  /// sanitizing divides a result by before it is handed over.
+  bool takeOutputPrimes(std::vector<Prime> &lowest) {
+    const bool handsOver = program.reuse.spareDepth != 0;
+    std::vector<Estimate> values;
+    values.reserve(graph.outputs.size());
+    for (const NodeId output : graph.outputs)
+      values.push_back(at(output, 0));
+    OutputNeeds needs = analysis.modelOutputs(std::move(values))->needs(protection, handsOver);
+    chain.errorRatio = needs.errorRatio;
+    chain.worstOutput = needs.worstOutput;
+    std::vector<Prime> divided;
+    std::vector<Prime> spare;
+    if (handsOver) {
+      divided = pool.take(coarse(std::log2(needs.divisor) + kMarginBits));
+      if (divided.empty() || !takeSpareLevels(spare, needs))
+        return false;
+    }
+    const std::vector<Prime> last =
+        pool.takeLowest(coarse(std::log2(needs.modulus) + kMarginBits) - log2Product(lowest));
+    for (const std::vector<Prime> &part : {last, spare, divided})
+      lowest.insert(lowest.end(), part.begin(), part.end());
+    chain.keptLimbs = handsOver ? lowest.size() - divided.size() : 0;
+    return !last.empty();
+  }
+
+  /// Also raises the modulus to what the last of their products needs. A later program takes its
+  /// inputs for fresh ones, which need more bits than switched ones to be as precise.
+  bool takeSpareLevels(std::vector<Prime> &spare, OutputNeeds &needs) {
     const NoiseScale &scale = analysis.scale;
-    return significand +
-           (handsOver(level) ? std::log2(scale.freshBound / scale.roundingBound()) : 0);
-  }
-
-  /// Also raises `modulus` to what the last of their products needs.
-  bool takeSpareLevels(PrimePool &pool, std::vector<Prime> &spare, Real &modulus) {
-    const Estimate operand{.noise =
-                               kSpareTerms * scheme.noiseStep() * analysis.scale.roundingBound(),
-                           .bound = 1,
-                           .factor = scheme.settleFactor(1, 1, significandAt(0))};
+    const Estimate operand{
+        .noise = kSpareTerms * scheme.noiseStep() * scale.roundingBound(),
+        .bound = 1,
+        .factor = scheme.settleFactor(
+            1, 1, significand + std::log2(scale.freshBound / scale.roundingBound()))};
     Estimate sum = scheme.multiply(operand, operand);
     const Real keyNoise =
         kKeyNoiseShare * sum.noise / (kSpareTerms * kSpareTerms * scheme.noiseStep());
     sum.noise = kSpareTerms * (sum.noise + scheme.finishingNoise());
     sum.bound = kSpareTerms;
     for (uint32_t level = 0; level < program.reuse.spareDepth; ++level) {
-      const std::vector<Prime> more =
-          pool.take(static_cast<double>(scheme.excessBits(sum, significand)));
+      const std::vector<Prime> more = pool.take(coarse(scheme.excessBits(sum, significand)));
       if (more.empty())
         return false;
       spare.insert(spare.begin(), more.begin(), more.end());
-      modulus = std::max(modulus, scheme.leastModulus(sum));
-      chain.relinearizationNoise = std::min(chain.relinearizationNoise, keyNoise);
     }
+    needs.modulus = std::max(needs.modulus, scheme.leastModulus(sum) * needs.laterRoom);
+    chain.relinearizationNoise = std::min(chain.relinearizationNoise, keyNoise);
     return true;
   }
 
@@ -126,12 +142,10 @@ private:
     Real most = 0;
     for (const NodeId node : nodesAtLevel[level])
       if (graph.kind(node) == Kind::ModSwitch) {
-        const Real bits =
-            scheme.excessBits(at(graph.operands(node)[0], level + 1), significandAt(level));
+        const Real bits = scheme.excessBits(at(graph.operands(node)[0], level + 1), significand);
         most = std::isnan(bits) ? INFINITY : std::max(most, bits);
       }
-    // Under BGV, a weight of up to T first makes the factor 1.
-    return static_cast<double>(most + (handsOver(level) ? std::log2(scheme.noiseStep()) : 0));
+    return static_cast<double>(most);
   }
 
   [[nodiscard]] Number chooseFactor(NodeId node, const NumberAnalysis::Step &step) const {
@@ -142,10 +156,8 @@ private:
     if (graph.kind(node) == Kind::Repack)
       return analysis.repackScales.factor();
     if (const std::vector<double> &scales = program.reuse.inputScales;
-        node < scales.size() && scales[node] != 0)
+        pool.isFixed() && node < scales.size() && scales[node] != 0)
       return scales[node];
-    if (step.divisor != 1 && handsOver(levels[node]) && scheme.noiseStep() != 1)
-      return 1;
     if (operands.empty())
       return scheme.sourceFactor({.bound = bound, .isPlaintext = graph.kind(node) != Kind::Input},
                                  significand);
@@ -154,7 +166,7 @@ private:
                                  kNoSignificand);
     if (step.divisor != 1)
       return scheme.settleFactor(scheme.divide(operands[0].factor, step.divisor), bound,
-                                 significandAt(levels[node]));
+                                 significand);
     return operands[0].factor;
   }
 
@@ -179,28 +191,14 @@ private:
     chain.wideSize = std::max(chain.wideSize, analysis[node].wideSize);
   }
 
-  /// Returns the least modulus at which all of them decrypt.
-  Real judgeOutputs() {
-    Real modulus = 1;
-    for (size_t i = 0; i < graph.outputs.size(); ++i) {
-      const Estimate value = at(graph.outputs[i], 0);
-      const Real least = analysis.leastModulus(value, i);
-      modulus = std::isnan(least) ? INFINITY : std::max(modulus, least);
-      if (const Real ratio = scheme.error(value) / allowedError(program, i);
-          ratio > chain.errorRatio) {
-        chain.errorRatio = ratio;
-        chain.worstOutput = i;
-      }
-    }
-    return modulus;
-  }
-
   const NumberGraph &program;
   const Dataflow &graph;
   std::span<const uint32_t> levels;
   NumberAnalysis &analysis;
   const NumberScheme &scheme;
   Real significand;
+  Protection protection;
+  PrimePool &pool;
   std::vector<std::vector<NodeId>> nodesAtLevel;
   std::vector<Integer> above; ///< The product of the primes that each level lacks.
   Chain chain;
@@ -225,8 +223,8 @@ std::vector<uint32_t> numberLevels(const Dataflow &graph, bool widensProducts) {
 
 std::optional<Chain> buildChain(const NumberGraph &program, std::span<const uint32_t> levels,
                                 NumberAnalysis &analysis, Real significand, Thrift thrift,
-                                double limitBits, PrimePool &pool) {
-  return ChainBuilder(program, levels, analysis, significand).run(thrift, limitBits, pool);
+                                Protection protection, PrimePool &pool) {
+  return ChainBuilder(program, levels, analysis, significand, protection, pool).run(thrift);
 }
 
 } // namespace ringsmith

@@ -11,14 +11,16 @@ namespace ringsmith {
 /// How far a level may fall short of the bits that it should take off. What it leaves makes the
 /// next level larger, but every limb saved is time saved.
 struct Thrift {
-  double skippedBits; ///< A level that needs no more has no prime, and switches nothing.
-  double shavedBits;  ///< A level does without a last prime that would take off no more.
+  double skippedBits;     ///< A level that needs no more has no prime, and switches nothing.
+  double shavedBits;      ///< A level does without a last prime that would take off no more.
+  bool skipsLast = false; ///< Whether the last switch is left to the outputs' sanitizing.
 };
 
 struct Chain {
   Real significand = 0;
   std::vector<Prime> primes;
   std::vector<uint32_t> limbsAtLevel;
+  uint32_t keptLimbs = 0;      ///< As in `OutputModuli`.
   std::vector<Number> factors; ///< For each node.
   /// What each key switch may add, in noise steps.
   Real relinearizationNoise = INFINITY;
@@ -32,9 +34,9 @@ struct Chain {
 /// The level of each node. If products are widened, a sum of them stays at one level.
 std::vector<uint32_t> numberLevels(const Dataflow &graph, bool widensProducts);
 
-/// Takes the primes from `pool`. Fails if they would have more than `limitBits`.
+/// Takes the primes from `pool`. Fails if there are too few, or a chain would have too many.
 std::optional<Chain> buildChain(const NumberGraph &program, std::span<const uint32_t> levels,
                                 NumberAnalysis &analysis, Real significand, Thrift thrift,
-                                double limitBits, PrimePool &pool);
+                                Protection protection, PrimePool &pool);
 
 } // namespace ringsmith

@@ -7,12 +7,8 @@
 namespace ringsmith {
 namespace {
 
-/// The relative errors of this analysis for one term, and of an FFT in doubles.
+/// The relative error of this analysis for one term.
 constexpr Real kArithmeticError = 0x1p-50;
-constexpr Real kTransformError = 0x1p-48;
-/// The scales that the runtime takes.
-constexpr Real kLeastScale = 0x1p-200;
-constexpr Real kGreatestScale = 0x1p900;
 
 /// Out of range it is 1, at which the precision is missed.
 Number toScale(Real scale) {
@@ -89,9 +85,6 @@ public:
   }
   [[nodiscard]] Real leastModulus(const Estimate &value) const override {
     return size(value) * scale.decryptionFactor;
-  }
-  [[nodiscard]] Real error(const Estimate &value) const override {
-    return value.noise / toReal(value.factor) + value.bound * kTransformError;
   }
 
   /// The relative error is that of a value after a modulus switch.

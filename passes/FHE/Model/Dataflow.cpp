@@ -75,6 +75,13 @@ std::vector<uint32_t> switchLevels(const Dataflow &graph) {
   return heights(graph, Kind::ModSwitch);
 }
 
+bool endsInSums(const Dataflow &graph, std::span<const uint32_t> levels) {
+  for (NodeId node = 0; node < graph.size(); ++node)
+    if (levels[node] == 0 && (graph.kind(node) == Kind::Mul || graph.movesSlots(node)))
+      return false;
+  return graph.lookups.empty();
+}
+
 std::vector<bool> findTransformCut(const Dataflow &graph, const std::vector<bool> &needed) {
   VertexCut cut(graph.size());
   for (NodeId node = 0; node < graph.size(); ++node) {

@@ -80,6 +80,10 @@ std::vector<uint32_t> productStages(const Dataflow &graph);
 /// The most modulus switches on a path from each node to an output, the node excluded.
 std::vector<uint32_t> switchLevels(const Dataflow &graph);
 
+/// Whether only sums follow the last modulus switches. Sanitizing the outputs then does their work,
+/// and they need no primes.
+bool endsInSums(const Dataflow &graph, std::span<const uint32_t> levels);
+
 /// The fewest nodes to take to NTT form so that sums of them give every node that is `needed` in
 /// that form. Of equally few, those nearest the uses, whose sums add the least noise.
 std::vector<bool> findTransformCut(const Dataflow &graph, const std::vector<bool> &needed);

@@ -6,14 +6,12 @@
 
 namespace ringsmith {
 
-using Kind = Formula::Kind;
-
 std::vector<uint32_t> productDepths(const Formula &formula) {
   std::vector<uint32_t> depths(formula.nodes.size());
   for (Formula::NodeId node = 0; node < formula.nodes.size(); ++node) {
     for (const Formula::NodeId operand : formula.nodes[node].operands)
       depths[node] = std::max(depths[node], depths[operand]);
-    depths[node] += formula.nodes[node].kind == Kind::Product ? 1 : 0;
+    depths[node] += formula.nodes[node].kind == Formula::Kind::Product ? 1 : 0;
   }
   return depths;
 }
@@ -22,7 +20,7 @@ std::optional<Formula::NodeId> findSecretFunction(const Formula &formula,
                                                   std::span<const Port> inputs) {
   const LaneBuilder builder(formula, inputs);
   for (Formula::NodeId node = 0; node < formula.nodes.size(); ++node)
-    if (formula.nodes[node].kind == Kind::Function && !builder.isPublic(node) &&
+    if (formula.nodes[node].kind == Formula::Kind::Function && !builder.isPublic(node) &&
         formula.nodes[node].function != Formula::Function::Lookup)
       return node;
   return std::nullopt;
@@ -91,7 +89,7 @@ LaneBuilder::NodeId LaneBuilder::addToClear(const Affine &sum, NodeId origin) {
   if (sum.terms.size() == 1 && sum.terms.begin()->second == 1 && sum.constant == 0)
     return inClear[sum.terms.begin()->first];
   Formula::Node node;
-  node.kind = Kind::Sum;
+  node.kind = Formula::Kind::Sum;
   node.constant = sum.constant;
   Interval range{sum.constant, sum.constant};
   for (const auto &[operand, coefficient] : sum.terms) {

@@ -7,7 +7,7 @@
 namespace ringsmith {
 namespace {
 
-constexpr uint32_t kNone = UINT32_MAX;
+constexpr uint32_t kNoVertex = UINT32_MAX;
 constexpr int32_t kUnlimited = INT32_MAX / 2;
 
 uint32_t entryOf(uint32_t vertex) { return 2 * vertex; }
@@ -16,7 +16,7 @@ uint32_t exitOf(uint32_t vertex) { return 2 * vertex + 1; }
 } // namespace
 
 VertexCut::VertexCut(uint32_t vertices)
-    : vertices(vertices), source(2 * vertices), sink(source + 1), firstArc(sink + 1, kNone) {
+    : vertices(vertices), source(2 * vertices), sink(source + 1), firstArc(sink + 1, kNoVertex) {
   for (uint32_t vertex = 0; vertex < vertices; ++vertex)
     addArc(entryOf(vertex), exitOf(vertex), kVertexCost);
 }
@@ -41,12 +41,12 @@ void VertexCut::preferCutBefore(uint32_t vertex, int32_t cost) {
 }
 
 std::vector<uint32_t> VertexCut::distancesFrom(uint32_t start, bool backwards) const {
-  std::vector<uint32_t> distance(firstArc.size(), kNone);
+  std::vector<uint32_t> distance(firstArc.size(), kNoVertex);
   std::vector<uint32_t> queue{start};
   distance[start] = 0;
   for (size_t head = 0; head < queue.size(); ++head)
-    for (uint32_t a = firstArc[queue[head]]; a != kNone; a = arcs[a].next)
-      if (arcs[backwards ? a ^ 1 : a].room > 0 && distance[arcs[a].to] == kNone) {
+    for (uint32_t a = firstArc[queue[head]]; a != kNoVertex; a = arcs[a].next)
+      if (arcs[backwards ? a ^ 1 : a].room > 0 && distance[arcs[a].to] == kNoVertex) {
         distance[arcs[a].to] = distance[queue[head]] + 1;
         if (arcs[a].to != sink)
           queue.push_back(arcs[a].to);
@@ -74,12 +74,12 @@ void VertexCut::pushBlockingFlow(const std::vector<uint32_t> &distance) {
     }
     uint32_t &a = untried[at];
     auto leadsOn = [&](const Arc &arc) {
-      return arc.room > 0 &&
-             (arc.to == sink || (distance[arc.to] == distance[at] + 1 && untried[arc.to] != kNone));
+      return arc.room > 0 && (arc.to == sink || (distance[arc.to] == distance[at] + 1 &&
+                                                 untried[arc.to] != kNoVertex));
     };
-    while (a != kNone && !leadsOn(arcs[a]))
+    while (a != kNoVertex && !leadsOn(arcs[a]))
       a = arcs[a].next;
-    if (a != kNone)
+    if (a != kNoVertex)
       path.push_back(a);
     else if (path.empty())
       return;
@@ -90,12 +90,12 @@ void VertexCut::pushBlockingFlow(const std::vector<uint32_t> &distance) {
 
 std::vector<bool> VertexCut::solve(Nearest side) && {
   std::vector<uint32_t> distance;
-  while ((distance = distancesFrom(source, false))[sink] != kNone)
+  while ((distance = distancesFrom(source, false))[sink] != kNoVertex)
     pushBlockingFlow(distance);
   if (side == Nearest::Sinks)
     distance = distancesFrom(sink, true);
   auto isBeforeCut = [&](uint32_t node) {
-    return (distance[node] != kNone) == (side == Nearest::Sources);
+    return (distance[node] != kNoVertex) == (side == Nearest::Sources);
   };
   std::vector<bool> cut(vertices);
   for (uint32_t vertex = 0; vertex < vertices; ++vertex)

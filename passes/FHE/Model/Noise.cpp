@@ -25,7 +25,7 @@ uint64_t scramble(uint64_t x) {
 
 } // namespace
 
-double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t batchRows) {
+double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t rows) {
   // A fresh ciphertext rests on three Gaussians and any other value on one, except that a key
   // switch rests on two for each digit. Coordinates come in conjugate pairs.
   double gaussians = 1;
@@ -37,8 +37,12 @@ double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t batchRows
       gaussians += kKeySwitch * 128;
     else if (node.kind != Kind::Drop)
       gaussians += node.kind == Kind::Relinearize || node.kind == Kind::Rotate ? kKeySwitch : 4;
-  const double batches = std::ceil(static_cast<double>(batchRows) / ring.slots());
-  return std::log(gaussians * batches * ring.dimension() / 2);
+  const double batches = std::ceil(static_cast<double>(rows) / ring.slots());
+  return coarsenEvents(std::log(gaussians * batches * ring.dimension() / 2), rows);
+}
+
+double coarsenEvents(double logEvents, uint64_t rows) {
+  return rows == kMostRows ? std::ceil(logEvents) : logEvents;
 }
 
 double tailFor(double logEvents, double log2Failure) {

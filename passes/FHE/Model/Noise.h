@@ -12,8 +12,15 @@
 
 namespace ringsmith {
 
+/// A search aims this many bits below the limit on failure, so that the check passes despite
+/// rounding.
+inline constexpr double kFailureMargin = 0.5;
+
 /// The natural logarithm of the number of Gaussians that must all stay within their tails.
-double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t batchRows);
+double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t rows);
+/// Rounds that up, so that the bounds which files carry neither count a circuit's operations nor
+/// differ between its schedules. Stored parameters that cover fewer rows have no room for this.
+double coarsenEvents(double logEvents, uint64_t rows);
 
 /// The `NoiseScale::tail` at which they do, except with probability 2^log2Failure.
 double tailFor(double logEvents, double log2Failure);

@@ -29,6 +29,8 @@ public:
         // Each digit multiplies an encryption of 0.
         .keySwitchFactor = tail * std::sqrt(m / 12) * zeroBound,
         .decryptionFactor = defaultScheme().noiseScale(ring, tail).decryptionFactor,
+        .freshCoefficient = zeroBound,
+        .roundingCoefficient = 1.5 * tail * (2 * std::sqrt(m) + 1) / std::sqrt(3),
         // The sum decrypts under a higher power of f than the term did.
         .raisingFactor = f,
     };

@@ -46,13 +46,6 @@ std::vector<Real> messageBounds(const NumberGraph &program) {
   return bounds;
 }
 
-Real allowedError(const NumberGraph &program, size_t output) {
-  if (output >= program.graph.results())
-    return lookup::kPhaseError;
-  const NumberType &type = program.outputs[output];
-  return type.kind == NumberType::Kind::Real ? toReal(type.precision) * 3 / 8 : 0.25;
-}
-
 uint64_t rowsPerBatch(const NumberGraph &program, const Parameters &parameters) {
   return program.lanes > parameters.ring.dimension() / 2 ? 0 : parameters.slots() / program.lanes;
 }
@@ -62,11 +55,22 @@ uint64_t batchesFor(const NumberGraph &program, const Parameters &parameters, ui
   return (rows + each - 1) / each;
 }
 
+double log2LookupFailure(const NumberGraph &program, uint64_t rows) {
+  const std::vector<bool> isTotal = findTotals(program.graph);
+  double count = 0;
+  for (const NodeId node : program.graph.lookups)
+    count += isTotal[node] ? 1 : static_cast<double>(program.maxRows != 0 ? program.maxRows : rows);
+  return lookup::log2Failure(count, program.lookupDeviations);
+}
+
 double logTailEvents(const NumberGraph &program, const Parameters &parameters, uint64_t rows) {
-  const uint64_t batches = batchesFor(program, parameters, std::max(rows, program.maxRows));
-  constexpr double kRoomForLookups = 0x1p-9; // `checkNumbers` holds them to less.
-  return logTailEvents(program.graph, parameters.ring, 1) + std::log(batches) +
-         (program.lookupRing != 0 ? kRoomForLookups : 0);
+  const uint64_t batches =
+      batchesFor(program, parameters, program.maxRows != 0 ? program.maxRows : rows);
+  const double share = std::exp2(
+      std::min(log2LookupFailure(program, rows), kLog2MostLookupFailure) - kLog2FailureLimit);
+  return coarsenEvents(logTailEvents(program.graph, parameters.ring, 1) + std::log(batches) -
+                           std::log1p(-share),
+                       rows);
 }
 
 std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters &parameters,
@@ -97,8 +101,8 @@ NumberAnalysis::NumberAnalysis(const NumberGraph &program, const Parameters &par
                                double tail)
     : scale(powerOfTwoScheme().noiseScale(parameters.ring, tail)),
       scheme(makeModel(parameters, scale)), bounds(messageBounds(program)),
-      repackScales(parameters.ring), program(program), slots(parameters.slots()),
-      batches(batchesFor(program, parameters, program.maxRows)),
+      repackScales(parameters.ring), program(program), parameters(parameters),
+      slots(parameters.slots()), batches(batchesFor(program, parameters, program.maxRows)),
       isApproximate(parameters.scheme == SchemeKind::Ckks), estimates(program.graph.size()) {}
 
 Estimate NumberAnalysis::withFactor(Estimate value, const Number &factor) const {
@@ -119,11 +123,18 @@ Estimate NumberAnalysis::switched(const Estimate &value, const Integer &divisor,
   return result;
 }
 
-Real NumberAnalysis::leastModulus(const Estimate &value, size_t output) const {
-  if (output < program.graph.results())
-    return scheme->leastModulus(value);
-  return lookup::kModulusMargin *
-         (toReal(value.factor) * std::max<Real>(value.bound, 1) + value.noise);
+std::unique_ptr<OutputModel> NumberAnalysis::modelOutputs(std::vector<Estimate> values) const {
+  if (isApproximate)
+    return modelApproximateOutputs(program, parameters.ring, scale, std::move(values));
+  std::vector<ExactOutput> outputs;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const NumberType &type = program.outputs[i];
+    const bool isUnreduced =
+        type.kind == NumberType::Kind::Modular && type.modulus() != plainModulusOf(parameters);
+    outputs.push_back({values[i].noise / scheme->noiseStep(), values[i].factor,
+                       isUnreduced ? type.modulus() : 0, values[i].bound});
+  }
+  return modelExactOutputs(parameters, scale, std::move(outputs));
 }
 
 Estimate NumberAnalysis::repacked(NodeId node, Real keyNoise) const {

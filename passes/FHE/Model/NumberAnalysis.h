@@ -1,7 +1,7 @@
 // Follows noise, bounds and message factors through a program on numbers, under any scheme.
 #pragma once
 
-#include "passes/FHE/Model/NumberScheme.h"
+#include "passes/FHE/Model/OutputModel.h"
 #include "runtime/manifest/PlainModulus.h"
 #include "runtime/params/Lookup.h"
 
@@ -10,14 +10,15 @@ namespace ringsmith {
 /// The greatest size of each node's slots, before any reduction modulo T.
 std::vector<Real> messageBounds(const NumberGraph &program);
 
-/// The error that noise may add to one of the graph's outputs. Approximations and printing take the
-/// rest of a result's precision.
-Real allowedError(const NumberGraph &program, size_t output);
+/// Look-ups may take half of the limit on failure.
+inline constexpr double kLog2MostLookupFailure = kLog2FailureLimit - 1;
 
 /// The rows of one batch, and the batches that `rows` take.
 uint64_t rowsPerBatch(const NumberGraph &program, const Parameters &parameters);
 uint64_t batchesFor(const NumberGraph &program, const Parameters &parameters, uint64_t rows);
-/// `logTailEvents` for that many rows, or for all that the program can sum.
+/// Each of the next two is for that many rows, or for all that the program can sum. The first is
+/// the probability that a look-up goes wrong, for which the second leaves room.
+double log2LookupFailure(const NumberGraph &program, uint64_t rows);
 double logTailEvents(const NumberGraph &program, const Parameters &parameters, uint64_t rows);
 
 /// The g of each key that a node needs to move slots, in turn.
@@ -48,8 +49,8 @@ public:
     return scheme->divide(factor, 1 / Number(divisor));
   }
 
-  /// The least modulus at which `value` serves as that output of the graph.
-  [[nodiscard]] Real leastModulus(const Estimate &value, size_t output) const;
+  /// From a value for each of the graph's outputs.
+  [[nodiscard]] std::unique_ptr<OutputModel> modelOutputs(std::vector<Estimate> values) const;
 
   const Estimate &operator[](NodeId node) const { return estimates[node]; }
 
@@ -66,6 +67,7 @@ private:
   [[nodiscard]] Real rounding() const { return scheme->noiseStep() * scale.roundingBound(); }
 
   const NumberGraph &program;
+  Parameters parameters;
   Real slots;
   Real batches;       ///< That a sum over rows may take.
   bool isApproximate; ///< Otherwise noise grows with a plaintext's coefficients, not its slots.

@@ -119,7 +119,11 @@ double predictedTime(const NumberGraph &program, const NumberSelection &selectio
         (size * pricing.work(node) + (isFirst ? pricing.launches(node) * pricing.costs.launch : 0));
   }
   const double client = kClientLaunches * pricing.costs.launch;
-  const double output = client + 2 * selection.limbsAtLevel[0] * size * pricing.costs.transfer;
+  const Costs &costs = pricing.costs;
+  const double limbs = selection.limbsAtLevel[0];
+  const double kept = selection.keptLimbs != 0 ? selection.keptLimbs : std::min(limbs, 2.0);
+  const double sanitizing = limbs * (4 * costs.transform + 20 * costs.move);
+  const double output = client + size * (sanitizing + 2 * kept * costs.transfer);
   return time + batches * client * static_cast<double>(program.inputs.size()) +
          (program.maxRows != 0 ? 1 : batches) * output * static_cast<double>(graph.results());
 }

@@ -46,6 +46,9 @@ struct NumberGraph {
   uint64_t maxRows = 0; ///< 0 unless it sums over rows.
   bool hasReals = false;
   uint32_t lookupRing = 0; ///< As in `Parameters`.
+  double lookupDeviations = 0;
+  bool isApproximated = false; ///< Whether functions take half of each output's precision.
+  Real publishedWidth = 0;     ///< Of the widest range that an output of integers publishes.
   Reuse reuse = {};
 };
 

@@ -12,6 +12,12 @@
 
 namespace ringsmith {
 
+/// The relative error of CKKS's encoding or decoding, an FFT in doubles.
+inline constexpr Real kTransformError = 0x1p-48;
+/// The scales that the runtime's CKKS takes.
+inline constexpr Real kLeastScale = 0x1p-200;
+inline constexpr Real kGreatestScale = 0x1p900;
+
 /// What is known of one value. Sizes are those of coordinates of the canonical embedding.
 struct Estimate {
   Real noise = 0; ///< Under BGV, and for any plaintext of integers, with the message.
@@ -58,8 +64,6 @@ public:
   [[nodiscard]] virtual Number divide(const Number &factor, const Number &divisor) const = 0;
   /// The least modulus at which the value decrypts.
   [[nodiscard]] virtual Real leastModulus(const Estimate &value) const = 0;
-  /// How far a decrypted slot may be from the true value.
-  [[nodiscard]] virtual Real error(const Estimate & /*value*/) const { return 0; }
 
   // Choices. CKKS keeps about `significand` bits of a value between products.
 

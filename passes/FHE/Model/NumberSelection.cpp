@@ -16,8 +16,6 @@ namespace {
 using Kind = Dataflow::Kind;
 
 constexpr std::array<Thrift, 5> kThrifts = {{{8, 0}, {8, 6}, {20, 0}, {20, 6}, {1e9, 0}}};
-/// Aims this many bits below the limit on failure, so that the check passes despite rounding.
-constexpr double kFailureMargin = 0.5;
 /// Any more would leave no ring room for one product.
 constexpr size_t kMaxPlainFactors = 64;
 /// The bits double with each spare level, so the plaintext modulus grows for them only this far.
@@ -33,12 +31,22 @@ public:
       : request(request), program(request.program), given(program.reuse.given), start(start),
         ringPrimes(ringPrimes), pool(std::move(pool)),
         analysis(program, start,
-                 tailFor(logTailEvents(program, start, request.batchRows),
+                 tailFor(logTailEvents(program, start, request.protection.rows()),
                          kLog2FailureLimit - kFailureMargin)),
         levels(numberLevels(program.graph, analysis.scheme->widensProducts())),
         limitBits(request.securityBits == 0
                       ? kNoLimit
                       : maxModulusBits(start.ring.dimension(), request.securityBits)) {}
+
+  /// Given keys may have too few limbs for what follows a last switch that is skipped.
+  [[nodiscard]] std::vector<Thrift> thrifts() const {
+    std::vector<Thrift> all(kThrifts.begin(), kThrifts.end());
+    for (Thrift &thrift : all)
+      thrift.skipsLast = given || endsInSums(program.graph, levels);
+    if (given)
+      all.insert(all.end(), kThrifts.begin(), kThrifts.end());
+    return all;
+  }
 
   std::optional<NumberSelection> run(Thrift thrift) {
     PrimePool left = pool;
@@ -48,6 +56,7 @@ public:
       return std::nullopt;
     NumberSelection selection{
         {start, chain->limbsAtLevel, {}}, levels, chain->factors, chain->worstOutput};
+    selection.keptLimbs = chain->keptLimbs;
     selection.parameters.chain = given ? given->chain : chain->primes;
     selection.parameters.auxiliary = given ? given->auxiliary : 0;
     if (!addKeys(*chain, left, selection) || !addAuxiliaryPrimes(*chain, left, selection))
@@ -63,6 +72,7 @@ private:
     constexpr int kTrials = 12;
     constexpr Real kMostBits = 128;
     // Primes that were sized for this circuit suit so few significands that bisection misses them.
+    // So the search that sized them is repeated, with the inputs' scales as free as they were then.
     PrimePool unused(ringPrimes);
     const std::optional<Chain> own = leastPreciseChain(thrift, unused);
     for (size_t limbs = 1; limbs <= given->ciphertextLimbs(); ++limbs) {
@@ -79,9 +89,10 @@ private:
       }
       if (!own)
         continue;
-      if (std::optional<Chain> chain = chainOnGiven(limbs, own->significand, thrift);
-          chain && isPrecise(*chain))
-        return chain;
+      for (const Real offset : {0.0, 0.25, -0.25, 0.5, -0.5})
+        if (std::optional<Chain> chain = chainOnGiven(limbs, own->significand + offset, thrift);
+            chain && isPrecise(*chain))
+          return chain;
     }
     return std::nullopt;
   }
@@ -90,7 +101,7 @@ private:
     const auto primes = std::span(given->chain).first(given->ciphertextLimbs());
     PrimePool fixed = PrimePool::inOrder(primes.first(limbs));
     std::optional<Chain> chain =
-        buildChain(program, levels, analysis, significand, thrift, kNoLimit, fixed);
+        buildChain(program, levels, analysis, significand, thrift, request.protection, fixed);
     if (!chain || !program.reuse.admits(program.graph, levels, chain->limbsAtLevel))
       return std::nullopt;
     chain->primes.assign(primes.begin(), primes.end());
@@ -114,7 +125,7 @@ private:
     for (int trial = 0; trial < kTrials; ++trial) {
       PrimePool taken = whole;
       std::optional<Chain> chain =
-          buildChain(program, levels, analysis, significand, thrift, kNoLimit, taken);
+          buildChain(program, levels, analysis, significand, thrift, request.protection, taken);
       if (!chain)
         break;
       const bool isExact = chain->errorRatio == 0;
@@ -173,9 +184,11 @@ private:
       }
     }
     if (program.reuse.spareDepth != 0)
-      ++relinearizations[chain.limbsAtLevel[0]];
+      ++relinearizations[chain.keptLimbs];
     if (given && keepGivenKeys(chain, relinearizations, selection))
       return true;
+    if (request.keepsKeys)
+      return false;
 
     const std::vector<Prime> special = program.reuse.specialPrimes(chain.primes, left, limitBits);
     if (given)
@@ -233,14 +246,15 @@ private:
 double bitsAfterSpareLevels(const NumberGraph &program) {
   double bits = 1;
   for (const NumberType &output : program.outputs)
-    bits = std::max(bits, static_cast<double>(std::log2(toReal(output.range.magnitude()) + 1)));
+    bits = std::max(
+        bits, static_cast<double>(std::ceil(std::log2(toReal(output.range.magnitude()) + 1))));
   for (uint32_t level = 0; level < program.reuse.spareDepth; ++level)
     bits = 2 * bits + 4;
   return bits + 1;
 }
 
 std::vector<std::vector<uint64_t>> plainModuli(const NumberRequest &request, SchemeKind scheme,
-                                               std::span<const Prime> primes) {
+                                               const Ring &ring, std::span<const Prime> primes) {
   if (scheme == SchemeKind::Ckks)
     return {{}};
   if (const std::optional<Parameters> &given = request.program.reuse.given) {
@@ -253,7 +267,7 @@ std::vector<std::vector<uint64_t>> plainModuli(const NumberRequest &request, Sch
   }
   constexpr double kMarginBits = 1e-9;
   const uint32_t spareDepth = request.program.reuse.spareDepth;
-  auto bits = static_cast<double>(std::log2(widestRange(request.program)));
+  double bits = privatePlainBits(request.program, ring);
   if (spareDepth != 0)
     bits = std::max(bits, std::min(bitsAfterSpareLevels(request.program), kMostSpareBits));
   const std::vector<Prime> slotted =
@@ -280,7 +294,7 @@ std::optional<uint32_t> wideLimbs(std::span<const Prime> chain, uint32_t limbs, 
   return lacking > 0 ? std::nullopt : std::optional(limbs);
 }
 
-std::optional<NumberSelection> selectParameters(const NumberRequest &request) {
+static std::optional<NumberSelection> findCheapest(const NumberRequest &request) {
   std::optional<NumberSelection> best;
   for (const Ring &ring : request.rings) {
     // A larger ring can only gain by taking fewer batches.
@@ -288,7 +302,7 @@ std::optional<NumberSelection> selectParameters(const NumberRequest &request) {
       break;
     const std::vector<Prime> primes = nttPrimes(ring.logRootOrder(), request.wordBits);
     for (const SchemeKind scheme : request.schemes)
-      for (const std::vector<uint64_t> &plain : plainModuli(request, scheme, primes)) {
+      for (const std::vector<uint64_t> &plain : plainModuli(request, scheme, ring, primes)) {
         const Parameters start{
             ring, {}, {}, {}, scheme, plain, 0, request.wordBits, request.program.lookupRing};
         if (rowsPerBatch(request.program, start) == 0 || start.slots() < start.lookupRing / 2)
@@ -298,12 +312,25 @@ std::optional<NumberSelection> selectParameters(const NumberRequest &request) {
           if (start.plainModulo(prime) == 0)
             pool.remove(prime);
         Attempt attempt(request, start, primes, std::move(pool));
-        for (const Thrift thrift : kThrifts)
+        for (const Thrift thrift : attempt.thrifts())
           if (auto found = attempt.run(thrift); found && (!best || found->cost < best->cost))
             best = std::move(found);
       }
   }
   return best;
+}
+
+std::optional<NumberSelection> selectParameters(const NumberRequest &request) {
+  if (request.program.reuse.given)
+    return fitMostProtected(request, findCheapest);
+  std::optional<NumberSelection> found = findCheapest(request);
+  if (found || request.schemes != std::vector{SchemeKind::Ckks} ||
+      request.protection.privacyBits == 0)
+    return found;
+  // CKKS floods as far as the precision allows, so the flood yields before a circuit is refused.
+  NumberRequest leaner = request;
+  leaner.protection.privacyBits = 0;
+  return findCheapest(leaner);
 }
 
 } // namespace ringsmith

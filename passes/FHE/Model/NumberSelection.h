@@ -17,6 +17,8 @@ struct NumberRequest {
   /// To find what could be met: so many bits less of precision, or of plaintext modulus.
   unsigned easedBits = 0;
   unsigned wordBits = 32;
+  Protection protection = {};
+  bool keepsKeys = false; ///< Whether given keys must serve.
 };
 
 /// Its cost is `predictedTime`.

@@ -11,9 +11,8 @@
 namespace ringsmith {
 namespace {
 
-using Kind = Formula::Kind;
+using FormulaKind = Formula::Kind;
 using Step = LaneProgram::Kind;
-using NodeId = Formula::NodeId;
 
 /// What a hoisted rotation costs beside another.
 constexpr double kBabyStepCost = 0.7;
@@ -22,7 +21,7 @@ class Packer : LaneBuilder {
 public:
   Packer(const Formula &formula, std::span<const Port> inputs, uint32_t lanes)
       : LaneBuilder(formula, inputs), lanes(lanes), seats(formula.nodes.size()) {
-    NodeId first = 0;
+    Formula::NodeId first = 0;
     for (const Port &port : inputs) {
       for (uint32_t wire = 0; !port.isPublic && wire < port.wires(); ++wire) {
         if (wire % lanes == 0)
@@ -37,9 +36,9 @@ public:
 
   LaneProgram run(std::span<const Port> outputs) && {
     const std::vector<uint32_t> depths = productDepths(formula);
-    std::map<uint32_t, std::vector<NodeId>> layers;
-    for (NodeId node = 0; node < formula.nodes.size(); ++node)
-      if (formula.nodes[node].kind == Kind::Product && !isPublic(node))
+    std::map<uint32_t, std::vector<Formula::NodeId>> layers;
+    for (Formula::NodeId node = 0; node < formula.nodes.size(); ++node)
+      if (formula.nodes[node].kind == FormulaKind::Product && !isPublic(node))
         layers[depths[node]].push_back(node);
     for (const auto &[depth, products] : layers)
       for (const Lanes &group : arrange(products))
@@ -65,7 +64,7 @@ private:
     Id vector;
     uint32_t lane;
   };
-  using Lanes = std::map<uint32_t, NodeId>; ///< Those that are used.
+  using Lanes = std::map<uint32_t, Formula::NodeId>; ///< Those that are used.
   /// Bounds on each lane. Unused ones hold what falls into them, and must not overflow either.
   using Sizes = std::vector<double>;
   using Weighted = std::vector<std::pair<Id, Number>>;
@@ -78,7 +77,7 @@ private:
     return add(std::move(node));
   }
 
-  Id combine(const Weighted &terms, const Number &constant, NodeId origin) {
+  Id combine(const Weighted &terms, const Number &constant, Formula::NodeId origin) {
     LaneProgram::Node node{.kind = Step::Combine, .origin = origin, .constant = constant};
     Sizes bounds(lanes, std::abs(constant.get_d()));
     for (const auto &[term, coefficient] : terms) {
@@ -90,12 +89,12 @@ private:
     return track(std::move(node), std::move(bounds));
   }
 
-  Id sum(const Weighted &terms, const Number &constant, NodeId origin) {
+  Id sum(const Weighted &terms, const Number &constant, Formula::NodeId origin) {
     const bool isOneTerm = terms.size() == 1 && terms[0].second == 1 && constant == 0;
     return isOneTerm ? terms[0].first : combine(terms, constant, origin);
   }
 
-  Id product(Id lhs, Id rhs, NodeId origin) {
+  Id product(Id lhs, Id rhs, Formula::NodeId origin) {
     Sizes bounds(lanes);
     for (uint32_t lane = 0; lane < lanes; ++lane)
       if (sizes[lhs][lane] != 0 && sizes[rhs][lane] != 0)
@@ -103,7 +102,7 @@ private:
     return track({Step::Mul, origin, {lhs, rhs}}, std::move(bounds));
   }
 
-  Id rotate(Id vector, uint32_t steps, NodeId origin) {
+  Id rotate(Id vector, uint32_t steps, Formula::NodeId origin) {
     if (steps == 0)
       return vector;
     const auto [known, isNew] = rotations.try_emplace({vector, steps});
@@ -116,7 +115,7 @@ private:
   }
 
   /// The diagonal as it must be before a rotation by `steps`.
-  Id constant(const Diagonal &diagonal, uint32_t steps, NodeId origin) {
+  Id constant(const Diagonal &diagonal, uint32_t steps, Formula::NodeId origin) {
     std::vector<Number> numbers(lanes);
     Sizes bounds(lanes);
     for (const auto &[lane, coefficient] : diagonal) {
@@ -127,8 +126,8 @@ private:
   }
 
   Id plaintext(const std::map<uint32_t, Affine> &sums, const Lanes &wanted) {
-    const NodeId origin = wanted.begin()->second;
-    std::vector<NodeId> nodes(lanes, addToClear(Affine{}, origin));
+    const Formula::NodeId origin = wanted.begin()->second;
+    std::vector<Formula::NodeId> nodes(lanes, addToClear(Affine{}, origin));
     Sizes bounds(lanes);
     for (const auto &[lane, affine] : sums) {
       nodes[lane] = addToClear(affine, wanted.at(lane));
@@ -139,9 +138,9 @@ private:
   }
 
   /// A node in terms of public nodes and of those that have a seat.
-  [[nodiscard]] Affine expand(NodeId node) const {
+  [[nodiscard]] Affine expand(Formula::NodeId node) const {
     Affine result;
-    std::map<NodeId, Number> open{{node, 1}};
+    std::map<Formula::NodeId, Number> open{{node, 1}};
     while (!open.empty()) {
       const auto last = open.extract(std::prev(open.end()));
       const Formula::Node &source = formula.nodes[last.key()];
@@ -180,7 +179,7 @@ private:
 
   /// The terms whose sum is the matrix times its sources. A diagonal that is the same in all `used`
   /// lanes is a coefficient, and takes no product.
-  Weighted apply(const Matrix &matrix, size_t used, NodeId origin) {
+  Weighted apply(const Matrix &matrix, size_t used, Formula::NodeId origin) {
     const uint32_t babies = babySteps(matrix);
     std::map<uint32_t, Weighted> byGiantStep;
     for (const auto &[place, diagonal] : matrix) {
@@ -205,7 +204,7 @@ private:
   Id gather(const Lanes &wanted) {
     if (const auto known = gathered.find(wanted); known != gathered.end())
       return known->second;
-    const NodeId origin = wanted.begin()->second;
+    const Formula::NodeId origin = wanted.begin()->second;
     Matrix matrix;
     std::map<uint32_t, Affine> clear;
     bool needsPlaintext = false;
@@ -239,17 +238,17 @@ private:
   }
 
   /// A product's operands, a public one last.
-  [[nodiscard]] std::pair<NodeId, NodeId> operandsOf(NodeId node) const {
-    const std::vector<NodeId> &both = formula.nodes[node].operands;
+  [[nodiscard]] std::pair<Formula::NodeId, Formula::NodeId> operandsOf(Formula::NodeId node) const {
+    const std::vector<Formula::NodeId> &both = formula.nodes[node].operands;
     return isPublic(both[0]) ? std::pair(both[1], both[0]) : std::pair(both[0], both[1]);
   }
 
   /// Groups products that read the same ciphertexts. One that reads a single lane stays in it.
-  [[nodiscard]] std::vector<Lanes> arrange(const std::vector<NodeId> &products) const {
+  [[nodiscard]] std::vector<Lanes> arrange(const std::vector<Formula::NodeId> &products) const {
     std::map<std::tuple<std::set<Id>, std::set<Id>, bool>, std::vector<Lanes>> shapes;
-    for (const NodeId node : products) {
+    for (const Formula::NodeId node : products) {
       std::set<uint32_t> read;
-      auto sources = [&](NodeId operand) {
+      auto sources = [&](Formula::NodeId operand) {
         std::set<Id> vectors;
         for (const auto &[term, coefficient] : expand(operand).terms)
           if (const std::optional<Seat> &seat = seats[term]) {
@@ -280,7 +279,7 @@ private:
     Lanes rhs;
     for (const auto &[lane, node] : products)
       std::tie(lhs[lane], rhs[lane]) = operandsOf(node);
-    const NodeId origin = products.begin()->second;
+    const Formula::NodeId origin = products.begin()->second;
     Id first = gather(lhs);
     if (program.nodes[first].kind == Step::Clear) // Its secret terms have cancelled.
       first = combine({{first, 1}}, 0, origin);
@@ -306,8 +305,8 @@ size_t widestLayer(const Formula &formula, std::span<const Port> inputs,
   const std::vector<uint32_t> depths = productDepths(formula);
   std::map<uint32_t, size_t> counts;
   size_t widest = 1;
-  for (NodeId node = 0; node < formula.nodes.size(); ++node)
-    if (formula.nodes[node].kind == Kind::Product)
+  for (Formula::NodeId node = 0; node < formula.nodes.size(); ++node)
+    if (formula.nodes[node].kind == FormulaKind::Product)
       widest = std::max(widest, ++counts[depths[node]]);
   for (const std::span<const Port> ports : {inputs, outputs})
     for (const Port &port : ports)

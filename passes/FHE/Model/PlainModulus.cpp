@@ -23,6 +23,20 @@ Real widestRange(const NumberGraph &program) {
   return widest * kRoundUp;
 }
 
+double privatePlainBits(const NumberGraph &program, const Ring &ring) {
+  const std::vector<Real> bounds = messageBounds(program);
+  const double values = static_cast<double>(program.outputs.size()) * ring.dimension();
+  Real bits = std::log2(std::max(widestRange(program), program.publishedWidth * kRoundUp));
+  for (size_t i = 0; i < program.outputs.size(); ++i)
+    if (const NumberType &type = program.outputs[i]; type.kind == NumberType::Kind::Modular) {
+      const ExactOutput output{0, 1, type.modulus(), bounds[program.graph.outputs[i]]};
+      constexpr Real kSignAndValueBits = 1.001;
+      bits = std::max(bits, std::log2(toReal(type.modulus())) + residueBitsFor(output, values) +
+                                kSignAndValueBits);
+    }
+  return static_cast<double>(bits);
+}
+
 std::optional<Integer> commonModulus(const NumberGraph &program) {
   const std::vector<NumberType> &outputs = program.outputs;
   if (outputs.empty() || outputs[0].kind != NumberType::Kind::Modular ||

@@ -12,6 +12,10 @@ namespace ringsmith {
 /// the integers, and reduced after decryption.
 Real widestRange(const NumberGraph &program);
 
+/// The bits of a T that also holds the published ranges, and the multiples of M that hide all but a
+/// result's residue. They show no more of the circuit's constants than those ranges do.
+double privatePlainBits(const NumberGraph &program, const Ring &ring);
+
 /// M, if every output is modulo M. Then T = M will do as well.
 std::optional<Integer> commonModulus(const NumberGraph &program);
 

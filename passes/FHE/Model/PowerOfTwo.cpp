@@ -35,6 +35,8 @@ public:
         .keySwitchFactor = tail * uniform * tail * error,
         // No coefficient exceeds the greatest coordinate.
         .decryptionFactor = 2 * double{1U << kSpareBits},
+        .freshCoefficient = 3 * tail * error,
+        .roundingCoefficient = 1.5 * tail * std::sqrt((n + 1) / 12),
     };
   }
 

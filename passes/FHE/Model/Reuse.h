@@ -14,7 +14,7 @@ struct Reuse {
   /// scale that it has, or 0 for any.
   std::vector<uint32_t> inputLimbs;
   std::vector<double> inputScales;
-  /// The products that must still fit after the outputs, each of which is then a modulus switch.
+  /// The products that must still fit after the outputs.
   uint32_t spareDepth = 0;
 
   /// Whether every input that is used has enough limbs.

@@ -16,6 +16,10 @@ struct NoiseScale {
   double keySwitchFactor;
   /// Decryption is right if the last prime is at least this times the bound.
   double decryptionFactor;
+  /// A Gaussian's coefficients are far smaller than its coordinates. These bound those of an
+  /// encryption of zero, and of what a modulus switch adds.
+  double freshCoefficient;
+  double roundingCoefficient;
   /// A term's noise grows by this for each degree that a sum has more than the term.
   double raisingFactor = 1;
 

@@ -1,6 +1,7 @@
 #include "passes/FHE/Model/Selection.h"
 
 #include "passes/FHE/Model/Noise.h"
+#include "passes/FHE/Model/OutputModel.h"
 #include "passes/FHE/Model/PrimePool.h"
 #include "runtime/params/Primes.h"
 #include "runtime/params/Security.h"
@@ -22,15 +23,14 @@ constexpr std::array kSharesOfGivenChain = {0.5, 1.0, 2.0, 8.0, 64.0, 1024.0};
 /// A spare level has room for this much more noise than a product of two switched values has.
 constexpr double kSpareRoom = 0x1p11;
 /// A key switch may add this share of the least noise that a product has.
-constexpr double kKeyNoiseShare = 1.0 / 4;
-/// Aims this many bits below the limit on failure, so that the check passes despite rounding.
-constexpr double kFailureMargin = 0.5;
+constexpr double kKeyShareOfProductNoise = 1.0 / 4;
 /// A fresh error must fit every prime.
 constexpr Prime kLeastPrime = 1U << 16;
 
 class Search {
 public:
-  explicit Search(const SelectionRequest &request) : request(request), graph(request.graph) {
+  explicit Search(const SelectionRequest &request)
+      : request(request), graph(request.graph), skipsLast(endsInSums(graph, request.levels)) {
     const uint32_t top = request.levels.empty() ? 0 : std::ranges::max(request.levels);
     nodesAtLevel.resize(top + 1);
     for (NodeId node = 0; node < graph.size(); ++node)
@@ -62,7 +62,8 @@ public:
 private:
   /// With as few limbs as will do.
   std::optional<Selection> fitTo(const Parameters &given) {
-    for (size_t limbs = nodesAtLevel.size(); limbs <= given.chain.size(); ++limbs)
+    for (size_t limbs = std::max<size_t>(nodesAtLevel.size() - 1, 1); limbs <= given.chain.size();
+         ++limbs)
       for (const double share : kSharesOfGivenChain)
         if (auto found = tryRing(given.ring, share, std::span(given.chain).first(limbs)))
           return found;
@@ -79,7 +80,8 @@ private:
 
   /// The cost of all but the key switches.
   [[nodiscard]] double linearCost(const std::vector<uint32_t> &limbsAtLevel) const {
-    double limbs = 1;
+    // Sanitizing an output takes about the work of two other nodes.
+    double limbs = 1 + 2.0 * static_cast<double>(graph.outputs.size()) * limbsAtLevel[0];
     for (NodeId node = 0; node < graph.size(); ++node)
       if (!graph.isSum(node))
         limbs += limbsAtLevel[request.levels[node]];
@@ -109,12 +111,13 @@ private:
   /// The primes that each level has beyond the one below, sized from the top down.
   std::optional<std::vector<std::vector<Prime>>> sizePrimes(const NoiseScale &scale, double share,
                                                             double keyNoise, double limit,
-                                                            PrimePool &pool) const {
+                                                            PrimePool &pool,
+                                                            Selection &selection) const {
     std::vector<std::vector<Prime>> primes(nodesAtLevel.size());
     NoiseAnalysis noise(graph, scale);
-    double bits = 0;
     for (size_t level = nodesAtLevel.size(); level-- > 0;) {
-      if (level + 1 < nodesAtLevel.size()) {
+      double bits = 0;
+      if (level + 1 < nodesAtLevel.size() && (level != 0 || !skipsLast)) {
         double raw = 1;
         for (const NodeId node : nodesAtLevel[level])
           if (graph.kind(node) == Kind::ModSwitch)
@@ -133,44 +136,62 @@ private:
         else
           noise.visitOther(node);
     }
-    double last = 1;
+    std::vector<ExactOutput> outputs;
+    outputs.reserve(graph.outputs.size());
     for (const NodeId output : graph.outputs)
-      last = std::max(last, noise.bound(output));
-    std::vector<Prime> spare;
-    for (uint32_t level = 0; level < request.reuse.spareDepth; ++level) {
-      const double rounding = scale.roundingBound();
-      const std::vector<Prime> more =
-          pool.take(std::min(std::log2(rounding * kSpareRoom), primeBitsFor(32) - 0.5));
-      if (more.empty())
-        return std::nullopt;
-      spare.insert(spare.begin(), more.begin(), more.end());
-      last = std::max(last, rounding * rounding * kSpareRoom);
-    }
-    primes[0] = takeLastPrimes(scale, last, pool);
+      outputs.push_back({noise.bound(output)});
+    const OutputNeeds needs = modelExactOutputs(selection.parameters, scale, std::move(outputs))
+                                  ->needs(request.protection, request.reuse.spareDepth != 0);
+    primes[0] = request.reuse.spareDepth != 0
+                    ? takeSparePrimes(scale, needs, pool, selection)
+                    : takeLastPrimes(scale, static_cast<double>(needs.modulus), pool);
     if (primes[0].empty())
       return std::nullopt;
-    primes[0].insert(primes[0].end(), spare.begin(), spare.end());
     return primes;
   }
 
-  /// Decryption needs the noise to fit the first prime, after it has switched away any others.
-  static std::vector<Prime> takeLastPrimes(const NoiseScale &scale, double bound, PrimePool &pool) {
-    const double bits = std::log2(bound * scale.decryptionFactor);
+  /// The primes that decrypt, then the spare levels, then those that sanitizing divides by.
+  std::vector<Prime> takeSparePrimes(const NoiseScale &scale, const OutputNeeds &needs,
+                                     PrimePool &pool, Selection &selection) const {
+    const double rounding = scale.roundingBound();
+    std::vector<Prime> primes = pool.take(static_cast<double>(std::log2(needs.divisor * kRoundUp)));
+    const size_t divided = primes.size();
+    for (uint32_t level = 0; level <= request.reuse.spareDepth; ++level) {
+      const std::vector<Prime> more =
+          level < request.reuse.spareDepth
+              ? pool.take(std::min(std::log2(rounding * kSpareRoom), primeBitsFor(32) - 0.5))
+              : takeLastPrimes(scale,
+                               rounding * rounding * kSpareRoom * scale.decryptionFactor *
+                                   static_cast<double>(needs.laterRoom),
+                               pool);
+      if (more.empty() || divided == 0)
+        return {};
+      primes.insert(primes.begin(), more.begin(), more.end());
+    }
+    selection.keptLimbs = primes.size() - divided;
+    return primes;
+  }
+
+  /// A result is switched down to the first prime, which must also have room for that rounding.
+  static std::vector<Prime> takeLastPrimes(const NoiseScale &scale, double modulus,
+                                           PrimePool &pool) {
+    const double bits = std::log2(modulus);
+    const double rounding = scale.roundingCoefficient * scale.decryptionFactor;
     if (pool.isFixed()) {
       std::vector<Prime> rest = pool.takeLowest(0);
       if (rest.size() > 1)
-        bound = std::exp2(std::log2(bound) - log2Product(std::span(rest).subspan(1))) +
-                scale.roundingBound();
-      return !rest.empty() && bound * scale.decryptionFactor <= static_cast<double>(rest[0])
-                 ? rest
-                 : std::vector<Prime>();
+        modulus = std::exp2(bits - log2Product(std::span(rest).subspan(1))) + rounding;
+      return !rest.empty() && modulus <= static_cast<double>(rest[0]) ? rest : std::vector<Prime>();
     }
-    const std::vector<Prime> largest = pool.largest(primeBitsFor(32), 1);
-    if (bits <= log2Product(largest))
+    if (bits <= log2Product(pool.largest(primeBitsFor(32), 1)))
       return pool.take(bits);
+    // The first is the smallest that saves no limb by growing, as results keep only that.
+    constexpr double kRoundingShare = 1.0 / 16;
+    constexpr double kLimbBits = primeBitsFor(32) - 0.1;
+    const double all = bits - std::log2(1 - kRoundingShare);
     std::vector<Prime> primes =
-        pool.take(std::log2(2 * scale.roundingBound() * scale.decryptionFactor));
-    const std::vector<Prime> more = pool.take(std::log2(bound / scale.roundingBound()));
+        pool.take(std::max(std::log2(rounding / kRoundingShare), std::fmod(all, kLimbBits)));
+    const std::vector<Prime> more = pool.take(all - log2Product(primes));
     if (primes.size() != 1 || more.empty())
       return {};
     primes.insert(primes.end(), more.begin(), more.end());
@@ -185,22 +206,23 @@ private:
                              : maxModulusBits(ring.dimension(), request.securityBits);
     if (static_cast<double>(nodesAtLevel.size()) * std::log2(kLeastPrime) > limit)
       return std::nullopt;
-    const NoiseScale scale =
-        request.scheme.noiseScale(ring, tailFor(logTailEvents(graph, ring, request.batchRows),
-                                                kLog2FailureLimit - kFailureMargin));
-    const double keyNoise = kKeyNoiseShare * scale.roundingBound() * scale.roundingBound();
+    const NoiseScale scale = request.scheme.noiseScale(
+        ring, tailFor(logTailEvents(graph, ring, request.protection.rows()),
+                      kLog2FailureLimit - kFailureMargin));
+    const double keyNoise = kKeyShareOfProductNoise * scale.roundingBound() * scale.roundingBound();
     std::vector<Prime> &candidates = primesBySize[ring.logNttSize()];
     if (candidates.empty())
       candidates = nttPrimes(ring.logNttSize());
     PrimePool pool =
         reuse.freePrimes({std::ranges::lower_bound(candidates, kLeastPrime), candidates.end()});
     PrimePool fixed = PrimePool::inOrder(givenChain);
-    const auto primes = sizePrimes(scale, share, keyNoise, limit, reuse.given ? fixed : pool);
+    Selection selection{.parameters = {ring, {}, {}, {}}, .limbsAtLevel = {}, .keyUses = {}};
+    selection.parameters.scheme = request.scheme.kind();
+    const auto primes =
+        sizePrimes(scale, share, keyNoise, limit, reuse.given ? fixed : pool, selection);
     if (!primes)
       return std::nullopt;
 
-    Selection selection{.parameters = {ring, {}, {}, {}}, .limbsAtLevel = {}, .keyUses = {}};
-    selection.parameters.scheme = request.scheme.kind();
     std::vector<Prime> &chain = selection.parameters.chain;
     for (const std::vector<Prime> &step : *primes) {
       chain.insert(chain.end(), step.begin(), step.end());
@@ -220,10 +242,10 @@ private:
                      keyNoise,
                      request.fitKeysToLevels};
     if (reuse.spareDepth != 0)
-      ++needs.relinearizations[selection.limbsAtLevel[0]];
+      ++needs.relinearizations[selection.keptLimbs];
     std::optional<KeyPlan> keys =
         reuse.given ? planWithKeys(needs, reuse.given->keys) : std::nullopt;
-    if (!keys)
+    if (!keys && !request.keepsKeys)
       keys = planKeys(needs);
     if (!keys)
       return std::nullopt;
@@ -241,6 +263,7 @@ private:
 
   const SelectionRequest &request;
   const Dataflow &graph;
+  bool skipsLast; ///< Whether the last switch is left to the outputs' sanitizing.
   std::vector<std::vector<NodeId>> nodesAtLevel;
   std::map<unsigned, std::vector<Prime>> primesBySize;
 };
@@ -248,7 +271,8 @@ private:
 } // namespace
 
 std::optional<Selection> selectParameters(const SelectionRequest &request) {
-  return Search(request).run();
+  const auto search = [](const SelectionRequest &each) { return Search(each).run(); };
+  return request.reuse.given ? fitMostProtected(request, search) : search(request);
 }
 
 } // namespace ringsmith

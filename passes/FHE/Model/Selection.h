@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/FHE/Model/KeyPlan.h"
+#include "passes/FHE/Model/Protection.h"
 #include "passes/FHE/Model/Reuse.h"
 
 namespace ringsmith {
@@ -15,6 +16,8 @@ struct SelectionRequest {
   unsigned securityBits; ///< 0 for no limit on the modulus.
   bool fitKeysToLevels;
   Reuse reuse = {};
+  Protection protection = {};
+  bool keepsKeys = false; ///< Whether given keys must serve.
 };
 
 struct Selection {
@@ -22,6 +25,7 @@ struct Selection {
   std::vector<uint32_t> limbsAtLevel;
   std::map<uint32_t, KeyPlan::Use> keyUses; ///< By limbs.
   double cost = 0;
+  uint32_t keptLimbs = 0; ///< As in `OutputModuli`.
 };
 
 /// The cheapest parameters that are secure and fail rarely enough, if any of the rings has some.

@@ -5,7 +5,7 @@
 namespace ringsmith {
 namespace {
 
-using Kind = Formula::Kind;
+using FormulaKind = Formula::Kind;
 using Step = LaneProgram::Kind;
 
 class Spreader : LaneBuilder {
@@ -49,39 +49,41 @@ private:
   }
 
   /// 1, or 1 / n for a mean of n rows, where a slot carries a row, and 0 elsewhere.
-  Id rowWeights(Kind kind, NodeId origin) {
-    std::optional<Id> &known = kind == Kind::RowMean ? meanWeights : sumWeights;
+  Id rowWeights(FormulaKind kind, NodeId origin) {
+    std::optional<Id> &known = kind == FormulaKind::RowMean ? meanWeights : sumWeights;
     if (known)
       return *known;
-    auto make = [&](Kind step, std::vector<NodeId> operands, const NumberType &type) {
+    auto make = [&](FormulaKind step, std::vector<NodeId> operands, const NumberType &type) {
       return addToClear({step, std::move(operands), {}, 0, Formula::Function::Reciprocal, type},
                         origin);
     };
     const NumberType share{NumberType::Kind::Real, {0, 1}, 0};
-    NodeId weight = make(Kind::IsRow, {}, {NumberType::Kind::Integer, {0, 1}, 0});
-    if (kind == Kind::RowMean) {
-      const NodeId count = make(Kind::RowCount, {}, {NumberType::Kind::Integer, {1, 0x1p40}, 0});
-      weight = make(Kind::Product, {weight, make(Kind::Function, {count}, share)}, share);
+    NodeId weight = make(FormulaKind::IsRow, {}, {NumberType::Kind::Integer, {0, 1}, 0});
+    if (kind == FormulaKind::RowMean) {
+      const NodeId count =
+          make(FormulaKind::RowCount, {}, {NumberType::Kind::Integer, {1, 0x1p40}, 0});
+      weight =
+          make(FormulaKind::Product, {weight, make(FormulaKind::Function, {count}, share)}, share);
     }
     const Id weights = known.emplace(addPlaintext({weight}, origin));
-    program.nodes[weights].total = kind == Kind::RowMean ? 1 : static_cast<double>(maxRows);
+    program.nodes[weights].total = kind == FormulaKind::RowMean ? 1 : static_cast<double>(maxRows);
     return weights;
   }
 
   Id convert(NodeId node) {
     const Formula::Node &source = formula.nodes[node];
     switch (source.kind) {
-    case Kind::Input:
+    case FormulaKind::Input:
       return add({.kind = Step::Input, .origin = node});
-    case Kind::Sum: {
+    case FormulaKind::Sum: {
       Affine sum{{}, source.constant};
       for (size_t i = 0; i < source.operands.size(); ++i)
         sum.terms[source.operands[i]] += source.coefficients[i];
       return combine(std::move(sum), node);
     }
-    case Kind::Product:
+    case FormulaKind::Product:
       return add({Step::Mul, node, {valueOf(source.operands[0]), valueOf(source.operands[1])}});
-    case Kind::Function:
+    case FormulaKind::Function:
       return add({Step::Lookup, node, {valueOf(source.operands[0])}, source.coefficients});
     default:
       const Id masked =

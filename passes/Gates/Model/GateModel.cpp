@@ -5,6 +5,15 @@
 
 namespace ringsmith::gates {
 
+GateResults GateModel::planResults(const GateProgram &program, bool /*floods*/,
+                                   bool /*handsOver*/) const {
+  const Noise noise = analyze(program, 1);
+  GateResults results;
+  for (const Wire output : program.outputs)
+    results.log2Bounds.push_back(noise.log2Bounds[output]);
+  return results;
+}
+
 std::unique_ptr<GateModel> makeGateModel(const GateParameters &parameters) {
   if (parameters.scheme == GateSchemeKind::GentryHalevi)
     return makeGentryHaleviModel(gentry_halevi::findSet(parameters.ring));

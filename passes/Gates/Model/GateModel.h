@@ -17,12 +17,21 @@ struct Noise {
   std::vector<double> log2Bounds; ///< For each wire, in the units of `GateScheme::measureNoise`.
 };
 
+/// How the outputs become results. See `Sanitization`.
+struct GateResults {
+  bool addsZero = false;
+  double flood = 0;
+  std::vector<double> log2Bounds; ///< That each result publishes.
+  double rowDistance = 1;         ///< The statistical distance that one row of all results leaves.
+};
+
 class GateModel {
 public:
   virtual ~GateModel() = default;
 
-  /// Programs for `netlist`, whose gates have no constant operands, and fail rarely enough for so
-  /// many rows. Their sources are its inputs. Without `fold`, each gate is refreshed on its own.
+  /// Programs for `netlist`, whose gates have no constant operands, that fail rarely enough for any
+  /// file and suit so many rows. Their sources are its inputs. Without `fold`, each gate is
+  /// refreshed on its own.
   [[nodiscard]] virtual std::vector<GateProgram> map(const Netlist &netlist, uint64_t rows,
                                                      bool fold) const = 0;
   /// Why the scheme cannot evaluate the gate; empty if it can.
@@ -30,6 +39,9 @@ public:
   /// A gate that gives the same bit with the least noise.
   [[nodiscard]] virtual Gate refresh(Wire wire) const { return {Gate::Kind::Recrypt, {wire}}; }
   [[nodiscard]] virtual Noise analyze(const GateProgram &program, uint64_t rows) const = 0;
+  /// Results that are handed over must pass for inputs.
+  [[nodiscard]] virtual GateResults planResults(const GateProgram &program, bool floods,
+                                                bool handsOver) const;
 
   /// Of one launch of so many gates, counted over all rows, on the reference card.
   [[nodiscard]] virtual double launchMicroseconds(Gate::Kind kind, uint64_t count) const = 0;

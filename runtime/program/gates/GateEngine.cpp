@@ -2,10 +2,12 @@
 
 #include "runtime/files/KeyStreams.h"
 #include "runtime/gates/GateScheme.h"
+#include "runtime/params/Unsafe.h"
 #include "runtime/program/Device.h"
 #include "runtime/program/Evaluation.h"
 #include "runtime/scheme/KeysInMemory.h"
 #include "runtime/scheme/Scheme.h"
+#include "runtime/support/HostMemory.h"
 #include "runtime/support/Progress.h"
 
 #include <algorithm>
@@ -20,6 +22,9 @@ struct GateEvaluation : RsEvaluation {
   uint32_t rows;
 };
 
+/// The sanitized outputs of a batch, as records.
+using ResultRecords = std::vector<std::vector<uint32_t>>;
+
 uint32_t wireOf(const CiphertextPlace &place) { return place.polys[0].offset; }
 
 WireBits bitsOf(const Rows &rows, size_t wire) {
@@ -31,10 +36,10 @@ WireBits bitsOf(const Rows &rows, size_t wire) {
 
 class WireDecryption final : public Decryption {
 public:
-  WireDecryption(GateScheme &scheme, const Manifest &manifest, const Header &header,
+  WireDecryption(GateScheme &scheme, const ResultRecords &results, const Header &header,
                  std::string source)
-      : scheme(scheme), manifest(manifest), header(header), source(std::move(source)),
-        printedPorts(portsOf(header.ports)), bits(countWires(printedPorts)) {
+      : scheme(scheme), results(results), header(header), source(std::move(source)),
+        printedPorts(portsOf(header.ports)), bits(countPortWires(printedPorts)) {
     for (size_t port = 0; port < printedPorts.size(); ++port)
       portOfWire.insert(portOfWire.end(), printedPorts[port].wires(), port);
   }
@@ -55,8 +60,8 @@ public:
   }
 
   void addOutputs() override {
-    for (const CiphertextPlace &place : manifest.outputs)
-      add({scheme.store(wireOf(place), nextBatch().rows)});
+    for (const std::vector<uint32_t> &result : results)
+      add({result});
   }
 
   ClearRows takeBatch() override { return ClearRows(std::exchange(bits, Rows(bits.wires()))); }
@@ -67,7 +72,7 @@ private:
   }
 
   GateScheme &scheme;
-  const Manifest &manifest;
+  const ResultRecords &results;
   Header header;
   std::string source;
   std::vector<Port> printedPorts;
@@ -84,6 +89,7 @@ std::unique_ptr<GateScheme> openScheme(const Program &program, Role role, bool o
   if (role == Role::Evaluator) {
     requireMemory(footprint(manifest).peakBytes, scheme->availableBytes() + scheme->peakBytes(),
                   scheme->description());
+    requireMemory(footprint(manifest).hostBytes, availableHostBytes(), "the host");
     scheme->reserve({manifest.arenaUnits,
                      manifest.widestLaunch,
                      parameters.rows,
@@ -105,9 +111,19 @@ public:
   SecretKey drawSecretKey() override { return scheme->drawSecretKey(); }
   void useSecretKey(const SecretKey &key) override { scheme->useSecretKey(key); }
   void writePublicKey(RecordWriter &file) override { scheme->makePublicKey(sinkOf(file)); }
-  void writeEvalKey(RecordWriter &file) override { scheme->makeEvalKey(sinkOf(file)); }
   void readPublicKey(RecordReader &file) override { scheme->usePublicKey(sourceOf(file)); }
-  void readEvalKey(RecordReader &file) override { scheme->useEvalKey(sourceOf(file)); }
+
+  void writeEvalKey(RecordWriter &file) override {
+    if (evalKeyHasPublicKey(manifest.schemeName()))
+      writePublicKey(file);
+    scheme->makeEvalKey(sinkOf(file));
+  }
+
+  void readEvalKey(RecordReader &file) override {
+    if (evalKeyHasPublicKey(manifest.schemeName()))
+      readPublicKey(file);
+    scheme->useEvalKey(sourceOf(file));
+  }
 
   void makeKeys() override {
     scheme->useSecretKey(scheme->drawSecretKey());
@@ -129,7 +145,7 @@ public:
   }
 
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override {
-    return std::make_unique<WireDecryption>(*scheme, manifest, header, std::move(source));
+    return std::make_unique<WireDecryption>(*scheme, results, header, std::move(source));
   }
 
   void start(const RowSource &) override {}
@@ -161,7 +177,7 @@ public:
       kept.push_back(scheme->store(wire, 1));
   }
 
-  void evaluate(Batch batch) override {
+  void computeOutputs(Batch batch) override {
     for (size_t i = 0; i < kept.size(); ++i) {
       std::vector<uint32_t> record;
       for (uint32_t row = 0; row < batch.rows; ++row)
@@ -171,15 +187,33 @@ public:
     launch(manifest.onceLaunches, manifest.statistics.kernelLaunches, batch.rows);
   }
 
+  /// The host encrypts its zeros while a GPU is still at work on the gates.
+  void makeResults(Batch batch) override {
+    const uint32_t rows = batch.rows;
+    const Sanitization &plan = manifest.sanitization;
+    results.resize(manifest.outputs.size());
+    if (plan.addsZero)
+      scheme->encryptZeros(results, rows, plan.torusFlood);
+    for (size_t output = 0; output < results.size(); ++output) {
+      std::vector<uint32_t> record = scheme->store(wireOf(manifest.outputs[output]), rows);
+      if (plan.addsZero)
+        std::ranges::transform(record, results[output], record.begin(), std::plus());
+      results[output] = std::move(record);
+    }
+  }
+
   void evaluateTracingNoise(Batch batch) override {
     evaluate(batch);
-    for (const CiphertextPlace &place : manifest.outputs) {
+    const auto log2Greatest = [&](std::span<const uint32_t> record) {
       double greatest = 0;
-      for (const double noise :
-           scheme->measureNoise(scheme->store(wireOf(place), batch.rows), batch.rows))
+      for (const double noise : scheme->measureNoise(record, batch.rows))
         greatest = std::max(greatest, std::abs(noise));
-      printNoise(place.limbs, std::log2(greatest), place.log2Noise, false);
-    }
+      return std::log2(greatest);
+    };
+    for (const CiphertextPlace &place : manifest.outputs)
+      printNoise(1, log2Greatest(scheme->store(wireOf(place), batch.rows)), place.log2Noise, "");
+    printNoise(1, log2Greatest(results.front()), manifest.sanitization.outputs.front().log2Noise,
+               "result");
   }
 
   Profile profile(Batch batch) override {
@@ -188,9 +222,9 @@ public:
 
   void record() override {} // A launch takes milliseconds, so a replay would save nothing.
 
-  void writeOutputs(Batch batch, RecordWriter &file) override {
-    for (const CiphertextPlace &place : manifest.outputs)
-      file.write(scheme->store(wireOf(place), batch.rows));
+  void writeOutputs(Batch, RecordWriter &file) override {
+    for (const std::vector<uint32_t> &result : results)
+      file.write(result);
   }
 
 private:
@@ -204,6 +238,7 @@ private:
   const Manifest &manifest;
   std::unique_ptr<GateScheme> scheme;
   std::vector<std::vector<uint32_t>> kept; ///< One row of each of `Manifest::keptWires`.
+  ResultRecords results;
 };
 
 } // namespace

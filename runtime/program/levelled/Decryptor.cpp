@@ -13,16 +13,16 @@ constexpr size_t kMaxPendingWords = size_t{1} << 22;
 
 } // namespace
 
-Decryptor::Decryptor(const Session &session, const Evaluator *evaluator, const Header &header,
-                     std::string source)
-    : session(session), evaluator(evaluator), layout(header.layout()), rowCount(header.rows),
-      source(std::move(source)), printedPorts(portsOf(header.ports)),
+Decryptor::Decryptor(const Session &session, const Results *outputs, const SecretKey &secret,
+                     const Header &header, std::string source)
+    : session(session), outputs(outputs), secret(secret), layout(header.layout()),
+      rowCount(header.rows), source(std::move(source)), printedPorts(portsOf(header.ports)),
       resultWords(session.scheme->resultWords()),
       capacity(
           std::clamp<size_t>(std::min(header.ciphertexts().size(), kMaxPendingWords / resultWords),
                              1, kMaxPendingDecryptions)),
-      results(allocateSecretHost(*session.backend, capacity * resultWords)),
-      bits(countWires(printedPorts)), numbers(bits.wires()) {
+      results(allocateSecretHost(*session.backend, capacity * resultWords)), seeds(capacity),
+      bits(countPortWires(printedPorts)), numbers(bits.wires()) {
   const std::vector<EncryptedPort> &encrypted = header.ports;
   size_t wire = 0;
   for (size_t port = 0; port < encrypted.size(); ++port) {
@@ -41,17 +41,24 @@ Decryptor::Decryptor(const Session &session, const Evaluator *evaluator, const H
 void Decryptor::add(const CiphertextRecord &record) {
   const Ciphertext ciphertext = session.staged(parts[added % parts.size()].encoding.limbs);
   session.upload(record, ciphertext);
-  decrypt(ciphertext);
+  decrypt(ciphertext, &record);
 }
 
 void Decryptor::addOutputs() {
-  for (const CiphertextPlace &place : session.program.manifest.outputs)
-    decrypt(evaluator->fetch(place));
+  for (size_t output = 0; output < parts.size(); ++output)
+    decrypt(outputs->fetch(output), nullptr);
 }
 
-void Decryptor::decrypt(const Ciphertext &ciphertext) {
+void Decryptor::decrypt(const Ciphertext &ciphertext, const CiphertextRecord *record) {
   if (added - collected == capacity)
     collect();
+  if (!portValues.empty() && portValues[parts[added % parts.size()].port].addsNoise()) {
+    ChaChaKey &seed = seeds[added % capacity];
+    if (record != nullptr) // Another draw for the same ciphertext could be averaged with the first.
+      secret.deriveSeed(record->words, seed);
+    else
+      systemRandom(std::as_writable_bytes(std::span(seed.words)));
+  }
   session.scheme->decrypt(ciphertext, &results[added++ % capacity * resultWords]);
 }
 
@@ -61,14 +68,18 @@ void Decryptor::readBits(const Word *result, const Part &part, uint32_t rows) {
     bits.setBit(row, part.firstWire, result[row] != 0);
 }
 
-bool Decryptor::readNumbers(const Word *result, const Part &part, uint32_t rows) {
+bool Decryptor::readNumbers(size_t pending, const Part &part, uint32_t rows) {
   std::vector<uint32_t> slots;
   for (uint32_t row = 0; row < rows; ++row)
     for (uint32_t lane = 0; lane < part.wires; ++lane)
       slots.push_back(layout.slot(row, lane));
-  DecodedSlots decoded = session.scheme->numberCodec()->unpack(result, part.encoding, slots);
-  if (!portValues[part.port].convert(decoded))
+  DecodedSlots decoded =
+      session.scheme->numberCodec()->unpack(&results[pending * resultWords], part.encoding, slots);
+  const PortValues &values = portValues[part.port];
+  if (!values.convert(decoded))
     return false;
+  if (values.addsNoise())
+    values.addNoise(seeds[pending], slots, decoded.values);
   numbers.resize(rows);
   for (size_t i = 0; i < slots.size(); ++i)
     numbers.at(i / part.wires, part.firstWire + i % part.wires).swap(decoded.values[i]);
@@ -86,7 +97,7 @@ void Decryptor::collect() {
       refuseDecryption(source, port, batch, "has too much noise to decrypt reliably");
     if (portValues.empty())
       readBits(result, part, batch.rows);
-    else if (!readNumbers(result, part, batch.rows))
+    else if (!readNumbers(collected % capacity, part, batch.rows))
       refuseDecryption(source, port, batch,
                        "is outside its range, or has too much noise to decrypt reliably");
   }

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "runtime/program/levelled/Evaluator.h"
 #include "runtime/program/levelled/PortValues.h"
+#include "runtime/program/levelled/Results.h"
 
 namespace ringsmith {
 
 /// Waits for the device only now and then.
 class Decryptor final : public Decryption {
 public:
-  /// `evaluator` is null for a client.
-  Decryptor(const Session &session, const Evaluator *evaluator, const Header &header,
-            std::string source);
+  /// `outputs` is null for a client. `secret` must outlive this.
+  Decryptor(const Session &session, const Results *outputs, const SecretKey &secret,
+            const Header &header, std::string source);
 
   [[nodiscard]] const std::vector<Port> &ports() const override { return printedPorts; }
   void add(const CiphertextRecord &record) override;
@@ -26,14 +26,16 @@ private:
     Encoding encoding;
   };
 
-  void decrypt(const Ciphertext &ciphertext);
+  /// `record` is null for a ciphertext that never left the device.
+  void decrypt(const Ciphertext &ciphertext, const CiphertextRecord *record);
   void collect();
   /// Each reads the rows of a batch. The second returns whether they can be trusted.
   void readBits(const Word *result, const Part &part, uint32_t rows);
-  bool readNumbers(const Word *result, const Part &part, uint32_t rows);
+  bool readNumbers(size_t pending, const Part &part, uint32_t rows);
 
   const Session &session;
-  const Evaluator *evaluator;
+  const Results *outputs;
+  const SecretKey &secret;
   SlotLayout layout;
   uint64_t rowCount;
   std::string source;
@@ -43,6 +45,7 @@ private:
   size_t resultWords;
   size_t capacity;
   Buffer results;
+  SecretVector<ChaChaKey> seeds; ///< Of the noise that each of `results` gets, if any.
   uint64_t added = 0;
   uint64_t collected = 0;
   Rows bits; ///< This or the next stays without rows.

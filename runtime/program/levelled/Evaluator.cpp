@@ -158,9 +158,4 @@ void Evaluator::record() {
   replays[1] = backend.record([this] { launchShowingProgress(true); });
 }
 
-Profile Evaluator::profile(Batch batch) {
-  rows = batch.rows;
-  return backend.profile([&] { launchShowingProgress(session.program.givesOutputs(batch)); });
-}
-
 } // namespace ringsmith

@@ -32,7 +32,6 @@ public:
   void evaluateWatching(Batch batch, const std::function<void()> &afterLaunch);
   /// Prepares for faster evaluations from now on, if the device has a way.
   void record();
-  [[nodiscard]] Profile profile(Batch batch);
 
 private:
   [[nodiscard]] Word *at(Place place) const;

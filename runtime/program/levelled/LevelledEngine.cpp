@@ -3,6 +3,7 @@
 #include "runtime/files/KeyStreams.h"
 #include "runtime/files/Records.h"
 #include "runtime/manifest/PublicKeyBasis.h"
+#include "runtime/params/Unsafe.h"
 #include "runtime/program/levelled/Decryptor.h"
 #include "runtime/scheme/KeysInMemory.h"
 #include "runtime/support/Progress.h"
@@ -15,7 +16,9 @@ public:
   LevelledEngine(const Program &program, DeviceChoice device, Role role)
       : program(program), session(program, device, role), backend(*session.backend),
         scheme(*session.scheme),
-        evaluator(role == Role::Evaluator ? std::make_unique<Evaluator>(session) : nullptr) {}
+        evaluator(role == Role::Evaluator ? std::make_unique<Evaluator>(session) : nullptr),
+        results(evaluator ? std::make_unique<Results>(session, *evaluator) : nullptr),
+        hasZeroKey(evalKeyHasPublicKey(program.manifest.schemeName())) {}
 
   [[nodiscard]] std::string description() const override { return backend.description(); }
   [[nodiscard]] size_t peakBytes() const override {
@@ -42,6 +45,8 @@ public:
   }
 
   void writeEvalKey(RecordWriter &file) override {
+    if (hasZeroKey)
+      writePublicKey(file);
     forEachKeyDigit([&](size_t, const KeyShape &shape, uint32_t digit) {
       writeStagedBody(file, makeKeyDigit(shape, digit), shape.basis);
     });
@@ -50,6 +55,8 @@ public:
   }
 
   void readEvalKey(RecordReader &file) override {
+    if (hasZeroKey)
+      results->usePublicKey(stageBody(file, publicKeyBasis(program.parameters())));
     forEachKeyDigit([&](size_t key, const KeyShape &shape, uint32_t digit) {
       evaluator->setKeyDigit(key, digit, stageBody(file, shape.basis));
     });
@@ -62,6 +69,8 @@ public:
     const PublicSeed seed = PublicSeed::fresh();
     scheme.makePublicKey(seed, session.stagedBody());
     scheme.usePublicKey(seed, session.stagedBody());
+    if (hasZeroKey)
+      results->usePublicKey(seed);
     forEachKeyDigit([&](size_t key, const KeyShape &shape, uint32_t digit) {
       evaluator->setKeyDigit(key, digit, makeKeyDigit(shape, digit));
     });
@@ -96,7 +105,7 @@ public:
   }
 
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override {
-    return std::make_unique<Decryptor>(session, evaluator.get(), header, std::move(source));
+    return std::make_unique<Decryptor>(session, results.get(), secret, header, std::move(source));
   }
 
   void start(const RowSource &publicRows) override {
@@ -117,7 +126,11 @@ public:
   }
 
   void evaluateOnce() override { evaluator->evaluateOnce(); }
-  void evaluate(Batch batch) override { evaluator->evaluate(batch); }
+  void computeOutputs(Batch batch) override { evaluator->evaluate(batch); }
+  void makeResults(Batch batch) override {
+    if (program.givesOutputs(batch))
+      results->make(program.sumsRows() ? 1 : batch.rows);
+  }
 
   void evaluateTracingNoise(Batch batch) override {
     std::span<const NoiseProbe> probes = program.manifest.probes;
@@ -130,24 +143,33 @@ public:
       for (; !probes.empty() && probes.front().launches <= launches; probes = probes.subspan(1)) {
         const CiphertextPlace &value = probes.front().value;
         printNoise(value.limbs, scheme.measureNoise(evaluator->fetch(value), value.log2Noise),
-                   value.log2Noise, probes.front().switched);
+                   value.log2Noise, probes.front().switched ? "switched" : "");
       }
       ++launches;
     };
     measure();
     evaluator->evaluateWatching(batch, measure);
+    makeResults(batch);
+    const SanitizedOutput &first = program.manifest.sanitization.outputs.front();
+    printNoise(first.limbs, scheme.measureNoise(results->fetch(0), first.log2Noise),
+               first.log2Noise, "result");
   }
 
-  Profile profile(Batch batch) override { return evaluator->profile(batch); }
+  Profile profile(Batch batch) override {
+    return backend.profile([&] {
+      evaluator->evaluateWatching(batch, [] {});
+      makeResults(batch);
+    });
+  }
   Profile takeLookupSeconds() override {
     return session.lookups ? session.lookups->takeSeconds() : Profile();
   }
   void record() override { evaluator->record(); }
 
   void writeOutputs(Batch, RecordWriter &file) override {
-    for (const CiphertextPlace &place : program.manifest.outputs)
-      writeCiphertext(file, program.parameters(), session.download(evaluator->at(place)),
-                      place.limbs);
+    for (size_t output = 0; output < program.manifest.outputs.size(); ++output)
+      writeCiphertext(file, program.parameters(), session.download(results->at(output)),
+                      results->at(output).limbs);
   }
 
   std::vector<Word> exchangeTotals(std::span<const Word> totals) override {
@@ -190,6 +212,8 @@ private:
   SecretKey secret;
   bool hasPublicKey = false;
   std::unique_ptr<Evaluator> evaluator;
+  std::unique_ptr<Results> results;
+  bool hasZeroKey; ///< Whether the evaluation key begins with a public key.
   std::unique_ptr<Plaintexts> plaintexts;
 };
 

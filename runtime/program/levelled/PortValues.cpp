@@ -41,8 +41,14 @@ PortValues::PortValues(const Parameters &parameters, const EncryptedPort &encryp
       refuse("its range is wider than the plaintext modulus, " + plainModulus.get_str());
     return;
   }
-  if (printed.kind == Kind::Real && printed.precision == 0)
-    printed.precision = errorBound(encrypted) * 8 / 7; // Printing may take an eighth.
+  if (printed.kind == Kind::Real && printed.precision == 0) {
+    noise = toDouble(errorBound(encrypted));
+    printed.precision = 2 * errorBound(encrypted) * 8 / 7; // Printing may take an eighth.
+  } else if (printed.kind == Kind::Real) {
+    // Where the header is silent, what the bound leaves of the three eighths that noise may take.
+    noise = std::max(0.0, toDouble(encrypted.decryptionNoise.value_or(printed.precision * 3 / 8 -
+                                                                      errorBound(encrypted))));
+  }
   tolerance = printed.kind == Kind::Real ? printed.precision : Number(1, 2);
   if (printed.kind != Kind::Real && encrypted.isPadded && errorBound(encrypted) > tolerance)
     refuse("its noise may hide the nearest integer");
@@ -56,6 +62,14 @@ bool PortValues::convert(DecodedSlots &slots) const {
   return slots.imaginary <= tolerance.get_d() &&
          std::ranges::all_of(slots.values,
                              [&](Number &value) { return convertApproximate(value); });
+}
+
+void PortValues::addNoise(const ChaChaKey &seed, std::span<const uint32_t> slots,
+                          std::span<Number> values) const {
+  const SecretVector<Word> drawn = SecretRandom::fixed(seed).draw(std::ranges::max(slots) + 1);
+  for (size_t i = 0; i < slots.size(); ++i)
+    values[i] = values[i].get_d() + noise * std::ldexp(static_cast<SignedWord>(drawn[slots[i]]),
+                                                       1 - static_cast<int>(kWordBits));
 }
 
 bool PortValues::convertExact(Integer &value) const {

@@ -2,6 +2,7 @@
 
 #include "runtime/files/Header.h"
 #include "runtime/scheme/NumberCodec.h"
+#include "runtime/scheme/Random.h"
 
 namespace ringsmith {
 
@@ -16,6 +17,12 @@ public:
   [[nodiscard]] const NumberType &type() const { return printed; }
   /// Returns false if the slots cannot be trusted.
   [[nodiscard]] bool convert(DecodedSlots &slots) const;
+  /// Reals get noise of their own, so that their last digits do not show the noise of the
+  /// ciphertext, which depends on the key (ePrint 2020/1533).
+  [[nodiscard]] bool addsNoise() const { return noise != 0; }
+  /// What each of `values` gets follows from the seed and its slot.
+  void addNoise(const ChaChaKey &seed, std::span<const uint32_t> slots,
+                std::span<Number> values) const;
 
 private:
   [[nodiscard]] bool convertExact(Integer &value) const;
@@ -26,6 +33,7 @@ private:
   Integer plainModulus;
   Number tolerance;
   Interval allowed;
+  double noise = 0; ///< The most that `addNoise` moves a value.
 };
 
 } // namespace ringsmith

@@ -31,10 +31,10 @@ Word scrambled(uint32_t i, Word q) { return i * static_cast<Word>(0x9e3779b97f4a
 
 void checkKeystream(Backend &backend) {
   constexpr size_t kBlocks = 4;
-  SecretRandom random = SecretRandom::fixedForTests({{1, 2, 3, 4, 5, 6, 7, 8}});
+  constexpr ChaChaKey kKey{{1, 2, 3, 4, 5, 6, 7, 8}};
   const Buffer stream = backend.allocate(kBlocks * kChaChaBlockWords);
-  backend.run(overGrid(1, kBlocks, Keystream{random.key(), 0, stream.get()}));
-  expect(backend, stream, random.draw(kBlocks * kChaChaBlockWords), "keystream");
+  backend.run(overGrid(1, kBlocks, Keystream{kKey, 0, stream.get()}));
+  expect(backend, stream, SecretRandom::fixed(kKey).draw(kBlocks * kChaChaBlockWords), "keystream");
 }
 
 /// The scrambled polynomial times the highest monomial. On a prime ring that is 1 / X^2, which

@@ -14,8 +14,7 @@ std::unique_ptr<Backend> openBackend(const Manifest &manifest, Role role, bool o
   const Parameters &parameters = manifest.parameters;
   const uint64_t overhead = overheadBytes(parameters, manifest.compactTwiddles);
   const uint64_t deviceBytes = role == Role::Client ? overhead : footprint(manifest).peakBytes;
-  const uint64_t hostBytes =
-      role == Role::Client ? 0 : manifest.hostUnits * parameters.ring.unitWords() * sizeof(Word);
+  const uint64_t hostBytes = role == Role::Client ? 0 : footprint(manifest).hostBytes;
   std::unique_ptr<Backend> backend;
   if (onGpu) {
     backend = openCudaBackend(parameters, manifest.compactTwiddles);

@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -66,7 +67,26 @@ def check_schemes(stem: Path, seed: int, shape: Shape, rng: random.Random) -> No
 def check_secure(stem: Path, seed: int, shape: Shape, rng: random.Random) -> None:
     case = write_case(stem, seed, replace(shape, depth=min(shape.depth, 3)))
     batch = rng.choice(["1", "2048"])
-    assert run(case, case.circuit, "--batch", batch, *FLAGS)["security_bits"] >= 128
+    report = run(case, case.circuit, "--batch", batch, *FLAGS)
+    assert report["security_bits"] >= 128 and report["failure_rows"] == 2**40
+    assert report["scheme"] == "ckks" or report["circuit_privacy_bits"] >= 40
+
+
+def check_stored(stem: Path, seed: int, shape: Shape, rng: random.Random) -> None:
+    """A circuit fits the files that were made for it, with its keys and all its protection."""
+    case = write_case(stem, seed, replace(shape, depth=min(shape.depth, 3)))
+    flags = [*TOY, "--batch", rng.choice(["1", "2048"])]
+    ringsmith("compile", case.circuit, *flags, "--client", "-o", stem)
+    keys = Path(tempfile.mkdtemp(dir=stem.parent))
+    encrypt = ["encrypt", "--key", keys / "public.key", "--input", case.rows]
+    for command in (["keygen", "--keys", keys], [*encrypt, "--output", keys / "in.ct"]):
+        subprocess.run([stem, *command], capture_output=True, check=True)
+    for file in ("eval.key", "in.ct"):
+        command = ["compile", case.circuit, *flags, "--parameters-from", keys / file]
+        done = subprocess.run(
+            ["ringsmith", *command, "--report", "-"], capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0 and "note:" not in done.stderr, (command, done.stderr)
 
 
 def check_totals(stem: Path, seed: int, shape: Shape, rng: random.Random) -> None:
@@ -114,6 +134,7 @@ def check_memory(stem: Path, seed: int, shape: Shape, rng: random.Random) -> Non
 FAMILIES: dict[str, Callable[[Path, int, Shape, random.Random], object]] = {
     "schemes": check_schemes,
     "secure": check_secure,
+    "stored": check_stored,
     "totals": check_totals,
     "layout": check_layout,
     "packed": check_packed,

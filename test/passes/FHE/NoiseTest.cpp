@@ -18,7 +18,7 @@ protected:
 
   /// A fresh ciphertext has the bound 100, and a plaintext 7.
   [[nodiscard]] double bound(NodeId node, double raisingFactor) const {
-    NoiseAnalysis noise(graph, {1, 1, 100, 7, 1, 1, raisingFactor});
+    NoiseAnalysis noise(graph, {1, 1, 100, 7, 1, 1, 1, 1, raisingFactor});
     for (NodeId each = 0; each <= node; ++each)
       noise.visitOther(each);
     return noise.bound(node);

@@ -29,8 +29,8 @@ Netlist deepNetlist(std::mt19937 &random) {
 }
 
 /// For 64 rows at once. Fails the test where noise could overflow.
-std::vector<uint64_t> evaluate(const GateProgram &program, const gentry_halevi::Set &set,
-                               std::vector<uint64_t> wires) {
+std::vector<uint64_t> evaluateGates(const GateProgram &program, const gentry_halevi::Set &set,
+                                    std::vector<uint64_t> wires) {
   const double radius = std::log2(set.radius());
   std::vector<double> bits(wires.size(), std::log2(2 * set.dimension + 1));
   for (const Gate &gate : program.gates) {
@@ -74,16 +74,16 @@ TEST(Recrypts, EveryProposalEqualsTheNetlistAndIsSafe) {
           makeGateModel({kScheme, set.dimension, 1})->map(part.netlist, 2048, fold);
       ASSERT_EQ(programs.size(), fold ? 2 : 1);
       for (const GateProgram &program : programs) {
-        EXPECT_EQ(evaluate(program, set, sources), netlist.evaluate(inputs));
+        EXPECT_EQ(evaluateGates(program, set, sources), netlist.evaluate(inputs));
         recrypts += fold ? program.refreshes() : 0;
       }
     }
   EXPECT_GT(recrypts, 1000);
 }
 
-TEST(Recrypts, EverySetMultipliesSumsOfEightRecryptedWires) {
+TEST(Recrypts, EverySetMultipliesARecryptedWireByASumOfThree) {
   for (const gentry_halevi::Set &set : gentry_halevi::allSets())
-    EXPECT_LT(std::pow(8 * set.recryptSize(), 2), set.radius() / 32) << set.dimension;
+    EXPECT_LT(3 * std::pow(set.recryptSize(), 2), set.radius() / 32) << set.dimension;
 }
 
 Netlist productOf(uint32_t factors) {

@@ -15,7 +15,7 @@ public:
   BitClient(std::unique_ptr<Backend> opened, const Parameters &parameters)
       : backend(std::move(opened)), ring(parameters.ring), polys(parameters.polys()),
         scheme((parameters.scheme == SchemeKind::Ntru ? rs_scheme_ntru : rs_scheme_bgv)
-                   .open(*backend, parameters, SecretRandom::fixedForTests(kSecretSeed))),
+                   .open(*backend, parameters, SecretRandom::fixed(kSecretSeed))),
         key(scheme->drawSecretKey()),
         room(backend->allocate(2 * words(parameters.fullBasis().limbs()))) {
     scheme->useSecretKey(key);

@@ -15,8 +15,7 @@ const RsScheme &schemeOf(const Parameters &parameters) {
 
 NumberClient::NumberClient(std::unique_ptr<Backend> opened, const Parameters &parameters)
     : parameters(parameters), backend(std::move(opened)),
-      scheme(schemeOf(parameters)
-                 .open(*backend, parameters, SecretRandom::fixedForTests({{1, 2, 3}}))),
+      scheme(schemeOf(parameters).open(*backend, parameters, SecretRandom::fixed({{1, 2, 3}}))),
       secret(scheme->drawSecretKey()),
       room(backend->allocate(2 * words(parameters.fullBasis().limbs()))) {
   scheme->useSecretKey(secret);

@@ -111,6 +111,10 @@ NumberProgram::NumberProgram(Choice choice) : choice(choice) {
   if (!choice.sumsRows)
     manifest.outputs.push_back(square(x));
   manifest.outputs.push_back(dot(x));
+  manifest.sanitization.addsZero = true;
+  for (const CiphertextPlace &output : manifest.outputs)
+    manifest.sanitization.outputs.push_back(
+        {.limbs = output.limbs, .log2Noise = output.log2Noise, .factor = output.factor});
   manifest.probes = {{static_cast<uint32_t>(launches.size()), manifest.outputs.back(), false}};
   manifest.statistics.batchRows = 17;
   manifest.statistics.kernelLaunches = launches.size();

@@ -102,6 +102,10 @@ TestProgram::TestProgram(const Parameters &parameters) {
       place(A0, A1, kLimbs), place(HostC0, HostC1, kLimbs, true), place(B0, B1, kLimbs), {}};
   manifest.plaintexts = {{{Mask, false}, kLimbs}};
   manifest.outputs = {place(Y0, Y1, kKept), place(HostC0, HostC1, kLimbs, true)};
+  manifest.sanitization = {
+      .addsZero = true,
+      .hidesSlots = true,
+      .outputs = {{.limbs = kKept, .log2Noise = 40}, {.limbs = kLimbs, .log2Noise = 40}}};
   manifest.keys = {{HostKey, true}};
   manifest.kernels = {{10, 2, 1}, {3, 1, 1}};
   manifest.probes = {{0, manifest.inputs[0], false}, {5, place(B0, B1, kKept), true}};

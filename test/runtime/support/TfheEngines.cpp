@@ -94,7 +94,7 @@ TorusSet withSteps(TorusSet set, uint32_t steps) {
   return set;
 }
 
-SecretRandom fixedRandom() { return SecretRandom::fixedForTests({{2, 7, 1, 8, 2, 8, 1, 8}}); }
+SecretRandom fixedRandom() { return SecretRandom::fixed({{2, 7, 1, 8, 2, 8, 1, 8}}); }
 
 std::string OnTfheEngines::name(const ::testing::TestParamInfo<DeviceAndSet> &info) {
   std::string device = std::get<0>(info.param);

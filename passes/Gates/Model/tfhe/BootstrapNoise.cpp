@@ -126,4 +126,30 @@ Noise boundFailure(const GateProgram &program, const TorusModel &model, uint64_t
   return noise;
 }
 
+GateResults planFlood(const GateProgram &program, const TorusModel &model, bool floods,
+                      bool handsOver) {
+  // So far out, all outputs of all rows add less to the failure than `kLeastLog2Failure`.
+  constexpr double kUnreachedDeviations = 21;
+  const std::vector<double> variances = analyzeBootstraps(program, model).variances;
+  double greatest = 0;
+  double total = 0;
+  for (const Wire output : program.outputs) {
+    greatest = std::max(greatest, std::sqrt(variances[output]));
+    total += std::sqrt(variances[output]);
+  }
+  const double margin = 1 / (4.0 * model.cells);
+  GateResults results{.addsZero = true, .log2Bounds = {}};
+  double log2Bound = handsOver ? std::log2(kBoundDeviations * std::sqrt(model.source))
+                               : std::ceil(std::log2(kBoundDeviations * greatest));
+  if (floods && !handsOver && margin > kUnreachedDeviations * greatest) {
+    results.flood = margin - kUnreachedDeviations * greatest;
+    // A uniform noise that is moved by e is moved by |e| over its width, and |e| has a mean of at
+    // most e's deviation.
+    results.rowDistance = total / (2 * results.flood);
+    log2Bound = std::log2(margin);
+  }
+  results.log2Bounds.assign(program.outputs.size(), log2Bound);
+  return results;
+}
+
 } // namespace ringsmith::gates

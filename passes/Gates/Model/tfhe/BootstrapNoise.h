@@ -32,4 +32,8 @@ BootstrapNoise analyzeBootstraps(const GateProgram &program, const TorusModel &m
 /// The union bound over every bootstrap and output of every row.
 Noise boundFailure(const GateProgram &program, const TorusModel &model, uint64_t rows);
 
+/// The flood takes all of decryption's margin that the noise cannot reach.
+GateResults planFlood(const GateProgram &program, const TorusModel &model, bool floods,
+                      bool handsOver);
+
 } // namespace ringsmith::gates

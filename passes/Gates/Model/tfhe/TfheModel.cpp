@@ -22,14 +22,14 @@ public:
   [[nodiscard]] std::vector<GateProgram> map(const Netlist &netlist, uint64_t rows,
                                              bool fold) const override {
     // Half of the limit is left for decryption.
-    const double deviations = requiredDeviations(2 * static_cast<double>(rows) *
+    const double deviations = requiredDeviations(2 * static_cast<double>(kMostRows) *
                                                  static_cast<double>(netlist.gates.size() + 1));
     std::vector<GateProgram> programs;
     const auto attempt = [&](std::span<const CutOptions> choices, double samples) {
       PhaseFinder phases(torus, samples * torus.source, deviations);
       for (const CutOptions options : choices)
         if (auto program = mapWith(netlist, phases, options, deviations);
-            program && analyze(*program, rows).log2Failure <= kLog2FailureLimit)
+            program && analyze(*program, kMostRows).log2Failure <= kLog2FailureLimit)
           programs.push_back(std::move(*program));
     };
     if (fold)
@@ -67,6 +67,11 @@ public:
 
   [[nodiscard]] Noise analyze(const GateProgram &program, uint64_t rows) const override {
     return boundFailure(program, torus, rows);
+  }
+
+  [[nodiscard]] GateResults planResults(const GateProgram &program, bool floods,
+                                        bool handsOver) const override {
+    return planFlood(program, torus, floods, handsOver);
   }
 
   [[nodiscard]] double launchMicroseconds(Gate::Kind kind, uint64_t count) const override {

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runtime/manifest/Manifest.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace ringsmith {
+
+/// Fills in what a checked schedule's results show and how they are sanitized, for a manifest that
+/// has its parameters. Returns what they go without, in words, as stored parameters may.
+mlir::FailureOr<std::vector<std::string>> describeResults(mlir::ModuleOp module,
+                                                          Manifest &manifest);
+
+} // namespace ringsmith
