@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each C++ file of a finished build, unless it has passed before as it is.
+"""Runs clang-tidy on each C++ unit of a finished build, unless it has passed before as it is.
 
 A pass is remembered under a digest of the file, all that it includes, its flags and the checks, so
 every checkout on a machine shares the results.
@@ -55,7 +55,8 @@ def list_units(build: Path) -> list[Unit]:
     digests: dict[Path, str] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
-        if source.suffix != ".cpp" or source.is_relative_to(build):
+        is_unit = source.parent.name == "Unity"
+        if not is_unit and (source.suffix != ".cpp" or source.is_relative_to(build)):
             continue
         command = entry["command"]
         target = command.partition(" -o ")[2].partition(" ")[0]
