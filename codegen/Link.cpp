@@ -1,14 +1,15 @@
 #include "codegen/Link.h"
 
 #include "runtime/support/Error.h"
+#include "support/Child.h"
 #include "support/TemporaryFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/TarWriter.h"
 
 #include <algorithm>
+#include <cstring>
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <link.h>
@@ -95,7 +96,8 @@ std::string link(const std::string &object, const LinkOptions &options) {
   const TemporaryFile input("o", object);
   const TemporaryFile output("out", "");
   Words command{linker,          "-o",          output.path(),    "--eh-frame-hdr",
-                "--gc-sections", "--strip-all", "--no-undefined", "-znoexecstack"};
+                "--gc-sections", "--strip-all", "--no-undefined", "-znoexecstack",
+"--threads=1"};
   auto add = [&](const Words &words) { llvm::append_range(command, words); };
 
   std::optional<TemporaryFile> exports;
@@ -115,12 +117,16 @@ std::string link(const std::string &object, const LinkOptions &options) {
        system / "crtendS.o", system / "crtn.o"});
 
   // An installation that carries the linker has its libraries there.
-  const std::string libraries = "LD_LIBRARY_PATH=" + (options.runtimeFolder / "lib").string();
-  const std::array<llvm::StringRef, 1> environment{libraries};
-  if (llvm::sys::ExecuteAndWait(linker, llvm::to_vector_of<llvm::StringRef>(command),
-                                environment) != 0)
-    throw Error(Status::Resource, linker + " could not link the program");
-  return output.read();
+  const ChildOutput linked = captureChild(
+      command, ".", {"LD_LIBRARY_PATH=" + (options.runtimeFolder / "lib").string()});
+  const llvm::StringRef log = linked.text;
+  if (linked.status == 0 && linked.signal == 0)
+    return output.read();
+  if (log.contains_insensitive("out of memory") || log.contains("bad_alloc"))
+    throw Error(Status::Resource, "the linker ran out of memory");
+  throw Error(Status::Resource,
+              "cannot link the program: " +
+                  (linked.signal != 0 ? strsignal(linked.signal) : log.split('\n').first.str()));
 }
 
 std::string relinkKit(const std::string &object, const LinkOptions &options) {

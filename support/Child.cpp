@@ -59,12 +59,15 @@ int runChild(const std::string &path, std::vector<std::string> arguments) {
   return end.status;
 }
 
-ChildOutput captureChild(std::vector<std::string> command, const std::string &folder) {
+ChildOutput captureChild(std::vector<std::string> command, const std::string &folder,
+ std::vector<std::string> variables) {
   const std::string &path = command.front();
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
     failToRun(path);
   const pid_t child = start(path, command, [&] {
+    for (std::string &variable : variables)
+      putenv(variable.data());
     return dup2(ends[1], STDOUT_FILENO) >= 0 && dup2(ends[1], STDERR_FILENO) >= 0 &&
            chdir(folder.c_str()) == 0;
   });

@@ -15,7 +15,9 @@ struct ChildOutput {
   int signal = 0; ///< The one that ended it, or 0.
 };
 
-/// Runs `command`, whose first word is a path, in `folder`.
-ChildOutput captureChild(std::vector<std::string> command, const std::string &folder);
+/// Runs `command`, whose first word is a path, in `folder`, with these NAME=VALUE added to its
+/// environment.
+ChildOutput captureChild(std::vector<std::string> command, const std::string &folder,
+                         std::vector<std::string> variables = {});
 
 } // namespace ringsmith

@@ -30,6 +30,9 @@ Term readReplacement(Emitter &emitter, Location loc, StringRef name, StringRef t
     return emitter.convert(loc, Term::ofNumber(withoutRange(type), *value), type);
   }
   StringRef digits = text;
+  if (digits.contains('.') && parseExact(text))
+    fail(loc, "cannot define ", name, ": it is an integer, and '", text,
+         "' is not; write its value in the file with a point");
   const bool isNegative = digits.consume_front("-");
   try {
     const APInt value = ast::makeInteger({}, digits).value;

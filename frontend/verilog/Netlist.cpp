@@ -91,6 +91,7 @@ public:
           {*cell, cell->getString("type").value_or(""), placeOf(*cell, netlist.yosys, moduleToken)},
           name);
     draft.keepsDeadGates = false;
+    draft.cycleAdvice = ", so give a variable a value on every path, such as by a `default`";
     findTables(draft, multiplexers, namedNodes);
     return std::move(draft);
   }
@@ -187,6 +188,9 @@ private:
   }
 
   Literal compare(const Cell &cell) {
+    const auto isUnknown = [](const json::Value &bit) { return bit.getAsString() == "x"; };
+    if (llvm::any_of(cell.bits("A"), isUnknown) || llvm::any_of(cell.bits("B"), isUnknown))
+      return 0; // It is never true, so an `if` takes its other branch.
     const size_t width = std::max(cell.bits("A").size(), cell.bits("B").size());
     const Literals lhs = extended(cell, "A", width);
     Literals agreements = extended(cell, "B", width);

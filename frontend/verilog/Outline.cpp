@@ -106,6 +106,15 @@ std::optional<Token> Outline::findFallingAssignment() const {
   return std::nullopt;
 }
 
+std::optional<Token> Outline::findCaseQualifier() const {
+  for (const std::vector<Token> &words : llvm::make_second_range(modules))
+    for (size_t at = 0; at + 1 < words.size(); ++at)
+      if (words[at] == "full_case" || (llvm::is_contained({"unique", "priority"}, words[at]) &&
+                                       words[at + 1].starts_with("case")))
+        return words[at];
+  return std::nullopt;
+}
+
 std::vector<std::string> Outline::unusedModules() const {
   llvm::StringSet<> used;
   for (const auto &[name, words] : modules)

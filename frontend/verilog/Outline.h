@@ -25,6 +25,8 @@ public:
   [[nodiscard]] bool isRecursive(llvm::StringRef module) const;
   /// The `-` of the first assignment such as `y[i -: 2] = x`, whose place has a name in it.
   [[nodiscard]] std::optional<Token> findFallingAssignment() const;
+  /// The first `unique`, `priority` or `full_case` that qualifies a `case`.
+  [[nodiscard]] std::optional<Token> findCaseQualifier() const;
   /// The modules of which no other has an instance.
   [[nodiscard]] std::vector<std::string> unusedModules() const;
 

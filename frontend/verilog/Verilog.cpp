@@ -9,6 +9,10 @@ using namespace mlir;
 namespace ringsmith::verilog {
 namespace {
 
+constexpr StringRef kOnlyClassic = "only Yosys's classic parser takes this design, and it ";
+constexpr StringRef kLosesDefaults =
+    "would give any value where no arm of this `case` matches; make it a plain `case`";
+
 /// One parser's try at a design. It refuses the slips that Yosys lets pass.
 class Attempt {
 public:
@@ -48,13 +52,14 @@ private:
   }
 
   void refuseWhatClassicMisreads() const {
-    constexpr StringRef kCause = "only Yosys's classic parser takes this design, and it ";
     // It gives wrong values where such a part reaches below the vector.
     if (const std::optional<Token> part = files.outline.findFallingAssignment())
-      fail(places(*part), kCause,
+      fail(places(*part), kOnlyClassic,
            "can misread an assignment to a part with '-:'; write it with '+:'");
+    if (const std::optional<Token> word = files.outline.findCaseQualifier())
+      fail(places(*word), kOnlyClassic, kLosesDefaults);
     if (const std::optional<Token> name = files.overridden)
-      fail(places(*name), kCause, "would let this override -D; put it under `ifndef");
+      fail(places(*name), kOnlyClassic, "would let this override -D; put it under `ifndef");
   }
 
   [[nodiscard]] std::string chooseTop(std::vector<std::string> names) const {
@@ -77,6 +82,8 @@ private:
         continue;
       if (!message.place || StringRef(message.text).starts_with("unknown module '$"))
         insight = Insight::None;
+      if (StringRef(message.text).contains("--udp-handling"))
+        fail(locate(message), "a user-defined primitive cannot be read; write it as a module");
       fail(locate(message), message.text);
     }
     if (parser != Parser::Classic)
@@ -135,6 +142,8 @@ private:
       fail(locate(warning), text.rtrim('.'), "; declare the wire, or correct its name");
     if (text.contains("Resizing cell port") || StringRef(warning.name).starts_with("port-width-"))
       fail(locate(warning), text.rtrim('.'), "; connect a value of the port's width");
+    if (text.contains("`full_case' comment"))
+      fail(locate(warning), kOnlyClassic, kLosesDefaults);
     if (text.contains("out of bounds"))
       fail(locate(warning), text.rtrim('.'), "; select only bits that are declared");
     if (text.starts_with("high-impedance state"))

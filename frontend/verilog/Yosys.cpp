@@ -52,17 +52,40 @@ module unassigned #(parameter WIDTH = 1, _TECHMAP_CONSTMSK_A_ = 0, _TECHMAP_CONS
 endmodule
 )";
 
+/// No wire is ever x, so a constant with an x is identical to none, and differs from one only where
+/// its other bits do. The reader does the same for `==`.
+constexpr StringRef kUnknownMap = R"(
+(* techmap_celltype = "$eqx $nex $ne" *)
+module unknown #(parameter A_SIGNED = 0, B_SIGNED = 0, A_WIDTH = 1, B_WIDTH = 1, Y_WIDTH = 1,
+    _TECHMAP_CELLTYPE_ = "", _TECHMAP_CONSTMSK_A_ = 0, _TECHMAP_CONSTVAL_A_ = 0,
+    _TECHMAP_CONSTMSK_B_ = 0, _TECHMAP_CONSTVAL_B_ = 0)
+    (input [A_WIDTH-1:0] A, input [B_WIDTH-1:0] B, output [Y_WIDTH-1:0] Y);
+  localparam WIDTH = A_WIDTH > B_WIDTH ? A_WIDTH : B_WIDTH;
+  localparam [WIDTH-1:0] LEFT = _TECHMAP_CONSTMSK_A_ & _TECHMAP_CONSTVAL_A_,
+                         RIGHT = _TECHMAP_CONSTMSK_B_ & _TECHMAP_CONSTVAL_B_;
+  wire _TECHMAP_FAIL_ = (^LEFT === 1'bx) == (^RIGHT === 1'bx);
+  wire [WIDTH-1:0] known;
+  genvar i;
+  for (i = 0; i < WIDTH; i = i + 1)
+    assign known[i] = (LEFT[i] ^ RIGHT[i]) !== 1'bx;
+  assign Y = _TECHMAP_CELLTYPE_ == "$ne" ? |((A ^ B) & known) : _TECHMAP_CELLTYPE_ == "$nex";
+endmodule
+)";
+
 /// Makes Yosys warn of a wire that is read and has two drivers. On a copy, each assignment becomes
 /// a cell, so that a constant counts as a driver; an inverter, because `opt_clean` removes buffers.
 constexpr StringRef kCheckDrivers = "design -push-copy; simplemap t:$buf; insbuf -buf $_NOT_ A Y; "
                                     "opt_clean; check; design -pop";
 
 /// Nothing here may turn an undriven wire into a constant, or the reader could not refuse it.
-std::string synthesisScript(StringRef powerMap) {
-  return ("delete t:$print t:$check; proc -noopt; " + kCheckDrivers +
-          "; opt_expr -keepdc; setattr -unset keep_hierarchy -unset keep; "
-          "setattr -mod -unset keep_hierarchy; flatten -noscopeinfo -nocleanup; opt_expr -keepdc; "
-          "techmap -autoproc -map " +
+/// `unique` and `priority` would let Yosys give any value where no arm matches, or two do.
+std::string synthesisScript(StringRef powerMap, StringRef unknownMap) {
+  return ("delete t:$print t:$check; attrmap -remove full_case -remove parallel_case; "
+          "proc -noopt; " +
+          kCheckDrivers +
+          "; setattr -unset keep_hierarchy -unset keep; setattr -mod -unset keep_hierarchy; "
+          "flatten -noscopeinfo -nocleanup; simplemap t:$buf; techmap -map " +
+          unknownMap + " t:$eqx t:$nex t:$ne; opt_expr -keepdc; techmap -autoproc -map " +
           powerMap +
           " t:$pow; opt_expr -keepdc; opt_clean; wreduce -keepdc; "
           "alumacc; memory_collect; techmap -dont_map $mux -dont_map $pmux -dont_map $bmux "
@@ -98,6 +121,15 @@ std::vector<std::string> findYosys() {
   if (fs::is_directory((folder / "pyosys").string()))
     return {"/usr/bin/python3", "-BEs", folder / "run_yosys.py"};
   return {findSystemYosys()};
+}
+
+/// A value of `-D`, which may be a number as `.circ` writes it.
+std::string asVerilog(StringRef value) {
+  const bool isHex = value.starts_with_insensitive("0x");
+  if (APInt number; (isHex || value.starts_with_insensitive("0b")) && !value.getAsInteger(0, number))
+    return llvm::utostr(std::max(32U, number.getActiveBits())) + (isHex ? "'h" : "'b") +
+           value.drop_front(2).str();
+  return value.str();
 }
 
 /// One argument in a command file of slang.
@@ -165,7 +197,8 @@ std::vector<std::string> Yosys::slangCommands(Parser parser, StringRef top) {
 
   std::string arguments = top.empty() ? "" : "--top=" + quoteForSlang(topName) + "\n";
   for (const auto &[name, value] : options.defines)
-    arguments += (files.usesMacro(name) ? "-D " : "-G ") + quoteForSlang(name + "=" + value) + "\n";
+    arguments += (files.usesMacro(name) ? "-D " : "-G ") +
+                 quoteForSlang(name + "=" + asVerilog(value)) + "\n";
   if (hasCopies) // Beside a copy there are other people's temporary files.
     arguments += "--incdir-first\n";
   for (const std::string &folder : files.folders)
@@ -191,9 +224,9 @@ std::vector<std::string> Yosys::classicCommands(StringRef top) {
     flags += " -I" + sharedFolders.at(folder);
   for (const auto &[name, value] : options.defines)
     if (files.usesMacro(name))
-      flags += " " + word("-D" + name + "=" + value);
+      flags += " " + word("-D" + name + "=" + asVerilog(value));
     else
-      hierarchy += " -chparam " + word(name) + " " + word(value);
+      hierarchy += " -chparam " + word(name) + " " + word(asVerilog(value));
   std::vector<std::string> commands;
   for (const auto &[root, shared] : llvm::zip_equal(files.roots, sharedRoots))
     commands.push_back(llvm::join_items(" ", "read_verilog -sv -icells -I",
@@ -248,7 +281,7 @@ std::optional<Message> Yosys::parseMessage(StringRef line) {
 Synthesis Yosys::synthesize(Parser parser, StringRef top) {
   std::vector<std::string> commands =
       parser == Parser::Classic ? classicCommands(top) : slangCommands(parser, top);
-  commands.push_back(synthesisScript(shareText(kPowerMap)));
+  commands.push_back(synthesisScript(shareText(kPowerMap), shareText(kUnknownMap)));
   std::vector<std::string> command = program;
   for (const std::string &each : commands) {
     if (program.size() == 1)

@@ -50,6 +50,11 @@ class Program:
         made = self._library.results(3, "keygen", self.device.encode(), view(kept))
         return Keys(*map(Key, made))
 
+    def migrate(self, eval_key: Key, public_key: Key) -> Key:
+        """Gives an evaluation key of format version 1 the public key that it lacks."""
+        old, public = bytes(eval_key), bytes(public_key)
+        return Key(self._library.result("migrate", view(old), view(public)))
+
     def encrypt(self, key: Key, rows: Rows, *, ports: Iterable[str] | None = None) -> bytes:
         """Encrypts `ports`, or all the secret ones, with the public or the secret key."""
         text = to_csv(rows, self.info["inputs"])

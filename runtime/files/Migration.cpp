@@ -23,14 +23,7 @@ bool sharePublicKeys(const Header &first, const Header &second) {
          one.primes(publicKeyBasis(one)) == other.primes(publicKeyBasis(other));
 }
 
-} // namespace
-
-bool lacksPublicKey(const RecordReader &key) {
-  return key.version() == 1 && key.header().kind == FileKind::EvalKey &&
-         evalKeyHasPublicKey(key.header().schemeName());
-}
-
-void mergePublicKey(RecordReader &evalKey, RecordReader &publicKey, const std::string &output) {
+void checkPair(const RecordReader &evalKey, const RecordReader &publicKey) {
   requireKind(evalKey, FileKind::EvalKey);
   if (!lacksPublicKey(evalKey))
     evalKey.fail("this key needs no migration; use it as it is");
@@ -40,10 +33,28 @@ void mergePublicKey(RecordReader &evalKey, RecordReader &publicKey, const std::s
   if (!sharePublicKeys(publicKey.header(), evalKey.header()))
     publicKey.fail("it has other parameters than " + evalKey.name() +
                    "; take the public.key that `keygen` wrote beside that");
+}
+
+} // namespace
+
+bool lacksPublicKey(const RecordReader &key) {
+  return key.version() == 1 && key.header().kind == FileKind::EvalKey &&
+         evalKeyHasPublicKey(key.header().schemeName());
+}
+
+void mergePublicKey(RecordReader &evalKey, RecordReader &publicKey, const std::string &output) {
+  checkPair(evalKey, publicKey);
   RecordWriter merged(output, evalKey.header());
   publicKey.copyRecords(merged);
   evalKey.copyRecords(merged);
   merged.commit();
+}
+
+void mergePublicKey(RecordReader &evalKey, RecordReader &publicKey, const ByteSink &output) {
+  checkPair(evalKey, publicKey);
+  RecordWriter merged(output, evalKey.header());
+  publicKey.copyRecords(merged);
+  evalKey.copyRecords(merged);
 }
 
 void recordStrength(RecordReader &secretKey, unsigned securityBits, const std::string &output) {

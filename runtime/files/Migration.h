@@ -11,6 +11,7 @@ bool lacksPublicKey(const RecordReader &key);
 
 /// Writes `evalKey` with the records of `publicKey` before its own.
 void mergePublicKey(RecordReader &evalKey, RecordReader &publicKey, const std::string &output);
+void mergePublicKey(RecordReader &evalKey, RecordReader &publicKey, const ByteSink &output);
 
 /// Writes a secret key that does not say which security it was made for as one that does.
 void recordStrength(RecordReader &secretKey, unsigned securityBits, const std::string &output);

@@ -1,3 +1,4 @@
+#include "runtime/files/Migration.h"
 #include "runtime/library/Boundary.h"
 #include "runtime/program/DecryptFile.h"
 #include "runtime/program/Encryption.h"
@@ -60,6 +61,18 @@ int rs_circuit_keygen(const char *device, ringsmith_bytes from, ringsmith_bytes 
     *secret_key = secretBytes.release();
     *public_key = publicBytes.release();
     *eval_key = evalBytes.release();
+  });
+}
+
+int rs_circuit_migrate(ringsmith_bytes eval_key, ringsmith_bytes public_key,
+                       ringsmith_bytes *migrated) {
+  return guard([&] {
+    requirePointer(migrated, "migrated");
+    RecordReader evalFile(open(eval_key, "the evaluation key"));
+    RecordReader publicFile(open(public_key, "the public key"));
+    Result bytes;
+    mergePublicKey(evalFile, publicFile, bytes.sink());
+    *migrated = bytes.release();
   });
 }
 

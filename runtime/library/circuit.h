@@ -48,6 +48,10 @@ int rs_circuit_info(ringsmith_bytes *json);
 int rs_circuit_keygen(const char *device, ringsmith_bytes from, ringsmith_bytes *secret_key,
                       ringsmith_bytes *public_key, ringsmith_bytes *eval_key);
 
+/* Gives an evaluation key of format version 1 the public key that it lacks. */
+int rs_circuit_migrate(ringsmith_bytes eval_key, ringsmith_bytes public_key,
+                       ringsmith_bytes *migrated);
+
 /* Takes a key of any kind. An evaluation key also takes all the memory that evaluation needs. */
 int rs_circuit_load_key(const char *device, ringsmith_bytes key, rs_circuit_key **loaded);
 void rs_circuit_unload_key(rs_circuit_key *key);

@@ -23,10 +23,11 @@ uint64_t recordBytes(const Manifest &manifest, uint32_t limbs, WireLayout layout
 
 uint64_t inputBytes(const Manifest &manifest) {
   uint64_t bytes = 0;
-  auto place = manifest.inputs.begin();
+  const std::vector<CiphertextPlace> inputs = manifest.encryptedInputs();
+  auto place = inputs.begin();
   for (const Port &port : manifest.inputPorts)
     for (size_t i = 0; !port.isPublic && i < manifest.layout().ciphertexts(port.wires()) &&
-                       place != manifest.inputs.end();
+                       place != inputs.end();
          ++i)
       bytes += recordBytes(manifest, place++->limbs, WireLayout::Fresh,
                            manifest.isUniform(port) ? 1 : manifest.statistics.batchRows);

@@ -72,8 +72,30 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, parameters, widestLaunch, inputPort
                                    outputs, sanitization, keys, constants, kernels, probes,
                                    statistics)
 
+std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
+  std::vector<CiphertextPlace> all = inputs;
+  const auto mostLimbs = [](std::span<const CiphertextPlace> places) {
+    return std::ranges::max(places, {}, &CiphertextPlace::limbs).limbs;
+  };
+  const uint32_t unusedLimbs = all.empty() ? 0 : std::max(mostLimbs(all), 1U);
+  std::span<CiphertextPlace> rest = all;
+  for (const Port &port : inputPorts) {
+    if (port.isPublic || rest.empty())
+      continue;
+    const std::span<CiphertextPlace> own = rest.first(layout().ciphertexts(port.wires()));
+    const uint32_t limbs = mostLimbs(own);
+    for (CiphertextPlace &place : own) {
+      place.polys = {};
+      place.limbs = limbs != 0 ? limbs : unusedLimbs;
+    }
+    rest = rest.subspan(own.size());
+  }
+  return all;
+}
+
 Manifest clientPart(const Manifest &manifest) {
   Manifest client = manifest;
+  client.inputs = manifest.encryptedInputs();
   client.reference = client.clear = {};
   client.referenceFormula = client.clearFormula = {};
   client.keptWires.clear();

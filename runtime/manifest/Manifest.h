@@ -129,6 +129,9 @@ struct Manifest {
   [[nodiscard]] uint32_t totalUnits() const {
     return std::reduce(totalLimbs.begin(), totalLimbs.end());
   }
+  /// `inputs` as they are encrypted. All of a port's ciphertexts have the same limbs, and none is
+  /// left out, since that would show which wires the circuit's constants cancel.
+  [[nodiscard]] std::vector<CiphertextPlace> encryptedInputs() const;
   /// The most limbs that an output has before it is sanitized.
   [[nodiscard]] uint32_t outputLimbs() const;
   /// How many outputs share the launches that sanitize them.

@@ -19,7 +19,7 @@ std::vector<EncryptedPort> choosePorts(const Program &program,
     if (!secret.find(name))
       throw Error(Status::BadUsage, "--ports: '" + name + "' is not a secret port; those are " +
                                         listNames(program.secretPorts));
-  std::vector<EncryptedPort> ports = program.encryptedInputs();
+  std::vector<EncryptedPort> ports = program.describeInputs(program.manifest.encryptedInputs());
   std::erase_if(ports, [&](const EncryptedPort &encrypted) {
     return !names.empty() && !chosen.contains(encrypted.port.name);
   });

@@ -36,7 +36,7 @@ EvalInputs::EvalInputs(const Program &program, std::vector<InputFile> ciphertext
 
 void EvalInputs::matchPorts() {
   const PortIndex secret(program.secretPorts);
-  const std::vector<EncryptedPort> expected = program.encryptedInputs();
+  const std::vector<EncryptedPort> expected = program.describeInputs(program.manifest.inputs);
   std::vector<size_t> firstInputs{0};
   for (const EncryptedPort &port : expected)
     firstInputs.push_back(firstInputs.back() + port.ciphertexts.size());

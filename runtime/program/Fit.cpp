@@ -15,7 +15,7 @@ namespace {
   file.fail("does not fit this program: " + field + " is " + given + ", but the program needs " +
             expected +
             "; it was made for another program, to which `ringsmith compile --parameters-from` can "
-            "fit a circuit");
+            "fit a circuit, if it is given this very file");
 }
 
 void checkEqual(const RecordReader &file, const std::string &field, uint64_t given,

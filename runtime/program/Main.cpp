@@ -1,3 +1,4 @@
+#include "runtime/files/Migration.h"
 #include "runtime/io/AtomicFile.h"
 #include "runtime/program/Commands.h"
 #include "runtime/support/Failure.h"
@@ -20,6 +21,12 @@ void checkPaths(const Options &options) {
   checkOutputPath(options.output, inputs);
 }
 
+void migrateCommand(const Options &options) {
+  RecordReader evalKey(options.key);
+  RecordReader publicKey(options.publicKey);
+  mergePublicKey(evalKey, publicKey, options.output);
+}
+
 void dispatch(const Program &program, const Options &options) {
   switch (options.command) {
   case Command::Info:
@@ -36,6 +43,8 @@ void dispatch(const Program &program, const Options &options) {
     return runCommand(program, options);
   case Command::Bench:
     return benchCommand(program, options);
+  case Command::Migrate:
+    return migrateCommand(options);
   }
 }
 

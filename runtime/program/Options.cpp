@@ -30,6 +30,7 @@ public:
       return;
     addRun();
     addBench();
+    addMigrate();
   }
 
   CLI::App app;
@@ -126,6 +127,14 @@ private:
     parser.add_flag("--profile", options.profile, "Add the time of each kind of kernel");
   }
 
+  void addMigrate() {
+    CLI::App &parser = addCommand(Command::Migrate, "migrate",
+                                  "Give an evaluation key of format version 1 its public key");
+    addPath(parser, "--key", options.key, "FILE", "eval.key")->required();
+    addPath(parser, "--public-key", options.publicKey, "FILE", "public.key")->required();
+    addPath(parser, "--output", options.output, "FILE", "The new key")->required();
+  }
+
   Options &options;
 };
 
@@ -133,7 +142,7 @@ private:
 
 std::vector<std::string> Options::inputPaths() const {
   std::vector<std::string> paths = ciphertexts;
-  for (const std::string &path : {existingSecret, key, input, publicRows})
+  for (const std::string &path : {existingSecret, key, publicKey, input, publicRows})
     if (!path.empty())
       paths.push_back(path);
   return paths;

@@ -8,7 +8,7 @@
 
 namespace ringsmith {
 
-enum class Command { Info, Keygen, Encrypt, Eval, Decrypt, Run, Bench };
+enum class Command { Info, Keygen, Encrypt, Eval, Decrypt, Run, Bench, Migrate };
 enum class DeviceChoice { Auto, Cuda, Cpu };
 
 /// A program's command line. Each command reads only the fields of its own options.
@@ -18,6 +18,7 @@ struct Options {
   std::string keyFolder;
   std::string existingSecret; ///< `--from`
   std::string key;
+  std::string publicKey;
   std::string input;
   std::vector<std::string> ciphertexts; ///< `eval --input`
   std::string publicRows;

@@ -37,7 +37,7 @@ Program::Program(const RsProgram &code)
       (port.isPublic ? publicWires : group.wires).push_back(wire);
   }
   size_t input = 0;
-  for (const EncryptedPort &port : encryptedInputs()) {
+  for (const EncryptedPort &port : describeInputs(manifest.inputs)) {
     InputGroup &group = port.isUniform ? uniformInputs : rowInputs;
     group.ports.push_back(port);
     for (const size_t end = input + port.ciphertexts.size(); input < end; ++input)
@@ -50,9 +50,9 @@ Header Program::header(FileKind kind, const std::string &fingerprint) const {
           manifest.lanes, {},           manifest.gates, manifest.statistics.promisedBits};
 }
 
-std::vector<EncryptedPort> Program::encryptedInputs() const {
+std::vector<EncryptedPort> Program::describeInputs(std::span<const CiphertextPlace> inputs) const {
   std::vector<EncryptedPort> ports =
-      dealOut<CiphertextPlace>(manifest.inputs, secretPorts, layout, true);
+      dealOut(inputs, secretPorts, layout, true);
   for (EncryptedPort &port : ports)
     port.isUniform = manifest.isUniform(port.port);
   return ports;

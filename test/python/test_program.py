@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import subprocess
 import threading
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -145,6 +146,15 @@ def test_wrong_keys_are_refused(bits):
         renewed = bits.keygen(keys.secret)
     assert bits.decrypt(keys.secret, bits.eval(renewed.eval, ciphertext, public={"p": 0}))["y"] == 1
     assert repr(keys.secret) == f"<ringsmith.Key: secret_key, {len(bytes(keys.secret)):,} bytes>"
+
+
+def test_a_stored_key_is_migrated():
+    old = Path(__file__).parent.parent / "format-1" / "bgv"
+    keys = ringsmith.Keys.load(old)
+    program = ringsmith.compile(old / "circuit.circ", parameters_from=old / "in.ct", insecure=True)
+    result = program.eval(program.migrate(keys.eval, keys.public), (old / "in.ct").read_bytes())
+    found = program.decrypt(keys.secret, result, frame=True)
+    assert found.to_numpy().tolist() == pd.read_csv(old / "expected.csv").to_numpy().tolist()
 
 
 def test_one_public_value_serves_all_rows(bits):

@@ -91,9 +91,9 @@ ExitCode translate(const Options &options) {
                     "--format takes one of " + llvm::join(llvm::make_first_range(kFormats), ", "));
   for (const StringRef define : options.defines) {
     const auto [name, value] = define.split('=');
-    if (name.empty() || value.empty())
+    if (name.empty() || (value.empty() && name != define))
       return complain(kBadUsage, "-D takes NAME=VALUE, got '" + define + "'");
-    reading.defines.emplace_back(name, value);
+    reading.defines.emplace_back(name, name == define ? "1" : value);
   }
 
   MLIRContext context(MLIRContext::Threading::DISABLED);

@@ -95,9 +95,10 @@ CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
       ->take_all()
       ->each([&options](const std::string &define) {
         const size_t equals = define.find('=');
-        if (equals == 0 || equals >= define.size() - 1)
+        if (equals == 0 || equals == define.size() - 1)
           throw CLI::ValidationError("takes NAME=VALUE, got '" + define + "'");
-        options.defines.emplace_back(define.substr(0, equals), define.substr(equals + 1));
+        options.defines.emplace_back(define.substr(0, equals),
+                                     equals == std::string::npos ? "1" : define.substr(equals + 1));
       });
   return added;
 }

@@ -320,9 +320,50 @@ static std::optional<NumberSelection> findCheapest(const NumberRequest &request)
   return best;
 }
 
+/// A key does not say at which scales its ciphertexts were made. But if a search for this circuit
+/// arrives at the key's own primes, the inputs had that search's scales.
+static std::optional<NumberSelection> fitWithOriginalScales(const NumberRequest &request) {
+  const Reuse &reuse = request.program.reuse;
+  if (reuse.given->scheme != SchemeKind::Ckks || !reuse.inputScales.empty())
+    return std::nullopt;
+  NumberGraph program = request.program;
+  NumberRequest again{program,
+                      request.schemes,
+                      {reuse.given->ring},
+                      request.batchRows,
+                      request.securityBits,
+                      request.fitKeysToLevels,
+                      request.easedBits,
+                      request.wordBits};
+  Protection unflooded;
+  unflooded.privacyBits = 0;
+  for (const Protection protection : {Protection(), unflooded, kNoProtection}) {
+    program.reuse.given.reset();
+    again.protection = protection;
+    const std::optional<NumberSelection> original = findCheapest(again);
+    if (!original)
+      continue;
+    // The lowest primes follow from how results are protected, and the others from the scales.
+    const std::vector<Prime> &chain = original->parameters.chain;
+    const size_t lowest = original->limbsAtLevel.front();
+    if (const auto telling = std::span(chain).subspan(lowest < chain.size() ? lowest : 0);
+        std::ranges::search(reuse.given->chain, telling).empty())
+      continue;
+    program.reuse.given = reuse.given;
+    for (NodeId node = 0; node < program.graph.size() && program.graph.kind(node) == Kind::Input; ++node)
+      program.reuse.inputScales.push_back(original->factors[node].get_d());
+    again.protection = request.protection;
+    return fitMostProtected(again, findCheapest);
+  }
+  return std::nullopt;
+}
+
 std::optional<NumberSelection> selectParameters(const NumberRequest &request) {
-  if (request.program.reuse.given)
+  if (request.program.reuse.given) {
+    if (std::optional<NumberSelection> found = fitWithOriginalScales(request))
+      return found;
     return fitMostProtected(request, findCheapest);
+  }
   std::optional<NumberSelection> found = findCheapest(request);
   if (found || request.schemes != std::vector{SchemeKind::Ckks} ||
       request.protection.privacyBits == 0)

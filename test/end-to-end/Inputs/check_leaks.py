@@ -196,6 +196,26 @@ def check_residues():
         assert len(set(held)) == 8 and max(map(abs, held)) > 2**40 * 1000**2, held
 
 
+def check_zero_weights():
+    """The header of an input must not show which of its wires a model uses."""
+    columns = {f"x[{i}]": [1] for i in range(4)} | {"unused": [0]}
+    for kind, output in (("int", "int"), ("real", "real within 0.01")):
+        source = f"""circuit c(secret x: {kind}<0, 1>[4], secret unused: {kind}<0, 1>)
+          -> (y: {output}) {{ return dot([3, 0, 0, 5], x) + x[1] * x[1] * x[1] + 0 * unused; }}"""
+        job = Job(source, NUMBERS, **columns)
+        for port in job.input.ports:
+            for field in (value for value in port.values() if isinstance(value, list)):
+                assert len(set(map(str, field))) <= 1, port
+            assert 0 not in port["limbs"], port
+        assert abs(job.decrypt(job.evaluate())[0] - 9) <= 0.01
+
+    source = "circuit c(secret x: bits<8>) -> (y: bits<8>) { return x & 0x35; }"
+    for flags in (BITS, GATES):
+        job = Job(source, flags, x=[0xF1])
+        assert len(set(job.input.ports[0]["limbs"])) == 1, job.input.ports
+        assert job.decrypt(job.evaluate()) == [0x31]
+
+
 def check_decryption_of_reals():
     """Printed values must be further from the phase than their rounding explains."""
     source = "circuit c(secret x: real<0, 1>) -> (y: real within 0.001) { return x * x; }"
