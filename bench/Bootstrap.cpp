@@ -4,11 +4,11 @@
 // others, and reports the wrong bits and the noise.
 #include "bench/RandomGates.h"
 #include "bench/Run.h"
-#include "runtime/scheme/KeysInMemory.h"
-#include "runtime/support/Stopwatch.h"
-#include "runtime/tfhe/OnEngine.h"
-#include "runtime/tfhe/cpu/CpuEngine.h"
-#include "runtime/tfhe/cuda/CudaEngine.h"
+#include "runtime/rlwe/KeysInMemory.h"
+#include "runtime/common/support/Stopwatch.h"
+#include "runtime/schemes/tfhe/OnEngine.h"
+#include "runtime/schemes/tfhe/cpu/CpuEngine.h"
+#include "runtime/schemes/tfhe/cuda/CudaEngine.h"
 
 #include <charconv>
 #include <cmath>
@@ -61,10 +61,10 @@ public:
   /// Returns its seconds.
   double launch() {
     const GateLaunch next = gates.advance();
-    scheme.synchronize();
+    scheme.device().synchronize();
     const Stopwatch watch;
     scheme.launch(next, gates.rows());
-    scheme.synchronize();
+    scheme.device().synchronize();
     const double seconds = watch.seconds();
     check();
     return seconds;
@@ -72,7 +72,7 @@ public:
 
   std::map<std::string, double> profile() {
     const GateLaunch next = gates.advance();
-    auto seconds = scheme.profile([&] { scheme.launch(next, gates.rows()); });
+    auto seconds = scheme.device().profile([&] { scheme.launch(next, gates.rows()); });
     check();
     return seconds;
   }
@@ -83,7 +83,7 @@ public:
     state.counters["noise_deviation"] = std::sqrt(squares / checked);
     state.counters["model_deviation"] = std::sqrt(set.rotationVariance());
     state.counters["worst_in_model_deviations"] = worst / std::sqrt(set.rotationVariance());
-    state.SetLabel(scheme.description());
+    state.SetLabel(scheme.device().description());
     if (wrong != 0) {
       anyWrong = true;
       state.SkipWithError((std::to_string(std::lround(wrong)) + " bits are wrong").c_str());

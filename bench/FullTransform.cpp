@@ -1,8 +1,8 @@
 // Times the GPU's forward NTT on a full input, which is what other libraries report, and checks it.
 #include "bench/Run.h"
-#include "runtime/cuda/Check.h"
-#include "runtime/cuda/Tables.h"
-#include "runtime/params/Primes.h"
+#include "runtime/device/cuda/Check.h"
+#include "runtime/ring/cuda/Tables.h"
+#include "runtime/common/params/Primes.h"
 
 #include <algorithm>
 #include <benchmark/benchmark.h>
@@ -38,7 +38,7 @@ void fullForward(benchmark::State &state, uint32_t m) {
   const Ring ring(m);
   const std::vector<Prime> all = nttPrimes(ring.logRootOrder());
   const Parameters parameters{ring, {all.end() - kBasis.chain, all.end()}, {}, {}};
-  gpu::Device device;
+  gpu::Card device;
   const gpu::Tables tables(device, parameters);
   const size_t size = ring.nttSize();
 

@@ -2,8 +2,8 @@
 // Every result is checked.
 #include "bench/GentryHaleviGates.h"
 #include "bench/Run.h"
-#include "runtime/bigint/Residues.h"
-#include "runtime/support/Stopwatch.h"
+#include "runtime/schemes/gentry_halevi/bigint/Residues.h"
+#include "runtime/common/support/Stopwatch.h"
 
 #include <cmath>
 #include <random>
@@ -100,7 +100,7 @@ void timeRecrypt(benchmark::State &state, const GentryHaleviGates &gates) {
   for ([[maybe_unused]] const auto iteration : state)
     c = gates.apply(RS_GATE_RECRYPT, c);
   for (const auto &[kind, seconds] :
-       gates.server->profile([&] { c = gates.apply(RS_GATE_RECRYPT, c); }))
+       gates.server->device().profile([&] { c = gates.apply(RS_GATE_RECRYPT, c); }))
     state.counters[kind + "_seconds"] = seconds;
   check(state, gates.decrypt(c) == true);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/gates/GateScheme.h"
+#include "runtime/schemes/GateScheme.h"
 
 #include <array>
 #include <numeric>

@@ -1,7 +1,7 @@
 // The `main` of every benchmark.
 #pragma once
 
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include <benchmark/benchmark.h>
 #include <iostream>

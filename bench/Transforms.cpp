@@ -2,7 +2,8 @@
 // Every case takes polynomials through a product with X, and times one step of that.
 #include "bench/Run.h"
 #include "bench/galois/GpuTransform.h"
-#include "runtime/cuda/Check.h"
+#include "runtime/device/cuda/Check.h"
+#include "runtime/ring/ElementKernels.h"
 
 #include <benchmark/benchmark.h>
 #include <random>
@@ -107,7 +108,7 @@ struct Operands {
   Parameters parameters;
   uint32_t size;
   std::vector<Word> input;
-  gpu::Device device;
+  gpu::Card device;
   const Word *coefficients = nullptr;
   const Word *x = nullptr;
   Buffer values;
@@ -132,13 +133,16 @@ void timeNtt(benchmark::State &state, Batch batch, Step timed, bool compactTwidd
   });
   gpu::forwardNtt(queue, tables.ring(), moves(operands.x, operands.factors), basis);
   for (const PolyMove &move : moves(operands.factors.get(), operands.values))
-    gpu::runElementOp(queue, overGrid(batch.limbs, operands.size,
-                                      Multiply{{tables.ring().primes, batch.limbs, basis},
+    {
+const auto product = Multiply{{tables.ring().primes, batch.limbs, basis},
                                                operands.size,
                                                false,
                                                move.to,
                                                move.from,
-                                               move.to}));
+                                               move.to};
+const GridLaunch launch = overGrid(batch.limbs, operands.size, product);
+launch.launchOnGpu(launch, queue.stream);
+}
   operands.run(Step::Inverse, [&] {
     gpu::inverseNtt(queue, tables.ring(), moves(operands.values.get(), operands.results), basis);
   });

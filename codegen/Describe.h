@@ -1,7 +1,7 @@
 // Fills a manifest from the IR, each part at the stage that still shows it.
 #pragma once
 
-#include "runtime/manifest/Manifest.h"
+#include "runtime/common/manifest/Manifest.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -5,8 +5,8 @@
 #include "passes/FHE/Checked.h"
 #include "passes/FHE/OutputPlanner.h"
 #include "passes/Gates/Module.h"
-#include "runtime/manifest/PlainModulus.h"
-#include "runtime/params/Unsafe.h"
+#include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/params/Unsafe.h"
 
 using namespace mlir;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/manifest/Manifest.h"
+#include "runtime/common/manifest/Manifest.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

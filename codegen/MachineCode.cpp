@@ -1,8 +1,8 @@
 #include "codegen/MachineCode.h"
 
 #include "passes/Exec/Passes.h"
-#include "runtime/abi/ringsmith_runtime.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/abi/ringsmith_runtime.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"

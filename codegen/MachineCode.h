@@ -1,7 +1,7 @@
 // From a module at the stage `llvm` to PTX and an object file. Failures throw Error.
 #pragma once
 
-#include "runtime/manifest/Manifest.h"
+#include "runtime/common/manifest/Manifest.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

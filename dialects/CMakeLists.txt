@@ -1,5 +1,5 @@
 add_library(ringsmith_number_attr STATIC NumberAttr.cpp)
-target_link_libraries(ringsmith_number_attr PUBLIC ringsmith_mlir ringsmith_netlist)
+target_link_libraries(ringsmith_number_attr PUBLIC ringsmith_mlir ringsmith_common)
 
 add_subdirectory(Circuit)
 add_subdirectory(Exec)

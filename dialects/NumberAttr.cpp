@@ -1,6 +1,6 @@
 #include "dialects/NumberAttr.h"
 
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include "mlir/IR/Builders.h"
 

@@ -2,7 +2,7 @@
 // value.
 #pragma once
 
-#include "runtime/netlist/Number.h"
+#include "runtime/common/netlist/Number.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 

@@ -4,7 +4,7 @@
 #include "explain/Html.h"
 #include "passes/FHE/Program.h"
 #include "passes/Gates/Module.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 namespace ringsmith {
 namespace {

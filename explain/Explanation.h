@@ -1,7 +1,7 @@
 // What `ringsmith explain` says beyond the manifest, gathered at the stages that show it.
 #pragma once
 
-#include "runtime/manifest/Manifest.h"
+#include "runtime/common/manifest/Manifest.h"
 
 #include <map>
 

@@ -24,4 +24,4 @@ add_library(ringsmith_frontend STATIC
   circ/Operators.cpp circ/Program.cpp circ/Scope.cpp circ/Sequences.cpp circ/Statements.cpp
   circ/Term.cpp ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 target_link_libraries(ringsmith_frontend PUBLIC ringsmith_circuit_dialect
-                      PRIVATE ringsmith_io ringsmith_process)
+                      PRIVATE ringsmith_common ringsmith_process)

@@ -1,6 +1,6 @@
 #include "support/Child.h"
 
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include <array>
 #include <csignal>

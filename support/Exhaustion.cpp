@@ -1,8 +1,8 @@
 #include "support/Exhaustion.h"
 
-#include "runtime/io/AtomicFile.h"
-#include "runtime/support/Error.h"
-#include "runtime/support/HostMemory.h"
+#include "runtime/common/io/AtomicFile.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/common/support/HostMemory.h"
 
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MemAlloc.h"

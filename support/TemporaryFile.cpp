@@ -1,6 +1,6 @@
 #include "support/TemporaryFile.h"
 
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"

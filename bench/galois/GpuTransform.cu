@@ -1,5 +1,5 @@
 #include "bench/galois/GpuTransform.h"
-#include "runtime/cuda/Check.h"
+#include "runtime/device/cuda/Check.h"
 
 namespace ringsmith::galois {
 namespace {
@@ -68,7 +68,7 @@ dim3 gridOf(uint32_t size, uint32_t rows, uint32_t limbs) {
   return {size / 8 / kThreads, rows, limbs};
 }
 
-const Gaussian *keepTwists(gpu::Device &device, const Parameters &parameters, bool isInverse) {
+const Gaussian *keepTwists(gpu::Card &device, const Parameters &parameters, bool isInverse) {
   std::vector<Gaussian> all;
   for (const Word q : parameters.chain) {
     // The inverse also undoes the 2^-32 of the products, and the size of the unscaled NTT.
@@ -83,7 +83,7 @@ const Gaussian *keepTwists(gpu::Device &device, const Parameters &parameters, bo
 
 } // namespace
 
-GpuTransform::GpuTransform(gpu::Device &device, const Parameters &parameters, uint32_t polys)
+GpuTransform::GpuTransform(gpu::Card &device, const Parameters &parameters, uint32_t polys)
     : queue(device.queue()), size(parameters.ring.dimension()), limbs(parameters.chain.size()),
       polys(polys), halfRing(device, {Ring(size), parameters.chain, {}, {}}),
       twists(keepTwists(device, parameters, false)), untwists(keepTwists(device, parameters, true)),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/galois/Gaussian.h"
-#include "runtime/cuda/Tables.h"
+#include "runtime/ring/cuda/Tables.h"
 
 namespace ringsmith::galois {
 
@@ -9,7 +9,7 @@ namespace ringsmith::galois {
 /// ring's dimension is at least 2^12, as the NTT of half the size is the runtime's own.
 class GpuTransform {
 public:
-  GpuTransform(gpu::Device &device, const Parameters &parameters, uint32_t polys);
+  GpuTransform(gpu::Card &device, const Parameters &parameters, uint32_t polys);
 
   void forward(const Word *from, Word *to) const;
   /// Replaces `values` by their products with `factors`, over 2^32.

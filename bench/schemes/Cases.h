@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/schemes/Trial.h"
-#include "runtime/bfv/ProductEnds.h"
+#include "runtime/schemes/bfv/ProductEnds.h"
 #include "runtime/ring/Twiddles.h"
 
 namespace ringsmith::bench {

@@ -1,6 +1,7 @@
 #include "bench/schemes/Client.h"
 
 #include "runtime/ring/Transfer.h"
+#include "runtime/schemes/Entry.h"
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/schemes/Trial.h"
-#include "runtime/scheme/Scheme.h"
+#include "runtime/rlwe/Scheme.h"
 
 #include <random>
 

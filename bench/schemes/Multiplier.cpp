@@ -1,5 +1,7 @@
 #include "bench/schemes/Multiplier.h"
 
+#include "runtime/schemes/bfv/Kernels.h"
+
 namespace ringsmith::bench {
 
 Multiplier::Multiplier(const Client &client, const Encrypted &lhs, const Encrypted &rhs,

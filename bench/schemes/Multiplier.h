@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/schemes/Client.h"
-#include "runtime/bfv/Product.h"
+#include "runtime/schemes/bfv/Product.h"
 
 namespace ringsmith::bench {
 

@@ -1,9 +1,10 @@
 // The cases on one polynomial, which GMP checks.
 #include "bench/schemes/Cases.h"
-#include "runtime/netlist/Number.h"
+#include "runtime/common/netlist/Number.h"
 #include "runtime/ring/Transfer.h"
-#include "runtime/scheme/FastConversion.h"
-#include "runtime/scheme/MixedRadix.h"
+#include "runtime/rlwe/FastConversion.h"
+#include "runtime/rlwe/MixedRadix.h"
+#include "runtime/ring/ElementKernels.h"
 
 namespace ringsmith::bench {
 namespace {

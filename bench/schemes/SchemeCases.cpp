@@ -1,6 +1,7 @@
 // The cases on keys and ciphertexts, which end by decrypting.
 #include "bench/schemes/Cases.h"
 #include "bench/schemes/Multiplier.h"
+#include "runtime/ring/ElementKernels.h"
 
 namespace ringsmith::bench {
 namespace {

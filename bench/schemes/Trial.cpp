@@ -1,9 +1,10 @@
 #include "bench/schemes/Trial.h"
 
-#include "runtime/cpu/CpuBackend.h"
-#include "runtime/cuda/CudaBackend.h"
-#include "runtime/params/Primes.h"
-#include "runtime/support/Stopwatch.h"
+#include "runtime/ring/cpu/CpuBackend.h"
+#include "runtime/ring/cuda/CudaBackend.h"
+#include "runtime/common/params/Primes.h"
+#include "runtime/common/support/Stopwatch.h"
+#include "runtime/schemes/bgv/Kernels.h"
 
 #include <ctime>
 

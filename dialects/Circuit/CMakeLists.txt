@@ -11,4 +11,4 @@ add_library(ringsmith_circuit_dialect STATIC CircuitDialect.cpp CircuitTypes.cpp
             Folders.cpp IndexArithmetic.cpp Numbers.cpp Ports.cpp Published.cpp ToFormula.cpp
             ToNetlist.cpp Verifiers.cpp)
 add_dependencies(ringsmith_circuit_dialect ringsmith_circuit_generated)
-target_link_libraries(ringsmith_circuit_dialect PUBLIC ringsmith_mlir ringsmith_netlist)
+target_link_libraries(ringsmith_circuit_dialect PUBLIC ringsmith_mlir ringsmith_common)

@@ -80,7 +80,7 @@ def Circuit_ProductOp : Circuit_NumberOp<"product"> {
 
 def Circuit_FunctionOp : Circuit_NumberOp<"function"> {
   let summary = "A function of reals, or the reciprocal of a constant residue";
-  let description = "runtime/netlist/Formula.h gives the operands and the parameters of each kind.";
+  let description = "runtime/common/netlist/Formula.h gives the operands and the parameters of each kind.";
   let arguments = (ins Circuit_FunctionKind:$kind, Variadic<Circuit_ScalarType>:$inputs,
                        OptionalAttr<StrArrayAttr>:$parameters);
   let builders = [OpBuilder<(ins "::mlir::Type":$type, "FunctionKind":$kind, "::mlir::Value":$input), [{

@@ -1,7 +1,7 @@
 #include "dialects/Circuit/Numbers.h"
 
 #include "dialects/Circuit/CircuitOps.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 using namespace mlir;
 

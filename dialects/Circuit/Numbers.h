@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dialects/Circuit/CircuitTypes.h"
-#include "runtime/netlist/Formula.h"
+#include "runtime/common/netlist/Formula.h"
 
 namespace ringsmith::circuit {
 

@@ -4,7 +4,7 @@
 #include "dialects/Circuit/Numbers.h"
 #include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringSet.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dialects/Circuit/CircuitTypes.h"
-#include "runtime/netlist/Netlist.h"
+#include "runtime/common/netlist/Netlist.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -3,7 +3,7 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/Numbers.h"
 #include "dialects/Circuit/Ports.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 using namespace mlir;
 

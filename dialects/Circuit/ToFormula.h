@@ -1,7 +1,7 @@
 // Between the flat form of an arithmetic circuit and `Formula`, which it mirrors op for node.
 #pragma once
 
-#include "runtime/netlist/Formula.h"
+#include "runtime/common/netlist/Formula.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"

@@ -59,7 +59,7 @@ def Exec_Step : AttrDef<Exec_Dialect, "Step"> {
     `limbs` are read and `kept` are written. `index` is the kernel of a pointwise launch, the inputs of
     a matrix, or the key of a relinearization, which uses `special` of its special primes. A rotation has a
     pair of results for each of `keys`. Gates have their kind as `index`, and a look-up the number of
-    its `tables`, which follow its two factors. runtime/abi/ringsmith_runtime.h describes each kind.
+    its `tables`, which follow its two factors. runtime/common/abi/ringsmith_runtime.h describes each kind.
   }];
   let parameters = (ins EnumParameter<Exec_Kind>:$kind, "uint32_t":$limbs, "uint32_t":$kept,
                         DefaultValuedParameter<"uint32_t", "0">:$index,

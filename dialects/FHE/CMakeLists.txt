@@ -7,4 +7,4 @@ ringsmith_tablegen(ringsmith_fhe_generated FHEOps.td
 
 add_library(ringsmith_fhe_dialect STATIC FHEDialect.cpp FHEOps.cpp)
 add_dependencies(ringsmith_fhe_dialect ringsmith_fhe_generated)
-target_link_libraries(ringsmith_fhe_dialect PUBLIC ringsmith_number_attr ringsmith_params)
+target_link_libraries(ringsmith_fhe_dialect PUBLIC ringsmith_number_attr ringsmith_common)

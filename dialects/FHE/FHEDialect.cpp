@@ -1,6 +1,6 @@
 // The dialect's registration, its type and its attributes.
 #include "dialects/FHE/FHEOps.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "dialects/FHE/FHETypes.h"
-#include "runtime/params/GateParameters.h"
-#include "runtime/params/Parameters.h"
+#include "runtime/common/params/GateParameters.h"
+#include "runtime/common/params/Parameters.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"

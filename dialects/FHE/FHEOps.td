@@ -234,7 +234,7 @@ def FHE_TrivialOp : Op<FHE_Dialect, "trivial", [Pure]> {
   let assemblyFormat = "$bit attr-dict";
 }
 
-// The values of RS_GATE_* in runtime/abi/ringsmith_runtime.h.
+// The values of RS_GATE_* in runtime/common/abi/ringsmith_runtime.h.
 def FHE_GateKind : I32Enum<"GateKind", "gate", [
   I32EnumCase<"Not", 0, "not">, I32EnumCase<"Xor", 2, "xor">, I32EnumCase<"And", 3, "and">,
   I32EnumCase<"Recrypt", 4, "recrypt">]> {

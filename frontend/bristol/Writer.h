@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/netlist/Netlist.h"
+#include "runtime/common/netlist/Netlist.h"
 
 namespace llvm {
 class raw_ostream;

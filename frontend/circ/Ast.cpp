@@ -1,6 +1,6 @@
 #include "frontend/circ/Ast.h"
 
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -5,7 +5,7 @@
 #include "frontend/circ/Operators.h"
 #include "frontend/circ/Statements.h"
 #include "frontend/circ/Weights.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 using namespace mlir;
 using namespace ringsmith::circuit;

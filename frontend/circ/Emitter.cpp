@@ -1,8 +1,8 @@
 #include "frontend/circ/Emitter.h"
 
 #include "dialects/Circuit/Numbers.h"
-#include "runtime/netlist/Evaluate.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -6,7 +6,7 @@
 #include "frontend/circ/NumberBuiltins.h"
 #include "frontend/circ/Operators.h"
 #include "frontend/circ/RealFunctions.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 using namespace mlir;
 using namespace ringsmith::circuit;

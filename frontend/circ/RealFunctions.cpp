@@ -2,7 +2,7 @@
 
 #include "dialects/Circuit/Numbers.h"
 #include "frontend/circ/NumberOperators.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 using namespace mlir;
 using namespace ringsmith::circuit;

@@ -2,7 +2,7 @@
 
 #include "dialects/Circuit/Numbers.h"
 #include "frontend/Source.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include "llvm/ADT/StringExtras.h"
 

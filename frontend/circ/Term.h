@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dialects/Circuit/Doubt.h"
-#include "runtime/netlist/Number.h"
+#include "runtime/common/netlist/Number.h"
 
 #include "mlir/IR/Value.h"
 

@@ -1,7 +1,7 @@
 #include "frontend/circ/Weights.h"
 
 #include "dialects/Circuit/Numbers.h"
-#include "runtime/io/Matrix.h"
+#include "runtime/common/io/Matrix.h"
 
 using namespace mlir;
 using namespace ringsmith::circuit;

@@ -1,7 +1,7 @@
 // Arithmetic on unsigned words as gates of low depth. It knows nothing of MLIR.
 #pragma once
 
-#include "runtime/netlist/Netlist.h"
+#include "runtime/common/netlist/Netlist.h"
 
 namespace ringsmith::circ {
 

@@ -2,7 +2,7 @@
 
 #include "frontend/netlist/Cells.h"
 #include "frontend/verilog/Selectors.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,6 +1,6 @@
 #include "frontend/verilog/Yosys.h"
 
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 #include "support/Child.h"
 #include "support/Installation.h"
 

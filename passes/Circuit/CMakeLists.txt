@@ -10,7 +10,7 @@ find_library(MPFR_ARCHIVE libmpfr.a REQUIRED)
 add_library(ringsmith_mpfr STATIC IMPORTED GLOBAL)
 set_target_properties(ringsmith_mpfr PROPERTIES IMPORTED_LOCATION ${MPFR_ARCHIVE}
                                                 INTERFACE_LINK_LIBRARIES ${GMP_ARCHIVE})
-target_link_libraries(ringsmith_number_algorithms PUBLIC ringsmith_netlist ringsmith_params
+target_link_libraries(ringsmith_number_algorithms PUBLIC ringsmith_common
                       PRIVATE ringsmith_mpfr)
 
 add_library(ringsmith_circuit_passes STATIC

@@ -3,7 +3,7 @@
 #include "passes/Circuit/NumberModule.h"
 #include "passes/Circuit/Passes.h"
 #include "passes/Circuit/numbers/Balance.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/params/Lookup.h"
 
 #include "mlir/Pass/Pass.h"
 

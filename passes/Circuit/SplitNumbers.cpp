@@ -11,8 +11,8 @@
 #include "passes/Circuit/numbers/Lattice.h"
 #include "passes/Circuit/numbers/Ranges.h"
 #include "passes/Circuit/numbers/Totals.h"
-#include "runtime/netlist/Evaluate.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include "mlir/Pass/Pass.h"
 

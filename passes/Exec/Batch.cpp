@@ -3,7 +3,7 @@
 #include "passes/Exec/Model/Placement.h"
 #include "passes/Exec/Passes.h"
 #include "passes/Exec/Tasks.h"
-#include "runtime/manifest/Manifest.h"
+#include "runtime/common/manifest/Manifest.h"
 
 #include "mlir/Pass/Pass.h"
 

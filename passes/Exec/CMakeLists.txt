@@ -8,4 +8,4 @@ add_library(ringsmith_exec_passes STATIC Batch.cpp CanonicalOrder.cpp ExecToLLVM
             PlanBuffers.cpp Regions.cpp Tasks.cpp)
 add_dependencies(ringsmith_exec_passes ringsmith_exec_passes_generated)
 target_link_libraries(ringsmith_exec_passes PUBLIC ringsmith_exec_dialect ringsmith_exec_model
-                      ringsmith_fhe_passes ringsmith_manifest)
+                      ringsmith_fhe_passes ringsmith_common)

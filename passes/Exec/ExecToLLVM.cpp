@@ -2,7 +2,7 @@
 #include "passes/Exec/LowerKernel.h"
 #include "passes/Exec/Passes.h"
 #include "passes/FHE/Program.h"
-#include "runtime/abi/ringsmith_runtime.h"
+#include "runtime/common/abi/ringsmith_runtime.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"

@@ -1,4 +1,4 @@
-// A kernel's arithmetic. It mirrors runtime/arithmetic/Modular.h: values in coefficient or NTT form
+// A kernel's arithmetic. It mirrors runtime/ring/Modular.h: values in coefficient or NTT form
 // are words in [0, q), and products are summed in two words and reduced once, by Montgomery's
 // method. So are products with weights, which carry the factor R = 2^(bits of a word) that this
 // takes out.

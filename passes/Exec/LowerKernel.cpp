@@ -2,7 +2,7 @@
 
 #include "dialects/Exec/ExecOps.h"
 #include "passes/Exec/Passes.h"
-#include "runtime/abi/ringsmith_runtime.h"
+#include "runtime/common/abi/ringsmith_runtime.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/IRMapping.h"

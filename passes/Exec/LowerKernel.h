@@ -1,7 +1,7 @@
 // Wraps a kernel's body in code for the CPU and for the GPU, to the ABI of ringsmith_runtime.h.
 #pragma once
 
-#include "runtime/ring/KernelInfo.h"
+#include "runtime/common/manifest/KernelInfo.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

@@ -3,7 +3,7 @@
 #include "passes/FHE/Checked.h"
 #include "passes/FHE/Model/Noise.h"
 #include "passes/FHE/NumberProgram.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 
 using namespace mlir;
 

@@ -3,8 +3,8 @@
 #include "passes/Exec/Dependence.h"
 #include "passes/Exec/Model/Arena.h"
 #include "passes/FHE/Program.h"
-#include "runtime/manifest/Manifest.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/manifest/Manifest.h"
+#include "runtime/common/params/Lookup.h"
 
 using namespace mlir;
 

@@ -2,7 +2,7 @@
 
 #include "dialects/Exec/ExecOps.h"
 #include "passes/Exec/Model/TaskGraph.h"
-#include "runtime/params/Parameters.h"
+#include "runtime/common/params/Parameters.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

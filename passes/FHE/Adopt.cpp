@@ -3,8 +3,8 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/FHE/FHEOps.h"
 #include "passes/FHE/Checked.h"
-#include "runtime/files/Header.h"
-#include "runtime/netlist/PortIndex.h"
+#include "runtime/common/files/Header.h"
+#include "runtime/common/netlist/PortIndex.h"
 
 #include <queue>
 

@@ -5,7 +5,7 @@ add_library(ringsmith_fhe_model STATIC Model/Bgv.cpp Model/Dataflow.cpp Model/Ke
             Model/Reuse.cpp Model/LaneBuilder.cpp Model/PackArrays.cpp Model/SpreadRows.cpp
             Model/LookupCost.cpp Model/Ntru.cpp Model/Scheme.cpp Model/ApproximateOutputs.cpp
             Model/ExactOutputs.cpp)
-target_link_libraries(ringsmith_fhe_model PUBLIC ringsmith_netlist ringsmith_params)
+target_link_libraries(ringsmith_fhe_model PUBLIC ringsmith_common)
 
 ringsmith_tablegen(ringsmith_fhe_passes_generated Passes.td Passes.h.inc "-gen-pass-decls -name=FHE")
 

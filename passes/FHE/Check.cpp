@@ -5,9 +5,9 @@
 #include "passes/FHE/NumberProgram.h"
 #include "passes/FHE/OutputPlanner.h"
 #include "passes/FHE/ScheduleNoise.h"
-#include "runtime/params/Security.h"
-#include "runtime/params/Torus.h"
-#include "runtime/params/Unsafe.h"
+#include "runtime/common/params/Security.h"
+#include "runtime/common/params/Torus.h"
+#include "runtime/common/params/Unsafe.h"
 
 #include "mlir/Pass/Pass.h"
 #include "llvm/ADT/StringExtras.h"

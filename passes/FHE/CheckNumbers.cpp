@@ -1,6 +1,6 @@
 #include "passes/FHE/Model/PlainModulus.h"
 #include "passes/FHE/NumberProgram.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/params/Lookup.h"
 
 using namespace mlir;
 

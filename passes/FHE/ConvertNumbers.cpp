@@ -4,7 +4,7 @@
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Model/LaneProgram.h"
 #include "passes/FHE/NumberProgram.h"
-#include "runtime/netlist/Evaluate.h"
+#include "runtime/common/netlist/Evaluate.h"
 
 #include <bit>
 

@@ -3,7 +3,7 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/Ports.h"
 #include "passes/FHE/Program.h"
-#include "runtime/params/Torus.h"
+#include "runtime/common/params/Torus.h"
 
 using namespace mlir;
 

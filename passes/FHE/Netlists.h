@@ -1,7 +1,7 @@
 // What a program in the `fhe` dialect computes, as gates in the clear.
 #pragma once
 
-#include "runtime/netlist/Netlist.h"
+#include "runtime/common/netlist/Netlist.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"

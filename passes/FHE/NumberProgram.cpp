@@ -6,7 +6,7 @@
 #include "passes/FHE/Adopt.h"
 #include "passes/FHE/Checked.h"
 #include "passes/FHE/Model/Noise.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/params/Lookup.h"
 
 #include <bit>
 

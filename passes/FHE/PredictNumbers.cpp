@@ -4,7 +4,7 @@
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Model/LaneProgram.h"
 #include "passes/FHE/NumberProgram.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"

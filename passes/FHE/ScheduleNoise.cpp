@@ -1,7 +1,7 @@
 #include "passes/FHE/ScheduleNoise.h"
 
-#include "runtime/params/Primes.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Primes.h"
+#include "runtime/common/params/Security.h"
 
 #include <map>
 

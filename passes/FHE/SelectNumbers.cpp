@@ -3,7 +3,7 @@
 #include "passes/FHE/Checked.h"
 #include "passes/FHE/Model/PlainModulus.h"
 #include "passes/FHE/NumberProgram.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 using namespace mlir;
 

@@ -3,9 +3,9 @@
 #include "passes/FHE/ApplySelection.h"
 #include "passes/FHE/Checked.h"
 #include "passes/FHE/NumberProgram.h"
-#include "runtime/params/Security.h"
-#include "runtime/params/Unsafe.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/params/Security.h"
+#include "runtime/common/params/Unsafe.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Pass/Pass.h"
 

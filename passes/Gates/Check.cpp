@@ -3,8 +3,8 @@
 #include "passes/FHE/Netlists.h"
 #include "passes/Gates/Module.h"
 #include "passes/Gates/Passes.h"
-#include "runtime/params/Security.h"
-#include "runtime/params/Unsafe.h"
+#include "runtime/common/params/Security.h"
+#include "runtime/common/params/Unsafe.h"
 
 #include "mlir/Pass/Pass.h"
 #include "llvm/Support/FormatVariadic.h"

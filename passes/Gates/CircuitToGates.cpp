@@ -10,7 +10,7 @@
 #include "passes/Gates/Model/SecretPart.h"
 #include "passes/Gates/Passes.h"
 #include "passes/Optimize/PredictCost.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Pass/Pass.h"
 

@@ -6,7 +6,7 @@ add_library(ringsmith_logic STATIC
   Logic/Cuts.cpp Logic/Equivalence.cpp Logic/Estimate.cpp Logic/Graph.cpp Logic/Recipes.cpp
   Logic/Resubstitute.cpp Logic/Search.cpp Logic/Sums.cpp)
 target_include_directories(ringsmith_logic SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(ringsmith_logic PUBLIC ringsmith_netlist LLVM
+target_link_libraries(ringsmith_logic PUBLIC ringsmith_common LLVM
                       PRIVATE ringsmith_fhe_model ${CADICAL_ARCHIVE})
 
 ringsmith_tablegen(ringsmith_optimize_passes_generated Passes.td Passes.h.inc

@@ -7,7 +7,7 @@
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/PredictNumbers.h"
 #include "passes/Optimize/Passes.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/params/Lookup.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"

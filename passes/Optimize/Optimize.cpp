@@ -11,8 +11,8 @@
 #include "passes/Optimize/Logic/Equivalence.h"
 #include "passes/Optimize/Logic/Search.h"
 #include "passes/Optimize/PredictCost.h"
-#include "runtime/params/Parameters.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/params/Parameters.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/Pass.h"

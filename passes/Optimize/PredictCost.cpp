@@ -6,7 +6,7 @@
 #include "passes/FHE/Model/Selection.h"
 #include "passes/FHE/Passes.h"
 #include "passes/FHE/Program.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"

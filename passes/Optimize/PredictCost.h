@@ -1,7 +1,7 @@
 #pragma once
 
 #include "passes/Optimize/Passes.h"
-#include "runtime/params/GateParameters.h"
+#include "runtime/common/params/GateParameters.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"

@@ -1,7 +1,7 @@
 #include "runtime/program/ClearRows.h"
 
-#include "runtime/netlist/NumberText.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/support/Error.h"
 
 namespace ringsmith {
 namespace {

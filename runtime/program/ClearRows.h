@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/io/NumberRows.h"
+#include "runtime/common/io/NumberRows.h"
 #include "runtime/program/Program.h"
 
 #include <variant>

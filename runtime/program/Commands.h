@@ -1,7 +1,7 @@
 // The commands of a compiled program; docs/commands.md describes them. Failures throw Error.
 #pragma once
 
-#include "runtime/io/Rows.h"
+#include "runtime/common/io/Rows.h"
 #include "runtime/program/Options.h"
 #include "runtime/program/Program.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "runtime/files/Records.h"
+#include "runtime/program/files/Records.h"
 #include "runtime/program/Options.h"
 #include "runtime/program/RowSource.h"
-#include "runtime/scheme/SecretKey.h"
+#include "runtime/rlwe/SecretKey.h"
 
 namespace ringsmith {
 

@@ -1,8 +1,8 @@
 #include "runtime/program/EvalInputs.h"
 
-#include "runtime/netlist/PortIndex.h"
-#include "runtime/support/Error.h"
-#include "runtime/support/Renames.h"
+#include "runtime/common/netlist/PortIndex.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/common/support/Renames.h"
 
 #include <algorithm>
 #include <utility>

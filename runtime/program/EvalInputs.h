@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/files/CiphertextStream.h"
+#include "runtime/program/files/CiphertextStream.h"
 #include "runtime/program/Engine.h"
 #include "runtime/program/Fit.h"
 

@@ -1,11 +1,11 @@
 #include "runtime/program/Fit.h"
 
-#include "runtime/files/Migration.h"
-#include "runtime/manifest/PlainModulus.h"
-#include "runtime/manifest/PublicKeyBasis.h"
-#include "runtime/netlist/NumberText.h"
-#include "runtime/support/Error.h"
-#include "runtime/support/Notes.h"
+#include "runtime/common/files/Migration.h"
+#include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/manifest/PublicKeyBasis.h"
+#include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/common/support/Notes.h"
 
 namespace ringsmith {
 namespace {

@@ -1,7 +1,7 @@
 // Whether a file suits a program. Each check throws an Error naming the file and the field.
 #pragma once
 
-#include "runtime/files/RecordFile.h"
+#include "runtime/common/files/RecordFile.h"
 #include "runtime/program/Program.h"
 
 namespace ringsmith {

@@ -1,8 +1,8 @@
-#include "runtime/io/AtomicFile.h"
-#include "runtime/manifest/PlainModulus.h"
+#include "runtime/common/io/AtomicFile.h"
+#include "runtime/common/manifest/PlainModulus.h"
 #include "runtime/program/Commands.h"
 #include "runtime/program/Table.h"
-#include "runtime/support/HostMemory.h"
+#include "runtime/common/support/HostMemory.h"
 
 namespace ringsmith {
 namespace {

@@ -1,6 +1,6 @@
 #include "runtime/program/Commands.h"
 #include "runtime/program/Keys.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
-#include "runtime/files/Migration.h"
-#include "runtime/io/AtomicFile.h"
+#include "runtime/common/files/Migration.h"
+#include "runtime/common/io/AtomicFile.h"
 #include "runtime/program/Commands.h"
-#include "runtime/support/Failure.h"
+#include "runtime/common/support/Failure.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "runtime/program/Options.h"
 
-#include "runtime/io/DecimalOption.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/io/DecimalOption.h"
+#include "runtime/common/support/Error.h"
 
 #include <CLI/CLI.hpp>
 

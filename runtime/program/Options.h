@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/io/DecimalMark.h"
+#include "runtime/common/io/DecimalMark.h"
 
 #include <string>
 #include <variant>

@@ -1,8 +1,8 @@
 #include "runtime/program/Program.h"
 
-#include "runtime/netlist/NumberText.h"
-#include "runtime/params/Unsafe.h"
-#include "runtime/support/Notes.h"
+#include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/params/Unsafe.h"
+#include "runtime/common/support/Notes.h"
 
 #include <algorithm>
 

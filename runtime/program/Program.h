@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/abi/ringsmith_runtime.h"
-#include "runtime/files/Header.h"
-#include "runtime/manifest/Manifest.h"
+#include "runtime/common/abi/ringsmith_runtime.h"
+#include "runtime/common/files/Header.h"
+#include "runtime/common/manifest/Manifest.h"
 #include "runtime/ring/Backend.h"
 
 namespace ringsmith {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/io/AtomicFile.h"
+#include "runtime/common/io/AtomicFile.h"
 
 namespace ringsmith {
 

@@ -1,7 +1,7 @@
 #include "runtime/program/RowSource.h"
 
-#include "runtime/netlist/PortIndex.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/netlist/PortIndex.h"
+#include "runtime/common/support/Error.h"
 
 namespace ringsmith {
 namespace {

@@ -1,7 +1,7 @@
 // Rows in the clear, of which only a batch is in memory at a time.
 #pragma once
 
-#include "runtime/io/InputFile.h"
+#include "runtime/common/io/InputFile.h"
 #include "runtime/program/ClearRows.h"
 
 namespace ringsmith {

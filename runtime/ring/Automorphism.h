@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/arithmetic/Modular.h"
+#include "runtime/ring/Modular.h"
 
 namespace ringsmith {
 

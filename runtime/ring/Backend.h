@@ -1,21 +1,15 @@
 #pragma once
 
-#include "runtime/abi/ringsmith_runtime.h"
+#include "runtime/common/abi/ringsmith_runtime.h"
 #include "runtime/ring/Conversion.h"
-#include "runtime/ring/ElementOps.h"
-#include "runtime/ring/KernelInfo.h"
+#include "runtime/common/manifest/KernelInfo.h"
+#include "runtime/device/Device.h"
+#include "runtime/ring/LimbPrimes.h"
 
 #include <array>
-#include <functional>
-#include <map>
-#include <memory>
 #include <span>
-#include <string>
 
 namespace ringsmith {
-
-/// Owns words on a back end, or in host memory that it can reach quickly. Must not outlive it.
-using Buffer = std::unique_ptr<Word[], std::function<void(Word *)>>;
 
 /// One polynomial of a batched call. The two must not overlap.
 struct PolyMove {
@@ -76,9 +70,6 @@ struct KernelModule {
   const RsProgram *program; ///< Their code and their table.
 };
 
-/// Seconds by kind of kernel.
-using Profile = std::map<std::string, double>;
-
 /// Ring arithmetic for one parameter set, on the CPU or on a GPU.
 ///
 /// A polynomial is its limbs one after another, every word in [0, q), in one of three forms:
@@ -87,27 +78,8 @@ using Profile = std::map<std::string, double>;
 ///  - product: the same for a product, not yet reduced modulo Phi_m, each value divided by 2^32.
 ///    It is what `montgomeryReduce` makes of a sum of products of NTT values.
 /// In coefficient form all back ends give the same words.
-///
-/// Calls take effect in order but may return early; no span is kept. Failures throw Error.
-class Backend {
+class Backend : public Device {
 public:
-  virtual ~Backend() = default;
-
-  /// The processor or card, in words.
-  [[nodiscard]] virtual std::string description() const = 0;
-  [[nodiscard]] virtual size_t availableBytes() const = 0;
-  /// The most that this back end has held at once, its own tables included, host buffers not.
-  [[nodiscard]] virtual size_t peakBytes() const = 0;
-
-  [[nodiscard]] virtual Buffer allocate(size_t words) = 0;
-  [[nodiscard]] virtual Buffer allocateHost(size_t words) = 0;
-  /// Either side may be host memory, which must then stay untouched until `synchronize`.
-  virtual void copy(const Word *from, Word *to, size_t words) = 0;
-  virtual void zero(Word *to, size_t words) = 0;
-  virtual void synchronize() = 0;
-
-  virtual void run(const ElementOp &op) = 0;
-
   /// Coefficient form to NTT form.
   virtual void forward(std::span<const PolyMove> polys, Basis basis) = 0;
   /// Product form to coefficient form. `scratch` has as much room as the operands take.
@@ -141,8 +113,6 @@ public:
   /// Returns a function with the effect of `calls`, which may not allocate or synchronize and must
   /// do the same each time. Recording runs nothing. The result must not outlive this.
   [[nodiscard]] virtual std::function<void()> record(std::function<void()> calls) = 0;
-  /// Runs `calls`, timing each kernel.
-  [[nodiscard]] virtual Profile profile(const std::function<void()> &calls) = 0;
 };
 
 } // namespace ringsmith

@@ -11,8 +11,8 @@
 // So there are only additions, and no table for any prime.
 #pragma once
 
-#include "runtime/arithmetic/Modular.h"
-#include "runtime/params/Ring.h"
+#include "runtime/ring/Modular.h"
+#include "runtime/common/params/Ring.h"
 
 namespace ringsmith {
 

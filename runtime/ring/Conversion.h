@@ -1,8 +1,8 @@
 // RNS base conversion, as tables that every back end applies to the same effect.
 #pragma once
 
-#include "runtime/arithmetic/Modular.h"
-#include "runtime/params/Parameters.h"
+#include "runtime/ring/Modular.h"
+#include "runtime/common/params/Parameters.h"
 
 #include <span>
 #include <vector>

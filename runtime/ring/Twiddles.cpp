@@ -1,6 +1,6 @@
 #include "runtime/ring/Twiddles.h"
 
-#include "runtime/params/Primes.h"
+#include "runtime/common/params/Primes.h"
 
 namespace ringsmith {
 

@@ -5,7 +5,7 @@
 
 #ifdef RINGSMITH_HAS_CUDA
 #include "bench/galois/GpuTransform.h"
-#include "runtime/cuda/Check.h"
+#include "runtime/device/cuda/Check.h"
 #endif
 
 namespace ringsmith::testing {
@@ -111,7 +111,7 @@ TEST_P(GaloisTransform, ItsKernelsMultiplyLikeGmp) {
     std::ranges::copy(multiply(parameters.ring, parameters.chain, drawn, other),
                       std::back_inserter(expected));
   }
-  gpu::Device card;
+  gpu::Card card;
   const galois::GpuTransform dgt(card, parameters, kPolys);
   const Buffer values = card.allocate(left.size());
   const Buffer factors = card.allocate(left.size());

@@ -2,10 +2,10 @@ add_executable(fuzz-circuits Circuits.cpp)
 target_link_libraries(fuzz-circuits PRIVATE ringsmith_frontend)
 
 add_executable(fuzz-rows Rows.cpp)
-target_link_libraries(fuzz-rows PRIVATE ringsmith_io)
+target_link_libraries(fuzz-rows PRIVATE ringsmith_common)
 
 add_executable(fuzz-weights Weights.cpp)
-target_link_libraries(fuzz-weights PRIVATE ringsmith_io)
+target_link_libraries(fuzz-weights PRIVATE ringsmith_common)
 
 add_executable(fuzz-files Files.cpp HeaderMutator.cpp ../runtime/support/TestProgram.cpp)
 target_link_libraries(fuzz-files PRIVATE ringsmith_runtime)

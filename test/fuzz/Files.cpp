@@ -2,10 +2,11 @@
 // parameters of the stored files.
 #include "runtime/program/DecryptFile.h"
 #include "runtime/program/Keys.h"
-#include "runtime/support/Error.h"
-#include "runtime/support/Notes.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/common/support/Notes.h"
 #include "test/fuzz/Framing.h"
 #include "test/runtime/support/TestProgram.h"
+#include "runtime/schemes/Entry.h"
 
 #include <cstring>
 #include <list>

@@ -1,6 +1,6 @@
 // Any bytes as rows: they are refused with an Error, or else survive being printed and read again.
-#include "runtime/io/NumberRows.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/io/NumberRows.h"
+#include "runtime/common/support/Error.h"
 
 #include <cstdlib>
 

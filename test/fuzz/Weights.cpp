@@ -1,5 +1,5 @@
 // Any bytes as weights: they are refused with an Error, or else fill the shape and fit the type.
-#include "runtime/io/Matrix.h"
+#include "runtime/common/io/Matrix.h"
 
 #include <cstdlib>
 

@@ -1,5 +1,5 @@
-#include "runtime/io/AtomicFile.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/io/AtomicFile.h"
+#include "runtime/common/support/Error.h"
 #include "test/runtime/support/ScratchFolder.h"
 
 #include <csignal>

@@ -1,6 +1,6 @@
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 #include "runtime/ring/Transfer.h"
-#include "runtime/scheme/Sampler.h"
+#include "runtime/rlwe/Sampler.h"
 #include "test/runtime/support/BitClient.h"
 #include "test/runtime/support/Devices.h"
 #include "test/runtime/support/Reference.h"

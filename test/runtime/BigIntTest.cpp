@@ -1,7 +1,8 @@
 // Big integers against GMP.
-#include "runtime/bigint/BilinearForms.h"
-#include "runtime/bigint/Fractions.h"
+#include "runtime/schemes/gentry_halevi/bigint/BilinearForms.h"
+#include "runtime/schemes/gentry_halevi/bigint/Fractions.h"
 #include "test/runtime/support/BigIntDevices.h"
+#include "runtime/device/cpu/CpuDevice.h"
 
 #include <random>
 
@@ -13,28 +14,14 @@ using Integers = std::vector<mpz_class>;
 
 /// Runs each grid from its end. A kernel whose points
 /// depend on each other, as they must not on a GPU, cannot be right in both orders.
-class Backwards final : public Processor {
+class Backwards final : public cpu::CpuDevice<Processor> {
 public:
-  [[nodiscard]] std::string description() const override { return "backwards"; }
-  [[nodiscard]] size_t availableBytes() const override { return cpu->availableBytes(); }
-  [[nodiscard]] size_t peakBytes() const override { return cpu->peakBytes(); }
-  void synchronize() override {}
-  std::map<std::string, double> profile(const std::function<void()> &calls) override {
-    return cpu->profile(calls);
-  }
-  Memory allocate(size_t words) override { return cpu->allocate(words); }
-  void clear(Word *words, size_t count) override { cpu->clear(words, count); }
-  void copy(const void *from, void *to, size_t bytes) override { cpu->copy(from, to, bytes); }
-
-  void run(const char *, const Kernel &kernel, Grid grid) override {
+  void runKernel(const char *, const Kernel &kernel, Grid grid) override {
     ASSERT_LE(grid.height, Grid::kMostHeight);
     for (uint32_t x = grid.width; x-- > 0;)
       for (uint32_t y = grid.height; y-- > 0;)
         std::visit([&](const auto &body) { body(x, y); }, kernel);
   }
-
-private:
-  std::unique_ptr<Processor> cpu = openCpu();
 };
 
 mpz_class wordPower(uint32_t words) { return mpz_class(1) << size_t{words} * kWordBits; }
@@ -202,9 +189,9 @@ TEST_P(BigInt, SumsListedProducts) {
   const Owning<Spectra> pool = multiplier.allocateSpectra(x.size());
   multiplier.transform(upload(x, kWords), pool, x.size());
   const std::vector<Word> listed{4, 6, 12, 14, 0, 0, 0, 1, 2, 2, 2, 0, 1, 1};
-  const Memory table = processor->allocate(listed.size());
+  const Memory table = processor->allocateZeros(listed.size());
   processor->upload(listed, table.get());
-  processor->run("listed_products",
+  processor->runKernel("listed_products",
                  SumListedProducts{multiplier.fields(), pool, table.get(), 1, multiplier.scratch()},
                  multiplier.quadGrid(2));
   const Owning<Numbers> to = processor->allocateNumbers(2 * kWords + 1, 2);

@@ -1,5 +1,5 @@
 // What only composite rings have. BackendTest and BgvTest run on some of them too.
-#include "runtime/bits/BinaryField.h"
+#include "runtime/rlwe/slots/BinaryField.h"
 #include "runtime/ring/Barrett.h"
 #include "test/runtime/support/BitClient.h"
 #include "test/runtime/support/Devices.h"

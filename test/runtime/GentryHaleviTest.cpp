@@ -1,9 +1,9 @@
 // The scheme against its definition, which GMP evaluates from the words of the secret key.
-#include "runtime/params/GentryHalevi.h"
+#include "runtime/common/params/GentryHalevi.h"
 #include "bench/GentryHaleviGates.h"
-#include "runtime/bigint/Gmp.h"
-#include "runtime/gentry_halevi/Addition.h"
-#include "runtime/gentry_halevi/Inversion.h"
+#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
+#include "runtime/schemes/gentry_halevi/Addition.h"
+#include "runtime/schemes/gentry_halevi/Inversion.h"
 #include "test/runtime/support/BigIntDevices.h"
 
 #include <cmath>
@@ -230,7 +230,7 @@ TEST_P(GentryHalevi, HasTheSizesThatTheCompilerReports) {
   EXPECT_NEAR(bitsOf(d), parameters.log2Modulus(), 6 * std::sqrt(set.dimension));
 
   gates->client->useEvalKey(gates->evalKey.source());
-  const size_t peak = gates->client->peakBytes() - processor->peakBytes();
+  const size_t peak = gates->client->device().peakBytes() - processor->peakBytes();
   EXPECT_LE(peak, parameters.peakBytes(0, 1));
   EXPECT_GE(peak, parameters.peakBytes(0, 1) * 9 / 10);
 }

@@ -1,5 +1,5 @@
-#include "runtime/io/Matrix.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/io/Matrix.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include <gmock/gmock.h>
 

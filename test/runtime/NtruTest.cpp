@@ -1,7 +1,8 @@
-#include "runtime/ntru/Inverse.h"
-#include "runtime/ntru/Relinearizer.h"
+#include "runtime/schemes/ntru/Inverse.h"
+#include "runtime/schemes/ntru/Relinearizer.h"
 #include "test/runtime/support/BitClient.h"
 #include "test/runtime/support/Devices.h"
+#include "runtime/ring/ElementKernels.h"
 
 namespace ringsmith::testing {
 namespace {

@@ -1,5 +1,5 @@
-#include "runtime/io/NumberRows.h"
-#include "runtime/netlist/Json.h"
+#include "runtime/common/io/NumberRows.h"
+#include "runtime/common/netlist/Json.h"
 
 #include <gmock/gmock.h>
 #include <random>

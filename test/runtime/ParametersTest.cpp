@@ -1,4 +1,4 @@
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 #include "test/runtime/support/Devices.h"
 
 #include <gmpxx.h>

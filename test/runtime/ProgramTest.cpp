@@ -1,4 +1,4 @@
-#include "runtime/files/Migration.h"
+#include "runtime/common/files/Migration.h"
 #include "test/runtime/support/CommandTest.h"
 #include "test/runtime/support/TestProgram.h"
 

@@ -1,5 +1,5 @@
-#include "runtime/io/Rows.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/io/Rows.h"
+#include "runtime/common/support/Error.h"
 
 #include <gmock/gmock.h>
 #include <gmpxx.h>

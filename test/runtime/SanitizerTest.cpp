@@ -1,4 +1,4 @@
-#include "runtime/scheme/Sanitizer.h"
+#include "runtime/rlwe/Sanitizer.h"
 
 #include "test/runtime/support/Devices.h"
 #include "test/runtime/support/Reference.h"

@@ -1,7 +1,7 @@
 // Keys, encryption and decryption.
-#include "runtime/scheme/KeysInMemory.h"
-#include "runtime/support/Error.h"
-#include "runtime/tfhe/Client.h"
+#include "runtime/rlwe/KeysInMemory.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/schemes/tfhe/Client.h"
 #include "test/runtime/support/Schoolbook.h"
 #include "test/runtime/support/TfheEngines.h"
 

@@ -1,11 +1,11 @@
 // Each engine's key switch and blind rotation against the schoolbook.
-#include "runtime/scheme/KeysInMemory.h"
-#include "runtime/support/Error.h"
-#include "runtime/tfhe/Bootstrapper.h"
-#include "runtime/tfhe/CheckedEngine.h"
-#include "runtime/tfhe/EvalKeys.h"
-#include "runtime/tfhe/Sampling.h"
-#include "runtime/tfhe/cpu/CpuEngine.h"
+#include "runtime/rlwe/KeysInMemory.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/schemes/tfhe/Bootstrapper.h"
+#include "runtime/schemes/tfhe/CheckedEngine.h"
+#include "runtime/schemes/tfhe/EvalKeys.h"
+#include "runtime/schemes/tfhe/Sampling.h"
+#include "runtime/schemes/tfhe/cpu/CpuEngine.h"
 #include "test/runtime/support/Schoolbook.h"
 #include "test/runtime/support/TfheEngines.h"
 
@@ -64,7 +64,7 @@ TEST_P(TfheEngine, SwitchesKeysAsTheSchoolbookDoes) {
   constexpr uint32_t kColumns = 2 * kSwitchTile;
   constexpr uint32_t kWords = kSwitchTile + 7;
   const auto key = randomWords<uint32_t>(kRows * kColumns, random);
-  const auto stored = engine->allocate<uint32_t>(key.size());
+  const auto stored = engine->allocateArray<uint32_t>(key.size());
   constexpr uint32_t kFirstPiece = 2 * kSwitchTile * kColumns;
   engine->storeSwitchRows(std::span(key).first(kFirstPiece), kColumns, stored.get());
   engine->storeSwitchRows(std::span(key).subspan(kFirstPiece), kColumns,
@@ -94,7 +94,7 @@ TEST_P(TfheEngine, RotatesAsTheSchoolbookDoes) {
   writeRotationKey(small, std::vector<uint32_t>{1, 0, 1}, drawBinaryKey(secrets, set.width()),
                    secrets, keys.sink());
   const std::vector<uint64_t> key = plainRotationKey(small, keys.source());
-  const auto stored = engine->allocate<double>(kSteps * stepDoubles(set));
+  const auto stored = engine->allocateArray<double>(kSteps * stepDoubles(set));
   readRotationKey(small, keys.source(), *engine, stored.get());
 
   // Doubles give products with 32-bit keys exactly. With 64-bit keys they do not, and a second step

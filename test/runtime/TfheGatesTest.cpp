@@ -1,9 +1,9 @@
 // Gates and table look-ups, against their definitions in the ABI and in TableLookup.h.
 #include "bench/RandomGates.h"
-#include "runtime/scheme/KeysInMemory.h"
-#include "runtime/support/Error.h"
-#include "runtime/tfhe/OnEngine.h"
-#include "runtime/tfhe/Tfhe.h"
+#include "runtime/rlwe/KeysInMemory.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/schemes/tfhe/OnEngine.h"
+#include "runtime/schemes/tfhe/Tfhe.h"
 #include "test/runtime/support/Schoolbook.h"
 #include "test/runtime/support/TfheEngines.h"
 
@@ -92,8 +92,8 @@ TEST_P(TfheGates, LookUpATableFromATernaryKey) {
     phases[cell] = (2 * cell + 1) << 26;
 
   const auto from = upload(withPhases(phases, source, random));
-  const auto switched = engine->allocate<uint32_t>(kCells * (small.lweDimension + 1));
-  const auto to = engine->allocate<uint32_t>(kCells * (set.width() + 1));
+  const auto switched = engine->allocateArray<uint32_t>(kCells * (small.lweDimension + 1));
+  const auto to = engine->allocateArray<uint32_t>(kCells * (set.width() + 1));
   lookup->switchKeys(from.get(), switched.get(), kCells);
   lookup->rotate(switched.get(), table, to.get(), kCells);
   const std::vector<uint32_t> results = download(to.get(), kCells * (set.width() + 1));
@@ -152,8 +152,8 @@ TEST_P(TfheOpened, RunsTheWholeSetWithinThePredictedMemory) {
   scheme->reserve(room);
   checkRounds(*scheme, gates, 2);
   const uint64_t predicted = parameters.peakBytes(room.wires, room.gates);
-  EXPECT_LE(scheme->peakBytes(), predicted);
-  EXPECT_GE(scheme->peakBytes() + (3 << 20), predicted);
+  EXPECT_LE(scheme->device().peakBytes(), predicted);
+  EXPECT_GE(scheme->device().peakBytes() + (3 << 20), predicted);
 }
 
 INSTANTIATE_TEST_SUITE_P(Tfhe, TfheOpened,

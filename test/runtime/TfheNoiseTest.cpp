@@ -1,9 +1,9 @@
 // Measured noise against the model, on each whole set. Too little would be as wrong as too much: it
 // would mean that a key lacks its errors.
-#include "runtime/scheme/KeysInMemory.h"
-#include "runtime/tfhe/Bootstrapper.h"
-#include "runtime/tfhe/EvalKeys.h"
-#include "runtime/tfhe/Sampling.h"
+#include "runtime/rlwe/KeysInMemory.h"
+#include "runtime/schemes/tfhe/Bootstrapper.h"
+#include "runtime/schemes/tfhe/EvalKeys.h"
+#include "runtime/schemes/tfhe/Sampling.h"
 #include "test/runtime/support/Schoolbook.h"
 #include "test/runtime/support/TfheEngines.h"
 
@@ -52,7 +52,7 @@ TEST_P(TfheNoise, OfTheKeySwitchAndTheRotationIsTheModels) {
   constexpr uint32_t kQuarter = 1U << 30;
   const std::vector<uint32_t> phases(switches, kQuarter);
   const auto wide = upload(withPhases(phases, glweKey, random));
-  const auto switched = engine->allocate<uint32_t>(switches * (set.lweDimension + 1));
+  const auto switched = engine->allocateArray<uint32_t>(switches * (set.lweDimension + 1));
   bootstrapper.switchKeys(wide.get(), switched.get(), switches);
   expectVariance("key_switch", noiseOf(switched.get(), shortKey, phases), set.keySwitchVariance());
 
@@ -68,12 +68,12 @@ TEST_P(TfheNoise, OfTheModulusSwitchIsTheModels) {
   const uint32_t droppedBits = 31 - std::countr_zero(set.degree);
   const auto phases = randomWords<uint32_t>(kCount, random);
   const auto from = upload(withPhases(phases, shortKey, random));
-  const auto angles = engine->allocate<uint32_t>(kCount * words);
-  const auto halfErrors = engine->allocate<uint32_t>(kCount * kRoundingParts);
+  const auto angles = engine->allocateArray<uint32_t>(kCount * words);
+  const auto halfErrors = engine->allocateArray<uint32_t>(kCount * kRoundingParts);
   const ModulusSwitch rounding{from.get(), set.lweDimension, droppedBits, angles.get(),
                                halfErrors.get()};
-  engine->run("", RoundMask{rounding}, kCount);
-  engine->run("", RoundBody{rounding}, kCount);
+  engine->runWordOp("", RoundMask{rounding}, kCount);
+  engine->runWordOp("", RoundBody{rounding}, kCount);
 
   const std::vector<uint32_t> rounded = download(angles.get(), kCount * words);
   std::vector<double> noise(kCount);

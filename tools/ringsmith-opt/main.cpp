@@ -1,7 +1,7 @@
 // Runs passes on MLIR text.
 #include "passes/Registration.h"
-#include "runtime/io/AtomicFile.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/io/AtomicFile.h"
+#include "runtime/common/support/Error.h"
 #include "support/Exhaustion.h"
 
 #include "mlir/IR/DialectRegistry.h"

@@ -5,8 +5,8 @@
 #include "frontend/Read.h"
 #include "frontend/bristol/Writer.h"
 #include "passes/Circuit/Passes.h"
-#include "runtime/io/AtomicFile.h"
-#include "runtime/support/Failure.h"
+#include "runtime/common/io/AtomicFile.h"
+#include "runtime/common/support/Failure.h"
 #include "support/Exhaustion.h"
 
 #include "mlir/IR/Diagnostics.h"

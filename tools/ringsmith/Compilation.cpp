@@ -15,7 +15,7 @@
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Netlists.h"
 #include "passes/Registration.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"

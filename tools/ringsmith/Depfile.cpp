@@ -1,6 +1,6 @@
 #include "tools/ringsmith/Depfile.h"
 
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 
 #include <filesystem>
 

@@ -1,12 +1,12 @@
 #include "tools/ringsmith/Options.h"
 
-#include "runtime/files/RecordFile.h"
-#include "runtime/io/DecimalOption.h"
-#include "runtime/params/GateParameters.h"
-#include "runtime/params/Ring.h"
-#include "runtime/params/Unsafe.h"
-#include "runtime/support/Error.h"
-#include "runtime/support/Renames.h"
+#include "runtime/common/files/RecordFile.h"
+#include "runtime/common/io/DecimalOption.h"
+#include "runtime/common/params/GateParameters.h"
+#include "runtime/common/params/Ring.h"
+#include "runtime/common/params/Unsafe.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/common/support/Renames.h"
 
 #include <CLI/CLI.hpp>
 

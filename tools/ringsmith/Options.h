@@ -2,8 +2,8 @@
 
 #include "frontend/Format.h"
 #include "passes/Pipeline.h"
-#include "runtime/files/Header.h"
-#include "runtime/io/DecimalMark.h"
+#include "runtime/common/files/Header.h"
+#include "runtime/common/io/DecimalMark.h"
 
 #include <optional>
 #include <string>

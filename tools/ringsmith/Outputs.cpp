@@ -1,7 +1,7 @@
 #include "tools/ringsmith/Outputs.h"
 
 #include "codegen/Link.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/support/Error.h"
 #include "tools/ringsmith/Depfile.h"
 
 #include <fstream>

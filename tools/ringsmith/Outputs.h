@@ -1,7 +1,7 @@
 // The files that the options ask for. Failures throw Error.
 #pragma once
 
-#include "runtime/io/AtomicFile.h"
+#include "runtime/common/io/AtomicFile.h"
 #include "tools/ringsmith/Options.h"
 
 namespace ringsmith {

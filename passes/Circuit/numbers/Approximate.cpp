@@ -10,8 +10,8 @@
 #include "passes/Circuit/numbers/Polynomial.h"
 #include "passes/Circuit/numbers/Prepare.h"
 #include "passes/Circuit/numbers/Ranges.h"
-#include "runtime/netlist/Evaluate.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include <algorithm>
 #include <array>

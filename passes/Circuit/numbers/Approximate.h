@@ -1,8 +1,8 @@
 #pragma once
 
 #include "passes/Circuit/numbers/Traced.h"
-#include "runtime/netlist/Netlist.h"
-#include "runtime/params/Torus.h"
+#include "runtime/common/netlist/Netlist.h"
+#include "runtime/common/params/Torus.h"
 
 #include <optional>
 #include <set>

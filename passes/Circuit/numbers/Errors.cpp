@@ -1,8 +1,8 @@
 #include "passes/Circuit/numbers/Errors.h"
 
 #include "passes/Circuit/numbers/Functions.h"
-#include "runtime/netlist/Evaluate.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "passes/Circuit/numbers/Fitter.h"
 
 #include "passes/Circuit/numbers/Lattice.h"
-#include "runtime/netlist/Evaluate.h"
+#include "runtime/common/netlist/Evaluate.h"
 
 #include <cmath>
 

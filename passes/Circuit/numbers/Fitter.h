@@ -1,7 +1,7 @@
 #pragma once
 
 #include "passes/Circuit/numbers/Minimax.h"
-#include "runtime/netlist/Formula.h"
+#include "runtime/common/netlist/Formula.h"
 
 #include <map>
 

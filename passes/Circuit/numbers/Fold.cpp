@@ -2,8 +2,8 @@
 
 #include "passes/Circuit/numbers/Functions.h"
 #include "passes/Circuit/numbers/Precise.h"
-#include "runtime/netlist/Evaluate.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include <map>
 #include <set>

@@ -1,8 +1,8 @@
 #include "passes/Circuit/numbers/Functions.h"
 
-#include "runtime/netlist/Evaluate.h"
-#include "runtime/netlist/NumberText.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/params/Lookup.h"
 
 #include <algorithm>
 #include <cmath>

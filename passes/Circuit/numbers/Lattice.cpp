@@ -2,7 +2,7 @@
 
 #include "passes/Circuit/numbers/Functions.h"
 
-#include "runtime/netlist/Evaluate.h"
+#include "runtime/common/netlist/Evaluate.h"
 
 #include <algorithm>
 #include <cmath>

@@ -4,8 +4,8 @@
 
 #include "passes/Circuit/numbers/Minimax.h"
 #include "passes/Circuit/numbers/Polynomial.h"
-#include "runtime/netlist/NumberText.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/params/Lookup.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/Circuit/numbers/Samples.h"
-#include "runtime/params/Torus.h"
+#include "runtime/common/params/Torus.h"
 
 namespace ringsmith::numbers {
 

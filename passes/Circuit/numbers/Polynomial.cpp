@@ -2,7 +2,7 @@
 // the first few T_k.
 #include "passes/Circuit/numbers/Polynomial.h"
 
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include <algorithm>
 #include <bit>

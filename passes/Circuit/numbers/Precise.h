@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/netlist/Formula.h"
+#include "runtime/common/netlist/Formula.h"
 
 namespace ringsmith::numbers {
 

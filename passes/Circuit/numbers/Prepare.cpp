@@ -3,8 +3,8 @@
 #include "passes/Circuit/numbers/Functions.h"
 #include "passes/Circuit/numbers/LookupTable.h"
 #include "passes/Circuit/numbers/Ranges.h"
-#include "runtime/netlist/Evaluate.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include <algorithm>
 #include <cmath>

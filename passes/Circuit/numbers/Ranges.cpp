@@ -2,7 +2,7 @@
 
 #include "passes/Circuit/numbers/Functions.h"
 #include "passes/Circuit/numbers/Univariate.h"
-#include "runtime/netlist/NumberText.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "passes/Circuit/numbers/Samples.h"
 
 #include "passes/Circuit/numbers/Functions.h"
-#include "runtime/netlist/Evaluate.h"
+#include "runtime/common/netlist/Evaluate.h"
 
 #include <algorithm>
 #include <cmath>

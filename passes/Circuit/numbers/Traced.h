@@ -1,7 +1,7 @@
 // Formulas whose nodes remember where they came from. Nothing in this folder needs MLIR.
 #pragma once
 
-#include "runtime/netlist/Formula.h"
+#include "runtime/common/netlist/Formula.h"
 
 #include <functional>
 #include <string>

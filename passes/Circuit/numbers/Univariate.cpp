@@ -1,7 +1,7 @@
 #include "passes/Circuit/numbers/Univariate.h"
 
 #include "passes/Circuit/numbers/Extremes.h"
-#include "runtime/netlist/Evaluate.h"
+#include "runtime/common/netlist/Evaluate.h"
 
 #include <optional>
 #include <set>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/Circuit/tables/TruthTable.h"
-#include "runtime/netlist/Netlist.h"
+#include "runtime/common/netlist/Netlist.h"
 
 #include <optional>
 

@@ -2,7 +2,7 @@
 // a power of two. The error that noise may cause is then shared out: a third at most to the
 // evaluation, an eighth of the precision to decryption, and all the rest to the flood.
 #include "passes/FHE/Model/OutputModel.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/params/Lookup.h"
 
 #include <iomanip>
 #include <sstream>

@@ -1,7 +1,7 @@
 // BGV with plaintext modulus 2 on an odd cyclotomic ring.
 #include "passes/FHE/Model/KeySwitchCost.h"
 #include "passes/FHE/Model/Scheme.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "passes/FHE/Model/Chain.h"
 
-#include "runtime/params/Lookup.h"
-#include "runtime/params/Primes.h"
+#include "runtime/common/params/Lookup.h"
+#include "runtime/common/params/Primes.h"
 
 #include <algorithm>
 

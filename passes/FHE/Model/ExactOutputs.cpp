@@ -3,8 +3,8 @@
 // |e|_1 / 2^(k + 1), and |e|_1 is at most sqrt(n) times e's greatest coordinate. All else that a
 // result shows is c1, which the encryption of zero makes look uniform.
 #include "passes/FHE/Model/OutputModel.h"
-#include "runtime/manifest/PlainModulus.h"
-#include "runtime/params/Unsafe.h"
+#include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/params/Unsafe.h"
 
 #include <iomanip>
 #include <map>

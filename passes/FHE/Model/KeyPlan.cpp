@@ -3,7 +3,7 @@
 #include "passes/FHE/Model/KeyPlan.h"
 
 #include "passes/FHE/Model/Noise.h"
-#include "runtime/params/Primes.h"
+#include "runtime/common/params/Primes.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // The work of a hybrid key switch, which has the same steps on every ring.
 #pragma once
 
-#include "runtime/params/Parameters.h"
+#include "runtime/common/params/Parameters.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // A formula as operations on whole ciphertexts, in which each row takes some lanes.
 #pragma once
 
-#include "runtime/netlist/Formula.h"
-#include "runtime/netlist/Netlist.h"
+#include "runtime/common/netlist/Formula.h"
+#include "runtime/common/netlist/Netlist.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "passes/FHE/Model/LookupCost.h"
 
 #include "passes/FHE/Model/Scheme.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/params/Lookup.h"
 
 #include <algorithm>
 #include <bit>
@@ -25,7 +25,7 @@ LookupTime lookupTime(const Parameters &parameters, uint32_t limbs, uint64_t row
   const double size = parameters.ring.dimension() / double{1U << 17};
   const KeyShape &key = parameters.keys.back(); // The keys for rotations have one shape.
 
-  // As in runtime/switching/Repacker.cpp.
+  // As in runtime/schemes/switching/Repacker.cpp.
   const auto diagonals = static_cast<double>(std::min<uint64_t>(std::bit_ceil(rows), set.width()));
   const double giantSteps = std::ceil(diagonals / lookup::kBabySteps);
   const double rotations = giantSteps - 1 + std::log2(set.width() / diagonals);

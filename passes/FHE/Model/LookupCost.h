@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/params/Parameters.h"
+#include "runtime/common/params/Parameters.h"
 
 namespace ringsmith {
 

@@ -1,6 +1,6 @@
-// The LTV scheme, whose phase is f c with f = 2u + 1. See runtime/ntru/Ntru.cpp.
+// The LTV scheme, whose phase is f c with f = 2u + 1. See runtime/schemes/ntru/Ntru.cpp.
 #include "passes/FHE/Model/Scheme.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "passes/FHE/Model/OutputModel.h"
-#include "runtime/manifest/PlainModulus.h"
-#include "runtime/params/Lookup.h"
+#include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/params/Lookup.h"
 
 namespace ringsmith {
 

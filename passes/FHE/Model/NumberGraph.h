@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/FHE/Model/Reuse.h"
-#include "runtime/netlist/Number.h"
+#include "runtime/common/netlist/Number.h"
 
 #include <cmath>
 

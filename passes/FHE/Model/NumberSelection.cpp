@@ -4,8 +4,8 @@
 #include "passes/FHE/Model/Noise.h"
 #include "passes/FHE/Model/NumberCost.h"
 #include "passes/FHE/Model/PlainModulus.h"
-#include "runtime/params/Primes.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Primes.h"
+#include "runtime/common/params/Security.h"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 
 #include "passes/FHE/Model/NumberScheme.h"
 #include "passes/FHE/Model/Protection.h"
-#include "runtime/manifest/Sanitization.h"
+#include "runtime/common/manifest/Sanitization.h"
 
 #include <string>
 

@@ -1,7 +1,7 @@
 // What BGV, BFV and CKKS share on a power-of-two ring. Noise is in units of the noise step.
 #include "passes/FHE/Model/KeySwitchCost.h"
 #include "passes/FHE/Model/Scheme.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 
 #include <cmath>
 

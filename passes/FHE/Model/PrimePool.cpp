@@ -1,6 +1,6 @@
 #include "passes/FHE/Model/PrimePool.h"
 
-#include "runtime/params/Parameters.h"
+#include "runtime/common/params/Parameters.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/params/Primes.h"
+#include "runtime/common/params/Primes.h"
 
 #include <bit>
 #include <optional>

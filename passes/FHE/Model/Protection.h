@@ -1,7 +1,7 @@
 // What parameters leave room for, beyond right results.
 #pragma once
 
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 
 #include <algorithm>
 #include <array>

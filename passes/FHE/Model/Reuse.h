@@ -3,7 +3,7 @@
 
 #include "passes/FHE/Model/Dataflow.h"
 #include "passes/FHE/Model/PrimePool.h"
-#include "runtime/params/Parameters.h"
+#include "runtime/common/params/Parameters.h"
 
 namespace ringsmith {
 

@@ -1,7 +1,7 @@
 // How much noise the operations of a family of rings add, and what they cost.
 #pragma once
 
-#include "runtime/params/Parameters.h"
+#include "runtime/common/params/Parameters.h"
 
 namespace ringsmith {
 

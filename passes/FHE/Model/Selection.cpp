@@ -3,8 +3,8 @@
 #include "passes/FHE/Model/Noise.h"
 #include "passes/FHE/Model/OutputModel.h"
 #include "passes/FHE/Model/PrimePool.h"
-#include "runtime/params/Primes.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Primes.h"
+#include "runtime/common/params/Security.h"
 
 #include <algorithm>
 #include <array>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "passes/Gates/Model/GateProgram.h"
-#include "runtime/netlist/Netlist.h"
-#include "runtime/params/GateParameters.h"
+#include "runtime/common/netlist/Netlist.h"
+#include "runtime/common/params/GateParameters.h"
 
 #include <memory>
 #include <string>

@@ -1,7 +1,7 @@
 // A circuit as the operations of a scheme that gives each bit a ciphertext.
 #pragma once
 
-#include "runtime/abi/ringsmith_runtime.h"
+#include "runtime/common/abi/ringsmith_runtime.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,7 +1,7 @@
 // The circuit as the optimizer sees it: ANDs and XORs, with equal gates shared.
 #pragma once
 
-#include "runtime/netlist/Netlist.h"
+#include "runtime/common/netlist/Netlist.h"
 
 #include "llvm/ADT/DenseMap.h"
 

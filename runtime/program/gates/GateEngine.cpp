@@ -1,14 +1,14 @@
 #include "runtime/program/gates/GateEngine.h"
 
-#include "runtime/files/KeyStreams.h"
-#include "runtime/gates/GateScheme.h"
-#include "runtime/params/Unsafe.h"
-#include "runtime/program/Device.h"
+#include "runtime/program/files/KeyStreams.h"
+#include "runtime/schemes/GateScheme.h"
+#include "runtime/common/params/Unsafe.h"
+#include "runtime/program/DeviceChoice.h"
 #include "runtime/program/Evaluation.h"
-#include "runtime/scheme/KeysInMemory.h"
-#include "runtime/scheme/Scheme.h"
-#include "runtime/support/HostMemory.h"
-#include "runtime/support/Progress.h"
+#include "runtime/rlwe/KeysInMemory.h"
+#include "runtime/common/support/HostMemory.h"
+#include "runtime/common/support/Progress.h"
+#include "runtime/schemes/Entry.h"
 
 #include <algorithm>
 #include <cmath>
@@ -87,8 +87,8 @@ std::unique_ptr<GateScheme> openScheme(const Program &program, Role role, bool o
   std::unique_ptr<GateScheme> scheme =
       program.code.scheme->openGates(parameters, onGpu, SecretRandom());
   if (role == Role::Evaluator) {
-    requireMemory(footprint(manifest).peakBytes, scheme->availableBytes() + scheme->peakBytes(),
-                  scheme->description());
+    requireMemory(footprint(manifest).peakBytes, scheme->device().availableBytes() + scheme->device().peakBytes(),
+                  scheme->device().description());
     requireMemory(footprint(manifest).hostBytes, availableHostBytes(), "the host");
     scheme->reserve({manifest.arenaUnits,
                      manifest.widestLaunch,
@@ -102,11 +102,11 @@ class GateEngine final : public Engine {
 public:
   GateEngine(const Program &program, DeviceChoice device, Role role)
       : program(program), manifest(program.manifest),
-        scheme(openDevice(device, [&](bool onGpu) { return openScheme(program, role, onGpu); })) {}
+        scheme(openDevice(device, [&](bool onGpu) { return openScheme(program, role, onGpu); }, [](const GateScheme &opened) { return opened.device().description(); })) {}
 
-  [[nodiscard]] std::string description() const override { return scheme->description(); }
-  [[nodiscard]] size_t peakBytes() const override { return scheme->peakBytes(); }
-  void synchronize() override { scheme->synchronize(); }
+  [[nodiscard]] std::string description() const override { return scheme->device().description(); }
+  [[nodiscard]] size_t peakBytes() const override { return scheme->device().peakBytes(); }
+  void synchronize() override { scheme->device().synchronize(); }
 
   SecretKey drawSecretKey() override { return scheme->drawSecretKey(); }
   void useSecretKey(const SecretKey &key) override { scheme->useSecretKey(key); }
@@ -217,7 +217,7 @@ public:
   }
 
   Profile profile(Batch batch) override {
-    return scheme->profile([&] { evaluate(batch); });
+    return scheme->device().profile([&] { evaluate(batch); });
   }
 
   void record() override {} // A launch takes milliseconds, so a replay would save nothing.

@@ -1,6 +1,6 @@
 #include "runtime/program/levelled/Decryptor.h"
 
-#include "runtime/scheme/SecretBuffer.h"
+#include "runtime/device/SecretBuffer.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "runtime/program/levelled/Evaluator.h"
 
-#include "runtime/support/Progress.h"
+#include "runtime/common/support/Progress.h"
 
 namespace ringsmith {
 

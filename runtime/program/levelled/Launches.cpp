@@ -1,6 +1,8 @@
 // The calls of generated code, turned from rows of offsets into calls of the back end.
 #include "runtime/program/levelled/Launches.h"
 
+#include "runtime/ring/ElementKernels.h"
+
 #include <bit>
 
 using namespace ringsmith;

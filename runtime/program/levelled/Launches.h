@@ -1,10 +1,10 @@
 #pragma once
 
-#include "runtime/bfv/ProductEnds.h"
-#include "runtime/ntru/Relinearizer.h"
+#include "runtime/schemes/bfv/ProductEnds.h"
+#include "runtime/schemes/ntru/Relinearizer.h"
 #include "runtime/program/Evaluation.h"
 #include "runtime/ring/Transfer.h"
-#include "runtime/scheme/Lookups.h"
+#include "runtime/schemes/Lookups.h"
 
 namespace ringsmith {
 

@@ -1,7 +1,7 @@
 // From rows in the clear to the slots of one batch.
 #pragma once
 
-#include "runtime/netlist/Evaluate.h"
+#include "runtime/common/netlist/Evaluate.h"
 #include "runtime/program/levelled/Session.h"
 
 namespace ringsmith {

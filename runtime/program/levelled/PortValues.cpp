@@ -1,8 +1,8 @@
 #include "runtime/program/levelled/PortValues.h"
 
-#include "runtime/manifest/PlainModulus.h"
-#include "runtime/netlist/Evaluate.h"
-#include "runtime/support/Error.h"
+#include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/support/Error.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/files/Header.h"
-#include "runtime/scheme/NumberCodec.h"
-#include "runtime/scheme/Random.h"
+#include "runtime/common/files/Header.h"
+#include "runtime/rlwe/slots/NumberCodec.h"
+#include "runtime/rlwe/Random.h"
 
 namespace ringsmith {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/program/levelled/Evaluator.h"
-#include "runtime/scheme/Sanitizer.h"
+#include "runtime/rlwe/Sanitizer.h"
 
 namespace ringsmith {
 

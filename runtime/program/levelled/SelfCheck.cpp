@@ -1,8 +1,10 @@
 #include "runtime/program/levelled/SelfCheck.h"
 
 #include "runtime/ring/Transfer.h"
-#include "runtime/scheme/Random.h"
-#include "runtime/support/Error.h"
+#include "runtime/rlwe/Random.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/ring/ElementKernels.h"
+#include "runtime/rlwe/SamplingKernels.h"
 
 #include <algorithm>
 

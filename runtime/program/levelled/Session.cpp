@@ -1,10 +1,11 @@
 #include "runtime/program/levelled/Session.h"
 
-#include "runtime/cpu/CpuBackend.h"
-#include "runtime/cuda/CudaBackend.h"
-#include "runtime/program/Device.h"
+#include "runtime/ring/cpu/CpuBackend.h"
+#include "runtime/ring/cuda/CudaBackend.h"
+#include "runtime/program/DeviceChoice.h"
 #include "runtime/program/levelled/SelfCheck.h"
-#include "runtime/support/HostMemory.h"
+#include "runtime/common/support/HostMemory.h"
+#include "runtime/schemes/Entry.h"
 
 namespace ringsmith {
 namespace {
@@ -38,7 +39,7 @@ Session::Session(const Program &program, DeviceChoice device, Role role)
                                            [&](bool gpu) {
                                              onGpu = gpu;
                                              return openBackend(program.manifest, role, gpu);
-                                           })),
+                                           }, std::mem_fn(&Backend::description))),
       scheme(program.code.scheme->open(*backend, program.parameters(), SecretRandom())),
       staging(backend->allocate(2 * polyWords(program.parameters().fullBasis().limbs()))) {
   if (program.parameters().lookupRing != 0)

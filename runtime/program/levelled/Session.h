@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/program/Engine.h"
-#include "runtime/scheme/Lookups.h"
+#include "runtime/schemes/Lookups.h"
 
 namespace ringsmith {
 

@@ -1,7 +1,7 @@
 // The placement of recrypts, against the netlist and against noise that is tracked in logarithms.
 #include "passes/Gates/Model/Choice.h"
 #include "passes/Gates/Model/SecretPart.h"
-#include "runtime/params/GentryHalevi.h"
+#include "runtime/common/params/GentryHalevi.h"
 
 #include <cmath>
 #include <gtest/gtest.h>

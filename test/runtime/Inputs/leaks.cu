@@ -1,5 +1,5 @@
 // Kernels that check_constant_time.py must refuse, and one that it must not.
-#include "runtime/arithmetic/Modular.h"
+#include "runtime/ring/Modular.h"
 
 using namespace ringsmith;
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/bigint/Processor.h"
-#include "runtime/support/Error.h"
+#include "runtime/schemes/gentry_halevi/bigint/Processor.h"
+#include "runtime/common/support/Error.h"
 
 #include <gmock/gmock.h>
 

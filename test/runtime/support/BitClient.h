@@ -1,8 +1,9 @@
 #pragma once
 
 #include "runtime/ring/Transfer.h"
-#include "runtime/scheme/Scheme.h"
+#include "runtime/rlwe/Scheme.h"
 #include "test/runtime/support/Reference.h"
+#include "runtime/schemes/Entry.h"
 
 namespace ringsmith::testing {
 

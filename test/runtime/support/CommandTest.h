@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/files/Records.h"
+#include "runtime/program/files/Records.h"
 #include "test/runtime/support/ScratchFolder.h"
 
 #include <gmock/gmock.h>

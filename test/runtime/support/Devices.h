@@ -1,10 +1,10 @@
 #pragma once
 
-#include "runtime/cpu/CpuBackend.h"
-#include "runtime/cuda/CudaBackend.h"
-#include "runtime/params/Primes.h"
-#include "runtime/support/Error.h"
-#include "runtime/wide/OnCpu.h"
+#include "runtime/ring/cpu/CpuBackend.h"
+#include "runtime/ring/cuda/CudaBackend.h"
+#include "runtime/common/params/Primes.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/ring/word64/OnCpu.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/tfhe/Roots.h"
+#include "runtime/schemes/tfhe/Roots.h"
 
 #include <array>
 #include <bit>

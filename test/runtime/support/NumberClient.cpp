@@ -1,5 +1,7 @@
 #include "test/runtime/support/NumberClient.h"
 
+#include "runtime/schemes/Entry.h"
+
 #include <numeric>
 
 namespace ringsmith::testing {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/ring/Transfer.h"
-#include "runtime/scheme/Scheme.h"
+#include "runtime/rlwe/Scheme.h"
 #include "test/runtime/support/Reference.h"
 
 #include <optional>

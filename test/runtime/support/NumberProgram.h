@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/abi/ringsmith_runtime.h"
-#include "runtime/manifest/Manifest.h"
+#include "runtime/common/abi/ringsmith_runtime.h"
+#include "runtime/common/manifest/Manifest.h"
 
 #include <functional>
 

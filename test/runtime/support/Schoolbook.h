@@ -1,7 +1,7 @@
 // TFHE's arithmetic from its definitions, for expected values.
 #pragma once
 
-#include "runtime/params/Torus.h"
+#include "runtime/common/params/Torus.h"
 
 #include <random>
 #include <vector>

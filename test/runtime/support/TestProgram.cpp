@@ -1,7 +1,7 @@
 #include "test/runtime/support/TestProgram.h"
 
-#include "runtime/arithmetic/Modular.h"
-#include "runtime/params/Primes.h"
+#include "runtime/ring/Modular.h"
+#include "runtime/common/params/Primes.h"
 
 namespace ringsmith::testing {
 namespace {

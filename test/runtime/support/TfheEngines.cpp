@@ -1,41 +1,40 @@
 #include "test/runtime/support/TfheEngines.h"
 
-#include "runtime/support/Error.h"
-#include "runtime/tfhe/cpu/CpuEngine.h"
-#include "runtime/tfhe/cuda/CudaEngine.h"
-#include "runtime/tfhe/cuda/KeySwitch.h"
-#include "runtime/tfhe/cuda/Layouts.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/schemes/tfhe/cpu/CpuEngine.h"
+#include "runtime/schemes/tfhe/cuda/CudaEngine.h"
+#include "runtime/schemes/tfhe/cuda/KeySwitch.h"
+#include "runtime/schemes/tfhe/cuda/Layouts.h"
 #include "test/runtime/support/EmulatedBlock.h"
+#include "runtime/device/cpu/CpuDevice.h"
 
 namespace ringsmith::testing {
 namespace {
 
 using namespace tfhe;
 
-/// The GPU's layouts and kernels, in the memory of a CPU engine that also does the light steps.
-class EmulatedEngine final : public Engine {
+/// The GPU's layouts and kernels, on the CPU. A CPU engine does the light steps.
+class EmulatedEngine final : public cpu::CpuDevice<Engine> {
 public:
   explicit EmulatedEngine(const TorusSet &set)
-      : set(set), host(openCpuEngine(set)), roots(makeRoots(set.degree)) {}
+      : CpuDevice(1), set(set), host(openCpuEngine(set)), roots(makeRoots(set.degree)) {}
 
   [[nodiscard]] std::string description() const override { return "an emulated GPU"; }
-  [[nodiscard]] size_t availableBytes() const override { return host->availableBytes(); }
-  [[nodiscard]] size_t peakBytes() const override { return host->peakBytes(); }
   [[nodiscard]] std::span<const LaunchShape> shapes() const override { return launchShapes(set); }
-  void synchronize() override {}
-  std::map<std::string, double> profile(const std::function<void()> &calls) override {
-    return host->profile(calls);
+  Buffer allocate(size_t words) override {
+    Buffer buffer = CpuDevice::allocate(words);
+    std::fill_n(buffer.get(), words, ~Word{0}); // Nothing may count on zeros.
+    return buffer;
   }
-  void copy(const void *from, void *to, size_t bytes) override { host->copy(from, to, bytes); }
-  void run(const char *kind, const WordOp &op, uint32_t items) override {
-    host->run(kind, op, items);
+  void runWordOp(const char *kind, const WordOp &op, uint32_t items) override {
+    host->runWordOp(kind, op, items);
   }
 
   void storeSwitchRows(std::span<const uint32_t> rows, uint32_t columns, uint32_t *to) override {
-    copy(layOutSwitchRows(rows, columns).data(), to, rows.size_bytes());
+    copyBytes(layOutSwitchRows(rows, columns).data(), to, rows.size_bytes());
   }
   void storeSpectra(std::span<const Point> spectra, double *to) override {
-    copy(layOutSpectra(spectra, set.degree).data(), to, spectra.size_bytes());
+    copyBytes(layOutSpectra(spectra, set.degree).data(), to, spectra.size_bytes());
   }
 
   void switchKeys(const SwitchJob &job) override {
@@ -55,12 +54,6 @@ public:
 
 private:
   static constexpr uint32_t kMultiprocessors = 3;
-
-  std::shared_ptr<void> allocateBytes(size_t bytes) override {
-    const DeviceArray<uint8_t> memory = host->allocate<uint8_t>(bytes);
-    std::fill_n(memory.get(), bytes, 0xff); // Nothing may count on zeros.
-    return memory;
-  }
 
   TorusSet set;
   std::unique_ptr<Engine> host;
@@ -124,7 +117,7 @@ void OnTfheEngines::inEachShape(const std::function<void()> &body) const {
 
 std::vector<uint32_t> OnTfheEngines::download(const uint32_t *from, size_t words) const {
   std::vector<uint32_t> values(words);
-  engine->copy(from, values.data(), words * sizeof(uint32_t));
+  engine->copyBytes(from, values.data(), words * sizeof(uint32_t));
   return values;
 }
 

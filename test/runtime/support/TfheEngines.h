@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/scheme/Random.h"
-#include "runtime/tfhe/Engine.h"
+#include "runtime/rlwe/Random.h"
+#include "runtime/schemes/tfhe/Engine.h"
 
 #include <gtest/gtest.h>
 
@@ -30,8 +30,8 @@ protected:
 
   template <typename T>
   [[nodiscard]] tfhe::DeviceArray<T> upload(const std::vector<T> &values) const {
-    tfhe::DeviceArray<T> array = engine->allocate<T>(values.size());
-    engine->copy(values.data(), array.get(), values.size() * sizeof(T));
+    tfhe::DeviceArray<T> array = engine->allocateArray<T>(values.size());
+    engine->copyBytes(values.data(), array.get(), values.size() * sizeof(T));
     return array;
   }
   [[nodiscard]] std::vector<uint32_t> download(const uint32_t *from, size_t words) const;

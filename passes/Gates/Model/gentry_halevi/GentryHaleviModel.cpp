@@ -1,7 +1,7 @@
 #include "passes/Gates/Model/gentry_halevi/GentryHaleviModel.h"
 
 #include "passes/Gates/Model/gentry_halevi/Recrypts.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "passes/Gates/Model/GateModel.h"
-#include "runtime/params/GentryHalevi.h"
+#include "runtime/common/params/GentryHalevi.h"
 
 namespace ringsmith::gates {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "passes/Gates/Model/gentry_halevi/Sizes.h"
-#include "runtime/netlist/Netlist.h"
+#include "runtime/common/netlist/Netlist.h"
 
 namespace ringsmith::gates {
 

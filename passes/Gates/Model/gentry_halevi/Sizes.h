@@ -1,11 +1,11 @@
 #pragma once
 
 #include "passes/Gates/Model/GateProgram.h"
-#include "runtime/params/GentryHalevi.h"
+#include "runtime/common/params/GentryHalevi.h"
 
 namespace ringsmith::gates {
 
-/// Bounds on the sizes of ciphertexts, which runtime/params/GentryHalevi.h defines.
+/// Bounds on the sizes of ciphertexts, which runtime/common/params/GentryHalevi.h defines.
 struct Sizes {
   explicit Sizes(const gentry_halevi::Set &set)
       : radius(set.radius()), source(set.freshSize()), recrypted(set.recryptSize()),

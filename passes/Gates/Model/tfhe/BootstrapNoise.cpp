@@ -1,6 +1,6 @@
 #include "passes/Gates/Model/tfhe/BootstrapNoise.h"
 
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 
 #include <bit>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "passes/Gates/Model/tfhe/TfheModel.h"
 
 #include "passes/Gates/Model/tfhe/Cover.h"
-#include "runtime/params/Security.h"
+#include "runtime/common/params/Security.h"
 
 namespace ringsmith::gates {
 namespace {

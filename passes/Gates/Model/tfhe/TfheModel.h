@@ -1,7 +1,7 @@
 #pragma once
 
 #include "passes/Gates/Model/GateModel.h"
-#include "runtime/params/Torus.h"
+#include "runtime/common/params/Torus.h"
 
 namespace ringsmith::gates {
 

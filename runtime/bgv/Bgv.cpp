@@ -1,5 +1,0 @@
-// BGV with plaintext modulus 2: (c0, c1) decrypts to c0 + c1 s, centred, modulo 2.
-#include "runtime/bits/BitScheme.h"
-#include "runtime/scheme/RingLwe.h"
-
-constinit const RsScheme rs_scheme_bgv = {ringsmith::bits::BitScheme<ringsmith::RingLwe>::open};

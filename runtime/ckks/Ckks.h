@@ -1,9 +1,0 @@
-#pragma once
-
-#include "runtime/scheme/Scheme.h"
-
-namespace ringsmith::ckks {
-
-std::unique_ptr<Scheme> open(Backend &backend, const Parameters &parameters, SecretRandom random);
-
-} // namespace ringsmith::ckks

@@ -1,0 +1,14 @@
+# All of the runtime that the compiler may use. It serves both sizes of word, and depends on neither.
+add_library(ringsmith_common STATIC
+  support/HostMemory.cpp support/Notes.cpp support/Progress.cpp
+  params/GateParameters.cpp params/GentryHalevi.cpp params/Lookup.cpp params/Parameters.cpp
+  params/Primes.cpp params/Ring.cpp params/Security.cpp params/Torus.cpp params/TorusTimes.cpp
+  params/Unsafe.cpp
+  netlist/Evaluate.cpp netlist/Netlist.cpp netlist/NumberText.cpp
+  manifest/Footprint.cpp manifest/Manifest.cpp
+  io/AtomicFile.cpp io/Cells.cpp io/Columns.cpp io/Csv.cpp io/CsvStream.cpp io/CsvTable.cpp
+  io/InputFile.cpp io/Matrix.cpp io/NumberRows.cpp io/Numeral.cpp io/ParseRows.cpp io/Rows.cpp
+  io/Simulate.cpp
+  files/Header.cpp files/Migration.cpp files/RecordFile.cpp)
+target_link_libraries(ringsmith_common PUBLIC ${GMP_ARCHIVE} ${XXHASH_ARCHIVE}
+                      PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,256 @@
+#include "runtime/common/files/Header.h"
+
+#include "runtime/common/manifest/Json.h"
+#include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/netlist/Json.h"
+#include "runtime/common/params/Security.h"
+#include "runtime/common/params/Unsafe.h"
+
+#include <bit>
+#include <functional>
+
+namespace ringsmith {
+namespace {
+
+using nlohmann::json;
+
+struct KindNames {
+  FileKind kind;
+  std::string_view stored;
+  std::string_view described;
+};
+
+constexpr std::array<KindNames, 4> kKinds = {{
+    {FileKind::SecretKey, "secret_key", "a secret key"},
+    {FileKind::PublicKey, "public_key", "a public key"},
+    {FileKind::EvalKey, "eval_key", "an evaluation key"},
+    {FileKind::Ciphertext, "ciphertext", "a ciphertext"},
+}};
+
+std::string_view portTypeOf(const Header &header) {
+  return header.parameters.ring.isPowerOfTwo() ? "number" : "bits";
+}
+
+std::string_view layoutOf(const Header &header, WireLayout wires) {
+  if (header.gates)
+    return wires == WireLayout::Fresh ? "fresh" : "ciphertext_per_row";
+  return header.lanes == 1 ? "row_per_slot" : "lanes";
+}
+
+const KindNames &namesOf(FileKind kind) {
+  return *std::ranges::find(kKinds, kind, &KindNames::kind);
+}
+
+void require(bool condition, const std::string &otherwise) {
+  if (!condition)
+    throw Error(Status::BadInput, otherwise);
+}
+
+json encodePort(const EncryptedPort &encrypted, const Header &header) {
+  const Port &port = encrypted.port;
+  json object = {{"name", port.name},
+                 {"type", portTypeOf(header)},
+                 {"width", port.width},
+                 {"shape", port.shape},
+                 {"layout", layoutOf(header, encrypted.wires)},
+                 {"limbs", json::array()},
+                 {"log2_noise", json::array()}};
+  for (const StoredCiphertext &stored : encrypted.ciphertexts) {
+    object["limbs"].push_back(stored.limbs);
+    object["log2_noise"].push_back(header.storedNoise(stored.log2Noise));
+    if (port.number)
+      object["factors"].push_back(stored.factor);
+  }
+  if (encrypted.isSeeded)
+    object["seeded"] = true;
+  if (encrypted.isUniform)
+    object["uniform"] = true;
+  if (port.number) {
+    object["number"] = *port.number;
+    object["padded"] = encrypted.isPadded;
+  }
+  if (encrypted.decryptionNoise)
+    object["decryption_noise"] = *encrypted.decryptionNoise;
+  return object;
+}
+
+bool suits(const NumberType &type, SchemeKind scheme) {
+  const auto &[low, high] = type.range;
+  if (low > high || type.precision < 0)
+    return false;
+  if (type.kind == NumberType::Kind::Real)
+    return scheme == SchemeKind::Ckks;
+  return low.get_den() == 1 && high.get_den() == 1 && type.precision == 0 &&
+         (type.kind == NumberType::Kind::Integer || low == 0);
+}
+
+bool suits(const Number &factor, const Parameters &parameters) {
+  constexpr int kLeastExponent = -400;
+  constexpr int kGreatestExponent = 1000;
+  if (parameters.scheme == SchemeKind::Ckks)
+    return abs(factor) >= std::ldexp(1.0, kLeastExponent) &&
+           abs(factor) <= std::ldexp(1.0, kGreatestExponent);
+  if (parameters.scheme == SchemeKind::Bfv)
+    return factor == 1;
+  return factor.get_den() == 1 && gcd(factor.get_num(), plainModulusOf(parameters)) == 1;
+}
+
+void decodeNumbers(const json &object, const Parameters &parameters, EncryptedPort &encrypted) {
+  const std::string place = "port '" + encrypted.port.name + "' ";
+  encrypted.port.number = object.at("number").get<NumberType>();
+  object.at("padded").get_to(encrypted.isPadded);
+  require(encrypted.port.width == 1 && suits(*encrypted.port.number, parameters.scheme),
+          place + "has a type that its scheme cannot hold");
+  if (object.contains("decryption_noise")) {
+    const Number &noise =
+        encrypted.decryptionNoise.emplace(object["decryption_noise"].get<Number>());
+    require(noise >= 0 && noise <= encrypted.port.number->precision,
+            place + "asks for more noise in decryption than its precision allows");
+  }
+  const auto factors = object.at("factors").get<std::vector<Number>>();
+  require(factors.size() == encrypted.ciphertexts.size(),
+          place + "does not give a factor for each of its ciphertexts");
+  for (size_t i = 0; i < factors.size(); ++i) {
+    require(encrypted.ciphertexts[i].limbs == 0 || suits(factors[i], parameters),
+            place + "has a factor that decryption cannot divide by");
+    encrypted.ciphertexts[i].factor = factors[i];
+  }
+}
+
+EncryptedPort decodePort(const json &object, const Header &header) {
+  EncryptedPort encrypted;
+  Port &port = encrypted.port;
+  port = {object.at("name").get<std::string>(), readUint32(object.at("width")),
+          readUint32s(object.at("shape"))};
+  const std::string place = "port '" + port.name + "' ";
+  require(object.at("type").get<std::string>() == portTypeOf(header),
+          place + "has an unknown type");
+  const auto layout = object.at("layout").get<std::string>();
+  encrypted.wires =
+      layout == layoutOf(header, WireLayout::Evaluated) ? WireLayout::Evaluated : WireLayout::Fresh;
+  require(layout == layoutOf(header, encrypted.wires), place + "has an unknown layout");
+  encrypted.isSeeded = object.value("seeded", false);
+  require(!encrypted.isSeeded || (!header.gates && header.parameters.polys() == 2),
+          place + "has seeds, which its scheme lacks");
+  encrypted.isUniform = object.value("uniform", false);
+  require(!encrypted.isUniform || header.ports.empty() || header.ports.back().isUniform,
+          place + "is uniform, and follows one that is not");
+
+  const std::vector<uint32_t> limbs = readUint32s(object.at("limbs"));
+  const auto noises = object.at("log2_noise").get<std::vector<double>>();
+  double wires = port.width; // As an integer, the product could wrap.
+  for (const uint32_t extent : port.shape)
+    wires *= extent;
+  require(!limbs.empty() && std::ceil(wires / header.lanes) == static_cast<double>(limbs.size()) &&
+              noises.size() == limbs.size(),
+          place + "does not give limbs and noise for each of its wires");
+  for (size_t i = 0; i < limbs.size(); ++i) {
+    require(limbs[i] <= (header.gates ? 1 : header.parameters.ciphertextLimbs()),
+            place + "has more limbs than there are primes");
+    encrypted.ciphertexts.push_back({limbs[i], noises[i]});
+  }
+  if (header.parameters.ring.isPowerOfTwo())
+    decodeNumbers(object, header.parameters, encrypted);
+  return encrypted;
+}
+
+Header decodeFields(const json &object) {
+  Header header;
+  const auto kind = object.at("kind").get<std::string>();
+  const auto *names = std::ranges::find(kKinds, kind, &KindNames::stored);
+  require(names != kKinds.end(), "the kind '" + kind + "' is unknown");
+  header.kind = names->kind;
+  object.at("key_fingerprint").get_to(header.fingerprint);
+  if (const auto gates = findGateScheme(object.at("scheme").get<std::string>())) {
+    header.gates = readGateParameters(*gates, object.at("parameters"));
+  } else {
+    object.at("scheme").get_to(header.parameters.scheme);
+    object.at("parameters").get_to(header.parameters);
+    header.parameters.validate();
+  }
+  if (object.contains("security_bits")) {
+    const uint32_t bits = header.promisedBits.emplace(readUint32(object["security_bits"]));
+    require(bits == 0 || bits == 128 || bits == 192 || bits == 256,
+            "security_bits is not 0, 128, 192 or 256");
+  }
+  if (header.kind != FileKind::Ciphertext)
+    return header;
+
+  const json &rows = object.at("rows");
+  require(rows.is_number_unsigned() && rows != 0 && rows.get<uint64_t>() <= kMostRows,
+          "the number of rows is not between 1 and 2^40");
+  rows.get_to(header.rows);
+  if (const Ring &ring = header.parameters.ring; ring.isPowerOfTwo()) {
+    header.lanes = readUint32(object.at("lanes"));
+    require(std::has_single_bit(header.lanes) &&
+                header.lanes <= std::min(header.parameters.slots(), ring.dimension() / 2),
+            "the number of lanes is not a power of two that the slots have room for");
+  }
+  for (const json &port : object.at("ports").get_ref<const json::array_t &>())
+    header.ports.push_back(decodePort(port, header));
+  return header;
+}
+
+} // namespace
+
+std::string describe(FileKind kind) { return std::string(namesOf(kind).described); }
+
+std::vector<StoredCiphertext> ciphertextsOf(std::span<const EncryptedPort> ports) {
+  std::vector<StoredCiphertext> all;
+  for (const EncryptedPort &port : ports)
+    all.insert(all.end(), port.ciphertexts.begin(), port.ciphertexts.end());
+  return all;
+}
+
+size_t countRecords(std::span<const EncryptedPort> ports) {
+  return std::ranges::count_if(ciphertextsOf(ports),
+                               [](const StoredCiphertext &stored) { return stored.limbs != 0; });
+}
+
+unsigned Header::securityBits() const {
+  if (!whyUnsafe(schemeName()).empty())
+    return 0;
+  return gates ? gates->securityBits()
+               : ringsmith::securityBits(parameters.ring.dimension(), parameters.log2QP());
+}
+
+Header Header::uniformPart() const {
+  Header part = *this;
+  part.rows = 1;
+  std::erase_if(part.ports, std::not_fn(&EncryptedPort::isUniform));
+  return part;
+}
+
+Header Header::rowPart() const {
+  Header part = *this;
+  std::erase_if(part.ports, std::mem_fn(&EncryptedPort::isUniform));
+  return part;
+}
+
+std::string encodeHeader(const Header &header) {
+  json object = {{"kind", namesOf(header.kind).stored},
+                 {"scheme", header.schemeName()},
+                 {"parameters", header.gates ? json(*header.gates) : json(header.parameters)},
+                 {"key_fingerprint", header.fingerprint}};
+  if (header.promisedBits)
+    object["security_bits"] = *header.promisedBits;
+  if (header.kind == FileKind::Ciphertext) {
+    object["rows"] = header.rows;
+    if (header.parameters.ring.isPowerOfTwo())
+      object["lanes"] = header.lanes;
+    object["ports"] = json::array();
+    for (const EncryptedPort &port : header.ports)
+      object["ports"].push_back(encodePort(port, header));
+  }
+  return object.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+Header decodeHeader(std::string_view text) {
+  try {
+    return decodeFields(json::parse(text));
+  } catch (const json::exception &failure) {
+    throw Error(Status::BadInput, failure.what());
+  }
+}
+
+} // namespace ringsmith

@@ -1,0 +1,63 @@
+// The number in a cell of CSV, as people and their tools write it. Rows and weights share this.
+#pragma once
+
+#include "runtime/common/io/Csv.h"
+#include "runtime/common/io/Numeral.h"
+
+namespace ringsmith {
+
+/// The values that a cell may have.
+struct CellType {
+  enum class Kind : uint8_t { Bits, Integer, Real };
+
+  Kind kind;
+  uint32_t width = 0;              ///< Of a bit vector.
+  const Interval *range = nullptr; ///< Of a number, unless it may have any size.
+
+  static CellType ofBits(uint32_t width) { return {Kind::Bits, width}; }
+  /// `type` must outlive the result.
+  static CellType of(const NumberType &type) {
+    return {type.kind == NumberType::Kind::Real ? Kind::Real : Kind::Integer, 0, &type.range};
+  }
+};
+
+/// A field, and what a message may say of it.
+struct Cell {
+  const CsvField &field;
+  std::string_view column = {}; ///< Empty if the file has no header.
+  size_t row = 0;               ///< Counts from 1, if the file has a header.
+  bool isSecret = false;
+};
+
+/// Reads the cells of one file, which has one decimal mark. Failures throw CsvError.
+///
+/// `52.000` is 52, or 52000 with a thousands separator. Between commas it is 52. Elsewhere it is 52
+/// only if 52000 does not fit its type, or if a cell such as `0.5` shows the mark. That cell may
+/// come later, so no value is certain until `finish` has returned.
+class CellReader {
+public:
+  CellReader(std::string file, char separator, DecimalMark stated);
+
+  Number read(const Cell &cell, const CellType &type);
+  void finish() const;
+
+private:
+  Number readDecimal(const Cell &cell, const CellType &type);
+  Number readMarked(const Cell &cell, const CellType &type);
+  [[nodiscard]] Number accept(const Cell &cell, Numeral numeral, const CellType &type,
+                              std::string_view advice = "") const;
+  [[nodiscard]] CsvError complain(const Cell &cell, const std::string &reason) const;
+
+  std::string file;
+  bool isPlainCsv;
+  DecimalMark stated;
+  DecimalMark taken = DecimalMark::Unstated; ///< The mark that the cells so far were read with.
+  bool isMarkShown = false;                  ///< Whether one of them allows no other.
+  bool hasThousands = false;     ///< Whether one of them has the other character between thousands.
+  std::optional<CsvError> doubt; ///< About the first cell that allows both.
+};
+
+/// Whether some type and some decimal mark would make a value of `text`.
+bool looksLikeAValue(const std::string &text);
+
+} // namespace ringsmith

@@ -1,0 +1,102 @@
+#include "runtime/common/io/NumberRows.h"
+
+#include "runtime/common/io/CsvTable.h"
+#include "runtime/common/io/InputFile.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/support/Error.h"
+
+#include <algorithm>
+
+namespace ringsmith {
+namespace {
+
+/// Noise may carry a real just past its range, where the true value cannot be.
+Number intoRange(const Number &value, const NumberType &type) {
+  const Number &nearest = std::clamp(value, type.range.low, type.range.high);
+  return abs(nearest - value) <= type.precision ? nearest : value;
+}
+
+void requireCsv(RowFormat format) {
+  if (format != RowFormat::Csv)
+    throw Error(Status::BadUsage, "--bits is for circuits of bits, but this one has numbers");
+}
+
+} // namespace
+
+NumberRows NumberRows::select(std::span<const size_t> chosen) const {
+  NumberRows result(chosen.size(), rowCount);
+  for (size_t row = 0; row < rowCount; ++row)
+    for (size_t wire = 0; wire < chosen.size(); ++wire)
+      result.at(row, wire) = at(row, chosen[wire]);
+  return result;
+}
+
+NumberRows NumberRows::pick(size_t first, size_t count, size_t step) const {
+  NumberRows result(wireCount, count);
+  for (size_t index = 0; index < count; ++index)
+    std::ranges::copy(row(first + index * step), result.row(index).begin());
+  return result;
+}
+
+NumberRows NumberRows::through(const Formula &formula, uint64_t maxRows) const {
+  checkRowCount(rowCount, maxRows);
+  FormulaEvaluator evaluator(formula, rowCount);
+  for (size_t index = 0; evaluator.hasTotals() && index < rowCount; ++index)
+    evaluator.addToTotals(row(index));
+  NumberRows result(formula.outputs.size(),
+                    maxRows == 0 ? rowCount : std::min<size_t>(rowCount, 1));
+  for (size_t index = 0; index < result.count(); ++index)
+    evaluator.evaluate(row(index), true, result.row(index));
+  return result;
+}
+
+void checkRowCount(uint64_t count, uint64_t maxRows) {
+  if (maxRows != 0 && count > maxRows)
+    throw Error(Status::BadInput, "there are " + std::to_string(count) +
+                                      " rows, but the circuit declares at most " +
+                                      std::to_string(maxRows));
+}
+
+std::function<NumberRows(size_t)> openNumberRows(InputFile &file, std::span<const Port> ports,
+                                                 const RowOptions &options) {
+  requireCsv(options.format);
+  const auto table = std::make_shared<CsvTable>(file, ports, options);
+  return [table, ports = std::vector(ports.begin(), ports.end())](size_t most) {
+    NumberRows rows(table->wanted().size());
+    while (rows.count() < most && table->nextRow()) {
+      rows.resize(rows.count() + 1);
+      size_t column = 0;
+      for (const Port &port : ports)
+        for (const size_t end = column + port.elements(); column < end; ++column)
+          rows.at(rows.count() - 1, column) =
+              table->read(column, CellType::of(port.number.value()));
+    }
+    return rows;
+  };
+}
+
+NumberRows parseNumberRows(std::string_view text, const std::string &name,
+                           std::span<const Port> ports, const RowOptions &options) {
+  InputFile file(name, std::as_bytes(std::span(text)));
+  return openNumberRows(file, ports, options)(SIZE_MAX);
+}
+
+std::string formatNumberRows(const NumberRows &rows, std::span<const Port> ports,
+                             RowFormat format) {
+  requireCsv(format);
+  std::string text = formatHeader(columnsOf(ports));
+  for (size_t row = 0; row < rows.count(); ++row) {
+    size_t wire = 0;
+    for (const Port &port : ports)
+      for (const size_t end = wire + port.elements(); wire < end; ++wire) {
+        text += wire == 0 ? "" : ",";
+        text += formatRounded(intoRange(rows.at(row, wire), port.number.value()),
+                              port.number->precision);
+      }
+    text += '\n';
+  }
+  return text;
+}
+
+} // namespace ringsmith

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "runtime/common/io/DecimalMark.h"
+#include "runtime/common/netlist/Netlist.h"
+
+namespace ringsmith {
+
+enum class RowFormat { Csv, Bits };
+
+/// How to read some ports from a file of rows.
+struct RowOptions {
+  RowOptions(RowFormat format = RowFormat::Csv, DecimalMark decimal = DecimalMark::Unstated)
+      : format(format), decimal(decimal) {}
+
+  RowFormat format;
+  DecimalMark decimal;
+  /// The circuit's remaining ports, whose columns are never taken for the wanted ones. If the file
+  /// lacks any of the inputs, its rows pair up with another file's by position. Both are read only
+  /// while the file is opened.
+  std::span<const Port> otherInputs;
+  std::span<const Port> outputs;
+};
+
+} // namespace ringsmith

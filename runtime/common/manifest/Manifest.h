@@ -1,0 +1,181 @@
+// What the compiler tells the runtime about a program, apart from its code.
+#pragma once
+
+#include "runtime/common/manifest/Sanitization.h"
+#include "runtime/common/manifest/SlotLayout.h"
+#include "runtime/common/netlist/Formula.h"
+#include "runtime/common/netlist/Netlist.h"
+#include "runtime/common/manifest/KernelInfo.h"
+
+#include <array>
+#include <numeric>
+#include <optional>
+
+namespace ringsmith {
+
+/// Where a polynomial or key lies: an offset in units into the arena, or into the host arena.
+struct Place {
+  uint32_t offset = 0;
+  bool onHost = false;
+};
+
+/// A ciphertext of degree 1 in coefficient form. Under a scheme of gates it is one wire, which is
+/// the first offset, and counts as one limb.
+struct CiphertextPlace {
+  std::array<Place, 2> polys;
+  uint32_t limbs = 0;   ///< 0 for an input that the circuit does not use: it has no place.
+  double log2Noise = 0; ///< The model's bound in the canonical embedding, the message included
+                        ///< for BGV.
+  Number factor = 1;    ///< See `SchemeKind`.
+};
+
+/// A slot-encoded public value in coefficient form. Integers are centred modulo the plaintext
+/// modulus, and never scaled by Q / T. Reals are multiplied by `factor`, and rounded.
+struct PlaintextPlace {
+  Place poly;
+  uint32_t limbs = 0;
+  Number factor = 1;
+};
+
+/// A plaintext that depends on no row. It is encoded once, in NTT form, and stays as keys do.
+struct ConstantPlace {
+  PlaintextPlace plaintext;
+  std::vector<Number> lanes;
+};
+
+/// A value whose noise `run --trace-noise` measures once `launches` calls have been made.
+struct NoiseProbe {
+  uint32_t launches = 0;
+  CiphertextPlace value;
+  bool switched = false; ///< Whether it comes straight from a modulus switch.
+};
+
+/// The figures of `--report` that do not follow from the parameters and the layout.
+struct Statistics {
+  uint64_t batchRows = 0;
+  uint32_t securityBits = 0; ///< 0 if the parameters reach no level of the security table.
+  /// What was asked for, if that is less. Files record it, so that no weaker keys are made.
+  uint32_t promisedBits = 0;
+  double log2Failure = 0;
+  uint64_t failureRows = 0; ///< The rows for which that bound holds.
+  /// -log2 of the statistical distance that a batch's results are from depending on their values
+  /// alone. Negative under a scheme that protects nothing.
+  int32_t circuitPrivacyBits = -1;
+  uint64_t sourceDepth = 0;
+  uint64_t sourceMultiplications = 0;
+  uint64_t depth = 0;
+  uint64_t multiplications = 0;
+  uint64_t relinearizations = 0;
+  uint64_t rotations = 0;
+  uint64_t modSwitches = 0;
+  uint64_t kernelLaunches = 0;
+  uint64_t nttLimbs = 0;   ///< Single-limb transforms for one batch.
+  uint64_t bootstraps = 0; ///< For one row.
+};
+
+/// A batch may overwrite anything in the arenas but keys, constants and what was computed once.
+/// Outputs may share places with each other, and with inputs.
+struct Manifest {
+  Parameters parameters;
+  /// With these, `parameters` mean nothing, and a unit of the arena is one wire.
+  std::optional<GateParameters> gates;
+  uint32_t widestLaunch = 0; ///< In gates.
+
+  std::vector<Port> inputPorts;
+  std::vector<Port> outputPorts;
+  Netlist reference; ///< The circuit as written, from all input wires to the output wires.
+  Netlist clear;     ///< From the wires of the public ports to `plaintexts`.
+  /// These two serve instead if the ports are numbers. The second has `lanes` outputs for each of
+  /// `plaintexts`.
+  Formula referenceFormula;
+  Formula clearFormula;
+
+  /// The slots that one row takes, a power of two. Polynomial i of a port holds its wires from
+  /// i * lanes on, so a batch has slots / lanes rows. With R = N / 2 / lanes for dimension N, lane
+  /// l of row r is slot r / R * N / 2 + l * R + r % R: rotating by R moves every lane down by one.
+  uint32_t lanes = 1;
+  /// If not 0, the circuit sums over at most this many rows. Its outputs are then one row, which
+  /// every slot holds, and are ready after the last batch.
+  uint64_t maxRows = 0;
+  /// For such a circuit: the launches that a batch other than the last needs, and the limbs of
+  /// each of the totals of `rs_accumulate`, which lie outside the arena.
+  uint32_t batchLaunches = 0;
+  std::vector<uint32_t> totalLimbs;
+
+  /// The secret ports that have one value for all rows, sorted.
+  std::vector<std::string> uniformPorts;
+  /// So many launches at the start depend on those alone. They are made before the first batch's
+  /// inputs are loaded, and never again.
+  uint32_t onceLaunches = 0;
+  /// Under a scheme of gates they work on one row, and every batch starts with these wires as they
+  /// left them, in all its rows.
+  std::vector<uint32_t> keptWires;
+
+  uint32_t arenaUnits = 0;
+  uint32_t hostUnits = 0;
+  /// Whether a GPU keeps the small tables of CompactTwiddles.h. The CPU always keeps full ones.
+  bool compactTwiddles = false;
+  std::vector<CiphertextPlace> inputs; ///< For each secret port, one for every `lanes` wires.
+  std::vector<PlaintextPlace> plaintexts;
+  std::vector<CiphertextPlace> outputs;
+  Sanitization sanitization;
+  std::vector<Place> keys; ///< One for each of `parameters.keys`.
+  std::vector<ConstantPlace> constants;
+
+  std::vector<KernelInfo> kernels;
+  std::vector<NoiseProbe> probes; ///< By increasing `launches`.
+  Statistics statistics;
+
+  [[nodiscard]] uint32_t totalUnits() const {
+    return std::reduce(totalLimbs.begin(), totalLimbs.end());
+  }
+  /// `inputs` as they are encrypted. All of a port's ciphertexts have the same limbs, and none is
+  /// left out, since that would show which wires the circuit's constants cancel.
+  [[nodiscard]] std::vector<CiphertextPlace> encryptedInputs() const;
+  /// The most limbs that an output has before it is sanitized.
+  [[nodiscard]] uint32_t outputLimbs() const;
+  /// How many outputs share the launches that sanitize them.
+  [[nodiscard]] uint32_t sanitizedAtOnce() const;
+  /// The units that the results of one batch take.
+  [[nodiscard]] uint64_t resultUnits() const;
+  [[nodiscard]] bool isUniform(const Port &port) const {
+    return std::ranges::binary_search(uniformPorts, port.name);
+  }
+  /// "secret", "uniform" or "public", as the language has them.
+  [[nodiscard]] std::string roleOf(const Port &input) const {
+    return input.isPublic ? "public" : isUniform(input) ? "uniform" : "secret";
+  }
+  [[nodiscard]] std::string_view schemeName() const {
+    return gates ? ringsmith::schemeName(gates->scheme) : ringsmith::schemeName(parameters.scheme);
+  }
+  [[nodiscard]] SlotLayout layout() const {
+    return gates ? SlotLayout(*gates) : SlotLayout(parameters, lanes);
+  }
+};
+
+/// What a client needs of it: nothing of the gates, the weights or the launches.
+Manifest clientPart(const Manifest &manifest);
+
+std::vector<uint8_t> encodeManifest(const Manifest &manifest);
+Manifest decodeManifest(std::span<const uint8_t> bytes);
+
+/// What a program needs, in bytes: on its device, and in files for `batchRows` rows.
+struct Footprint {
+  uint64_t peakBytes = 0;
+  uint64_t hostBytes = 0; ///< What an evaluation keeps in host memory beside that.
+  uint64_t secretKeyBytes = 0;
+  uint64_t publicKeyBytes = 0;
+  uint64_t evalKeyBytes = 0;
+  uint64_t inputBytes = 0;
+  uint64_t outputBytes = 0;
+};
+
+Footprint footprint(const Manifest &manifest);
+
+/// Device memory beside the arena: transform tables, and room to make keys and to encrypt.
+uint64_t overheadBytes(const Parameters &parameters, bool compactTwiddles = false);
+
+/// The JSON object of `--report` and `info --json`.
+std::string reportJson(const Manifest &manifest);
+
+} // namespace ringsmith

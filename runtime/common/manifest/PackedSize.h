@@ -1,0 +1,21 @@
+// In a file, each coefficient takes only the bits of its prime.
+#pragma once
+
+#include "runtime/common/params/Parameters.h"
+
+#include <bit>
+
+namespace ringsmith {
+
+inline uint64_t packedLimbBytes(const Ring &ring, Prime prime) {
+  return (uint64_t{ring.dimension()} * std::bit_width(prime) + 7) / 8;
+}
+
+inline uint64_t packedPolyBytes(const Parameters &parameters, Basis basis) {
+  uint64_t bytes = 0;
+  for (const Prime prime : parameters.primes(basis))
+    bytes += packedLimbBytes(parameters.ring, prime);
+  return bytes;
+}
+
+} // namespace ringsmith

@@ -1,0 +1,226 @@
+#include "runtime/common/netlist/Evaluate.h"
+
+#include "runtime/common/support/Error.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ringsmith {
+
+using Kind = Formula::Kind;
+
+static bool isReal(const Formula::Node &node) { return node.type.kind == NumberType::Kind::Real; }
+static bool isTotal(const Formula::Node &node) {
+  return node.kind == Kind::RowSum || node.kind == Kind::RowMean;
+}
+static bool isStep(const Formula::Node &node) {
+  return node.kind == Kind::Function && node.function == Formula::Function::Step;
+}
+
+double applyFunction(Formula::Function function, double argument) {
+  switch (function) {
+  case Formula::Function::Sigmoid:
+    return 1 / (1 + std::exp(-argument));
+  case Formula::Function::Tanh:
+    return std::tanh(argument);
+  case Formula::Function::Exp:
+    return std::exp(argument);
+  case Formula::Function::Reciprocal:
+    return 1 / argument;
+  case Formula::Function::Sqrt:
+    return std::sqrt(argument);
+  case Formula::Function::Abs:
+    return std::abs(argument);
+  case Formula::Function::Step:
+    return argument > 0 ? 1 : 0;
+  case Formula::Function::Argument:
+  case Formula::Function::Table:
+  case Formula::Function::Assume:
+    return argument;
+  default:
+    throw Error(Status::BadInput, "the formula has an unknown function");
+  }
+}
+
+static double lookUp(std::span<const double> table, double phase) {
+  const size_t cells = 2 * table.size();
+  const auto cell =
+      static_cast<size_t>((phase - std::floor(phase)) * static_cast<double>(cells)) % cells;
+  return cell < table.size() ? table[cell] : -table[cell - table.size()];
+}
+
+double toDouble(const Number &value) {
+  constexpr size_t kExactBits = 53;
+  if (mpz_sizeinbase(value.get_num_mpz_t(), 2) <= kExactBits &&
+      mpz_sizeinbase(value.get_den_mpz_t(), 2) <= kExactBits)
+    return value.get_num().get_d() / value.get_den().get_d();
+  const double truncated = value.get_d();
+  return std::isfinite(truncated) ? truncated + Number(value - truncated).get_d() : truncated;
+}
+
+Integer reduce(const Integer &value, const Integer &modulus) {
+  Integer residue;
+  mpz_mod(residue.get_mpz_t(), value.get_mpz_t(), modulus.get_mpz_t());
+  return residue;
+}
+
+bool hasGaps(const Formula &formula) { return std::ranges::any_of(formula.nodes, isStep); }
+
+FormulaEvaluator::FormulaEvaluator(const Formula &formula, uint64_t rowCount)
+    : formula(formula), rowCount(rowCount), exact(formula.nodes.size()),
+      real(formula.nodes.size()) {
+  for (const Formula::Node &node : formula.nodes) {
+    Step step;
+    for (const Number &coefficient : node.coefficients)
+      step.coefficients.push_back(toDouble(coefficient));
+    step.constant = toDouble(node.constant);
+    if (node.kind == Kind::Function) {
+      const Interval &domain = formula.nodes[node.operands[0]].type.range;
+      step.low = toDouble(domain.low);
+      step.high = toDouble(domain.high);
+    }
+    if (node.type.kind == NumberType::Kind::Modular)
+      step.modulus = node.type.modulus();
+    step.followsTotals = isTotal(node) || std::ranges::any_of(node.operands, [&](auto operand) {
+                           return steps[operand].followsTotals;
+                         });
+    if (isTotal(node))
+      totals.emplace_back().node = steps.size();
+    steps.push_back(std::move(step));
+  }
+}
+
+void FormulaEvaluator::load(std::span<const Number> inputs) {
+  if (inputs.size() != formula.inputs)
+    throw Error(Status::BadInput, "the formula has " + std::to_string(formula.inputs) +
+                                      " inputs, but was given " + std::to_string(inputs.size()));
+  for (size_t input = 0; input < inputs.size(); ++input) {
+    if (!isReal(formula.nodes[input]))
+      exact[input] = inputs[input].get_num();
+    real[input] = toDouble(inputs[input]);
+  }
+}
+
+double FormulaEvaluator::computeReal(Formula::NodeId id, bool isRow) const {
+  const Formula::Node &node = formula.nodes[id];
+  const Step &step = steps[id];
+  switch (node.kind) {
+  case Kind::Sum: {
+    double sum = step.constant;
+    for (size_t term = 0; term < node.operands.size(); ++term)
+      sum += step.coefficients[term] * real[node.operands[term]];
+    return sum;
+  }
+  case Kind::Product:
+    return real[node.operands[0]] * real[node.operands[1]];
+  case Kind::Function:
+    if (node.function == Formula::Function::Max)
+      return std::max(real[node.operands[0]], real[node.operands[1]]);
+    if (node.function == Formula::Function::Lookup)
+      return lookUp(step.coefficients, real[node.operands[0]]);
+    // Rounding must not carry an operand out of the function's domain.
+    return applyFunction(node.function, std::clamp(real[node.operands[0]], step.low, step.high));
+  case Kind::RowCount:
+    return static_cast<double>(rowCount);
+  case Kind::IsRow:
+    return isRow ? 1 : 0;
+  default:
+    return real[id];
+  }
+}
+
+void FormulaEvaluator::computeExact(Formula::NodeId id, bool isRow) {
+  const Formula::Node &node = formula.nodes[id];
+  Integer &value = exact[id];
+  if (node.kind == Kind::Sum) {
+    value = node.constant.get_num();
+    for (size_t term = 0; term < node.operands.size(); ++term)
+      mpz_addmul(value.get_mpz_t(), node.coefficients[term].get_num_mpz_t(),
+                 exact[node.operands[term]].get_mpz_t());
+  } else if (node.kind == Kind::Product) {
+    value = exact[node.operands[0]] * exact[node.operands[1]];
+  } else if (node.kind == Kind::RowCount) {
+    value = rowCount;
+  } else if (node.kind == Kind::IsRow) {
+    value = isRow ? 1 : 0;
+  }
+  if (steps[id].modulus != 0)
+    mpz_mod(value.get_mpz_t(), value.get_mpz_t(), steps[id].modulus.get_mpz_t());
+}
+
+void FormulaEvaluator::compute(Formula::NodeId id, bool isRow) {
+  if (isReal(formula.nodes[id])) {
+    real[id] = computeReal(id, isRow);
+    return;
+  }
+  computeExact(id, isRow);
+  real[id] = exact[id].get_d();
+}
+
+void FormulaEvaluator::addToTotals(std::span<const Number> inputs) {
+  load(inputs);
+  for (Formula::NodeId id = formula.inputs; id < steps.size(); ++id)
+    if (!steps[id].followsTotals)
+      compute(id, true);
+  for (Total &total : totals) {
+    const Formula::NodeId operand = formula.nodes[total.node].operands[0];
+    if (!isReal(formula.nodes[total.node])) {
+      total.exact += exact[operand];
+      continue;
+    }
+    // Kahan's summation, whose error does not grow with the number of rows.
+    const double term = real[operand] + total.lost;
+    const double sum = total.real + term;
+    total.lost = term - (sum - total.real);
+    total.real = sum;
+  }
+}
+
+bool FormulaEvaluator::computeUntilGap(bool followsTotals) {
+  bool isInGap = false;
+  for (Formula::NodeId id = formula.inputs; id < steps.size() && !isInGap; ++id) {
+    if (steps[id].followsTotals != followsTotals)
+      continue;
+    const Formula::Node &node = formula.nodes[id];
+    isInGap = isStep(node) && std::abs(real[node.operands[0]]) < steps[id].coefficients[0];
+    compute(id, true);
+  }
+  return isInGap;
+}
+
+bool FormulaEvaluator::meetsGap(std::span<const Number> inputs) {
+  load(inputs);
+  return computeUntilGap(/*followsTotals=*/false);
+}
+
+bool FormulaEvaluator::totalsMeetGap() {
+  for (const Total &total : totals)
+    publish(total);
+  return computeUntilGap(/*followsTotals=*/true);
+}
+
+void FormulaEvaluator::publish(const Total &total) {
+  const bool isMean = formula.nodes[total.node].kind == Kind::RowMean;
+  exact[total.node] = total.exact;
+  real[total.node] = isMean ? total.real / static_cast<double>(rowCount) : total.real;
+}
+
+void FormulaEvaluator::evaluate(std::span<const Number> inputs, bool isRow,
+                                std::span<Number> outputs) {
+  load(inputs);
+  for (const Total &total : totals)
+    publish(total);
+  for (Formula::NodeId id = formula.inputs; id < steps.size(); ++id)
+    compute(id, isRow);
+  for (size_t output = 0; output < outputs.size(); ++output) {
+    const Formula::NodeId id = formula.outputs[output];
+    if (!isReal(formula.nodes[id]))
+      outputs[output] = exact[id];
+    else if (std::isfinite(real[id]))
+      outputs[output] = real[id];
+    else
+      throw Error(Status::BadInput, "a real result is too large for a double");
+  }
+}
+
+} // namespace ringsmith

@@ -1,0 +1,8 @@
+#include "runtime/device/cuda/GpuScope.h"
+
+namespace ringsmith {
+
+GpuScope::GpuScope(bool /*isWanted*/) {}
+GpuScope::~GpuScope() = default;
+
+} // namespace ringsmith

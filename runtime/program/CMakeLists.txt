@@ -1,0 +1,23 @@
+set_source_files_properties(files/Records.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# A program must not take this with the rest of its folder.
+set_source_files_properties(library/StandardError.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+ringsmith_layer(program
+  SOURCES
+    BenchCommand.cpp ClearRows.cpp DecryptCommand.cpp DecryptFile.cpp DeviceChoice.cpp
+    EncryptCommand.cpp Encryption.cpp Engine.cpp EvalCommand.cpp EvalInputs.cpp Fit.cpp
+    InfoCommand.cpp KeygenCommand.cpp Keys.cpp Main.cpp Program.cpp RandomRows.cpp RowSource.cpp
+    RunCommand.cpp
+    files/CiphertextStream.cpp files/Records.cpp
+    levelled/Decryptor.cpp levelled/Evaluator.cpp levelled/Launches.cpp levelled/LevelledEngine.cpp
+    levelled/Messages.cpp levelled/PortValues.cpp levelled/Results.cpp levelled/SelfCheck.cpp
+    levelled/Session.cpp
+    library/Batches.cpp library/Boundary.cpp library/Circuit.cpp library/StandardError.cpp
+  SOURCES32 gates/GateEngine.cpp)
+
+# The command line is slow to compile, and the same for both sizes of word.
+add_library(ringsmith_command_line OBJECT Options.cpp)
+target_link_libraries(ringsmith_command_line PRIVATE CLI11::CLI11)
+foreach(runtime IN ITEMS ringsmith_runtime ringsmith_runtime64)
+  target_sources(${runtime} PRIVATE $<TARGET_OBJECTS:ringsmith_command_line>)
+endforeach()

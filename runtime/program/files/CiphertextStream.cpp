@@ -1,0 +1,74 @@
+#include "runtime/program/files/CiphertextStream.h"
+
+namespace ringsmith {
+namespace {
+
+constexpr size_t kMaxWordsAhead = size_t{64} << 20;
+
+} // namespace
+
+CiphertextStream::CiphertextStream(RecordReader &file, Extent extent)
+    : reader([this, &file, extent](const std::stop_token &stop) {
+        std::exception_ptr thrown;
+        try {
+          readAll(stop, file, extent);
+        } catch (...) {
+          thrown = std::current_exception();
+        }
+        const std::scoped_lock lock(mutex);
+        failure = thrown;
+        ended = true;
+        changed.notify_all();
+      }) {}
+
+void CiphertextStream::readAll(const std::stop_token &stop, RecordReader &file, Extent extent) {
+  if (extent.hasUniform && !readBatch(stop, file, file.header().uniformPart().ports, 1))
+    return;
+  const Header rest = file.header().rowPart();
+  const uint64_t endBatch = countRecords(rest.ports) == 0 ? 0 : extent.endBatch;
+  for (uint64_t index = extent.firstBatch; index < endBatch; ++index)
+    if (!readBatch(stop, file, rest.ports, rest.layout().batch(index, rest.rows).rows))
+      return;
+  file.expectEnd();
+}
+
+bool CiphertextStream::readBatch(const std::stop_token &stop, RecordReader &file,
+                                 std::span<const EncryptedPort> ports, uint32_t rows) {
+  const size_t records = countRecords(ports);
+  for (const EncryptedPort &port : ports)
+    for (const StoredCiphertext &stored : port.ciphertexts) {
+      if (stored.limbs == 0)
+        continue;
+      CiphertextRecord record = readCiphertext(file, port, stored.limbs, rows);
+      std::unique_lock lock(mutex);
+      changed.wait(lock, stop,
+                   [&] { return ready.size() < records && readyWords < kMaxWordsAhead; });
+      if (stop.stop_requested())
+        return false;
+      readyWords += record.words.size();
+      ready.push_back(std::move(record));
+      changed.notify_all();
+    }
+  return true;
+}
+
+CiphertextRecord CiphertextStream::next() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return ended || !ready.empty(); });
+  if (failure)
+    std::rethrow_exception(failure);
+  CiphertextRecord record = std::move(ready.at(0));
+  ready.pop_front();
+  readyWords -= record.words.size();
+  changed.notify_all();
+  return record;
+}
+
+void CiphertextStream::finish() {
+  std::unique_lock lock(mutex);
+  changed.wait(lock, [&] { return ended; });
+  if (failure)
+    std::rethrow_exception(failure);
+}
+
+} // namespace ringsmith

@@ -1,0 +1,139 @@
+#include "runtime/program/files/Records.h"
+
+#include "runtime/common/manifest/PackedSize.h"
+
+#include <algorithm>
+
+namespace ringsmith {
+namespace {
+
+/// Holds a coefficient at any offset within a word.
+using Window = std::conditional_t<kWordBits == 32, uint64_t, unsigned __int128>;
+
+/// Overwrites up to a window's bytes past the limb's end.
+void packLimb(std::span<const Word> limb, unsigned width, std::byte *to) {
+  Window pending = 0;
+  unsigned pendingBits = 0; // Below `kWordBits` between coefficients.
+  for (const Word word : limb) {
+    pending |= Window{word} << pendingBits;
+    pendingBits += width;
+    std::memcpy(to, &pending, sizeof(Word));
+    const unsigned done = pendingBits & kWordBits;
+    to += done / 8;
+    pending >>= done;
+    pendingBits -= done;
+  }
+  std::memcpy(to, &pending, sizeof(Word));
+}
+
+/// Reads up to a window's bytes past the limb's end. Returns the greatest coefficient.
+Word unpackLimb(const std::byte *from, unsigned width, std::span<Word> limb) {
+  const Word mask = (Word{1} << width) - 1;
+  Word greatest = 0;
+  size_t bit = 0;
+  for (Word &word : limb) {
+    Window window = 0;
+    std::memcpy(&window, from + bit / 8, sizeof(Window));
+    word = static_cast<Word>(window >> bit % 8) & mask;
+    greatest = std::max(greatest, word);
+    bit += width;
+  }
+  return greatest;
+}
+
+/// Whole polynomials over `basis`, then any seed.
+void writePolys(RecordWriter &file, const Parameters &parameters, Basis basis,
+                std::span<const Word> words, const PublicSeed *seed) {
+  const Ring &ring = parameters.ring;
+  const std::vector<Prime> primes = parameters.primes(basis);
+  const size_t limbs = words.size() / ring.unitWords();
+  const size_t polyBytes = limbs / primes.size() * packedPolyBytes(parameters, basis);
+  const size_t size = polyBytes + (seed != nullptr ? sizeof(ChaChaKey) : 0);
+  const auto bytes = std::make_unique_for_overwrite<std::byte[]>(size + sizeof(Window));
+  std::byte *to = bytes.get();
+  for (size_t limb = 0; limb < limbs; ++limb) {
+    const Prime prime = primes[limb % primes.size()];
+    packLimb(words.subspan(limb * ring.unitWords(), ring.dimension()), std::bit_width(prime), to);
+    to += packedLimbBytes(ring, prime);
+  }
+  if (seed != nullptr)
+    std::memcpy(to, &seed->key, sizeof(ChaChaKey));
+  file.write(std::span(bytes.get(), size));
+}
+
+std::vector<Word> readPolys(RecordReader &file, Basis basis, size_t polys, PublicSeed *seed) {
+  const Parameters &parameters = file.header().parameters;
+  const Ring &ring = parameters.ring;
+  const std::vector<Prime> primes = parameters.primes(basis);
+  const size_t size =
+      polys * packedPolyBytes(parameters, basis) + (seed != nullptr ? sizeof(ChaChaKey) : 0);
+  const auto bytes = std::make_unique_for_overwrite<std::byte[]>(size + sizeof(Window));
+  std::fill_n(&bytes[size], sizeof(Window), std::byte{0});
+  std::span record(bytes.get(), size);
+  file.read(record);
+  std::vector<Word> words(polys * primes.size() * ring.unitWords());
+  const std::byte *from = bytes.get();
+  for (size_t limb = 0; limb < polys * primes.size(); ++limb) {
+    const Prime prime = primes[limb % primes.size()];
+    // The back ends rely on words in [0, q), and a checksum does not show that they are.
+    if (unpackLimb(from, std::bit_width(prime),
+                   {&words[limb * ring.unitWords()], ring.dimension()}) >= prime)
+      file.failRecord("holds a word that is not below its prime");
+    from += packedLimbBytes(ring, prime);
+  }
+  if (seed != nullptr)
+    std::memcpy(&seed->key, from, sizeof(ChaChaKey));
+  return words;
+}
+
+} // namespace
+
+void writeSecretKey(RecordWriter &file, const SecretKey &key) { file.write(key.coefficients); }
+
+SecretKey readSecretKey(RecordReader &file) {
+  const Header &header = file.header();
+  SecretKey key{SecretVector<Word>(header.gates ? header.gates->secretKeyWords()
+                                                : smallWords(header.parameters.ring))};
+  file.read(key.coefficients);
+  file.expectEnd();
+  Word outside = 0;
+  for (const Word coefficient : key.coefficients)
+    outside |= static_cast<Word>(coefficient + 1 > 2);
+  if (outside != 0 && !header.gates) // A scheme of gates checks its own keys.
+    file.failRecord("holds a coefficient other than -1, 0 and 1");
+  if (key.fingerprint() != header.fingerprint)
+    file.failRecord("does not match the key's fingerprint");
+  return key;
+}
+
+void writeKeyRecord(RecordWriter &file, const Parameters &parameters, const KeyRecord &record,
+                    Basis basis) {
+  writePolys(file, parameters, basis, record.body, &record.seed);
+}
+
+KeyRecord readKeyRecord(RecordReader &file, Basis basis) {
+  KeyRecord record{};
+  record.body = readPolys(file, basis, 1, &record.seed);
+  return record;
+}
+
+void writeCiphertext(RecordWriter &file, const Parameters &parameters,
+                     const CiphertextRecord &record, uint32_t limbs) {
+  writePolys(file, parameters, {limbs, 0}, record.words, record.seed ? &*record.seed : nullptr);
+}
+
+CiphertextRecord readCiphertext(RecordReader &file, const EncryptedPort &port, uint32_t limbs,
+                                uint32_t rows) {
+  CiphertextRecord record{{}, std::nullopt, port.wires};
+  if (const std::optional<GateParameters> &gates = file.header().gates) {
+    record.words.resize(gates->recordWords(port.wires, rows));
+    file.read(record.words);
+  } else if (port.isSeeded) {
+    record.words = readPolys(file, {limbs, 0}, 1, &record.seed.emplace(PublicSeed{}));
+  } else {
+    record.words = readPolys(file, {limbs, 0}, file.header().parameters.polys(), nullptr);
+  }
+  return record;
+}
+
+} // namespace ringsmith

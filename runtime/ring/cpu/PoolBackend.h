@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runtime/device/cpu/CpuDevice.h"
+#include "runtime/ring/Backend.h"
+
+namespace ringsmith::cpu {
+
+/// What the CPU's back ends for both words share: generated kernels.
+class PoolBackend : public CpuDevice<Backend> {
+public:
+  void loadKernels(const KernelModule &loaded) final { module = loaded; }
+  std::function<void()> record(std::function<void()> calls) final { return calls; }
+
+protected:
+  PoolBackend(const Ring &ring, unsigned threads, std::string code,
+              InstructionSet instructions = InstructionSet::Portable)
+      : CpuDevice(threads, std::move(code), instructions), unit(ring.unitWords()) {}
+
+  /// `Backend::launchKernel`, given the kernel's code and the `Modulus` of each limb.
+  template <typename Code, typename ModulusOf>
+  void runGenerated(Code code, const ModulusOf &modulusOf, const KernelInfo &info, Word *arena,
+                    uint32_t firstEntry, uint32_t instances, uint32_t limbs) {
+    const size_t words = info.limbUnits * unit;
+    // Instances of one limb follow each other, since they often share operands.
+    forEachRange("pointwise", size_t{instances} * limbs, words, 4 * kTaskColumns,
+                 [&](size_t row, ColumnRange range) {
+                   const Modulus q = modulusOf(row / instances);
+                   code(arena + row / instances * words,
+                        module.program->table + firstEntry + row % instances * info.arity, unit,
+                        q.value, q.inverse, range.begin, range.end, row / instances);
+                 });
+  }
+
+  size_t unit;
+  KernelModule module{};
+};
+
+} // namespace ringsmith::cpu

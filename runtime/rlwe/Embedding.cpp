@@ -1,0 +1,94 @@
+#include "runtime/rlwe/Embedding.h"
+
+#include <algorithm>
+#include <bit>
+#include <numbers>
+
+namespace ringsmith {
+namespace {
+
+/// The library's product branches on NaN, and these values are secret.
+std::complex<double> times(std::complex<double> a, std::complex<double> b) {
+  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
+
+size_t transformSize(const Ring &ring) {
+  const size_t size = 2 * ring.unitWords();
+  return ring.isComposite() ? std::max(size, std::bit_ceil(size_t{ring.index()} * 3 / 2)) : size;
+}
+
+} // namespace
+
+// 2jk = j^2 + k^2 - (k - j)^2, so |p(z^k)| = |sum of p[j] chirp[j] conj(chirp[k - j])|. The other
+// half of the roots are conjugates, so k - j runs from 1 - m to m / 2, which `transformSize` holds.
+Embedding::Embedding(const Ring &ring)
+    : m(ring.index()), primeFactors(ring.primeFactors()), roots(transformSize(ring) / 2, 1.0) {
+  for (size_t known = 1; known < roots.size(); known *= 2) {
+    const Complex step = std::polar(1.0, std::numbers::pi / static_cast<double>(2 * known));
+    for (size_t j = 0; j < known; ++j)
+      roots[known + j] = times(roots[j], step);
+  }
+  if (ring.isPowerOfTwo())
+    return;
+  chirp.resize(m);
+  filter.resize(transformSize(ring));
+  for (size_t j = 0; j < m; ++j) {
+    chirp[j] = std::polar(1.0, std::numbers::pi * static_cast<double>(j * j % (2 * m)) /
+                                   static_cast<double>(m));
+    filter[(filter.size() - j) % filter.size()] = std::conj(chirp[j]);
+    if (j <= m / 2)
+      filter[j] = std::conj(chirp[j]);
+  }
+  forward(filter);
+}
+
+void Embedding::forward(std::span<Complex> values) const {
+  for (size_t half = values.size() / 2; half != 0; half /= 2)
+    for (size_t block = 0; 2 * block * half < values.size(); ++block)
+      for (size_t i = 2 * block * half; i < (2 * block + 1) * half; ++i) {
+        const Complex right = times(values[i + half], roots[block]);
+        values[i + half] = values[i] - right;
+        values[i] += right;
+      }
+}
+
+void Embedding::inverse(std::span<Complex> values) const {
+  for (size_t half = 1; half < values.size(); half *= 2)
+    for (size_t block = 0; 2 * block * half < values.size(); ++block)
+      for (size_t i = 2 * block * half; i < (2 * block + 1) * half; ++i) {
+        const Complex difference = values[i] - values[i + half];
+        values[i] += values[i + half];
+        values[i + half] = times(difference, std::conj(roots[block]));
+      }
+}
+
+double Embedding::norm(std::span<const double> coefficients) const {
+  return std::sqrt(chirp.empty() ? greatestByFft(coefficients) : greatestByChirp(coefficients));
+}
+
+double Embedding::greatestByFft(std::span<const double> coefficients) const {
+  SecretVector<Complex> values(coefficients.begin(), coefficients.end());
+  values.resize(m);
+  forward(values);
+  double greatest = 0;
+  for (size_t k = m / 2; k < m; ++k) // In bit-reversed order, these are the odd powers.
+    greatest = std::max(greatest, times(values[k], std::conj(values[k])).real());
+  return greatest;
+}
+
+double Embedding::greatestByChirp(std::span<const double> coefficients) const {
+  SecretVector<Complex> values(filter.size());
+  for (size_t j = 0; j < coefficients.size(); ++j)
+    values[j] = coefficients[j] * chirp[j];
+  forward(values);
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = times(values[i], filter[i]);
+  inverse(values);
+  double greatest = 0;
+  for (size_t k = 1; k <= m / 2; ++k)
+    if (std::ranges::none_of(primeFactors, [k](uint32_t prime) { return k % prime == 0; }))
+      greatest = std::max(greatest, times(values[k], std::conj(values[k])).real());
+  return greatest / std::pow(static_cast<double>(values.size()), 2);
+}
+
+} // namespace ringsmith

@@ -1,0 +1,108 @@
+#include "runtime/rlwe/Sampler.h"
+
+#include "runtime/common/params/Security.h"
+#include "runtime/ring/Transfer.h"
+#include "runtime/rlwe/Embedding.h"
+#include "runtime/device/SecretBuffer.h"
+#include "runtime/rlwe/slots/SlotTransform.h"
+#include "runtime/rlwe/SamplingKernels.h"
+#include "runtime/rlwe/slots/TransformKernels.h"
+
+namespace ringsmith {
+namespace {
+
+size_t blocksFor(size_t words) { return (words + kChaChaBlockWords - 1) / kChaChaBlockWords; }
+
+} // namespace
+
+Sampler::Sampler(Backend &backend, const Ring &ring, SecretRandom random, uint32_t mostPolys)
+    : backend(backend), ring(ring), random(std::move(random)),
+      errorTable(makeErrorTable(errorDeviation(ring))),
+      thresholds(upload(backend, errorTable.thresholds)),
+      stream(allocateSecret(backend, blocksFor(errorRandomWords() * mostPolys * smallWords(ring)) *
+                                         kChaChaBlockWords)) {}
+
+SecretKey Sampler::secretKey() { return ring.isPowerOfTwo() ? drawOnBackend() : drawOnHost(); }
+
+SecretKey Sampler::drawOnBackend() {
+  const uint32_t size = ring.dimension();
+  const uint32_t checks = size / 2 / FindLargeValues::kRun;
+  if (!drawn) {
+    twiddles = upload(backend, makeComplexTwiddles(ring));
+    drawn = allocateSecret(backend, size + checks);
+  }
+  // The spent keystream has just the room of a double for each coefficient.
+  static_assert(SampleTernary::kRandomWords * sizeof(Word) == sizeof(double));
+  auto *values = reinterpret_cast<ComplexDouble *>(stream.get());
+  SecretVector<Word> words(size + checks);
+  do {
+    ternary(drawn.get());
+    backend.run(
+        overGrid(1, size, SmallToReals{size, drawn.get(), reinterpret_cast<double *>(values)}));
+    transform(backend, ComplexNumbers{reinterpret_cast<const ComplexDouble *>(twiddles.get())},
+              Direction::Forward, 1, ring.logNttSize() - 1, values);
+    backend.run(overGrid(
+        1, checks,
+        FindLargeValues{std::pow(secretNormBound(ring), 2), checks, values, drawn.get() + size}));
+    backend.copy(drawn.get(), words.data(), words.size());
+    backend.synchronize();
+  } while (std::ranges::any_of(std::span(words).subspan(size), std::identity()));
+  words.resize(size);
+  return {std::move(words)};
+}
+
+SecretKey Sampler::drawOnHost() {
+  const size_t size = smallWords(ring);
+  const Embedding embedding(ring);
+  SecretKey key{SecretVector<Word>(size)};
+  SecretVector<double> values(size);
+  do {
+    const SecretVector<Word> words = random.draw(SampleTernary::kRandomWords * size);
+    const SampleTernary sample{words.data(), key.coefficients.data()};
+    for (size_t i = 0; i < size; ++i) {
+      sample(0, i);
+      values[i] = static_cast<int32_t>(key.coefficients[i]);
+    }
+  } while (embedding.norm(values) > secretNormBound(ring));
+  return key;
+}
+
+void Sampler::keystream(Word *to, size_t words) {
+  const SecretRandom::Stream taken = random.takeStream();
+  backend.run(overGrid(1, blocksFor(words), Keystream{taken.key, taken.nonce, to}));
+}
+
+void Sampler::ternary(Word *small, uint32_t polys) {
+  const size_t words = size_t{polys} * smallWords(ring);
+  keystream(stream.get(), SampleTernary::kRandomWords * words);
+  backend.run(overGrid(1, words, SampleTernary{stream.get(), small}));
+}
+
+size_t Sampler::errorRandomWords() const {
+  static_assert(SampleTernary::kRandomWords <= SampleNarrowError::kRandomWords);
+  return errorTable.isNarrow() ? SampleNarrowError::kRandomWords : SampleWideError::kRandomWords;
+}
+
+void Sampler::error(Word *small, uint32_t polys) {
+  const size_t words = size_t{polys} * smallWords(ring);
+  keystream(stream.get(), errorRandomWords() * words);
+  const auto *table = reinterpret_cast<const int64_t *>(thresholds.get());
+  const auto count = static_cast<uint32_t>(errorTable.thresholds.size());
+  const auto &[first, second, third, fourth] = errorTable.weights;
+  if (errorTable.isNarrow())
+    backend.run(overGrid(1, words, SampleNarrowError{stream.get(), table, count, {first}, small}));
+  else
+    backend.run(overGrid(
+        1, words,
+        SampleWideError{stream.get(), table, count, {first, second, third, fourth}, small}));
+}
+
+void Sampler::uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, Word *to) {
+  const size_t limbs = primes.basis.limbs();
+  const auto unit = static_cast<uint32_t>(ring.unitWords());
+  backend.run(overGrid(1, blocksFor(SampleUniform::kRandomWords * limbs * unit),
+                       Keystream{seed.key, 0, scratch}));
+  backend.run(overGrid(limbs, unit, SampleUniform{primes, ring.dimension(), unit, scratch, to}));
+}
+
+} // namespace ringsmith

@@ -1,0 +1,139 @@
+// The kernels that sample, and that make keys of the samples. No branch or address depends on a secret.
+//
+// A "small" polynomial is signed words: m of them modulo X^m - 1 on an odd ring, and otherwise
+// the coefficients.
+#pragma once
+
+#include "runtime/device/Grid.h"
+#include "runtime/ring/LimbPrimes.h"
+#include "runtime/rlwe/ChaCha20.h"
+
+namespace ringsmith {
+
+/// A column for each block of a ChaCha20 stream, from its start.
+struct Keystream {
+  ChaChaKey key;
+  uint64_t nonce;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t block) const {
+    chaChaBlock(key, nonce, block, to + block * kChaChaBlockWords);
+  }
+  /// The same words, from libsodium.
+  void runOnCpu(size_t row, ColumnRange blocks) const;
+};
+
+/// A small polynomial, uniform in {-1, 0, 1} up to a bias of 2^-64.
+struct SampleTernary {
+  static constexpr uint32_t kRandomWords = 2 / kWordParts;
+  const Word *random;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    const uint64_t carry = uint64_t{partOf(random, 2 * i)} * 3 >> 32;
+    to[i] = static_cast<Word>((uint64_t{partOf(random, 2 * i + 1)} * 3 + carry) >> 32) - 1;
+  }
+};
+
+/// A small polynomial of a discrete Gaussian: a weighted sum of narrow Gaussians, each found by a
+/// full scan of one cumulative table. See `ErrorTable`.
+template <uint32_t kTerms>
+struct SampleGaussian {
+  static constexpr uint32_t kRandomWords = 2 * kTerms / kWordParts;
+  const Word *random;
+  const int64_t *thresholds; ///< Entry k is 2^63 times the probability that |x| <= k.
+  uint32_t thresholdCount;
+  Word weights[kTerms]; // NOLINT(modernize-avoid-c-arrays): for device code.
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    const Word *words = random + i * kRandomWords;
+    int64_t draws[kTerms];           // NOLINT(modernize-avoid-c-arrays)
+    int64_t magnitudes[kTerms] = {}; // NOLINT(modernize-avoid-c-arrays)
+    for (size_t term = 0; term < kTerms; ++term)
+      draws[term] = static_cast<int64_t>(uint64_t{partOf(words, 2 * term)} << 31 |
+                                         partOf(words, 2 * term + 1) >> 1);
+    for (uint32_t k = 0; k < thresholdCount; ++k)
+      for (size_t term = 0; term < kTerms; ++term)
+        magnitudes[term] += draws[term] > thresholds[k] ? 1 : 0;
+    Word sum = 0;
+    for (size_t term = 0; term < kTerms; ++term) {
+      const Word sign = 1 - 2 * Word{partOf(words, 2 * term + 1) & 1};
+      sum += sign * weights[term] * static_cast<Word>(magnitudes[term]);
+    }
+    to[i] = sum;
+  }
+};
+
+using SampleNarrowError = SampleGaussian<1>;
+using SampleWideError = SampleGaussian<4>;
+
+/// A uniform polynomial in coefficient form, a row for each limb: three random words a coefficient.
+struct SampleUniform {
+  static constexpr uint32_t kRandomWords = 3;
+  LimbPrimes primes;
+  uint32_t dimension;
+  uint32_t unitWords;
+  const Word *random;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
+    const Modulus q = primes[limb];
+    Word value = 0;
+    for (size_t part = 0; part < kRandomWords; ++part)
+      value = montgomeryReduce(
+          DoubleWord{value} + random[(limb * kRandomWords + part) * unitWords + i], q);
+    to[limb * unitWords + i] = static_cast<uint32_t>(i) < dimension ? value : 0;
+  }
+};
+
+/// Reduces a small polynomial modulo Phi_m, and adds a multiple of it to one in coefficient form.
+/// The grid is limbs by dimension. The reduced coefficients must be below every prime in size.
+struct AddSmall {
+  LimbPrimes primes;
+  const ShoupFactor *factors; ///< Laid out for all the primes.
+  uint32_t unitWords;
+  const Word *small;
+  const Word *top; ///< Coefficient m - 1 on a prime ring, and otherwise null.
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
+    const Word q = primes[limb].value;
+    const Word value = small[i] - (top != nullptr ? *top : 0) + q;
+    Word &word = to[limb * unitWords + i];
+    word = addMod(word, mulMod(value, factors[primes.position(limb)], q), q);
+  }
+};
+
+/// The small polynomial p with p(X^galois) = `from`, on a power-of-two ring.
+struct UndoAutomorphism {
+  uint32_t galois;
+  uint32_t dimension;
+  const Word *from;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    const uint32_t power = static_cast<uint32_t>(i) * galois; // It wraps at a multiple of m.
+    const Word value = from[power & (dimension - 1)];
+    to[i] = (power & dimension) != 0 ? 0 - value : value;
+  }
+};
+
+/// Adds factor * from, or factor * from^2, from NTT form to product form, a row for each limb.
+struct AddScaledPower {
+  const Modulus *primes;
+  const ShoupFactor *factors;
+  uint32_t nttSize;
+  bool squares;
+  const Word *from;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
+    const Modulus q = primes[limb];
+    const size_t at = limb * nttSize + i;
+    const Word power = montgomeryReduce(DoubleWord{from[at]} * (squares ? from[at] : 1), q);
+    to[at] = addMod(to[at], mulMod(power, factors[limb], q.value), q.value);
+  }
+};
+
+} // namespace ringsmith

@@ -1,0 +1,10 @@
+#include "runtime/schemes/gentry_halevi/bigint/Processor.h"
+#include "runtime/device/cuda/NoCuda.h"
+
+namespace ringsmith::bigint {
+
+std::unique_ptr<Processor> openGpu() {
+  refuseWithoutCuda();
+}
+
+} // namespace ringsmith::bigint

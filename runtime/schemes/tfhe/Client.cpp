@@ -1,0 +1,182 @@
+#include "runtime/schemes/tfhe/Client.h"
+
+#include "runtime/common/support/Error.h"
+#include "runtime/schemes/tfhe/EvalKeys.h"
+
+#include <numeric>
+
+namespace ringsmith::tfhe {
+namespace {
+
+uint32_t nearerBit(uint32_t phase, uint32_t one) { return (one / 2 - phase) >> 31; }
+
+} // namespace
+
+uint32_t phaseOf(const uint32_t *ciphertext, std::span<const uint32_t> key) {
+  return ciphertext[key.size()] - std::inner_product(key.begin(), key.end(), ciphertext, 0U);
+}
+
+Client::Client(const TorusSet &set, SecretRandom random)
+    : set(set), random(std::move(random)), errors(set.glweNoise, set.modulusBits),
+      fourier(set.degree) {}
+
+SecretKey Client::drawSecretKey() {
+  SecretKey key{drawBinaryKey(random, set.width())};
+  const SecretVector<uint32_t> shortKey = drawBinaryKey(random, set.lweDimension);
+  key.coefficients.insert(key.coefficients.end(), shortKey.begin(), shortKey.end());
+  return key;
+}
+
+void Client::useSecretKey(const SecretKey &key) {
+  const std::span<const uint32_t> words = key.coefficients;
+  if (const size_t size = set.width() + set.lweDimension; words.size() != size)
+    throw Error(Status::BadInput, "the secret key has " + std::to_string(words.size()) +
+                                      " words, not " + std::to_string(size));
+  if (!isBinaryKey(words.first(set.width())) || !isBinaryKey(words.subspan(set.width())))
+    throw Error(Status::BadInput, "the secret key is not binary, or has too many ones");
+  secret = key.coefficients;
+  secretPolys.emplace(set, fourier, glweKey());
+}
+
+void Client::requireSecretKey() const {
+  if (secret.empty())
+    throw Error(Status::BadUsage, "this needs the secret key, which has not been given");
+}
+
+std::span<const uint32_t> Client::glweKey() const {
+  requireSecretKey();
+  return std::span(secret).first(set.width());
+}
+
+void Client::makePublicKey(const RecordSink &sink) {
+  requireSecretKey();
+  const PublicSeed seed = writeFreshSeed(sink);
+  std::vector<uint32_t> record(set.rank * bodyWords(set));
+  for (uint32_t row = 0; row < set.rank; ++row) {
+    SecretVector<uint64_t> body = errors.draw(random, set.degree);
+    secretPolys->addProduct(expandGlweMask(set, seed, row), body);
+    packBody(set, body, &record[row * bodyWords(set)]);
+  }
+  sink(record);
+}
+
+void Client::usePublicKey(const RecordSource &source) {
+  const PublicSeed seed = readSeed(source);
+  std::vector<uint32_t> record(set.rank * bodyWords(set));
+  source(record);
+  zeros.reset();
+  publicColumns.resize((set.rank + 1) * set.width());
+  for (uint32_t row = 0; row < set.rank; ++row) {
+    const std::vector<uint64_t> mask = expandGlweMask(set, seed, row);
+    const std::vector<uint64_t> body = unpackBody(set, &record[row * bodyWords(set)]);
+    for (uint32_t poly = 0; poly <= set.rank; ++poly)
+      std::copy_n(poly < set.rank ? &mask[poly * set.degree] : body.data(), set.degree,
+                  &publicColumns[poly * set.width() + row * set.degree]);
+  }
+}
+
+void Client::makeEvalKey(const RecordSink &sink) {
+  const std::span<const uint32_t> longKey = glweKey();
+  const std::span<const uint32_t> shortKey = std::span(secret).subspan(set.width());
+  writeSwitchKey(set, longKey, set.keySwitch, shortKey, random, sink);
+  writeRotationKey(set, shortKey, longKey, random, sink);
+}
+
+SecretVector<uint64_t> Client::zeroUnderSecretKey() {
+  requireSecretKey();
+  const std::vector<uint64_t> mask = expandGlweMask(set, PublicSeed::fresh(), 0);
+  SecretVector<uint64_t> glwe = errors.draw(random, set.degree);
+  secretPolys->addProduct(mask, glwe);
+  glwe.insert(glwe.begin(), mask.begin(), mask.end());
+  return glwe;
+}
+
+SecretVector<uint64_t> Client::zeroUnderPublicKey() {
+  const BinaryPolys weights(set, fourier, drawBinaryKey(random, set.width()));
+  SecretVector<uint64_t> glwe = errors.draw(random, set.width() + set.degree);
+  for (uint32_t poly = 0; poly <= set.rank; ++poly)
+    weights.addProduct(std::span(publicColumns).subspan(poly * set.width(), set.width()),
+                       std::span(glwe).subspan(poly * set.degree, set.degree));
+  return glwe;
+}
+
+std::vector<uint32_t> Client::encrypt(const WireBits &bits) {
+  checkRecord(set.width() + bits.size(), WireLayout::Fresh, bits.size());
+  const SecretVector<uint64_t> zero =
+      publicColumns.empty() ? zeroUnderSecretKey() : zeroUnderPublicKey();
+  std::vector<uint32_t> record(set.width() + bits.size());
+  for (size_t i = 0; i < record.size(); ++i)
+    record[i] = static_cast<uint32_t>((zero[i] + (uint64_t{1} << 31)) >> 32);
+  for (size_t row = 0; row < bits.size(); ++row)
+    record[set.width() + row] += bits[row] * cellWidth(set.cells);
+  return record;
+}
+
+void Client::encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows, double flood) {
+  if (publicColumns.empty())
+    throw Error(Status::BadUsage, "this needs the public key, which has not been given");
+  if (!zeros)
+    zeros.emplace(set, fourier, publicColumns);
+  zeros->fill(records, rows, flood);
+}
+
+void Client::checkRecord(size_t words, WireLayout layout, size_t rows) const {
+  if (rows > set.degree)
+    throw Error(Status::BadInput, "a batch has at most " + std::to_string(set.degree) +
+                                      " rows, not " + std::to_string(rows));
+  const size_t size = layout == WireLayout::Fresh ? set.width() + rows : rows * (set.width() + 1);
+  if (words != size)
+    throw Error(Status::BadInput, "a ciphertext of " + std::to_string(rows) + " rows has " +
+                                      std::to_string(size) + " words, not " +
+                                      std::to_string(words));
+}
+
+SecretVector<uint32_t> Client::phases(std::span<const uint32_t> record, WireLayout layout,
+                                      uint32_t rows) const {
+  const std::span<const uint32_t> key = glweKey();
+  checkRecord(record.size(), layout, rows);
+  SecretVector<uint32_t> result(rows);
+  if (layout == WireLayout::Evaluated) {
+    for (size_t row = 0; row < rows; ++row)
+      result[row] = phaseOf(&record[row * (set.width() + 1)], key);
+    return result;
+  }
+  std::vector<uint64_t> mask(set.width());
+  for (size_t i = 0; i < mask.size(); ++i)
+    mask[i] = uint64_t{record[i]} << 32;
+  SecretVector<uint64_t> products(rows);
+  secretPolys->addProduct(mask, products);
+  for (size_t row = 0; row < rows; ++row)
+    result[row] = record[set.width() + row] - static_cast<uint32_t>(products[row] >> 32);
+  return result;
+}
+
+std::optional<WireBits> Client::decrypt(std::span<const uint32_t> record, WireLayout layout,
+                                        uint32_t rows) const {
+  const uint32_t one = cellWidth(set.cells);
+  WireBits bits;
+  bits.reserve(rows);
+  uint32_t strayBits = 0;
+  for (const uint32_t phase : phases(record, layout, rows)) {
+    const uint32_t raised =
+        phase + one / 4; // Within the first half of cell 0 or 1, if it is sound.
+    strayBits |= raised & ~(one | (one / 2 - 1));
+    bits.push_back(nearerBit(phase, one));
+  }
+  if (strayBits == 0)
+    return bits;
+  explicit_bzero(bits.data(), bits.size());
+  return std::nullopt;
+}
+
+std::vector<double> Client::measureNoise(std::span<const uint32_t> record, WireLayout layout,
+                                         uint32_t rows) const {
+  const uint32_t one = cellWidth(set.cells);
+  std::vector<double> noise;
+  noise.reserve(rows);
+  for (const uint32_t phase : phases(record, layout, rows))
+    noise.push_back(static_cast<int32_t>(phase - nearerBit(phase, one) * one) * 0x1p-32);
+  return noise;
+}
+
+} // namespace ringsmith::tfhe

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "runtime/schemes/GateScheme.h"
+
+namespace ringsmith::tfhe {
+
+OpenGateScheme open;
+
+} // namespace ringsmith::tfhe

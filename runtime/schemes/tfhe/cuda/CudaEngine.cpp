@@ -1,0 +1,55 @@
+#include "runtime/schemes/tfhe/cuda/CudaEngine.h"
+
+#include "runtime/device/cuda/GpuDevice.h"
+#include "runtime/schemes/tfhe/cuda/Launches.h"
+#include "runtime/schemes/tfhe/cuda/Layouts.h"
+
+namespace ringsmith::tfhe {
+namespace {
+
+class CudaEngine final : public gpu::GpuDevice<Engine> {
+public:
+  explicit CudaEngine(const TorusSet &set) : set(set) {
+    for (const LaunchShape &shape : launchShapes(set))
+      if (prepareRotation(set, shape.together))
+        usable.push_back(shape);
+    if (usable.empty())
+      throw Error(Status::Resource,
+                  card.name() + " can run no blind rotation of the set " + std::string(set.name));
+    const std::vector<Point> all = makeRoots(set.degree);
+    roots = layOutRoots(all, card.keep<Point>(all));
+  }
+
+  [[nodiscard]] std::span<const LaunchShape> shapes() const override { return usable; }
+
+  void storeSwitchRows(std::span<const uint32_t> rows, uint32_t columns, uint32_t *to) override {
+    copyBytes(layOutSwitchRows(rows, columns).data(), to, rows.size_bytes());
+  }
+  void storeSpectra(std::span<const Point> spectra, double *to) override {
+    copyBytes(layOutSpectra(spectra, set.degree).data(), to, spectra.size_bytes());
+  }
+
+  void runWordOp(const char *kind, const WordOp &op, uint32_t items) override {
+    launchWordOp(queue(kind).stream, op, items);
+  }
+  void switchKeys(const SwitchJob &job) override {
+    launchKeySwitch(queue("key_switch").stream, job, card.queue().multiprocessors);
+  }
+  void rotate(const RotationJob &job) override {
+    launchRotation(queue("blind_rotation").stream, set,
+                   togetherFor(job.count, card.queue().multiprocessors), job, roots);
+  }
+
+private:
+  TorusSet set;
+  std::vector<LaunchShape> usable;
+  RotationRoots roots{};
+};
+
+} // namespace
+
+std::unique_ptr<Engine> openCudaEngine(const TorusSet &set) {
+  return std::make_unique<CudaEngine>(set);
+}
+
+} // namespace ringsmith::tfhe

@@ -1,0 +1,41 @@
+#include "runtime/schemes/tfhe/cuda/Layouts.h"
+
+#include "runtime/schemes/tfhe/cuda/KeySwitch.h"
+
+namespace ringsmith::tfhe {
+
+std::vector<uint32_t> layOutSwitchRows(std::span<const uint32_t> rows, uint32_t columns) {
+  std::vector<uint32_t> laidOut(rows.size());
+  for (uint32_t row = 0; row < rows.size() / columns; row += 4)
+    for (uint32_t column = 0; column < columns; ++column)
+      for (uint32_t byte = 0; byte < 4; ++byte) {
+        uint32_t word = 0;
+        for (uint32_t i = 0; i < 4; ++i)
+          word |= (rows[(row + i) * columns + column] >> 8 * byte & 0xff) << 8 * i;
+        laidOut[4 * KeySwitch::placeInKey(row, column, byte, columns) + row % 16 / 4] = word;
+      }
+  return laidOut;
+}
+
+std::vector<Point> layOutSpectra(std::span<const Point> spectra, uint32_t degree) {
+  const uint32_t radix = rotationRadix(degree);
+  const uint32_t threads = radix * radix;
+  const uint32_t leaves = degree / 2 / threads;
+  std::vector<Point> laidOut(spectra.size());
+  const Point *from = spectra.data();
+  for (size_t first = 0; first < spectra.size(); first += degree / 2)
+    for (uint32_t row = 0; row < radix; ++row)
+      for (uint32_t thread = row; thread < threads; thread += radix)
+        for (uint32_t leaf = 0; leaf < leaves; ++leaf)
+          laidOut[first + leaf * threads + thread] = *from++;
+  return laidOut;
+}
+
+RotationRoots layOutRoots(std::span<const Point> roots, const Point *onDevice) {
+  RotationRoots laidOut{onDevice, {}};
+  for (uint32_t slot = 0; slot < laidOut.first.size(); ++slot)
+    laidOut.first[slot] = roots[nodeInSlot(1, slot)];
+  return laidOut;
+}
+
+} // namespace ringsmith::tfhe

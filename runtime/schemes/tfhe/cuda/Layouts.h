@@ -1,0 +1,17 @@
+// Puts keys and tables in the order in which the GPU's kernels read them.
+#pragma once
+
+#include "runtime/schemes/tfhe/cuda/Rotation.h"
+
+#include <span>
+
+namespace ringsmith::tfhe {
+
+/// The arguments are those of `Engine::storeSwitchRows` and `Engine::storeSpectra`.
+std::vector<uint32_t> layOutSwitchRows(std::span<const uint32_t> rows, uint32_t columns);
+std::vector<Point> layOutSpectra(std::span<const Point> spectra, uint32_t degree);
+
+/// `onDevice` is a copy of `roots`.
+RotationRoots layOutRoots(std::span<const Point> roots, const Point *onDevice);
+
+} // namespace ringsmith::tfhe

@@ -1,0 +1,10 @@
+#include "runtime/device/cuda/NoCuda.h"
+#include "runtime/schemes/tfhe/cuda/CudaEngine.h"
+
+namespace ringsmith::tfhe {
+
+std::unique_ptr<Engine> openCudaEngine(const TorusSet &) {
+  refuseWithoutCuda();
+}
+
+} // namespace ringsmith::tfhe
