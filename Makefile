@@ -11,21 +11,22 @@ RESULTS ?= $(BUILD)/bench-results
 
 TOOLS := $(BUILD)/python/bin
 NVCC := $(abspath $(BUILD))/cuda/nvidia/cu13/bin/nvcc
-FOLDERS := $(wildcard .ci bench codegen dialects examples explain frontend passes python runtime scripts \
-                      support test tools)
+FOLDERS := $(wildcard .ci bench dialects examples frontend passes python runtime scripts test tools)
 find_files = $(shell find $(FOLDERS) -type f \( $(1) \) | sort)
 CXX_FILES = $(call find_files,-name '*.h' -o -name '*.c' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 PYTHON_FILES = $(call find_files,-name '*.py')
 SHELL_FILES = $(call find_files,-name '*.sh' -o -path .ci/run)
 
-.PHONY: build install deb wheel demo gpu-bundle bench bench-report against-seal test test-full \
+.PHONY: configure build install deb wheel demo gpu-bundle bench bench-report against-seal test test-full \
         fuzzers fuzz reference lint lint-tools format clean
 .NOTPARALLEL:
 
-build:
+configure:
 	@scripts/setup.sh build $(BUILD)
 	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS) \
 	  $$(test -x "$(NVCC)" && echo "-DCMAKE_CUDA_COMPILER=$(NVCC)")
+
+build: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
 
 install: build
@@ -40,7 +41,8 @@ wheel:
 	@scripts/setup.sh package $(BUILD)
 	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(TOOLS)/pip wheel --no-deps --wheel-dir $(BUILD) .
 
-demo: build
+demo: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target compiler
 	$(BUILD)/bin/ringsmith compile examples/prince.circ -o $(BUILD)/prince
 	$(BUILD)/prince run --input examples/prince.csv > $(BUILD)/prince.csv
 	@cat $(BUILD)/prince.csv
@@ -64,12 +66,12 @@ against-seal: build
 	@scripts/setup.sh seal $(BUILD)
 	PATH="$(abspath $(BUILD))/bin:$$PATH" $(TOOLS)/python bench/against_seal.py --write
 
-test: build lint fuzzers
+test: build lint
 	@scripts/setup.sh test $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)
 
 test-full: export RINGSMITH_TEST_FULL = 1
-test-full: test
+test-full: fuzzers test
 
 fuzzers:
 	@scripts/setup.sh fuzz $(BUILD)

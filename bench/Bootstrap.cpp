@@ -4,8 +4,8 @@
 // others, and reports the wrong bits and the noise.
 #include "bench/RandomGates.h"
 #include "bench/Run.h"
-#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/common/support/Stopwatch.h"
+#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/tfhe/OnEngine.h"
 #include "runtime/schemes/tfhe/cpu/CpuEngine.h"
 #include "runtime/schemes/tfhe/cuda/CudaEngine.h"
@@ -24,7 +24,7 @@ bool anyWrong = false;
 
 struct Target {
   std::string device;
-  const TorusSet *set;
+  const TfheParameters *set;
 
   [[nodiscard]] std::string name(const std::string &kind) const {
     return device + "/" + kind + "/" + std::string(set->name);
@@ -106,7 +106,7 @@ private:
     }
   }
 
-  const TorusSet &set;
+  const TfheParameters &set;
   GateScheme &scheme;
   RandomGates gates;
   double checked = 0;
@@ -210,7 +210,8 @@ int main(int argc, char **argv) {
   Cases cases;
   return runBenchmarks(argc, argv, anyWrong, [&] {
     for (const char *device : {"cuda", "cpu"})
-      for (const TorusSet *set : {findTorusSet(4096), &benchmarkTorusSet(), findTorusSet(2048)})
+      for (const TfheParameters *set :
+           {findTfheParameters(4096), &benchmarkTfheParameters(), findTfheParameters(2048)})
         if (soakGates > 0)
           addSoak(cases, {device, set}, soakGates);
         else

@@ -1,8 +1,8 @@
 // Times the GPU's forward NTT on a full input, which is what other libraries report, and checks it.
 #include "bench/Run.h"
+#include "runtime/common/params/Primes.h"
 #include "runtime/device/cuda/Check.h"
 #include "runtime/ring/cuda/Tables.h"
-#include "runtime/common/params/Primes.h"
 
 #include <algorithm>
 #include <benchmark/benchmark.h>

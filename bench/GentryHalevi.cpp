@@ -2,8 +2,8 @@
 // Every result is checked.
 #include "bench/GentryHaleviGates.h"
 #include "bench/Run.h"
-#include "runtime/schemes/gentry_halevi/bigint/Residues.h"
 #include "runtime/common/support/Stopwatch.h"
+#include "runtime/schemes/gentry_halevi/bigint/Residues.h"
 
 #include <cmath>
 #include <random>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/schemes/gentry_halevi/GentryHalevi.h"
 #include "runtime/rlwe/KeysInMemory.h"
+#include "runtime/schemes/gentry_halevi/GentryHalevi.h"
 
 #include <array>
 

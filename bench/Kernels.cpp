@@ -1,11 +1,11 @@
 // Times the transforms and the key switch of each back end that opens, and checks their results.
 #include "bench/Run.h"
-#include "runtime/ring/cpu/CpuBackend.h"
-#include "runtime/ring/cuda/CudaBackend.h"
 #include "runtime/common/params/Primes.h"
-#include "runtime/ring/Transfer.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/ring/ElementKernels.h"
+#include "runtime/ring/Transfer.h"
+#include "runtime/ring/cpu/CpuBackend.h"
+#include "runtime/ring/cuda/CudaBackend.h"
 
 #include <benchmark/benchmark.h>
 #include <iostream>

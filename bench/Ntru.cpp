@@ -2,12 +2,12 @@
 // Sunar, "Accelerating NTRU based Homomorphic Encryption using GPUs". Each product is decrypted and
 // checked.
 #include "bench/Run.h"
+#include "runtime/ring/ElementKernels.h"
 #include "runtime/ring/cpu/CpuBackend.h"
 #include "runtime/ring/cuda/CudaBackend.h"
-#include "runtime/schemes/ntru/Relinearizer.h"
 #include "runtime/rlwe/Scheme.h"
-#include "runtime/ring/ElementKernels.h"
 #include "runtime/schemes/Entry.h"
+#include "runtime/schemes/ntru/Relinearizer.h"
 
 #include <cmath>
 #include <random>

@@ -1,11 +1,11 @@
 // The linear transform of repacking alone, over ring sizes and LWE dimensions. Each result is
 // decrypted and held to b - <a, z>. On the smallest ring, the CPU repeats the GPU's work.
 #include "bench/Run.h"
-#include "runtime/schemes/ckks/Ckks.h"
-#include "runtime/ring/cpu/CpuBackend.h"
-#include "runtime/ring/cuda/CudaBackend.h"
 #include "runtime/common/params/Lookup.h"
 #include "runtime/common/params/Primes.h"
+#include "runtime/ring/cpu/CpuBackend.h"
+#include "runtime/ring/cuda/CudaBackend.h"
+#include "runtime/schemes/ckks/Ckks.h"
 #include "runtime/schemes/switching/Polys.h"
 #include "runtime/schemes/switching/Repacker.h"
 

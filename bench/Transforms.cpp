@@ -132,17 +132,16 @@ void timeNtt(benchmark::State &state, Batch batch, Step timed, bool compactTwidd
     gpu::forwardNtt(queue, tables.ring(), moves(operands.coefficients, operands.values), basis);
   });
   gpu::forwardNtt(queue, tables.ring(), moves(operands.x, operands.factors), basis);
-  for (const PolyMove &move : moves(operands.factors.get(), operands.values))
-    {
-const auto product = Multiply{{tables.ring().primes, batch.limbs, basis},
-                                               operands.size,
-                                               false,
-                                               move.to,
-                                               move.from,
-                                               move.to};
-const GridLaunch launch = overGrid(batch.limbs, operands.size, product);
-launch.launchOnGpu(launch, queue.stream);
-}
+  for (const PolyMove &move : moves(operands.factors.get(), operands.values)) {
+    const auto product = Multiply{{tables.ring().primes, batch.limbs, basis},
+                                  operands.size,
+                                  false,
+                                  move.to,
+                                  move.from,
+                                  move.to};
+    const GridLaunch launch = overGrid(batch.limbs, operands.size, product);
+    launch.launchOnGpu(launch, queue.stream);
+  }
   operands.run(Step::Inverse, [&] {
     gpu::inverseNtt(queue, tables.ring(), moves(operands.values.get(), operands.results), basis);
   });

@@ -1,85 +1,209 @@
 #include "passes/Pipeline.h"
 
+#include "dialects/Circuit/ToNetlist.h"
 #include "passes/Circuit/Passes.h"
+#include "passes/Codegen/Describe.h"
+#include "passes/Codegen/DescribeResults.h"
 #include "passes/Exec/Passes.h"
+#include "passes/FHE/Adopt.h"
+#include "passes/FHE/Formulas.h"
+#include "passes/FHE/Netlists.h"
 #include "passes/FHE/Passes.h"
-#include "passes/Gates/Passes.h"
-#include "passes/Optimize/Passes.h"
+#include "passes/FHE/Program.h"
+#include "passes/Select/ChooseFamily.h"
+#include "passes/Select/LaunchTimes.h"
+#include "passes/Select/Lowerings.h"
+#include "passes/Select/Passes.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
 
 namespace ringsmith {
+namespace {
 
-using enum Optimization;
-
-void buildCircuitPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
-  manager.addPass(createCircuitChooseTables({options.batchRows, options.securityBits, options.ring,
-                                             options.insecure, options.scheme, options.wordBits}));
-  manager.addPass(createCircuitMeasure());
-  if (options.level >= 2)
-    manager.addPass(createCircuitBalanceProducts());
-  if (options.level >= 2)
-    manager.addPass(
-        createCircuitOptimize({.batch = options.batchRows,
-                               .security = options.securityBits,
-                               .ring = options.ring,
-                               .insecure = options.insecure,
-                               .scheme = options.scheme,
-                               .minimizeDepth = options.minimizeDepth,
-                               .verifySeconds = options.verify ? options.verifySeconds : 0}));
+void notePasses(OpPassManager &passes, std::vector<std::string> &names) {
+  for (Pass &pass : passes.getPasses()) {
+    llvm::raw_string_ostream text(names.emplace_back());
+    pass.printAsTextualPipeline(text);
+  }
 }
 
-void buildSchedulePipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
-  if (options.has(Packing))
-    manager.addPass(
-        createCircuitChooseLayout({options.batchRows, options.securityBits, options.ring,
-                                   options.insecure, options.scheme, options.wordBits}));
-  manager.addPass(createCircuitToGates({.batch = options.batchRows,
-                                        .security = options.securityBits,
-                                        .ring = options.ring,
-                                        .insecure = options.insecure,
-                                        .scheme = options.scheme,
-                                        .fold = options.has(FoldedGates),
-                                        .compare = options.comparesSchemes}));
-  manager.addPass(createCircuitToFHE());
-  manager.addPass(createFHERelinearize({.eager = !options.has(MinCut)}));
-  manager.addPass(createFHEPlaceSwitches(
-      {.eager = !options.has(LateSwitches), .shareTransforms = options.has(SharedTransforms)}));
-  if (options.has(CancelledSums))
-    manager.addPass(createFHECancelSums());
-  manager.addPass(createFHESelectParameters({.batch = options.batchRows,
-                                             .security = options.securityBits,
-                                             .ring = options.ring,
-                                             .insecure = options.insecure,
-                                             .scheme = options.scheme,
-                                             .tuneKeys = options.has(TunedKeys),
-                                             .word = options.wordBits,
-                                             .flood = options.has(Flooding)}));
+} // namespace
+
+/// A pass that runs the pipeline's own, so that they share analyses, even across a decision.
+class Pipeline::Session : public PassWrapper<Session, OperationPass<ModuleOp>> {
+public:
+  using Body = function_ref<LogicalResult(Session &)>;
+
+  Session(Pipeline &pipeline, Body body) : pipeline(pipeline), body(body) {}
+
+  static LogicalResult open(Pipeline &pipeline, Body body) {
+    PassManager manager(pipeline.module.getContext());
+    manager.addPass(std::make_unique<Session>(pipeline, body));
+    return manager.run(pipeline.module);
+  }
+
+  LogicalResult run(function_ref<void(OpPassManager &)> addPasses) {
+    OpPassManager passes(ModuleOp::getOperationName());
+    addPasses(passes);
+    notePasses(passes, pipeline.passNames);
+    return runPipeline(passes, getOperation());
+  }
+
+  AnalysisManager analyses() { return getAnalysisManager(); }
+
+private:
+  void getDependentDialects(DialectRegistry &registry) const override {
+    addLoweringDialects(registry);
+  }
+
+  void runOnOperation() override {
+    if (failed(body(*this)))
+      return signalPassFailure();
+    markAllAnalysesPreserved(); // Each pass has verified its own result.
+  }
+
+  Pipeline &pipeline;
+  Body body;
+};
+
+Pipeline::Pipeline(ModuleOp module, PipelineOptions options, Constraints constraints)
+    : module(module), options(std::move(options)), constraints(constraints),
+      hasNumbers(circuit::getPortKind(module) == circuit::PortKind::Numbers) {
+  if (fhe::getGatesAttr(module))
+    family = Family::Gates;
+  else if (fhe::getParametersAttr(module))
+    family = Family::Levelled;
 }
 
-void buildCheckPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
-  manager.addPass(createFHECheck({.security = options.securityBits,
-                                  .insecure = options.insecure,
-                                  .flood = options.has(Flooding)}));
-  manager.addPass(createGatesCheck({.security = options.securityBits,
-                                    .insecure = options.insecure,
-                                    .flood = options.has(Flooding)}));
+LogicalResult Pipeline::read() {
+  return Session::open(*this, [&](Session &session) { return describeSource(session); });
 }
 
-void buildExecPipeline(mlir::OpPassManager &manager, const PipelineOptions &options) {
-  manager.addPass(createGatesToExec({.memoryLimit = options.memoryLimit}));
-  manager.addPass(createFHEToExec({.mergeSwitches = options.has(MergedSwitches)}));
-  manager.addPass(createExecFuse({.fuse = options.has(Fusion)}));
-  ExecBatchOptions batching{.memoryLimit = options.memoryLimit};
-  if (!options.has(Batching))
-    batching.launchBytes = 0;
-  manager.addPass(createExecBatch(batching));
-  manager.addPass(createExecPlanBuffers({.memoryLimit = options.memoryLimit}));
+LogicalResult Pipeline::advanceTo(Stage stage) {
+  const auto reaches = [&](Stage each) {
+    if (next != each || each > stage)
+      return false;
+    next = static_cast<Stage>(static_cast<int>(each) + 1);
+    return true;
+  };
+  const auto lower = [&](Session &session) {
+    const bool isScheduled = family.has_value();
+    if (reaches(Stage::Circuit) &&
+        (failed(describeSource(session)) || (!isScheduled && failed(rewriteCircuit(session)))))
+      return failure();
+    if (reaches(Stage::Fhe) &&
+        ((!isScheduled && failed(schedule(session))) || failed(describeChecked(session))))
+      return failure();
+    return reaches(Stage::Exec) ? plan(session) : success();
+  };
+  if (next <= std::min(stage, Stage::Exec) && failed(Session::open(*this, lower)))
+    return failure();
+  return reaches(Stage::Llvm) ? lowerToLlvm() : success();
 }
 
-void buildLlvmPipeline(mlir::OpPassManager &manager, const PipelineOptions & /*options*/) {
-  manager.addPass(createExecToLLVM());
+LogicalResult Pipeline::describeSource(Session &session) {
+  // A schedule is checked first, as only that proves that its wires match its ports.
+  if (failed(session.run([&](OpPassManager &passes) {
+        family ? addCheck(passes, *family, options) : passes.addPass(createCircuitFlatten());
+      })))
+    return failure();
+  description.uniformPorts = circuit::getUniformPorts(module);
+  description.maxRows = circuit::getMaxRows(module);
+  description.inputPorts = circuit::getInputPorts(module);
+  description.outputPorts = circuit::getOutputPorts(module);
+
+  const auto take = [](auto found, auto &field) {
+    if (succeeded(found))
+      field = std::move(*found);
+    return LogicalResult(found);
+  };
+  if (!hasNumbers)
+    return take(family ? fhe::wholeNetlist(module)
+                       : session.analyses().getAnalysis<circuit::NetlistAnalysis>(),
+                description.reference);
+  if (family)
+    return take(fhe::wholeFormula(module), description.referenceFormula);
+  FailureOr<circuit::LocatedFormula> located = fhe::mainFormula(module);
+  if (succeeded(located))
+    description.referenceFormula = std::move(located->formula);
+  return located;
+}
+
+void Pipeline::constrain() {
+  if (constraints.stored != nullptr)
+    fhe::adoptParameters(module, *constraints.stored);
+  if (constraints.spareDepth != 0)
+    fhe::setSpareDepth(module, constraints.spareDepth);
+}
+
+LogicalResult Pipeline::rewriteCircuit(Session &session) {
+  if (!hasNumbers)
+    return session.run([&](OpPassManager &passes) {
+      passes.addPass(createCircuitMeasure());
+      auto search = copyTarget<CircuitOptimizeOptions>(options);
+      search.minimizeDepth = options.minimizeDepth;
+      search.verifySeconds = options.verify ? options.verifySeconds : 0;
+      if (options.level >= 2)
+        passes.addPass(createCircuitOptimize(search));
+    });
+  if (options.verify)
+    return emitError(module.getLoc(), "--verify proves circuits on bits, and this one has numbers");
+  constrain(); // Whether a function becomes a LUT depends on the parameters that it must fit.
+  return session.run([&](OpPassManager &passes) {
+    passes.addPass(createCircuitChooseTables(copyTarget<CircuitChooseTablesOptions>(options)));
+    passes.addPass(createCircuitMeasure());
+    if (options.level >= 2)
+      passes.addPass(createCircuitBalanceProducts());
+  });
+}
+
+LogicalResult Pipeline::schedule(Session &session) {
+  if (!hasNumbers)
+    constrain();
+  const Family chosen = chooseFamily(module, session.analyses(), options);
+  family = chosen;
+  return session.run([&](OpPassManager &passes) {
+    if (hasNumbers && options.has(Optimization::Packing))
+      passes.addPass(createCircuitChooseLayout(copyTarget<CircuitChooseLayoutOptions>(options)));
+    addScheduling(passes, chosen, options);
+    addCheck(passes, chosen, options);
+  });
+}
+
+LogicalResult Pipeline::describeChecked(Session &session) {
+  if (failed(describeSchedule(module, session.analyses(), description)))
+    return failure();
+  FailureOr<std::vector<std::string>> lacks =
+      describeResults(module, session.analyses(), description);
+  if (failed(lacks))
+    return failure();
+  lackedProtection = std::move(*lacks);
+  description.sanitization.isFrugal = options.memoryLimit != 0;
+  return success();
+}
+
+LogicalResult Pipeline::plan(Session &session) {
+  if (failed(session.run(
+          [&](OpPassManager &passes) { addPlanning(passes, family.value(), options); })))
+    return failure();
+  describeLayout(module, description);
+  description.statistics.predictedSeconds = priceLaunches(module).total();
+  return success();
+}
+
+LogicalResult Pipeline::lowerToLlvm() {
+  PassManager passes(module.getContext());
+  passes.addPass(createExecToLLVM());
+  notePasses(passes, passNames);
+  return passes.run(module);
+}
+
+std::string Pipeline::passesRun() const {
+  return "builtin.module(" + llvm::join(passNames, ",") + ")";
 }
 
 } // namespace ringsmith

@@ -1,62 +1,59 @@
-// The one order of passes, which every tool shares.
+// The one order of passes, from a circuit as it was read to the last stage of MLIR.
 #pragma once
 
-#include <cstdint>
-#include <set>
-#include <string>
+#include "passes/Select/PipelineOptions.h"
+#include "runtime/common/files/Header.h"
+#include "runtime/common/manifest/Manifest.h"
 
-namespace mlir {
-class OpPassManager;
-} // namespace mlir
+#include "mlir/IR/BuiltinOps.h"
 
 namespace ringsmith {
 
-/// Each is taken after its last pass.
-enum class Stage : uint8_t { Circuit, Fhe, Exec, Llvm, Ptx, Object };
+/// Takes one module through the stages, and fills in its manifest on the way. It chooses a family
+/// of schemes once, and runs only that family's passes. A failure has been reported.
+class Pipeline {
+public:
+  /// What the program must fit, as `--parameters-from` and `--spare-depth` give it.
+  struct Constraints {
+    const Header *stored = nullptr;
+    uint32_t spareDepth = 0;
+  };
 
-/// What `--disable` names. -O1 adds all but the last to -O0.
-enum class Optimization : uint8_t {
-  MinCut,
-  LateSwitches,
-  SharedTransforms,
-  CancelledSums,
-  TunedKeys,
-  MergedSwitches,
-  Fusion,
-  Batching,
-  Packing,
-  FoldedGates,
-  Flooding
+  /// A module that has parameters already is only checked and lowered.
+  Pipeline(mlir::ModuleOp module, PipelineOptions options, Constraints constraints);
+
+  /// Far enough for the ports, and for the circuit as written.
+  mlir::LogicalResult read();
+  /// Does nothing if the module is past `stage`.
+  mlir::LogicalResult advanceTo(Stage stage);
+
+  /// Whole from the stage `Exec` on.
+  [[nodiscard]] const Manifest &manifest() const { return description; }
+  /// What stored parameters have no room for, from the stage `Fhe` on.
+  [[nodiscard]] const std::vector<std::string> &lacks() const { return lackedProtection; }
+  /// The passes that have run, as ringsmith-opt takes them.
+  [[nodiscard]] std::string passesRun() const;
+
+private:
+  class Session;
+
+  mlir::LogicalResult describeSource(Session &session);
+  mlir::LogicalResult rewriteCircuit(Session &session);
+  mlir::LogicalResult schedule(Session &session);
+  mlir::LogicalResult describeChecked(Session &session);
+  mlir::LogicalResult plan(Session &session);
+  mlir::LogicalResult lowerToLlvm();
+  void constrain();
+
+  mlir::ModuleOp module;
+  PipelineOptions options;
+  Constraints constraints;
+  bool hasNumbers;
+  std::optional<Family> family; ///< Once it is chosen, or if the module came with a schedule.
+  Stage next = Stage::Circuit;
+  Manifest description;
+  std::vector<std::string> lackedProtection;
+  std::vector<std::string> passNames;
 };
-
-struct PipelineOptions {
-  unsigned level = 2;
-  std::set<Optimization> disabled;
-  uint64_t batchRows = 2048;
-  unsigned securityBits = 128;
-  unsigned ring = 0; ///< 0 for any.
-  std::string scheme = "auto";
-  unsigned wordBits = 32;
-  bool insecure = false;
-  uint64_t memoryLimit = 0; ///< 0 for none.
-  bool minimizeDepth = false;
-  bool comparesSchemes = false; ///< Even where the choice is clear.
-  bool verify = false;
-  unsigned verifySeconds = 120;
-
-  [[nodiscard]] bool has(Optimization optimization) const {
-    return (level > 0 || optimization == Optimization::Flooding) &&
-           !disabled.contains(optimization);
-  }
-};
-
-/// From the flat circuit as written to the stage `Circuit`.
-void buildCircuitPipeline(mlir::OpPassManager &manager, const PipelineOptions &options);
-/// From there to a whole schedule, not yet checked.
-void buildSchedulePipeline(mlir::OpPassManager &manager, const PipelineOptions &options);
-/// From any whole schedule to the stage `Fhe`.
-void buildCheckPipeline(mlir::OpPassManager &manager, const PipelineOptions &options);
-void buildExecPipeline(mlir::OpPassManager &manager, const PipelineOptions &options);
-void buildLlvmPipeline(mlir::OpPassManager &manager, const PipelineOptions &options);
 
 } // namespace ringsmith

@@ -7,7 +7,7 @@
 #include "passes/Exec/Passes.h"
 #include "passes/FHE/Passes.h"
 #include "passes/Gates/Passes.h"
-#include "passes/Optimize/Passes.h"
+#include "passes/Select/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -17,13 +17,15 @@
 namespace ringsmith {
 namespace generated {
 #define GEN_PASS_REGISTRATION
+#include "passes/Circuit/Passes.h.inc"
+#define GEN_PASS_REGISTRATION
 #include "passes/Exec/Passes.h.inc"
 #define GEN_PASS_REGISTRATION
 #include "passes/FHE/Passes.h.inc"
 #define GEN_PASS_REGISTRATION
 #include "passes/Gates/Passes.h.inc"
 #define GEN_PASS_REGISTRATION
-#include "passes/Optimize/Passes.h.inc"
+#include "passes/Select/Passes.h.inc"
 } // namespace generated
 
 void registerDialects(mlir::DialectRegistry &registry) {
@@ -33,8 +35,8 @@ void registerDialects(mlir::DialectRegistry &registry) {
 
 void registerPasses() {
   mlir::registerCanonicalizerPass();
-  registerCircuitPasses();
-  generated::registerOptimizePasses();
+  generated::registerCircuitPasses();
+  generated::registerSelectPasses();
   generated::registerFHEPasses();
   generated::registerGatesPasses();
   generated::registerExecPasses();

@@ -16,7 +16,7 @@ for dialect in Circuit FHE Exec; do
   generate "dialects/$dialect/${dialect}Ops.td" -gen-dialect-doc -dialect="${dialect,,}" \
     >"$1/${dialect,,}.md"
 done
-for group in Circuit Optimize FHE Gates Exec; do
+for group in Circuit Select FHE Gates Exec; do
   {
     echo "# Passes of \`passes/$group\`"
     generate "passes/$group/Passes.td" -gen-pass-doc

@@ -1,7 +1,6 @@
 """The lit suite. Run one test with `lit -v build/test/PATH`.
 
-Features for `REQUIRES:` lines: `shared` (the public circuits are in ../shared), `gpu` (there is
-one, and the CUDA back end was built), `disassembler` (it was built, and NVIDIA's are
+Features for `REQUIRES:` lines: `shared` (the public circuits are in ../shared), `disassembler` (the CUDA back end was built, and NVIDIA's are
 installed), `fuzzers` (`make fuzzers` has built them), `packages` (the build's Python has those of
 scripts/python-requirements.txt), `full` (RINGSMITH_TEST_FULL=1, as in `make test-full`).
 """
@@ -41,7 +40,6 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 features = {
     "shared": (shared / "circuits").is_dir(),
-    "gpu": config.ringsmith_has_cuda and Path("/dev/nvidiactl").exists(),
     "disassembler": config.ringsmith_has_cuda
     and all(
         shutil.which(tool, path=config.environment["PATH"]) for tool in ("cuobjdump", "nvdisasm")

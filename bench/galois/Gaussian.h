@@ -10,8 +10,8 @@
 // Twisted or transformed, a polynomial is all limbs of its real part, then those of the other.
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Primes.h"
+#include "runtime/ring/Modular.h"
 
 #include <vector>
 

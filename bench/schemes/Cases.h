@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bench/schemes/Trial.h"
-#include "runtime/schemes/bfv/ProductEnds.h"
 #include "runtime/ring/Twiddles.h"
+#include "runtime/schemes/bfv/ProductEnds.h"
 
 namespace ringsmith::bench {
 

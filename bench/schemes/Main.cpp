@@ -1,9 +1,9 @@
 // Times the schemes at the sizes of other work. docs/papers.md says where each list comes from.
 #include "bench/Run.h"
 #include "bench/schemes/Cases.h"
-#include "runtime/ring/cuda/CudaBackend.h"
 #include "runtime/common/params/Primes.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/ring/cuda/CudaBackend.h"
 
 #include <iostream>
 

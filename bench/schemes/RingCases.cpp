@@ -1,10 +1,10 @@
 // The cases on one polynomial, which GMP checks.
 #include "bench/schemes/Cases.h"
 #include "runtime/common/netlist/Number.h"
+#include "runtime/ring/ElementKernels.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/rlwe/FastConversion.h"
 #include "runtime/rlwe/MixedRadix.h"
-#include "runtime/ring/ElementKernels.h"
 
 namespace ringsmith::bench {
 namespace {

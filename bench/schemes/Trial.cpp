@@ -1,9 +1,9 @@
 #include "bench/schemes/Trial.h"
 
-#include "runtime/ring/cpu/CpuBackend.h"
-#include "runtime/ring/cuda/CudaBackend.h"
 #include "runtime/common/params/Primes.h"
 #include "runtime/common/support/Stopwatch.h"
+#include "runtime/ring/cpu/CpuBackend.h"
+#include "runtime/ring/cuda/CudaBackend.h"
 #include "runtime/schemes/bgv/Kernels.h"
 
 #include <ctime>

@@ -106,6 +106,14 @@ def Circuit_FunctionKind : Circuit_Enum<"FunctionKind", "function of reals", [
   I32EnumAttrCase<"Assume", 10, "assume">, I32EnumAttrCase<"Lookup", 11, "lookup">
 ]>;
 
+def Circuit_WordKind : Circuit_Enum<"WordKind", "operator on words", [
+  I32EnumAttrCase<"Add", 0, "add">, I32EnumAttrCase<"Sub", 1, "sub">,
+  I32EnumAttrCase<"Mul", 2, "mul">, I32EnumAttrCase<"Equal", 3, "eq">,
+  I32EnumAttrCase<"NotEqual", 4, "ne">, I32EnumAttrCase<"Less", 5, "lt">,
+  I32EnumAttrCase<"LessEqual", 6, "le">, I32EnumAttrCase<"Greater", 7, "gt">,
+  I32EnumAttrCase<"GreaterEqual", 8, "ge">
+]>;
+
 def Circuit_ShiftKind : Circuit_Enum<"ShiftKind", "shift or rotation", [
   I32EnumAttrCase<"Left", 0, "left">, I32EnumAttrCase<"Right", 1, "right">,
   I32EnumAttrCase<"RotateLeft", 2, "rotate_left">, I32EnumAttrCase<"RotateRight", 3, "rotate_right">

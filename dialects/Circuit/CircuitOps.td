@@ -45,6 +45,23 @@ def Circuit_NotOp : Circuit_Op<"not", [Pure, SameOperandsAndResultType]> {
   let hasFolder = 1;
 }
 
+def Circuit_WordOp : Circuit_Op<"word", [Pure, AllTypesMatch<["lhs", "rhs"]>]> {
+  let summary = "Arithmetic on two bit vectors, which wraps, or their comparison, which is a bit";
+  let description = "With `signed`, a comparison reads them in two's complement.";
+  let arguments = (ins Circuit_WordKind:$kind, Circuit_Bits:$lhs, Circuit_Bits:$rhs,
+                       UnitAttr:$isSigned);
+  let results = (outs Circuit_Bits:$result);
+  let assemblyFormat = [{
+    $kind (`signed` $isSigned^)? $lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)
+  }];
+  let extraClassDeclaration = [{
+    static bool compares(WordKind kind) { return kind >= WordKind::Equal; }
+    /// The widest operands, which keep one operation within a few million gates.
+    static int64_t mostBits(WordKind kind) { return kind == WordKind::Mul ? 1 << 10 : 1 << 16; }
+  }];
+  let hasVerifier = 1;
+}
+
 def Circuit_LookupOp : Circuit_Op<"lookup", [Pure]> {
   let summary = "The entry of a constant table that a bit vector selects";
   let description = "An input of n bits needs a table of 2^n entries of the result's type.";
@@ -115,6 +132,27 @@ def Circuit_IsRowOp : Circuit_RowFactOp<"is_row"> {
 def Circuit_PowerOp : Circuit_NumberOp<"power"> {
   let summary = "A number to the power of a compile-time integer, by products of least depth";
   let arguments = (ins Circuit_ScalarType:$base, Index:$exponent);
+}
+
+def Circuit_WeightsOp : Circuit_Op<"weights", [Pure]> {
+  let summary = "An array of constant numbers, listed row by row";
+  let arguments = (ins StrArrayAttr:$values);
+  let results = (outs Circuit_Numbers:$result);
+  let assemblyFormat = "$values attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
+def Circuit_MatMulOp : Circuit_Op<"matmul", [Pure]> {
+  let summary = "The product of vectors or matrices of numbers: a linear map, if one is weights";
+  let arguments = (ins Circuit_Numbers:$lhs, Circuit_Numbers:$rhs);
+  let results = (outs Circuit_Numbers:$result);
+  let assemblyFormat = "operands attr-dict `:` functional-type(operands, results)";
+  let extraClassDeclaration = [{
+    /// Nothing unless each is a vector or a matrix, and their inner sizes agree.
+    static std::optional<::mlir::Type> resultType(::mlir::Type lhs, ::mlir::Type rhs,
+                                                  ScalarType scalar);
+  }];
+  let hasVerifier = 1;
 }
 
 def Circuit_ConvertOp : Circuit_Op<"convert", [Pure]> {

@@ -145,6 +145,45 @@ LogicalResult RowMeanOp::verify() {
   return verifyWidening(*this, (*this)->getOperandTypes());
 }
 
+LogicalResult WeightsOp::verify() {
+  if (std::cmp_not_equal(getValues().size(), countWires(getType())))
+    return emitOpError("expects ")
+           << countWires(getType()) << " values, got " << getValues().size();
+  const auto scalar = cast<ScalarType>(getLeafType(getType()));
+  for (const StringAttr text :
+       DenseSet<StringAttr>(llvm::from_range, getValues().getAsRange<StringAttr>()))
+    if (!isNumberOf(scalar.getKind(), text))
+      return emitOpError("expects ") << (scalar.isReal() ? "a number" : "an integer") << ", got '"
+                                     << text.getValue() << "'";
+  return success();
+}
+
+std::optional<Type> MatMulOp::resultType(Type lhs, Type rhs, ScalarType scalar) {
+  const auto left = dyn_cast<ArrayType>(lhs);
+  const auto right = dyn_cast<ArrayType>(rhs);
+  if (!left || !right)
+    return std::nullopt;
+  const auto row = dyn_cast<ArrayType>(left.getElementType());
+  const auto columns = dyn_cast<ArrayType>(right.getElementType());
+  if ((row && isa<ArrayType>(row.getElementType())) ||
+      (columns && isa<ArrayType>(columns.getElementType())) ||
+      (row ? row : left).getSize() != right.getSize())
+    return std::nullopt;
+  const Type ofRow = withLeafType(right.getElementType(), scalar);
+  return row ? ArrayType::get(lhs.getContext(), left.getSize(), ofRow) : ofRow;
+}
+
+LogicalResult MatMulOp::verify() {
+  const auto scalar = cast<ScalarType>(getLeafType(getType()));
+  if (resultType(getLhs().getType(), getRhs().getType(), scalar) != getType())
+    return emitOpError("cannot make ")
+           << getType() << " from " << getLhs().getType() << " and " << getRhs().getType();
+  for (const Type operand : getOperandTypes())
+    if (!widensTo(getLeafType(operand), scalar))
+      return emitOpError("cannot take ") << operand << " for " << scalar;
+  return success();
+}
+
 LogicalResult ProductOp::verify() { return verifyWidening(*this, getOperandTypes()); }
 LogicalResult RowSumOp::verify() { return verifyWidening(*this, (*this)->getOperandTypes()); }
 LogicalResult PowerOp::verify() { return verifyWidening(*this, getOperandTypes()); }

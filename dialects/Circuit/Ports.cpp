@@ -48,6 +48,14 @@ static std::vector<Port> getPorts(ModuleOp module, StringRef name) {
   return ports;
 }
 
+PortKind getPortKind(ModuleOp module) {
+  for (const StringRef name : {kInputsAttrName, kOutputsAttrName})
+    if (auto list = module->getAttrOfType<ArrayAttr>(name); list && !list.empty())
+      if (auto port = dyn_cast<PortAttr>(list[0]))
+        return isNumbers(port.getType()) ? PortKind::Numbers : PortKind::Bits;
+  return PortKind::Bits;
+}
+
 std::vector<Port> getInputPorts(ModuleOp module) { return getPorts(module, kInputsAttrName); }
 std::vector<Port> getOutputPorts(ModuleOp module) { return getPorts(module, kOutputsAttrName); }
 
@@ -105,7 +113,7 @@ static LogicalResult verifyWireCount(ModuleOp module, StringRef name) {
 static LogicalResult verifyNumbers(ModuleOp module, PortAttr port, bool isInput) {
   auto number = dyn_cast<ScalarType>(getLeafType(port.getType()));
   const auto refuse = [&] { return emitError(module.getLoc()) << "the port " << port.getName(); };
-  if (static_cast<bool>(number) != hasNumbers(module))
+  if (static_cast<bool>(number) != (getPortKind(module) == PortKind::Numbers))
     return refuse() << " mixes bits with numbers; a circuit has one or the other";
   if (number && isInput && !number.hasRange())
     return refuse() << " needs a range";
@@ -117,7 +125,7 @@ static LogicalResult verifyNumbers(ModuleOp module, PortAttr port, bool isInput)
 static LogicalResult verifyMaxRows(ModuleOp module, Attribute value) {
   auto rows = dyn_cast<IntegerAttr>(value);
   if (!rows || !rows.getType().isSignlessInteger(64) || rows.getInt() < 1 ||
-      rows.getInt() > kMaxRows || !hasNumbers(module))
+      rows.getInt() > kMaxRows || getPortKind(module) != PortKind::Numbers)
     return emitError(module.getLoc()) << "'" << kMaxRowsAttrName << "' must be an i64 from 1 to "
                                       << kMaxRows << ", on a circuit of numbers";
   return success();
@@ -152,8 +160,14 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
                               : emitError(op->getLoc())
                                     << "'" << name
                                     << "' must be \"remainder\", \"xor\" or \"none\"";
-  if (module && (name == kPublishedAttrName || name == kApproximatedAttrName))
-    return success(); // What is malformed in them counts as absent.
+  if (module && (name == kApproximatedAttrName || name == kFlatAttrName))
+    return isa<UnitAttr>(attribute.getValue())
+               ? success()
+               : emitError(op->getLoc()) << "'" << name << "' takes no value";
+  if (auto types = dyn_cast<ArrayAttr>(attribute.getValue()); module && name == kPublishedAttrName)
+    return types && llvm::all_of(types, llvm::IsaPred<TypeAttr>)
+               ? success()
+               : emitError(op->getLoc()) << "'" << name << "' must be a list of types";
   if (!module || (name != kInputsAttrName && name != kOutputsAttrName))
     return emitError(op->getLoc()) << "'" << name << "' is not an attribute of this operation";
   auto list = dyn_cast<ArrayAttr>(attribute.getValue());

@@ -13,10 +13,16 @@ inline constexpr llvm::StringLiteral kOutputsAttrName = "circuit.outputs";
 inline constexpr llvm::StringLiteral kMaxRowsAttrName = "circuit.max_rows";
 /// The names of the secret inputs that have one value for all rows.
 inline constexpr llvm::StringLiteral kUniformAttrName = "circuit.uniform";
+/// Marks a circuit of numbers that is in the flat form, and whose sums are as passes left them.
+inline constexpr llvm::StringLiteral kFlatAttrName = "circuit.flat";
 inline constexpr llvm::StringLiteral kMainName = "main";
 
 /// The most rows that a circuit may declare.
 inline constexpr int64_t kMaxRows = int64_t{1} << 40;
+
+/// A circuit's ports are all of one kind, as the verifier checks.
+enum class PortKind : uint8_t { Bits, Numbers };
+PortKind getPortKind(mlir::ModuleOp module);
 
 /// These are empty if the module lacks the attribute.
 std::vector<Port> getInputPorts(mlir::ModuleOp module);

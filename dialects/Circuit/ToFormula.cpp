@@ -9,12 +9,9 @@ using namespace mlir;
 
 namespace ringsmith::circuit {
 
-bool hasNumbers(ModuleOp module) {
-  for (const StringRef name : {kInputsAttrName, kOutputsAttrName})
-    if (auto list = module->getAttrOfType<ArrayAttr>(name); list && !list.empty())
-      if (auto port = dyn_cast<PortAttr>(list[0]))
-        return isNumbers(port.getType());
-  return false;
+bool hasNumberValues(func::FuncOp function) {
+  return llvm::any_of(function.getArgumentTypes(), isNumbers) ||
+         llvm::any_of(function.getResultTypes(), isNumbers);
 }
 
 uint64_t getMaxRows(ModuleOp module) {

@@ -8,8 +8,8 @@
 
 namespace ringsmith::circuit {
 
-/// Whether the module's ports are numbers rather than bits.
-bool hasNumbers(mlir::ModuleOp module);
+/// Whether the function takes or gives a number.
+bool hasNumberValues(mlir::func::FuncOp function);
 /// The most rows that the circuit sums over, or 0 if it gives a result for each row.
 uint64_t getMaxRows(mlir::ModuleOp module);
 

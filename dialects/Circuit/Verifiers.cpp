@@ -33,6 +33,15 @@ static LogicalResult verifyYield(Region &region, TypeRange due) {
   return success();
 }
 
+LogicalResult WordOp::verify() {
+  const int64_t width = countWires(getLhs().getType());
+  if (width > mostBits(getKind()))
+    return emitOpError("takes at most ") << mostBits(getKind()) << " bits, got " << width;
+  if (const int64_t due = compares(getKind()) ? 1 : width; countWires(getType()) != due)
+    return emitOpError("must return i") << due;
+  return success();
+}
+
 LogicalResult LookupOp::verify() {
   const unsigned inputs = getInput().getType().getIntOrFloatBitWidth();
   if (inputs > kMaxTableInputs)

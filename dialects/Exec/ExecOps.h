@@ -12,17 +12,14 @@
 
 namespace ringsmith::exec {
 
-/// Module attributes of a planned program: the sizes of its arenas, in units. Scratch space is the
-/// start of the arena.
-inline constexpr llvm::StringLiteral kArenaAttrName = "exec.arena";
-inline constexpr llvm::StringLiteral kHostArenaAttrName = "exec.host_arena";
-/// For a scheme of gates, a unit is one wire of a batch of so many rows.
-inline constexpr llvm::StringLiteral kRowsAttrName = "exec.rows";
-/// With uniform inputs: `Manifest::onceLaunches` and `Manifest::keptWires`, and a mark on the
-/// sources of those inputs.
-inline constexpr llvm::StringLiteral kOnceAttrName = "exec.once";
-inline constexpr llvm::StringLiteral kKeptAttrName = "exec.kept";
-inline constexpr llvm::StringLiteral kUniformAttrName = "uniform";
+inline constexpr llvm::StringLiteral kMemoryAttrName = "exec.memory";
+/// Marks a module whose GPU transforms compute their twiddles from small tables.
+inline constexpr llvm::StringLiteral kCompactAttrName = "exec.compact_twiddles";
+
+/// Null until the program is planned.
+inline MemoryAttr getMemoryAttr(mlir::ModuleOp module) {
+  return module->getAttrOfType<MemoryAttr>(kMemoryAttrName);
+}
 
 /// Kernel k is the k-th function with this attribute, whose value is the units in one of its limbs.
 /// It maps (prime, 1 / prime modulo 2^32, whether the word is the first, inputs..., weights...) to

@@ -1,82 +1,5 @@
-include "dialects/NumberAttr.td"
-include "mlir/IR/AttrTypeBase.td"
-include "mlir/IR/EnumAttr.td"
-include "mlir/IR/OpBase.td"
+include "dialects/Exec/Steps.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
-
-def Exec_Dialect : Dialect {
-  let name = "exec";
-  let cppNamespace = "::ringsmith::exec";
-  let summary = "Polynomials, the batched launches that compute them, and their places in memory";
-  let useDefaultTypePrinterParser = 1;
-  let useDefaultAttributePrinterParser = 1;
-}
-
-class Exec_Enum<string name, string summary, list<EnumCase> cases> : I32Enum<name, summary, cases> {
-  let cppNamespace = "::ringsmith::exec";
-}
-
-def Exec_Form : Exec_Enum<"Form", "how a polynomial is represented", [
-  I32EnumCase<"Coefficients", 0, "coeff">, I32EnumCase<"Ntt", 1, "ntt">,
-  I32EnumCase<"Product", 2, "product">]>;
-
-def Exec_Kind : Exec_Enum<"Kind", "what a launch does", [
-  I32EnumCase<"Pointwise", 0, "pointwise">, I32EnumCase<"ToNtt", 1, "to_ntt">,
-  I32EnumCase<"ToCoefficients", 2, "to_coeff">, I32EnumCase<"ModSwitch", 3, "mod_switch">,
-  I32EnumCase<"Relinearize", 4, "relinearize">, I32EnumCase<"Spill", 5, "spill">,
-  I32EnumCase<"Fill", 6, "fill">, I32EnumCase<"RelinearizeCoefficients", 7, "relinearize_coeff">,
-  I32EnumCase<"Rotate", 8, "rotate">, I32EnumCase<"Extend", 9, "extend">,
-  I32EnumCase<"ScaleDown", 10, "scale_down">, I32EnumCase<"Accumulate", 11, "accumulate">,
-  I32EnumCase<"Matrix", 12, "matrix">, I32EnumCase<"Gates", 13, "gates">,
-  I32EnumCase<"Lookup", 14, "lookup">]>;
-
-def Exec_Role : Exec_Enum<"Role", "why the runtime reads or writes a value", [
-  I32EnumCase<"Input", 0, "input">, I32EnumCase<"Plaintext", 1, "plaintext">,
-  I32EnumCase<"Key", 2, "key">, I32EnumCase<"Output", 3, "output">,
-  I32EnumCase<"RawProbe", 4, "raw_probe">, I32EnumCase<"SwitchedProbe", 5, "switched_probe">,
-  I32EnumCase<"Constant", 6, "constant">]>;
-def Exec_RoleAttr : EnumAttr<Exec_Dialect, Exec_Role, "role">;
-
-def Exec_Poly : TypeDef<Exec_Dialect, "Poly"> {
-  let mnemonic = "poly";
-  let summary = "polynomial";
-  let description = "An operation that needs fewer limbs than an operand has reads the first ones.";
-  let parameters = (ins EnumParameter<Exec_Form>:$form, "uint32_t":$limbs);
-  let assemblyFormat = "`<` $form `,` $limbs `>`";
-  let extraClassDeclaration = [{
-    /// Units of the arena in one limb, given `Ring::nttUnits`.
-    uint32_t limbUnits(uint32_t nttUnits) const {
-      return getForm() == Form::Coefficients ? 1 : nttUnits;
-    }
-    uint32_t units(uint32_t nttUnits) const { return getLimbs() * limbUnits(nttUnits); }
-  }];
-}
-
-def Exec_Step : AttrDef<Exec_Dialect, "Step"> {
-  let mnemonic = "step";
-  let summary = "All that the instances of one launch have in common";
-  let description = [{
-    `limbs` are read and `kept` are written. `index` is the kernel of a pointwise launch, the inputs of
-    a matrix, or the key of a relinearization, which uses `special` of its special primes. A rotation has a
-    pair of results for each of `keys`. Gates have their kind as `index`, and a look-up the number of
-    its `tables`, which follow its two factors. runtime/common/abi/ringsmith_runtime.h describes each kind.
-  }];
-  let parameters = (ins EnumParameter<Exec_Kind>:$kind, "uint32_t":$limbs, "uint32_t":$kept,
-                        DefaultValuedParameter<"uint32_t", "0">:$index,
-                        DefaultValuedParameter<"uint32_t", "0">:$special,
-                        OptionalParameter<"::mlir::DenseI32ArrayAttr">:$keys,
-                        OptionalParameter<"::mlir::DenseI32ArrayAttr">:$tables);
-  let builders = [AttrBuilder<(ins "Kind":$kind, "uint32_t":$limbs, "uint32_t":$kept,
-                                   "uint32_t":$index, "uint32_t":$special), [{
-    return $_get($_ctxt, kind, limbs, kept, index, special, ::mlir::DenseI32ArrayAttr(),
-                 ::mlir::DenseI32ArrayAttr());
-  }]>];
-  let assemblyFormat = "`<` $kind `,` struct($limbs, $kept, $index, $special, $keys, $tables) `>`";
-  let extraClassDeclaration = [{
-    /// The keys that it reads.
-    ::llvm::SmallVector<uint32_t> usedKeys() const;
-  }];
-}
 
 class Exec_Op<string mnemonic, list<Trait> traits = []> : Op<Exec_Dialect, mnemonic, traits>;
 
@@ -120,7 +43,7 @@ def Exec_ConstantOp : Exec_PointwiseOp<"constant"> {
 def Exec_SourceOp : Exec_Op<"source"> {
   let summary = "The polynomials of an input, a plaintext or a constant, which the runtime provides";
   let arguments = (ins Exec_RoleAttr:$role, F64Attr:$log2Noise, OptionalAttr<NumberAttr>:$factor,
-                       OptionalAttr<NumberArrayAttr>:$lanes);
+                       OptionalAttr<NumberArrayAttr>:$lanes, UnitAttr:$uniform);
   let results = (outs Variadic<Exec_Poly>:$polys);
   let assemblyFormat = "$role `noise` $log2Noise attr-dict `:` type($polys)";
 }
@@ -158,8 +81,18 @@ def Exec_PlaceOp : Exec_Op<"place"> {
 
 def Exec_LaunchOp : Exec_Op<"launch"> {
   let summary = "A call of the runtime, with a row of offsets for each instance";
+  let description = "`live` is the units that are in use while it runs.";
   let arguments = (ins Exec_Step:$step, I32Attr:$count, DenseI32ArrayAttr:$rows,
-                       OptionalAttr<DenseI32ArrayAttr>:$keysAt, OptionalAttr<NumberArrayAttr>:$weights);
+                       OptionalAttr<DenseI32ArrayAttr>:$keysAt, OptionalAttr<NumberArrayAttr>:$weights,
+                       OptionalAttr<I64Attr>:$live);
   let assemblyFormat = "$step `x` $count $rows attr-dict";
   let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    ::llvm::ArrayRef<int32_t> keyOffsets() { return getKeysAt().value_or(::llvm::ArrayRef<int32_t>()); }
+    /// Empty if the step's rows are ragged.
+    ::llvm::ArrayRef<int32_t> row(size_t instance) {
+      const size_t length = getStep().traits().hasRaggedRows ? 0 : getRows().size() / getCount();
+      return getRows().slice(instance * length, length);
+    }
+  }];
 }

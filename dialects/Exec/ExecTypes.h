@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dialects/Exec/Steps.h"
 #include "dialects/NumberAttr.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
@@ -8,6 +9,7 @@
 
 #include "dialects/Exec/ExecDialect.h.inc"
 #include "dialects/Exec/ExecEnums.h.inc"
+#include "dialects/Exec/ExecInterfaces.h.inc"
 
 #define GET_TYPEDEF_CLASSES
 #include "dialects/Exec/ExecTypes.h.inc"

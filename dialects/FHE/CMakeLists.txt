@@ -5,6 +5,6 @@ ringsmith_tablegen(ringsmith_fhe_generated FHEOps.td
   FHEAttrs.h.inc "-gen-attrdef-decls" FHEAttrs.cpp.inc "-gen-attrdef-defs"
   FHEOps.h.inc "-gen-op-decls" FHEOps.cpp.inc "-gen-op-defs")
 
-add_library(ringsmith_fhe_dialect STATIC FHEDialect.cpp FHEOps.cpp)
+add_library(ringsmith_fhe_dialect STATIC FHEDialect.cpp FHEOps.cpp ModuleAttrs.cpp)
 add_dependencies(ringsmith_fhe_dialect ringsmith_fhe_generated)
 target_link_libraries(ringsmith_fhe_dialect PUBLIC ringsmith_number_attr ringsmith_common)

@@ -39,7 +39,7 @@ public:
   Rules &keepsForm() { return form(result(), typeOf(op->getOperand(0)).getForm()); }
   Rules &keepsFactor() {
     return require(typeOf(result()).getFactor() == typeOf(op->getOperand(0)).getFactor(),
-                   "cannot change the message factor");
+                   "cannot change the scaling factor");
   }
   /// The degree of a sum is at least `least`.
   Rules &sums(int least) {

@@ -10,6 +10,7 @@ def FHE_Dialect : Dialect {
   let summary = "Operations on ciphertexts, with every change of degree, form and modulus explicit";
   let useDefaultTypePrinterParser = 1;
   let useDefaultAttributePrinterParser = 1;
+  let hasOperationAttrVerify = 1;
 }
 
 def FHE_Form : I32Enum<"Form", "how a polynomial is represented", [
@@ -28,7 +29,7 @@ def FHE_Ciphertext : TypeDef<FHE_Dialect, "Ciphertext"> {
     the product of the first `limbs` primes of the chain. The form is `coeff`, `ntt`, or `product`:
     in the NTT domain, and not yet reduced modulo the ring's polynomial.
 
-    A value that holds numbers also has a message factor, as in `!fhe.ct<1, coeff, 3, factor 5>`: the
+    A value that holds numbers also has a scaling factor, as in `!fhe.ct<1, coeff, 3, factor 5>`: the
     CKKS scale, or BGV's correction modulo the plaintext modulus. It is 1 if left out. A sum, product
     or modulus switch multiplies by the integers that give its result the factor which it declares.
   }];
@@ -52,7 +53,7 @@ def FHE_Ciphertext : TypeDef<FHE_Dialect, "Ciphertext"> {
       return get(getContext(), getDegree(), getForm(), limbs, getFactor());
     }
     CiphertextType withFactor(const Number &factor) const;
-    Number messageFactor() const { return getFactor() ? toNumber(getFactor()) : 1; }
+    Number scalingFactor() const { return getFactor() ? toNumber(getFactor()) : 1; }
   }];
 }
 
@@ -68,6 +69,21 @@ def FHE_GatesAttr : AttrDef<FHE_Dialect, "Gates"> {
   let parameters = (ins StringRefParameter<>:$scheme, "uint32_t":$ring, "uint64_t":$batch);
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
+}
+
+def FHE_SourceAttr : AttrDef<FHE_Dialect, "Source"> {
+  let mnemonic = "source";
+  let summary = "The multiplicative depth and the products of the circuit as written";
+  let parameters = (ins "uint64_t":$depth, "uint64_t":$multiplications);
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+
+def FHE_CheckedAttr : AttrDef<FHE_Dialect, "Checked"> {
+  let mnemonic = "checked";
+  let summary = "The verdict of `fhe-check` or `gates-check`, with the names that the report gives it";
+  let parameters = (ins "uint32_t":$security_bits, "uint32_t":$promised_bits,
+                        "::mlir::FloatAttr":$log2_failure, "uint64_t":$failure_rows, "bool":$floods);
+  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 def FHE_KeyAttr : AttrDef<FHE_Dialect, "Key"> {

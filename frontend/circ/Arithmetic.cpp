@@ -3,21 +3,15 @@
 #include "frontend/circ/NumberOperators.h"
 #include "frontend/circ/Operators.h"
 #include "frontend/circ/Sequences.h"
-#include "frontend/circ/WordGates.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace ringsmith::circuit;
 
 namespace ringsmith::circ {
 namespace {
-
-using Bits = WordGates::Bits;
-
-/// These keep one operator within a few million gates.
-constexpr int64_t kMaxSumBits = 1 << 16;
-constexpr int64_t kMaxProductBits = 1 << 10;
 
 Term bitOf(Emitter &emitter, Location loc, const Term &vector, int64_t index) {
   return extractPart(emitter, loc, vector, {emitter.integer(index), std::nullopt});
@@ -46,63 +40,17 @@ Term convertLike(Emitter &emitter, Location loc, const Term &term, const Term &m
   return extend(emitter, loc, applyBinary(emitter, loc, "^", shifted, half).withSign(true), width);
 }
 
-/// Emits the gates on which `outputs` depend, and joins those into a vector. The netlist's inputs
-/// are the bits of `lhs`, then those of `rhs`.
-Term emitGates(Emitter &emitter, Location loc, const Netlist &netlist, const Bits &outputs,
-               const Term &lhs, const Term &rhs) {
-  const size_t firstGate = netlist.inputs + 1;
-  std::vector<bool> isUsed(firstGate + netlist.gates.size());
-  for (const WordGates::Bit output : outputs)
-    isUsed[output / 2] = true;
-  for (size_t gate = netlist.gates.size(); gate-- > 0;)
-    if (isUsed[firstGate + gate])
-      isUsed[netlist.gates[gate].lhs / 2] = isUsed[netlist.gates[gate].rhs / 2] = true;
-
-  std::vector<Value> values(2 * isUsed.size());
-  auto valueOf = [&](WordGates::Bit bit) {
-    if (!values[bit])
-      values[bit] = emitter.create<NotOp>(loc, values[bit ^ 1]).value;
-    return values[bit];
-  };
-  values[0] =
-      emitter.materialize(loc, emitter.convert(loc, emitter.integer(0), getBitsType(loc, 1)));
-  const uint32_t width = netlist.inputs / 2;
-  for (uint32_t input = 0; input < netlist.inputs; ++input)
-    if (isUsed[input + 1])
-      values[Netlist::input(input)] =
-          emitter.materialize(loc, bitOf(emitter, loc, input < width ? lhs : rhs, input % width));
-  for (const auto [index, gate] : llvm::enumerate(netlist.gates)) {
-    if (!isUsed[firstGate + index])
-      continue;
-    const Value a = valueOf(gate.lhs);
-    const Value b = valueOf(gate.rhs);
-    values[2 * (firstGate + index)] = gate.kind == Netlist::Kind::And
-                                          ? emitter.create<AndOp>(loc, a, b).value
-                                          : emitter.create<XorOp>(loc, a, b).value;
-  }
-  const SmallVector<Value> highestFirst = llvm::map_to_vector(llvm::reverse(outputs), valueOf);
-  return emitter.create<ConcatOp>(loc, getBitsType(loc, std::ssize(outputs)), highestFirst);
-}
-
-/// A constant's own bits, so that no gate is built for them, or else inputs from `first` on.
-Bits bitsOf(const Term &term, uint32_t first) {
-  const APInt number = term.constant ? term.number() : APInt();
-  Bits bits;
-  for (uint32_t i = 0; i < circuit::countWires(term.type); ++i)
-    bits.push_back(term.constant ? (number[i] ? 1 : 0) : Netlist::input(first + i));
-  return bits;
-}
-
-WordGates::Bit compare(WordGates &gates, StringRef symbol, Bits a, Bits b, bool isSigned) {
-  if (symbol == "==" || symbol == "!=")
-    return gates.equal(a, b) ^ (symbol == "!=" ? 1 : 0);
-  if (isSigned) { // Adding half the range keeps the order, and makes both unsigned.
-    a.back() ^= 1;
-    b.back() ^= 1;
-  }
-  if (symbol == ">" || symbol == "<=")
-    std::swap(a, b);
-  return gates.less(a, b) ^ (symbol.ends_with("=") ? 1 : 0);
+WordKind wordKindOf(StringRef symbol) {
+  return llvm::StringSwitch<WordKind>(symbol)
+      .Case("+", WordKind::Add)
+      .Case("-", WordKind::Sub)
+      .Case("*", WordKind::Mul)
+      .Case("==", WordKind::Equal)
+      .Case("!=", WordKind::NotEqual)
+      .Case("<", WordKind::Less)
+      .Case("<=", WordKind::LessEqual)
+      .Case(">", WordKind::Greater)
+      .Default(WordKind::GreaterEqual);
 }
 
 } // namespace
@@ -130,18 +78,15 @@ Term applyArithmetic(Emitter &emitter, Location loc, StringRef symbol, const Ter
       fail(loc, "'", symbol, "' applies to ints and bit vectors, not to ", spell(operand->type));
   const auto [left, right] = unify(emitter, loc, symbol, lhs, rhs);
   const int64_t width = circuit::countWires(left.type);
-  if (const int64_t most = symbol == "*" ? kMaxProductBits : kMaxSumBits; width > most)
-    fail(loc, "'", symbol, "' takes at most ", most, " bits, got ", width);
-
-  WordGates gates(2 * width);
-  const Bits a = bitsOf(left, 0);
-  const Bits b = bitsOf(right, width);
-  const Bits result = symbol == "+"   ? gates.add(a, b)
-                      : symbol == "-" ? gates.subtract(a, b)
-                      : symbol == "*" ? gates.multiply(a, b)
-                                      : Bits{compare(gates, symbol, a, b, left.isSigned)};
-  return emitGates(emitter, loc, gates.gates(), result, left, right)
-      .withSign(left.isSigned && StringRef("+-*").contains(symbol));
+  const WordKind kind = wordKindOf(symbol);
+  if (width > WordOp::mostBits(kind))
+    fail(loc, "'", symbol, "' takes at most ", WordOp::mostBits(kind), " bits, got ", width);
+  const bool compares = WordOp::compares(kind);
+  const Value first = emitter.materialize(loc, left);
+  return emitter
+      .create<WordOp>(loc, getBitsType(loc, compares ? 1 : width), kind, first,
+                      emitter.materialize(loc, right), compares && left.isSigned)
+      .withSign(left.isSigned && !compares);
 }
 
 Term choose(Emitter &emitter, Location loc, const Term &condition, const Term &chosen,

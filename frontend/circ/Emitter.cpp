@@ -61,6 +61,13 @@ static Attribute convertConstant(Location loc, Attribute constant, Type type) {
   return IntegerAttr::get(type, value.zextOrTrunc(width));
 }
 
+static void listNumbers(Attribute constant, SmallVectorImpl<Attribute> &numbers) {
+  if (auto text = dyn_cast<StringAttr>(constant))
+    return numbers.push_back(StringAttr::get(text.getContext(), text.getValue()));
+  for (const Attribute element : cast<ArrayAttr>(constant))
+    listNumbers(element, numbers);
+}
+
 Emitter::Emitter(Location loc)
     : function(func::FuncOp::create(loc, "unnamed", FunctionType::get(loc.getContext(), {}, {}))),
       builder(OpBuilder::atBlockEnd(function->addEntryBlock())) {}
@@ -83,7 +90,7 @@ Value Emitter::materialize(Location loc, const Term &term) {
 
 Value Emitter::buildConstant(Location loc, const Term &term) {
   SmallVector<Value> elements;
-  if (term.isArray())
+  if (term.isArray() && !term.isNumbers())
     for (const Attribute element : cast<ArrayAttr>(term.constant))
       elements.push_back(
           materialize(loc, Term{getItemType(term.type), element, {}}.withDoubt(term.doubt)));
@@ -91,6 +98,11 @@ Value Emitter::buildConstant(Location loc, const Term &term) {
   OpBuilder top = OpBuilder::atBlockBegin(&function->front());
   if (lastConstant)
     top.setInsertionPointAfter(lastConstant);
+  if (term.isArray() && term.isNumbers()) {
+    SmallVector<Attribute> numbers;
+    listNumbers(term.constant, numbers);
+    return WeightsOp::create(top, loc, term.type, top.getArrayAttr(numbers));
+  }
   if (term.isArray())
     return ArrayOp::create(top, loc, term.type, elements);
   if (term.isNumbers())

@@ -99,14 +99,11 @@ Term applyToEach(Emitter &emitter, Location loc, StringRef symbol, const Term &l
 
 Term multiplyMatrices(Emitter &emitter, Location loc, const Term &lhs, const Term &rhs,
                       ScalarType type) {
-  if (isa<ArrayType>(getItemType(lhs.type)))
-    return emitter.generate(loc, countItems(lhs.type), [&](const Term &row) {
-      return multiplyMatrices(emitter, loc, itemOf(emitter, loc, lhs, row), rhs, type);
-    });
-  return addUp(emitter, loc, countItems(lhs.type), [&](const Term &position) {
-    const Term left = itemOf(emitter, loc, lhs, position);
-    return applyToEach(emitter, loc, "*", left, itemOf(emitter, loc, rhs, position), type);
-  });
+  if (isa<ArrayType>(getItemType(lhs.type))) // Refuses a result of too many numbers.
+    getArrayType(loc, countItems(lhs.type), getItemType(rhs.type));
+  const Value left = emitter.materialize(loc, lhs);
+  return emitter.create<MatMulOp>(loc, MatMulOp::resultType(lhs.type, rhs.type, type).value(), left,
+                                  emitter.materialize(loc, rhs));
 }
 
 void checkShapes(Location loc, StringRef symbol, Type lhs, Type rhs) {

@@ -122,7 +122,8 @@ std::vector<uint32_t> Draft::order() const {
     if (nodes[node].kind == Kind::Undriven)
       fail((*places)(token), "nothing drives the wire '", token, "'");
     if (states[node] == State::Open)
-      fail((*places)(token), "'", token, "' depends on itself; a circuit cannot have a cycle", cycleAdvice);
+      fail((*places)(token), "'", token, "' depends on itself; a circuit cannot have a cycle",
+           cycleAdvice);
     states[node] = State::Open;
     path.push_back(node);
   };

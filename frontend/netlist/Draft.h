@@ -82,7 +82,7 @@ public:
   std::vector<Pin> outputs;
   std::vector<Table> tables;
   llvm::StringRef cycleAdvice; ///< Ends the error for a cycle.
-  bool keepsDeadGates = true; ///< Whether `order` lists the nodes that no output needs.
+  bool keepsDeadGates = true;  ///< Whether `order` lists the nodes that no output needs.
 
 private:
   Literal add(Node node);

@@ -1,8 +1,8 @@
 #include "frontend/verilog/Yosys.h"
 
+#include "runtime/common/process/Child.h"
+#include "runtime/common/process/Installation.h"
 #include "runtime/common/support/Error.h"
-#include "support/Child.h"
-#include "support/Installation.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Program.h"
@@ -126,7 +126,8 @@ std::vector<std::string> findYosys() {
 /// A value of `-D`, which may be a number as `.circ` writes it.
 std::string asVerilog(StringRef value) {
   const bool isHex = value.starts_with_insensitive("0x");
-  if (APInt number; (isHex || value.starts_with_insensitive("0b")) && !value.getAsInteger(0, number))
+  if (APInt number;
+      (isHex || value.starts_with_insensitive("0b")) && !value.getAsInteger(0, number))
     return llvm::utostr(std::max(32U, number.getActiveBits())) + (isHex ? "'h" : "'b") +
            value.drop_front(2).str();
   return value.str();

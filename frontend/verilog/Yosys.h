@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frontend/verilog/Files.h"
-#include "support/TemporaryFile.h"
+#include "runtime/common/process/TemporaryFile.h"
 
 #include <deque>
 

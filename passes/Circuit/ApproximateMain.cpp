@@ -8,7 +8,7 @@ using namespace ringsmith::numbers;
 
 namespace ringsmith {
 
-FailureOr<std::vector<Functions>> approximateMain(ModuleOp module, const TorusSet &set) {
+FailureOr<std::vector<Functions>> approximateMain(ModuleOp module, const TfheParameters &set) {
   std::vector<Functions> deep;
   const auto rewrite = [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
     if (llvm::is_contained(llvm::map_range(written.nodes, std::mem_fn(&Node::kind)),
@@ -23,7 +23,7 @@ FailureOr<std::vector<Functions>> approximateMain(ModuleOp module, const TorusSe
   return deep;
 }
 
-bool tabulateMain(ModuleOp copy, const TorusSet &set, const Functions &chosen) {
+bool tabulateMain(ModuleOp copy, const TfheParameters &set, const Functions &chosen) {
   bool isPrecise = false;
   copy->setAttr(circuit::kApproximatedAttrName, UnitAttr::get(copy.getContext()));
   const auto rewrite = [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {

@@ -1,7 +1,7 @@
 // Replaces the functions of secrets in a flat module. A circuit of bits is left alone.
 #pragma once
 
-#include "passes/Circuit/numbers/Approximate.h"
+#include "passes/Model/numbers/Approximate.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -9,10 +9,10 @@ namespace ringsmith {
 
 /// By polynomials, but for the tables that the circuit asks for. Returns `Approximation::deep`.
 mlir::FailureOr<std::vector<numbers::Functions>> approximateMain(mlir::ModuleOp module,
-                                                                 const TorusSet &set);
+                                                                 const TfheParameters &set);
 
 /// With tables for one of those sets too, in a copy that was taken before. Returns whether any are
 /// precise enough.
-bool tabulateMain(mlir::ModuleOp copy, const TorusSet &set, const numbers::Functions &chosen);
+bool tabulateMain(mlir::ModuleOp copy, const TfheParameters &set, const numbers::Functions &chosen);
 
 } // namespace ringsmith

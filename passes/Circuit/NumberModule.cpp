@@ -69,11 +69,11 @@ LogicalResult replaceMain(ModuleOp module, ArrayRef<Location> locations, bool wa
 }
 
 LogicalResult rewriteMain(ModuleOp module, FormulaRewrite rewrite) {
-  if (!hasNumbers(module))
-    return success();
   auto main = module.lookupSymbol<func::FuncOp>(kMainName);
   if (!main)
     return emitError(module.getLoc(), "a circuit needs a function @main");
+  if (!hasNumberValues(main))
+    return success();
   FailureOr<LocatedFormula> located = toFormula(main);
   if (failed(located))
     return failure();

@@ -1,7 +1,7 @@
 // Between a module of numbers and the formulas on which the algorithms in numbers/ work.
 #pragma once
 
-#include "passes/Circuit/numbers/Traced.h"
+#include "passes/Model/numbers/Traced.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -1,4 +1,12 @@
-include "mlir/Pass/PassBase.td"
+include "passes/PassOptions.td"
+
+def CircuitFlatten : Pass<"circuit-flatten", "::mlir::ModuleOp"> {
+  let summary = "Take a circuit to single-bit gates or single numbers, as written";
+  let description = [{
+    Runs `circuit-inline` and `circuit-unroll`. Then it runs `circuit-split-numbers` if the ports are
+    numbers, and otherwise `circuit-synthesize-tables` and `circuit-split-wires`. No gate is shared.
+  }];
+}
 
 def CircuitInline : Pass<"circuit-inline", "::mlir::ModuleOp"> {
   let summary = "Inline every call into @main, and remove the other functions";
@@ -18,7 +26,7 @@ def CircuitUnroll : Pass<"circuit-unroll", "::mlir::ModuleOp"> {
 }
 
 def CircuitSynthesizeTables : Pass<"circuit-synthesize-tables", "::mlir::ModuleOp"> {
-  let summary = "Replace each table lookup by gates of least AND depth";
+  let summary = "Replace each lookup table (LUT) by gates of least AND depth";
   let description = [{
     A table of algebraic degree d gets depth ceil(log2 d), which no circuit can beat. Within that,
     it seeks few independent values between the layers of ANDs, as each costs a relinearization,
@@ -30,22 +38,22 @@ def CircuitSynthesizeTables : Pass<"circuit-synthesize-tables", "::mlir::ModuleO
 def CircuitSplitNumbers : Pass<"circuit-split-numbers", "::mlir::ModuleOp"> {
   let summary = "Split arrays into single numbers and prove their ranges, leaving the flat form";
   let description = [{
-    Folds constants, shares equal nodes, joins a sum that has one use with the sum that uses it,
+    Expands each `circuit.matmul`. Folds constants, shares equal nodes, joins a sum that has one use with the sum that uses it,
     and moves constant factors out of products. Then it derives the range of every value from those
     of the inputs, by interval arithmetic; a real polynomial in one value gets its true extremes.
     The output ports take the ranges of their values. No range in the IR is trusted, but the sums
-    of a circuit whose reals already have ranges are left apart.
+    of a module that is marked `circuit.flat` are left apart.
 
     Refuses a declared range that it cannot prove, a function outside its domain, a precision that
     doubles cannot give, and a sum over the rows that meets a value of one row. Assumes that no
-    call or loop remains. A circuit of bits is untouched, and must hold no numbers.
+    call or loop remains. It has no work unless @main takes or gives numbers.
   }];
 }
 
 def CircuitSplitWires : Pass<"circuit-split-wires", "::mlir::ModuleOp"> {
   let summary = "Split vectors and arrays into single bits, leaving the flat form";
   let description = [{
-    Wiring disappears, and `or` becomes an `and` with three `not`s. A constant operand leaves no
+    Each `circuit.word` becomes gates of low depth. Wiring disappears, and `or` becomes an `and` with three `not`s. A constant operand leaves no
     gate, so a mask costs no depth. A function that is already flat is untouched, as is a circuit of
     numbers. Assumes that no call, loop or table remains.
   }];
@@ -63,9 +71,7 @@ def CircuitApproximate : Pass<"circuit-approximate", "::mlir::ModuleOp"> {
     Where the circuit asks for a table, a function becomes a `lookup` and the polynomial of its
     modular reduction.
   }];
-  let options = [
-    Option<"ring", "ring", "unsigned", "0", "The index m of the only ring to consider">,
-    Option<"insecure", "insecure", "bool", "false", "With the smallest ring, take toy tables">];
+  let options = [ringOption, insecureOption];
 }
 
 def CircuitBalanceProducts : Pass<"circuit-balance-products", "::mlir::ModuleOp"> {

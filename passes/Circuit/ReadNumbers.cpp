@@ -6,6 +6,7 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/Circuit/Limits.h"
 #include "passes/Circuit/Wiring.h"
+#include "runtime/common/netlist/NumberText.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -56,6 +57,11 @@ bool matchesPorts(TypeRange types, ArrayRef<NumberType> wires) {
 int64_t countNodes(Operation &op) {
   if (isa<ArrayOp, ConcatOp, ExtractOp, InsertOp>(op))
     return 0;
+  if (isa<WeightsOp>(op))
+    return circuit::countWires(op.getResult(0).getType());
+  if (auto product = dyn_cast<MatMulOp>(op))
+    return circuit::countWires(product.getType()) *
+           (2 * countItems(product.getRhs().getType()) - 1);
   const auto countWidened = [&](Type from) -> int64_t {
     auto number = dyn_cast<ScalarType>(getLeafType(from));
     const auto to = cast<ScalarType>(getLeafType(op.getResult(0).getType()));
@@ -110,7 +116,7 @@ private:
     FailureOr<Nodes> nodes =
         TypeSwitch<Operation *, FailureOr<Nodes>>(&op)
             .Case<ArrayOp, ConcatOp>([&](auto) { return Nodes::of(join(op.getOperands())); })
-            .Case<ConstantOp, ConvertOp, PowerOp, ExtractOp, InsertOp>(
+            .Case<ConstantOp, WeightsOp, MatMulOp, ConvertOp, PowerOp, ExtractOp, InsertOp>(
                 [&](auto typed) { return read(typed); })
             .Default([&](Operation *) { return readFlat(op); });
     if (failed(nodes))
@@ -130,6 +136,38 @@ private:
 
   Nodes read(ConstantOp op) {
     return Nodes::of({add(makeSum({}, {}, {}, op.getValueAttr().getInt()))});
+  }
+
+  Nodes read(WeightsOp op) {
+    const NumberType type = getNumberType(op.getType());
+    DenseMap<Attribute, NodeId> known;
+    std::vector<NodeId> ids;
+    for (const StringAttr text : op.getValues().getAsRange<StringAttr>()) {
+      const auto [entry, isNew] = known.try_emplace(text);
+      if (isNew)
+        entry->second = add(makeSum(type, {}, {}, parseExact(text.getValue()).value()));
+      ids.push_back(entry->second);
+    }
+    return Nodes::of(std::move(ids));
+  }
+
+  Nodes read(MatMulOp op) {
+    const NumberType type = getNumberType(op.getType());
+    const std::vector<NodeId> lhs = join(op.getLhs());
+    const std::vector<NodeId> rhs = join(op.getRhs());
+    const size_t inner = countItems(op.getRhs().getType());
+    const size_t columns = rhs.size() / inner;
+    std::vector<NodeId> totals(lhs.size() / inner * columns);
+    std::vector<NodeId> terms(columns);
+    for (size_t at = 0; at < lhs.size(); ++at) {
+      const size_t step = at % inner;
+      for (size_t column = 0; column < columns; ++column)
+        terms[column] = add(makeNode(Kind::Product, type, {lhs[at], rhs[step * columns + column]}));
+      for (auto [total, term] :
+           llvm::zip(MutableArrayRef(totals).slice(at / inner * columns), terms))
+        total = step == 0 ? term : add(makeSum(type, {total, term}, {1, 1}, 0));
+    }
+    return Nodes::of(std::move(totals));
   }
 
   Nodes read(ConvertOp op) {

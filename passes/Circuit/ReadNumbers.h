@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/Circuit/numbers/Traced.h"
+#include "passes/Model/numbers/Traced.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

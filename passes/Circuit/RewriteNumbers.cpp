@@ -2,7 +2,7 @@
 #include "passes/Circuit/ApproximateMain.h"
 #include "passes/Circuit/NumberModule.h"
 #include "passes/Circuit/Passes.h"
-#include "passes/Circuit/numbers/Balance.h"
+#include "passes/Model/numbers/Balance.h"
 #include "runtime/common/params/Lookup.h"
 
 #include "mlir/Pass/Pass.h"

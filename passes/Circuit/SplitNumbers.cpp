@@ -5,12 +5,12 @@
 #include "passes/Circuit/NumberModule.h"
 #include "passes/Circuit/Passes.h"
 #include "passes/Circuit/ReadNumbers.h"
-#include "passes/Circuit/numbers/Errors.h"
-#include "passes/Circuit/numbers/Fold.h"
-#include "passes/Circuit/numbers/Functions.h"
-#include "passes/Circuit/numbers/Lattice.h"
-#include "passes/Circuit/numbers/Ranges.h"
-#include "passes/Circuit/numbers/Totals.h"
+#include "passes/Model/numbers/Errors.h"
+#include "passes/Model/numbers/Fold.h"
+#include "passes/Model/numbers/Functions.h"
+#include "passes/Model/numbers/Lattice.h"
+#include "passes/Model/numbers/Ranges.h"
+#include "passes/Model/numbers/Totals.h"
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/NumberText.h"
 
@@ -26,23 +26,6 @@ namespace ringsmith {
 #include "passes/Circuit/Passes.h.inc"
 
 namespace {
-
-LogicalResult refuseNumbers(ModuleOp module) {
-  for (auto function : module.getOps<func::FuncOp>())
-    for (Operation &op : function.getOps())
-      if (llvm::any_of(op.getResultTypes(), isNumbers))
-        return emitError(op.getLoc(), "this computes on numbers, but a circuit has either bits or "
-                                      "numbers, and its ports are bits");
-  return success();
-}
-
-/// The frontend never gives a range to a product of reals, so one that has it has been through here
-/// before, and may belong to a polynomial.
-bool isResumed(ModuleOp module) {
-  return llvm::any_of(
-      module.lookupSymbol<func::FuncOp>(kMainName).getOps<ProductOp>(),
-      [](ProductOp op) { return op.getType().isReal() && op.getType().hasRange(); });
-}
 
 TracedFormula foldAndCenter(const TracedFormula &formula, Sums sums) {
   TracedFormula folded = fold(formula, sums);
@@ -116,20 +99,21 @@ LogicalResult splitNumbers(ModuleOp module) {
   const FailureOr<WrittenFormula> written = readNumbers(module);
   if (failed(written))
     return failure();
-  const Sums sums = isResumed(module) ? Sums::KeepApart : Sums::Join;
+  const Sums sums = module->hasAttr(kFlatAttrName) ? Sums::KeepApart : Sums::Join;
   const auto declared = module->getAttrOfType<ArrayAttr>(kOutputsAttrName);
   if (failed(replaceMain(module, written->locations, sums == Sums::KeepApart,
                          [&] { return flatten(*written, getOutputPorts(module), sums); })))
     return failure();
   if (declared && !module->hasAttr(kPublishedAttrName))
     notePublished(module, declared, written->formula);
+  module->setAttr(kFlatAttrName, UnitAttr::get(module.getContext()));
   return success();
 }
 
 struct SplitNumbersPass : impl::CircuitSplitNumbersBase<SplitNumbersPass> {
   void runOnOperation() override {
-    ModuleOp module = getOperation();
-    if (failed(hasNumbers(module) ? splitNumbers(module) : refuseNumbers(module)))
+    if (llvm::any_of(getOperation().getOps<func::FuncOp>(), hasNumberValues) &&
+        failed(splitNumbers(getOperation())))
       signalPassFailure();
   }
 };

@@ -1,5 +1,6 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/ToFormula.h"
+#include "passes/Circuit/ExpandWords.h"
 #include "passes/Circuit/Limits.h"
 #include "passes/Circuit/Passes.h"
 #include "passes/Circuit/Wiring.h"
@@ -45,13 +46,23 @@ public:
     return isConstant(input) ? constant(input == zero) : create<NotOp>(loc, input);
   }
 
-  Value combine(XorOp op, Value lhs, Value rhs) {
+  Value add(Location loc, Value lhs, Value rhs) {
     if (isConstant(lhs))
       std::swap(lhs, rhs);
     if (!isConstant(rhs))
-      return create<XorOp>(op.getLoc(), lhs, rhs);
-    return rhs == one ? invert(op.getLoc(), lhs) : lhs;
+      return create<XorOp>(loc, lhs, rhs);
+    return rhs == one ? invert(loc, lhs) : lhs;
   }
+
+  Value multiply(Location loc, Value lhs, Value rhs) {
+    if (isConstant(lhs))
+      std::swap(lhs, rhs);
+    if (!isConstant(rhs))
+      return create<AndOp>(loc, lhs, rhs);
+    return rhs == one ? lhs : zero;
+  }
+
+  Value combine(XorOp op, Value lhs, Value rhs) { return add(op.getLoc(), lhs, rhs); }
 
   Value combine(AndOp op, Value lhs, Value rhs) { return multiply(op.getLoc(), lhs, rhs); }
 
@@ -72,14 +83,6 @@ public:
 private:
   [[nodiscard]] bool isConstant(Value bit) const { return bit == zero || bit == one; }
 
-  Value multiply(Location loc, Value lhs, Value rhs) {
-    if (isConstant(lhs))
-      std::swap(lhs, rhs);
-    if (!isConstant(rhs))
-      return create<AndOp>(loc, lhs, rhs);
-    return rhs == one ? lhs : zero;
-  }
-
   template <typename Gate, typename... Operands>
   Value create(Location loc, Operands... operands) {
     ++gates;
@@ -97,7 +100,8 @@ private:
 /// Rewrites one block into another, keeping the bits of each value until its last use.
 class Splitter {
 public:
-  Splitter(Block &target, Location loc, bool isRehearsal) : gates(target, loc, isRehearsal) {}
+  Splitter(Block &target, Location loc, WordExpansions &words, bool isRehearsal)
+      : gates(target, loc, isRehearsal), words(words) {}
 
   LogicalResult run(Block &source) {
     for (const BlockArgument argument : source.getArguments()) {
@@ -124,8 +128,8 @@ private:
     FailureOr<Wires> wires =
         TypeSwitch<Operation *, FailureOr<Wires>>(&op)
             .Case<XorOp, AndOp, OrOp>([&](auto gate) { return splitGate(gate); })
-            .Case<ConstantOp, NotOp, ArrayOp, ConcatOp, ExtractOp, InsertOp, ShiftOp, CastOp>(
-                [&](auto typed) { return split(typed); })
+            .Case<ConstantOp, NotOp, WordOp, ArrayOp, ConcatOp, ExtractOp, InsertOp, ShiftOp,
+                  CastOp>([&](auto typed) { return split(typed); })
             .Default(refuse);
     if (failed(wires))
       return failure();
@@ -164,6 +168,29 @@ private:
     Wires wires = take(op.getInput());
     for (Value &wire : wires)
       wire = gates.invert(op.getLoc(), wire);
+    return wires;
+  }
+
+  Wires split(WordOp op) {
+    const Netlist &netlist = words.of(op);
+    const Location loc = op.getLoc();
+    Wires values{gates.constant(false), {}}; // By literal.
+    for (const Value input : join(op.getOperands()))
+      values.insert(values.end(), {input, {}});
+    const auto valueOf = [&](Netlist::Literal literal) {
+      return values[literal] ? values[literal]
+                             : values[literal] = gates.invert(loc, values[literal ^ 1]);
+    };
+    for (const Netlist::Gate &gate : netlist.gates) {
+      const Value lhs = valueOf(gate.lhs);
+      const Value rhs = valueOf(gate.rhs);
+      values.insert(values.end(), {gate.kind == Netlist::Kind::And ? gates.multiply(loc, lhs, rhs)
+                                                                   : gates.add(loc, lhs, rhs),
+                                   {}});
+    }
+    Wires wires(netlist.outputs.size());
+    for (size_t bit = wires.size(); bit-- > 0;)
+      wires[bit] = valueOf(netlist.outputs[bit]);
     return wires;
   }
 
@@ -246,6 +273,7 @@ private:
   };
 
   BitGates gates;
+  WordExpansions &words;
   DenseMap<Value, Live> live;
   int64_t moved = 0;
 };
@@ -259,16 +287,18 @@ bool isFlat(func::FuncOp function) {
 }
 
 /// Refuses a circuit past the limits before its gates fill the memory.
-LogicalResult countGates(func::FuncOp function) {
+LogicalResult countGates(func::FuncOp function, WordExpansions &words) {
   constexpr int64_t kMostGatesPerWire = 4;
-  int64_t wires = 0;
+  int64_t most = 0;
   for (Operation &op : function.front())
-    for (const Type type : op.getResultTypes())
-      wires += isWires(type) ? countWires(type) : 0;
-  if (kMostGatesPerWire * wires <= kMaxOperations)
+    if (auto word = dyn_cast<WordOp>(op))
+      most += WordExpansions::mostGates(word);
+    else if (op.getNumResults() == 1 && isWires(op.getResult(0).getType()))
+      most += kMostGatesPerWire * countWires(op.getResult(0).getType());
+  if (most <= kMaxOperations)
     return success();
   Block scratch;
-  return Splitter(scratch, function.getLoc(), /*isRehearsal=*/true).run(function.front());
+  return Splitter(scratch, function.getLoc(), words, /*isRehearsal=*/true).run(function.front());
 }
 
 LogicalResult splitFunction(func::FuncOp function) {
@@ -278,12 +308,17 @@ LogicalResult splitFunction(func::FuncOp function) {
                                         "vectors and arrays of them");
   if (isFlat(function))
     return success();
-  if (failed(countGates(function)))
+  for (Operation &op : function.front())
+    if (llvm::any_of(op.getResultTypes(), isNumbers))
+      return emitError(op.getLoc(), "this computes on numbers, but a circuit has either bits or "
+                                    "numbers, and its ports are bits");
+  WordExpansions words;
+  if (failed(countGates(function, words)))
     return failure();
   Region whole;
   whole.takeBody(function.getBody());
   Block &body = function.getBody().emplaceBlock();
-  if (failed(Splitter(body, function.getLoc(), /*isRehearsal=*/false).run(whole.front())))
+  if (failed(Splitter(body, function.getLoc(), words, /*isRehearsal=*/false).run(whole.front())))
     return failure();
   function.removeArgAttrsAttr();
   function.removeResAttrsAttr();
@@ -294,10 +329,8 @@ LogicalResult splitFunction(func::FuncOp function) {
 
 struct SplitWiresPass : impl::CircuitSplitWiresBase<SplitWiresPass> {
   void runOnOperation() override {
-    if (hasNumbers(getOperation()))
-      return;
     for (auto function : getOperation().getOps<func::FuncOp>())
-      if (failed(splitFunction(function)))
+      if (!hasNumberValues(function) && failed(splitFunction(function)))
         return signalPassFailure();
   }
 };

@@ -1,7 +1,7 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "passes/Circuit/Limits.h"
 #include "passes/Circuit/Passes.h"
-#include "passes/Circuit/tables/Synthesis.h"
+#include "passes/Model/tables/Synthesis.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"

@@ -1,8 +1,8 @@
 #include "dialects/FHE/FHEOps.h"
-#include "passes/Exec/Model/Batching.h"
-#include "passes/Exec/Model/Placement.h"
 #include "passes/Exec/Passes.h"
 #include "passes/Exec/Tasks.h"
+#include "passes/Model/scheduling/Batching.h"
+#include "passes/Model/scheduling/Placement.h"
 #include "runtime/common/manifest/Manifest.h"
 
 #include "mlir/Pass/Pass.h"
@@ -86,8 +86,6 @@ struct BatchPass : impl::ExecBatchBase<BatchPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
     FailureOr<Tasks> tasks = Tasks::read(getOperation());
     if (failed(tasks))
       return signalPassFailure();

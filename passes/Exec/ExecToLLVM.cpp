@@ -23,57 +23,6 @@ using namespace exec;
 
 /// LLVM's time grows faster than the length of a function, so the calls are split among several.
 constexpr size_t kCallsPerFunction = 512;
-constexpr uint32_t kScratchOffset = 0;
-
-/// The runtime's function, and its arguments after the evaluation, the table and the count.
-std::pair<StringRef, SmallVector<uint32_t>> describeCall(LaunchOp launch) {
-  const StepAttr step = launch.getStep();
-  const uint32_t keyAt = launch.getKeysAtAttr() ? launch.getKeysAtAttr()[0] : 0;
-  switch (step.getKind()) {
-  case Kind::Pointwise:
-    return {"rs_pointwise", {step.getLimbs(), step.getIndex()}};
-  case Kind::Matrix:
-    return {"rs_matrix",
-            {step.getLimbs(), step.getIndex(),
-             static_cast<uint32_t>(launch.getRows().size() / launch.getCount() - step.getIndex())}};
-  case Kind::ToNtt:
-    return {"rs_to_ntt", {step.getLimbs()}};
-  case Kind::ToCoefficients:
-    return {"rs_to_coefficients", {step.getLimbs(), kScratchOffset}};
-  case Kind::ModSwitch:
-    return {"rs_mod_switch", {step.getLimbs(), step.getKept()}};
-  case Kind::Relinearize:
-    return {launch.getRows().size() == size_t{2} * launch.getCount() ? "rs_relinearize_single"
-                                                                     : "rs_relinearize",
-            {step.getLimbs(), step.getKept(), step.getSpecial(), step.getIndex(), keyAt,
-             kScratchOffset}};
-  case Kind::RelinearizeCoefficients:
-    return {"rs_relinearize_coefficients",
-            {step.getLimbs(), step.getSpecial(), step.getIndex(), keyAt, kScratchOffset}};
-  case Kind::Rotate:
-    return {"rs_rotate",
-            {step.getLimbs(), step.getSpecial(), static_cast<uint32_t>(step.usedKeys().size()),
-             kScratchOffset}};
-  case Kind::Extend:
-  case Kind::ScaleDown:
-    // docs/performance.md has the times of both methods.
-    return {step.getKind() == Kind::Extend ? "rs_extend" : "rs_scale_down",
-            {step.getLimbs(), step.getKept(), RS_METHOD_HPS, kScratchOffset}};
-  case Kind::Accumulate:
-    return {"rs_accumulate", {step.getLimbs()}};
-  case Kind::Gates:
-    return {"rs_gates", {step.getIndex()}};
-  case Kind::Lookup:
-    return {"rs_lookup",
-            {step.getLimbs(), step.getKept(), step.getSpecial(),
-             static_cast<uint32_t>(step.usedKeys().size()), step.getIndex(), kScratchOffset}};
-  case Kind::Spill:
-    return {"rs_spill", {}};
-  case Kind::Fill:
-    break;
-  }
-  return {"rs_fill", {}};
-}
 
 class CallLowering {
 public:
@@ -112,14 +61,8 @@ private:
 
   /// A weight's entry is the distance from its row to its residues, which follow all the rows.
   void appendRows(LaunchOp launch) {
-    if (llvm::is_contained({Kind::Rotate, Kind::Lookup}, launch.getStep().getKind()))
-      for (const auto [key, at] :
-           llvm::zip(launch.getStep().usedKeys(), launch.getKeysAtAttr().asArrayRef()))
-        table.insert(table.end(), {static_cast<int32_t>(key), at});
-    if (const DenseI32ArrayAttr tables = launch.getStep().getTables())
-      llvm::append_range(table, tables.asArrayRef());
     const ArrayRef<int32_t> rows = launch.getRows();
-    if (launch.getStep().getKind() == Kind::Gates)
+    if (launch.getStep().traits().hasRaggedRows)
       return llvm::append_range(table, rows);
     const ArrayRef<Attribute> weights =
         launch.getWeightsAttr() ? launch.getWeightsAttr().getValue() : ArrayRef<Attribute>();
@@ -129,7 +72,7 @@ private:
     DenseMap<Attribute, size_t> starts;
     for (size_t i = 0; i < count; ++i) {
       const size_t row = table.size();
-      llvm::append_range(table, rows.slice(i * (rows.size() / count), rows.size() / count));
+      llvm::append_range(table, launch.row(i));
       for (const Attribute weight :
            weights.slice(i * (weights.size() / count), weights.size() / count)) {
         const auto [start, isNew] = starts.try_emplace(weight, end + residues.size());
@@ -151,8 +94,9 @@ private:
   }
 
   void call(OpBuilder &builder, Value evaluation, LaunchOp launch) {
-    auto [name, words] = describeCall(launch);
+    auto [name, words, preamble] = launch.getStep().call(launch.keyOffsets());
     words.insert(words.begin(), {static_cast<uint32_t>(table.size()), launch.getCount()});
+    llvm::append_range(table, preamble);
     appendRows(launch);
     LLVM::LLVMFuncOp &callee = callees[name];
     if (!callee)
@@ -182,7 +126,7 @@ struct ExecToLLVMPass : impl::ExecToLLVMBase<ExecToLLVMPass> {
     if (failed(main))
       return signalPassFailure();
     const fhe::ParametersAttr parameters = fhe::getParametersAttr(module);
-    if (!module->hasAttr(kArenaAttrName) || (!parameters && !fhe::getGatesAttr(module))) {
+    if (!getMemoryAttr(module) || (!parameters && !fhe::getGatesAttr(module))) {
       emitError(module.getLoc(), "expected a module as exec-plan-buffers leaves it");
       return signalPassFailure();
     }

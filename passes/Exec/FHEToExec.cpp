@@ -2,7 +2,6 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/Exec/Lowering.h"
 #include "passes/Exec/Passes.h"
-#include "passes/FHE/Checked.h"
 #include "passes/FHE/ScheduleNoise.h"
 
 #include "mlir/Pass/Pass.h"
@@ -40,25 +39,22 @@ private:
 
 void markUniformSources(ModuleOp module, Block &body) {
   // The sources of the inputs come first, in the order of the ports.
-  for (const auto [source, isUniform] :
+  for (auto [source, isUniform] :
        llvm::zip(body.getOps<exec::SourceOp>(),
                  circuit::findUniformInputs(module, fhe::getLanes(module))))
-    if (isUniform)
-      source->setAttr(exec::kUniformAttrName, UnitAttr::get(module.getContext()));
+    source.setUniform(isUniform);
 }
 
 struct FHEToExecPass : impl::FHEToExecBase<FHEToExecPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
     ModuleOp module = getOperation();
-    FailureOr<fhe::Program> program = fhe::Program::read(module, fhe::Decided::Limbs);
+    const FailureOr<fhe::Program> &program = getAnalysis<fhe::ScheduleAnalysis>();
     if (failed(program))
       return signalPassFailure();
     const fhe::ParametersAttr parameters = fhe::getParametersAttr(module);
-    const std::optional<fhe::Checked> checked = fhe::Checked::read(module);
+    const fhe::CheckedAttr checked = fhe::getCheckedAttr(module);
     if (!checked || !parameters) {
       emitError(module.getLoc(), "the schedule must pass fhe-check first");
       return signalPassFailure();
@@ -66,8 +62,8 @@ struct FHEToExecPass : impl::FHEToExecBase<FHEToExecPass> {
     func::FuncOp main = program->main;
     Region lowered;
     Block *target = &lowered.emplaceBlock();
-    if (!circuit::hasNumbers(module))
-      BitLowering(*program, parameters, checked->failureRows, mergeSwitches)
+    if (program->ports == circuit::PortKind::Bits)
+      BitLowering(*program, parameters, checked.getFailureRows(), mergeSwitches)
           .run(target, main.getLoc());
     else if (failed(exec::lowerNumbers(module, *program, mergeSwitches, target)))
       return signalPassFailure();

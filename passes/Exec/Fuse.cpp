@@ -76,8 +76,9 @@ private:
       const uint32_t limbs = typeOf(first).getLimbs();
       auto call = BatchOp::create(
           builder, first.getLoc(), TypeRange(ValueRange(region.outputs)),
-          builder.getAttr<StepAttr>(Kind::Pointwise, limbs, limbs, kernel->second, 0U), 1,
-          region.inputs, region.weights.empty() ? nullptr : builder.getArrayAttr(region.weights));
+          builder.getAttr<PointwiseAttr>(limbs, kernel->second, typeOf(first).limbUnits(nttUnits)),
+          1, region.inputs,
+          region.weights.empty() ? nullptr : builder.getArrayAttr(region.weights));
       partition.phases[call] = phase;
       for (const auto [before, after] : llvm::zip(region.outputs, call.getOutputs()))
         replacements.emplace_back(before, after);
@@ -110,8 +111,6 @@ struct FusePass : impl::ExecFuseBase<FusePass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
     FailureOr<func::FuncOp> main = fhe::findMain(getOperation());
     if (failed(main))
       return signalPassFailure();

@@ -1,8 +1,7 @@
 #include "passes/Exec/Lowering.h"
-#include "passes/Exec/Model/DenseSums.h"
-#include "passes/FHE/Checked.h"
-#include "passes/FHE/Model/Noise.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/Model/levelled/Noise.h"
+#include "passes/Model/scheduling/DenseSums.h"
 #include "runtime/common/params/Security.h"
 
 using namespace mlir;
@@ -34,14 +33,14 @@ public:
       if (graph.kind(node) == Node::Rotate)
         rotationsOf[graph.operands(node)[0]].push_back(node);
       if (graph.kind(node) == Node::Combine)
-        sumsLike[likeness(node)].push_back(node);
+        sumsByShape[shapeOf(node)].push_back(node);
     }
   }
 
 private:
   /// Sums of one layer are independent, and those of one shape can share a matrix.
-  using Likeness = std::tuple<uint32_t, int, fhe::Form, int>;
-  [[nodiscard]] Likeness likeness(NodeId node) const {
+  using SumShape = std::tuple<uint32_t, int, fhe::Form, int>;
+  [[nodiscard]] SumShape shapeOf(NodeId node) const {
     const fhe::CiphertextType type = program.type(node);
     return {layers[node], type.getDegree(), type.getForm(), type.getLimbs()};
   }
@@ -135,8 +134,8 @@ private:
           inputs.push_back(polys[term][k]);
         matrices.append(matrix);
       }
-      const auto step = builder.getAttr<StepAttr>(Kind::Matrix, limbs(first), limbs(first),
-                                                  static_cast<uint32_t>(block.terms.size()), 0U);
+      const auto step =
+          builder.getAttr<MatrixAttr>(limbs(first), block.terms.size(), block.sums.size());
       auto batch = BatchOp::create(builder, program.location(first),
                                    SmallVector<Type>(count * block.sums.size(), polyType(first)),
                                    step, count, inputs, builder.getArrayAttr(matrices));
@@ -146,7 +145,7 @@ private:
   }
 
   Polys combine(NodeId node) {
-    if (const auto alike = sumsLike.extract(likeness(node)))
+    if (const auto alike = sumsByShape.extract(shapeOf(node)))
       multiplyDenseBlocks(alike.mapped());
     PolyTerms terms;
     std::map<NodeId, Integer> weights = weightsOf(node, false);
@@ -184,9 +183,8 @@ private:
 
   /// Two results for each of `keys`, which have one shape.
   ValueRange rotate(NodeId node, const Polys &input, ArrayRef<int32_t> keys) {
-    const auto step = builder.getAttr<StepAttr>(Kind::Rotate, limbs(node), limbs(node), 0U,
-                                                parameters.keys[keys[0]].basis.special,
-                                                builder.getDenseI32ArrayAttr(keys), nullptr);
+    const auto step = builder.getAttr<RotateAttr>(
+        limbs(node), parameters.keys[keys[0]].basis.special, builder.getDenseI32ArrayAttr(keys));
     return BatchOp::create(builder, program.location(node),
                            SmallVector<Type>(2 * keys.size(), polyType(node)), step, 1, input,
                            nullptr)
@@ -216,8 +214,8 @@ private:
   }
 
   Polys sumRows(NodeId node) {
-    Polys total = eachPoly(Kind::Accumulate, node, polys[graph.operands(node)[0]], limbs(node),
-                           polyType(node));
+    Polys total = eachPoly(builder.getAttr<AccumulateAttr>(limbs(node)), node,
+                           polys[graph.operands(node)[0]], polyType(node));
     for (const uint32_t galois : automorphisms(numbers, parameters, node)) {
       const ValueRange turned = rotate(node, total, keyOf(galois));
       total = sums(node, {{{total[0], turned[0]}, {total[1], turned[1]}, {}}});
@@ -228,20 +226,20 @@ private:
   /// Lowers the other tables of the same value too, which share its extraction.
   Polys lookUp(NodeId node) {
     const NodeId operand = lookedUp.at(node);
-    const auto factor = std::bit_cast<std::array<int32_t, 2>>(analysis[operand].factor.get_d());
-    SmallVector<int32_t> tables(factor.begin(), factor.end());
+    SmallVector<int32_t> luts;
     SmallVector<NodeId> group;
     for (const auto &[other, itsOperand] : lookedUp)
       if (itsOperand == operand && limbs(other) == limbs(node)) {
         group.push_back(other);
-        llvm::append_range(tables, program.lookupOf(other).getTable());
+        llvm::append_range(luts, program.lookupOf(other).getTable());
       }
     const auto keys = llvm::map_to_vector(automorphisms(numbers, parameters, node),
                                           [&](uint32_t galois) { return keyOf(galois); });
-    const auto step = builder.getAttr<StepAttr>(
-        Kind::Lookup, limbs(operand), limbs(node), static_cast<uint32_t>(group.size()),
-        parameters.keys[keys[0]].basis.special, builder.getDenseI32ArrayAttr(keys),
-        builder.getDenseI32ArrayAttr(tables));
+    const auto step = builder.getAttr<LookupAttr>(
+        limbs(operand), limbs(node), parameters.keys[keys[0]].basis.special,
+        builder.getDenseI32ArrayAttr(keys),
+        builder.getF64FloatAttr(analysis[operand].factor.get_d()), group.size(),
+        builder.getDenseI32ArrayAttr(luts));
     const ValueRange results = BatchOp::create(builder, program.location(node),
                                                SmallVector<Type>(2 * group.size(), polyType(node)),
                                                step, 1, polys[operand], nullptr)
@@ -260,19 +258,18 @@ private:
           .getPolys();
     if (limbs(node) == limbs(operand))
       return Lowering::lower(node);
-    const Polys extended = eachPoly(Kind::Extend, node, polys[operand], limbs(operand),
-                                    withForm(node, Form::Coefficients));
-    return eachPoly(Kind::ToNtt, node, extended, limbs(node), polyType(node));
+    const Polys extended = eachPoly(builder.getAttr<ExtendAttr>(limbs(operand), limbs(node)), node,
+                                    polys[operand], withForm(node, Form::Coefficients));
+    return eachPoly(builder.getAttr<ToNttAttr>(limbs(node)), node, extended, polyType(node));
   }
 
   Polys finishProduct(NodeId node) {
     const NodeId operand = graph.operands(node)[0];
     if (!scheme.widensProducts())
       return Lowering::lower(node);
-    Polys narrow = eachPoly(Kind::ScaleDown, node, polys[operand], limbs(operand), polyType(node));
-    return graph.kind(node) == Node::Relinearize
-               ? relinearize(Kind::RelinearizeCoefficients, node, narrow, node)
-               : narrow;
+    Polys narrow = eachPoly(builder.getAttr<ScaleDownAttr>(limbs(operand), limbs(node)), node,
+                            polys[operand], polyType(node));
+    return graph.kind(node) == Node::Relinearize ? relinearize(node, narrow, node) : narrow;
   }
 
   Polys lower(NodeId node) override {
@@ -307,7 +304,7 @@ private:
   std::vector<uint32_t> layers; ///< The longest path to each node.
   std::map<NodeId, std::vector<NodeId>> rotationsOf;
   std::map<NodeId, NodeId> lookedUp; ///< By each repacking.
-  std::map<Likeness, std::vector<NodeId>> sumsLike;
+  std::map<SumShape, std::vector<NodeId>> sumsByShape;
   std::map<NodeId, Polys> denseParts; ///< Of each sum in a matrix, all its terms that fit one.
 };
 
@@ -322,7 +319,7 @@ LogicalResult lowerNumbers(ModuleOp module, const fhe::Program &program, bool me
   const Parameters parameters = fhe::toParameters(attribute);
   NumberAnalysis analysis(
       *numbers, parameters,
-      tailFor(logTailEvents(*numbers, parameters, fhe::Checked::read(module).value().failureRows),
+      tailFor(logTailEvents(*numbers, parameters, fhe::getCheckedAttr(module).getFailureRows()),
               kLog2FailureLimit));
   fhe::analyzeNumbers(program, *numbers, parameters, analysis);
   NumberLowering(program, *numbers, parameters, analysis, mergeSwitches)

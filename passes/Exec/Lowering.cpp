@@ -62,18 +62,24 @@ bool Lowering::mergesIntoSwitch(NodeId node) const {
          isa<fhe::ModSwitchOp>(*value.user_begin());
 }
 
-Lowering::Polys Lowering::eachPoly(Kind kind, NodeId node, const Polys &input, uint32_t inputLimbs,
+Lowering::Polys Lowering::eachPoly(StepAttr step, NodeId node, const Polys &input,
                                    PolyType result) {
-  const auto step = builder.getAttr<StepAttr>(kind, inputLimbs, result.getLimbs(), 0U, 0U);
   return BatchOp::create(builder, program.location(node), SmallVector<Type>(input.size(), result),
                          step, input.size(), input, nullptr)
       .getOutputs();
 }
 
-Lowering::Polys Lowering::relinearize(Kind kind, NodeId node, const Polys &input, NodeId result) {
+Lowering::Polys Lowering::relinearize(NodeId node, const Polys &input, NodeId result) {
   auto op = program.values[node].getDefiningOp<fhe::RelinearizeOp>();
-  const auto step = builder.getAttr<StepAttr>(kind, limbs(node), limbs(result),
-                                              op.getKey().value_or(0), op.getSpecial().value_or(0));
+  const uint32_t key = op.getKey().value_or(0);
+  const uint32_t special = op.getSpecial().value_or(0);
+  StepAttr step;
+  if (typeOf(input[0]).getForm() == Form::Coefficients)
+    step = builder.getAttr<RelinearizeCoefficientsAttr>(limbs(node), key, special);
+  else if (polyCount(result) == 1)
+    step = builder.getAttr<RelinearizeSingleAttr>(limbs(node), limbs(result), key, special);
+  else
+    step = builder.getAttr<RelinearizeAttr>(limbs(node), limbs(result), key, special);
   return BatchOp::create(builder, op.getLoc(),
                          SmallVector<Type>(polyCount(result), polyType(result)), step, 1, input,
                          nullptr)
@@ -113,19 +119,19 @@ Lowering::Polys Lowering::lower(NodeId node) {
     return result;
   }
   case Node::Relinearize:
-    return relinearize(Kind::Relinearize, node, polys[first], node);
+    return relinearize(node, polys[first], node);
   case Node::ModSwitch:
     offerProbe(node, Role::SwitchedProbe);
     if (mergesIntoSwitch(first))
-      return relinearize(Kind::Relinearize, first,
-                         beforeSwitch(node, polys[graph.operands(first)[0]]), node);
+      return relinearize(first, beforeSwitch(node, polys[graph.operands(first)[0]]), node);
     offerProbe(first, Role::RawProbe);
-    return eachPoly(Kind::ModSwitch, node, beforeSwitch(node, polys[first]), limbs(first),
-                    polyType(node));
+    return eachPoly(builder.getAttr<ModSwitchAttr>(limbs(first), limbs(node)), node,
+                    beforeSwitch(node, polys[first]), polyType(node));
   case Node::ToNtt:
-    return eachPoly(Kind::ToNtt, node, polys[first], limbs(first), polyType(node));
+    return eachPoly(builder.getAttr<ToNttAttr>(limbs(first)), node, polys[first], polyType(node));
   case Node::ToCoefficients:
-    return eachPoly(Kind::ToCoefficients, node, polys[first], limbs(first), polyType(node));
+    return eachPoly(builder.getAttr<ToCoefficientsAttr>(limbs(first)), node, polys[first],
+                    polyType(node));
   default:
     return polys[first];
   }

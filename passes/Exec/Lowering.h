@@ -24,7 +24,7 @@ protected:
 
   [[nodiscard]] virtual double log2Noise(NodeId node) const = 0;
   [[nodiscard]] virtual mlir::Attribute factor(NodeId /*node*/) const { return {}; }
-  /// Those of its polynomials.
+  /// The limbs of each of the node's polynomials.
   [[nodiscard]] virtual uint32_t limbs(NodeId node) const { return program.type(node).getLimbs(); }
   [[nodiscard]] virtual uint32_t polyCount(NodeId node) const {
     return program.type(node).getDegree() + 1;
@@ -39,10 +39,10 @@ protected:
 
   PolyType polyType(NodeId node);
   /// A batch with an instance for each polynomial.
-  Polys eachPoly(Kind kind, NodeId node, const Polys &input, uint32_t inputLimbs, PolyType result);
+  Polys eachPoly(StepAttr step, NodeId node, const Polys &input, PolyType result);
   /// Polynomial k of `node` is the sum of `terms[k]`.
   Polys sums(NodeId node, const PolyTerms &terms);
-  Polys relinearize(Kind kind, NodeId node, const Polys &input, NodeId result);
+  Polys relinearize(NodeId node, const Polys &input, NodeId result);
 
   const fhe::Program &program;
   const Dataflow &graph;

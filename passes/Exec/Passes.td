@@ -1,4 +1,4 @@
-include "mlir/Pass/PassBase.td"
+include "passes/PassOptions.td"
 
 class ExecPass<string flag> : Pass<flag, "::mlir::ModuleOp"> {
   let dependentDialects = ["::ringsmith::exec::ExecDialect"];
@@ -11,7 +11,7 @@ def FHEToExec : ExecPass<"fhe-to-exec"> {
     takes that switch in, as both divide by primes. At each level, the noisiest value before a
     switch and the noisiest after one get a probe. If nothing switches, the noisiest output does.
 
-    For numbers, coefficients and message factors become integer weights, BFV's products are taken
+    For numbers, coefficients and scaling factors become integer weights, BFV's products are taken
     on more limbs and scaled down, and rotations of one value share a launch.
   }];
   let options = [Option<"mergeSwitches", "merge-switches", "bool", "true",
@@ -44,7 +44,7 @@ def ExecBatch : ExecPass<"exec-batch"> {
   let options = [
     Option<"launchBytes", "launch-bytes", "uint64_t", "800 << 20",
            "Memory for one launch; 0 merges nothing">,
-    Option<"memoryLimit", "memory-limit", "uint64_t", "0", "Device memory in bytes, if limited">];
+    memoryLimitOption];
 }
 
 def ExecPlanBuffers : ExecPass<"exec-plan-buffers"> {
@@ -55,8 +55,7 @@ def ExecPlanBuffers : ExecPass<"exec-plan-buffers"> {
     memory. A limit that cannot be met is refused with the least that can. Each launch notes, as
     `live`, the units that are in use while it runs.
   }];
-  let options = [
-    Option<"memoryLimit", "memory-limit", "uint64_t", "0", "Device memory in bytes, if limited">];
+  let options = [memoryLimitOption];
 }
 
 def ExecToLLVM : ExecPass<"exec-to-llvm"> {

@@ -1,7 +1,7 @@
 #include "dialects/FHE/FHEOps.h"
-#include "passes/Exec/Model/Placement.h"
 #include "passes/Exec/Passes.h"
 #include "passes/Exec/Tasks.h"
+#include "passes/Model/scheduling/Placement.h"
 
 #include "mlir/Pass/Pass.h"
 
@@ -24,19 +24,18 @@ public:
     builder.setInsertionPointToStart(target);
   }
 
-  void run() {
+  MemoryAttr run() {
     for (const BufferId key : ArrayRef(tasks.graph.keys).take_front(tasks.parameters.keys.size()))
       place(main.getLoc(), Role::Key, placement.initial.at(key), 0, APFloat(0.0));
     for (SourceOp source : main.getOps<SourceOp>())
       placeSource(source);
     for (const auto [index, op, launch] : llvm::enumerate(tasks.ops, placement.launches)) {
-      transfer(op->getLoc(), Kind::Spill, launch.spills);
-      transfer(op->getLoc(), Kind::Fill, launch.fills);
+      transfer(op->getLoc(), builder.getAttr<SpillAttr>(), launch.spills);
+      transfer(op->getLoc(), builder.getAttr<FillAttr>(), launch.fills);
       if (auto probe = dyn_cast<SinkOp>(op))
         placeSink(probe, launch.rows);
       else
-        launchBatch(cast<BatchOp>(op), launch.rows)
-            ->setAttr("live", builder.getI64IntegerAttr(static_cast<int64_t>(launch.liveUnits)));
+        launchBatch(cast<BatchOp>(op), launch.rows).setLive(launch.liveUnits);
       if (index + 1 == placement.onceLaunches)
         endOnce(op->getLoc());
     }
@@ -47,14 +46,15 @@ public:
         outputs = outputs.drop_front(sink.getPolys().size());
       }
     func::ReturnOp::create(builder, main.getLoc());
+    return builder.getAttr<MemoryAttr>(placement.arenaUnits, placement.hostUnits, 0U, onceLaunches,
+                                       nullptr);
   }
 
 private:
   void endOnce(Location location) {
-    transfer(location, Kind::Spill, placement.onceSpills);
+    transfer(location, builder.getAttr<SpillAttr>(), placement.onceSpills);
     const auto launches = builder.getInsertionBlock()->getOps<LaunchOp>();
-    main->getParentOp()->setAttr(
-        kOnceAttrName, builder.getI64IntegerAttr(std::distance(launches.begin(), launches.end())));
+    onceLaunches = std::distance(launches.begin(), launches.end());
   }
 
   void place(Location location, Role role, ArrayRef<Address> addresses, uint32_t limbs,
@@ -81,13 +81,12 @@ private:
           source.getFactorAttr(), source.getLanesAttr());
   }
 
-  void transfer(Location location, Kind kind, const std::vector<Transfer> &transfers) {
+  void transfer(Location location, StepAttr step, const std::vector<Transfer> &transfers) {
     SmallVector<int32_t> rows;
     for (const Transfer &row : transfers)
       llvm::append_range(rows, row);
     if (!rows.empty())
-      LaunchOp::create(builder, location, builder.getAttr<StepAttr>(kind, 0U, 0U, 0U, 0U),
-                       transfers.size(), rows, nullptr, nullptr);
+      LaunchOp::create(builder, location, step, transfers.size(), rows, nullptr, nullptr, nullptr);
   }
 
   /// From all the operands, any keys and all the results, to a row for each instance.
@@ -105,13 +104,14 @@ private:
         addresses.slice(inputs * count, batch.getStep().usedKeys().size()));
     return LaunchOp::create(builder, batch.getLoc(), batch.getStep(), count, rows,
                             keys.empty() ? nullptr : builder.getDenseI32ArrayAttr(keys),
-                            batch.getWeightsAttr());
+                            batch.getWeightsAttr(), nullptr);
   }
 
   const Tasks &tasks;
   const Placement &placement;
   func::FuncOp main;
   OpBuilder builder;
+  uint32_t onceLaunches = 0;
 };
 
 std::string roundedUp(uint64_t bytes) {
@@ -123,8 +123,6 @@ struct PlanBuffersPass : impl::ExecPlanBuffersBase<PlanBuffersPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
     if (failed(plan(getOperation())))
       signalPassFailure();
   }
@@ -149,13 +147,8 @@ struct PlanBuffersPass : impl::ExecPlanBuffersBase<PlanBuffersPass> {
                        "this circuit needs more memory than a program can address");
 
     Region planned;
-    Writer(*tasks, placement, &planned.emplaceBlock()).run();
+    module->setAttr(kMemoryAttrName, Writer(*tasks, placement, &planned.emplaceBlock()).run());
     tasks->main.getBody().takeBody(planned);
-    Builder builder(module);
-    module->setAttr(kArenaAttrName,
-                    builder.getI64IntegerAttr(static_cast<int64_t>(placement.arenaUnits)));
-    module->setAttr(kHostArenaAttrName,
-                    builder.getI64IntegerAttr(static_cast<int64_t>(placement.hostUnits)));
     return success();
   }
 };

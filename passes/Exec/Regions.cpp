@@ -45,10 +45,11 @@ enum Turn : uint8_t { Start, Transform, Products, KeySwitch, Sums, Switch, TurnC
 
 Turn turnOf(Operation *op) {
   auto batch = dyn_cast<BatchOp>(op);
-  if (!batch || llvm::is_contained({Kind::Pointwise, Kind::Matrix}, batch.getStep().getKind()))
+  using Step = StepTraits::Turn;
+  const Step step = batch ? batch.getStep().traits().turn : Step::Pointwise;
+  if (step == Step::Pointwise)
     return typeOf(op->getResult(0)).getForm() == Form::Coefficients ? Sums : Products;
-  const Kind kind = batch.getStep().getKind();
-  return kind == Kind::ToNtt ? Transform : kind == Kind::ModSwitch ? Switch : KeySwitch;
+  return step == Step::Transform ? Transform : step == Step::ModSwitch ? Switch : KeySwitch;
 }
 
 struct Poly {
@@ -154,7 +155,7 @@ private:
       phase = std::max(phase, polys[id].phase);
     // Limbs count down anew after each look-up.
     int epoch = (phase.first + kEpochLength) / kEpochLength;
-    if (auto batch = dyn_cast<BatchOp>(op); batch && batch.getStep().getKind() == Kind::Lookup) {
+    if (auto batch = dyn_cast<BatchOp>(op); batch && batch.getStep().traits().restoresLimbs) {
       ++epoch;
       limbs = batch.getStep().getKept();
     }

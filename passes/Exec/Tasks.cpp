@@ -1,8 +1,8 @@
 #include "passes/Exec/Tasks.h"
 
 #include "passes/Exec/Dependence.h"
-#include "passes/Exec/Model/Arena.h"
 #include "passes/FHE/Program.h"
+#include "passes/Model/scheduling/Arena.h"
 #include "runtime/common/manifest/Manifest.h"
 #include "runtime/common/params/Lookup.h"
 
@@ -27,42 +27,18 @@ void addReads(Tasks &tasks, ValueRange polys, uint32_t limbs, std::vector<TaskGr
                     limbs * typeOf(poly).limbUnits(tasks.parameters.ring.nttUnits())});
 }
 
-/// For one instance, whose keys the module has.
-uint32_t scratchUnits(StepAttr step, const Parameters &parameters) {
-  const SmallVector<uint32_t> keys = step.usedKeys();
-  const Basis basis{step.getLimbs(), step.getSpecial()};
-  switch (step.getKind()) {
-  case Kind::ToCoefficients:
-    return parameters.ring.nttUnits() * step.getLimbs();
-  case Kind::Relinearize:
-    return keySwitchScratchUnits(parameters.ring, parameters.keys[keys[0]], basis);
-  case Kind::RelinearizeCoefficients:
-  case Kind::Rotate:
-    return sharedSwitchScratchUnits(parameters.keys[keys[0]], basis, keys.size());
-  case Kind::Lookup:
-    return sharedSwitchScratchUnits(parameters.keys[keys[0]], {step.getKept(), step.getSpecial()},
-                                    1);
-  case Kind::Extend:
-  case Kind::ScaleDown:
-    return 2 * std::max(step.getLimbs(), step.getKept()) + 2;
-  default:
-    return 0;
-  }
-}
-
 LogicalResult describeBatch(Tasks &tasks, BatchOp batch, TaskGraph::Task &task) {
   const StepAttr step = batch.getStep();
   addReads(tasks, batch.getInputs(), step.getLimbs(), task.reads);
   addWrites(tasks, batch.getOutputs(), task.writes);
-  if (!llvm::is_contained({Kind::Pointwise, Kind::Matrix, Kind::ModSwitch, Kind::Lookup},
-                          step.getKind()))
+  if (step.traits().sharesTwiddles)
     task.widthMultiple = kTransformGroup / std::gcd(kTransformGroup, batch.getCount());
   for (const uint32_t key : step.usedKeys()) {
     if (key >= tasks.parameters.keys.size())
       return batch.emitOpError("names a key that the module lacks");
     task.reads.push_back({tasks.graph.keys[key], tasks.graph.sizes[tasks.graph.keys[key]]});
   }
-  task.scratch = batch.getCount() * scratchUnits(step, tasks.parameters);
+  task.scratch = batch.getCount() * step.scratchUnits(tasks.parameters);
   return success();
 }
 
@@ -91,7 +67,7 @@ FailureOr<Tasks> Tasks::read(ModuleOp module) {
     auto sink = dyn_cast<SinkOp>(op);
     auto batch = dyn_cast<BatchOp>(op);
     const bool followsTotals = llvm::any_of(op.getOperands(), isTotal);
-    if (followsTotals || (batch && batch.getStep().getKind() == Kind::Accumulate))
+    if (followsTotals || (batch && batch.getStep().traits().addsToTotal))
       totals.insert_range(op.getResults());
     if (auto source = dyn_cast<SourceOp>(op)) {
       addWrites(tasks, op.getResults(),

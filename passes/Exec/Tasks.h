@@ -1,15 +1,12 @@
 #pragma once
 
 #include "dialects/Exec/ExecOps.h"
-#include "passes/Exec/Model/TaskGraph.h"
+#include "passes/Model/scheduling/TaskGraph.h"
 #include "runtime/common/params/Parameters.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace ringsmith::exec {
-
-/// Marks a module whose GPU transforms compute their twiddles from small tables.
-inline constexpr llvm::StringLiteral kCompactAttrName = "exec.compact_twiddles";
 
 /// The batches and probes of @main as a task graph. A key switch reads its keys last.
 /// Constants follow the keys among the graph's.

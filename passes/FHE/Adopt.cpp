@@ -2,7 +2,6 @@
 
 #include "dialects/Circuit/Ports.h"
 #include "dialects/FHE/FHEOps.h"
-#include "passes/FHE/Checked.h"
 #include "runtime/common/files/Header.h"
 #include "runtime/common/netlist/PortIndex.h"
 
@@ -13,23 +12,11 @@ using namespace mlir;
 namespace ringsmith::fhe {
 namespace {
 
-constexpr llvm::StringLiteral kGivenAttrName = "fhe.given";
-constexpr llvm::StringLiteral kLimbsAttrName = "fhe.input_limbs";
-constexpr llvm::StringLiteral kScalesAttrName = "fhe.input_scales";
-constexpr llvm::StringLiteral kNoiseAttrName = "fhe.input_noise";
-constexpr llvm::StringLiteral kSpareAttrName = "fhe.spare_depth";
-constexpr llvm::StringLiteral kBatchRowsAttrName = "fhe.batch_rows";
-
 template <typename Element, typename List>
 std::vector<Element> getList(ModuleOp module, StringRef name) {
   const auto list = module->getAttrOfType<List>(name);
   return list ? std::vector<Element>(list.asArrayRef().begin(), list.asArrayRef().end())
               : std::vector<Element>();
-}
-
-uint32_t getCount(ModuleOp module, StringRef name) {
-  const auto count = module->getAttrOfType<IntegerAttr>(name);
-  return count ? count.getValue().getLimitedValue(UINT32_MAX) : 0;
 }
 
 /// For each of `inputs`, the stored port that stands for it, or null.
@@ -60,7 +47,7 @@ void adoptInputs(ModuleOp module, const Header &stored) {
   SmallVector<int32_t> limbs;
   SmallVector<double> scales;
   SmallVector<double> noise;
-  const bool hasScales = stored.parameters.scheme == SchemeKind::Ckks;
+  const bool hasScales = isApproximate(stored.parameters.scheme);
   for (const auto [input, pair] : llvm::zip(inputs, pairPorts(inputs, stored)))
     for (size_t i = 0; i < stored.layout().ciphertexts(input.wires()); ++i) {
       const StoredCiphertext *has = pair != nullptr ? &pair->ciphertexts[i] : nullptr;
@@ -70,11 +57,11 @@ void adoptInputs(ModuleOp module, const Header &stored) {
       noise.push_back(isThere ? has->log2Noise : 0);
     }
   Builder builder(module);
-  module->setAttr(kLimbsAttrName, builder.getDenseI32ArrayAttr(limbs));
-  module->setAttr(kScalesAttrName, builder.getDenseF64ArrayAttr(scales));
-  module->setAttr(kNoiseAttrName, builder.getDenseF64ArrayAttr(noise));
+  module->setAttr(kInputLimbsAttrName, builder.getDenseI32ArrayAttr(limbs));
+  module->setAttr(kInputScalesAttrName, builder.getDenseF64ArrayAttr(scales));
+  module->setAttr(kInputNoiseAttrName, builder.getDenseF64ArrayAttr(noise));
   if (stored.parameters.ring.isPowerOfTwo())
-    module->setAttr(kLanesAttrName, builder.getI64IntegerAttr(stored.lanes));
+    setCount(module, kLanesAttrName, stored.lanes);
 }
 
 } // namespace
@@ -83,10 +70,9 @@ void adoptParameters(ModuleOp module, const Header &stored) {
   const bool hasPorts = stored.kind == FileKind::Ciphertext;
   if (stored.gates) {
     // A key remembers its program's batches too, so that their ciphertexts serve each other.
-    module->setAttr(kBatchRowsAttrName, Builder(module).getI64IntegerAttr(stored.gates->rows));
+    setCount(module, kBatchRowsAttrName, stored.gates->rows);
     return;
   }
-  module->getContext()->loadDialect<FHEDialect>();
   setParameters(module, stored.parameters, 1);
   module->setAttr(kGivenAttrName, module->removeAttr(kParametersAttrName));
   if (hasPorts)
@@ -94,13 +80,13 @@ void adoptParameters(ModuleOp module, const Header &stored) {
 }
 
 void setSpareDepth(ModuleOp module, uint32_t depth) {
-  module->setAttr(kSpareAttrName, Builder(module).getI64IntegerAttr(depth));
+  setCount(module, kSpareDepthAttrName, depth);
 }
 
 Reuse readReuse(ModuleOp module) {
-  Reuse reuse{std::nullopt, getList<uint32_t, DenseI32ArrayAttr>(module, kLimbsAttrName),
-              getList<double, DenseF64ArrayAttr>(module, kScalesAttrName),
-              getCount(module, kSpareAttrName)};
+  Reuse reuse{std::nullopt, getList<uint32_t, DenseI32ArrayAttr>(module, kInputLimbsAttrName),
+              getList<double, DenseF64ArrayAttr>(module, kInputScalesAttrName),
+              getCount(module, kSpareDepthAttrName)};
   if (const auto given = module->getAttrOfType<ParametersAttr>(kGivenAttrName))
     reuse.given = toParameters(given);
   return reuse;
@@ -109,12 +95,13 @@ Reuse readReuse(ModuleOp module) {
 void forgetReuse(ModuleOp module) {
   if (module->hasAttr(kGivenAttrName))
     module->setAttr(kStoredAttrName, UnitAttr::get(module.getContext()));
-  for (const StringRef name : {kGivenAttrName, kLimbsAttrName, kScalesAttrName, kSpareAttrName})
+  for (const StringRef name :
+       {kGivenAttrName, kInputLimbsAttrName, kInputScalesAttrName, kSpareDepthAttrName})
     module->removeAttr(name);
 }
 
 std::vector<double> getInputNoise(ModuleOp module) {
-  return getList<double, DenseF64ArrayAttr>(module, kNoiseAttrName);
+  return getList<double, DenseF64ArrayAttr>(module, kInputNoiseAttrName);
 }
 
 uint32_t getStoredBatchRows(ModuleOp module) { return getCount(module, kBatchRowsAttrName); }

@@ -1,7 +1,7 @@
 // `--parameters-from` and `--spare-depth`, as attributes of a module that is not yet scheduled.
 #pragma once
 
-#include "passes/FHE/Model/Reuse.h"
+#include "passes/Model/levelled/Reuse.h"
 
 #include "mlir/IR/BuiltinOps.h"
 

@@ -38,7 +38,7 @@ private:
 void applySelection(const Program &program, std::span<const uint32_t> levels,
                     const Selection &selection) {
   const Dataflow &graph = program.graph;
-  Lowerer lowerer(selection.parameters.scheme != SchemeKind::Bfv);
+  Lowerer lowerer(dropsLimbs(selection.parameters.scheme));
   auto limbsAt = [&](uint32_t level) { return static_cast<int>(selection.limbsAtLevel[level]); };
   std::vector<Value> values = program.values;
   for (NodeId node = 0; node < graph.size(); ++node) {

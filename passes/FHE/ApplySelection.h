@@ -1,7 +1,7 @@
 #pragma once
 
-#include "passes/FHE/Model/Selection.h"
 #include "passes/FHE/Program.h"
+#include "passes/Model/levelled/Selection.h"
 
 namespace ringsmith::fhe {
 

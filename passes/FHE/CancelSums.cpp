@@ -53,8 +53,6 @@ bool keepsType(const Program &program, NodeId node, const std::vector<NodeId> &t
 
 struct CancelSumsPass : impl::FHECancelSumsBase<CancelSumsPass> {
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
     FailureOr<Program> program = Program::read(getOperation(), Decided::Forms);
     if (failed(program))
       return signalPassFailure();

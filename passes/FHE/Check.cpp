@@ -1,9 +1,9 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
-#include "passes/FHE/Checked.h"
 #include "passes/FHE/Netlists.h"
 #include "passes/FHE/NumberProgram.h"
 #include "passes/FHE/OutputPlanner.h"
+#include "passes/FHE/Passes.h"
 #include "passes/FHE/ScheduleNoise.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/common/params/Torus.h"
@@ -129,21 +129,19 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
     if (failed(check(getOperation())))
       signalPassFailure();
   }
 
   LogicalResult check(ModuleOp module) {
-    const FailureOr<Program> program = Program::read(module, Decided::Limbs);
+    const FailureOr<Program> &program = getAnalysis<ScheduleAnalysis>();
     if (failed(program))
       return failure();
     const ParametersAttr attribute = getParametersAttr(module);
     if (!attribute)
       return emitError(module.getLoc()) << "the module lacks the attribute " << kParametersAttrName;
     const Parameters parameters = toParameters(attribute);
-    const bool hasNumbers = circuit::hasNumbers(module);
+    const bool hasNumbers = program->ports == circuit::PortKind::Numbers;
     if (hasNumbers != parameters.ring.isPowerOfTwo())
       return emitError(module.getLoc(), "bits need an odd ring, and numbers a power of two");
     const auto isSecret = [](Value wire) { return typeOf(wire) && isExchangeable(typeOf(wire)); };
@@ -168,7 +166,7 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
                     .str();
 
     if (parameters.lookupRing != 0) {
-      reached = std::min(reached, findTorusSet(parameters.lookupRing)->securityBits);
+      reached = std::min(reached, findTfheParameters(parameters.lookupRing)->securityBits);
       if (reached < security && !insecure)
         return emitError(module.getLoc())
                << "tables have " << reached << " bits of security, not " << security.getValue()
@@ -184,7 +182,8 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
     const FailureOr<double> proven = checkNoise(module, *program, *planner, rows);
     if (failed(proven))
       return failure();
-    Checked{reached, std::min<unsigned>(reached, security), *proven, rows, flood}.write(module);
+    setChecked(module, reached, security, *proven, rows, flood);
+    markAllAnalysesPreserved();
     return success();
   }
 

@@ -1,5 +1,5 @@
-#include "passes/FHE/Model/PlainModulus.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/Model/levelled/PlainModulus.h"
 #include "runtime/common/params/Lookup.h"
 
 using namespace mlir;
@@ -13,7 +13,7 @@ LogicalResult checkPlaintextSpace(Location location, const NumberGraph &numbers,
                                   const Parameters &parameters) {
   if (rowsPerBatch(numbers, parameters) == 0)
     return emitError(location) << "a row's " << numbers.lanes << " lanes do not fit the slots";
-  if (parameters.scheme == SchemeKind::Ckks)
+  if (isApproximate(parameters.scheme))
     return success();
   if (numbers.hasReals)
     return emitError(location, "this circuit has reals, which only CKKS computes on");
@@ -43,8 +43,8 @@ LogicalResult checkFactors(const Program &program, const Parameters &parameters,
   for (NodeId node = 0; node < program.graph.size(); ++node) {
     const CiphertextType type = program.type(node);
     const Kind kind = program.graph.kind(node);
-    const bool mustBeOne = kind == Kind::Input && parameters.scheme != SchemeKind::Ckks;
-    if (!scheme.allows(type.messageFactor()) || (mustBeOne && type.getFactor()))
+    const bool mustBeOne = kind == Kind::Input && !isApproximate(parameters.scheme);
+    if (!scheme.allows(type.scalingFactor()) || (mustBeOne && type.getFactor()))
       return emitError(program.location(node))
              << "this value cannot have that factor under " << schemeName(parameters.scheme);
     if (kind == Kind::Drop && type.getDegree() != 0 && scheme.widensProducts())
@@ -64,7 +64,7 @@ LogicalResult checkLookups(ModuleOp module, const Program &program, const Number
       const KeyShape &key = parameters.keys[parameters.findKey(galois).value_or(0)];
       shapes.emplace(key.basis, key.digitLimbs);
     }
-    if (shapes.size() != 1 || program.type(node).messageFactor() != scales.factor())
+    if (shapes.size() != 1 || program.type(node).scalingFactor() != scales.factor())
       return emitError(program.location(node))
              << "repacking needs rotation keys of one shape, and gives the factor 2^"
              << scales.result();

@@ -4,9 +4,10 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "dialects/Circuit/ToNetlist.h"
 #include "passes/FHE/Formulas.h"
-#include "passes/FHE/Model/LaneProgram.h"
+#include "passes/FHE/Layouts.h"
 #include "passes/FHE/Netlists.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/FHE/Passes.h"
 
 #include "mlir/Pass/Pass.h"
 
@@ -27,8 +28,7 @@ struct Size {
   int64_t products = 0;
 };
 
-FailureOr<Size> measureBits(ModuleOp module) {
-  const FailureOr<Netlist> netlist = circuit::toNetlist(module);
+FailureOr<Size> measureBits(const FailureOr<Netlist> &netlist) {
   if (failed(netlist))
     return failure();
   std::vector<int64_t> depths(netlist->inputs + 1);
@@ -48,7 +48,7 @@ FailureOr<Size> measureNumbers(ModuleOp module) {
   if (failed(located))
     return failure();
   const Formula &formula = located->formula;
-  const std::vector<uint32_t> depths = productDepths(formula);
+  const std::vector<uint32_t> depths = fhe::productDepths(formula);
   Size size{0, std::ranges::count(formula.nodes, Formula::Kind::Product, &Formula::Node::kind)};
   for (const Formula::NodeId output : formula.outputs)
     size.depth = std::max<int64_t>(size.depth, depths[output]);
@@ -58,15 +58,14 @@ FailureOr<Size> measureNumbers(ModuleOp module) {
 struct MeasurePass : impl::CircuitMeasureBase<MeasurePass> {
   void runOnOperation() override {
     const ModuleOp module = getOperation();
-    const FailureOr<Size> size =
-        circuit::hasNumbers(module) ? measureNumbers(module) : measureBits(module);
+    const FailureOr<Size> size = circuit::getPortKind(module) == circuit::PortKind::Numbers
+                                     ? measureNumbers(module)
+                                     : measureBits(getAnalysis<circuit::NetlistAnalysis>());
     if (failed(size))
       return signalPassFailure();
-    Builder builder(&getContext());
-    getOperation()->setAttr(kSourceAttrName,
-                            builder.getDictionaryAttr(
-                                {{"depth", builder.getI64IntegerAttr(size->depth)},
-                                 {"multiplications", builder.getI64IntegerAttr(size->products)}}));
+    module->setAttr(fhe::kSourceAttrName,
+                    fhe::SourceAttr::get(&getContext(), size->depth, size->products));
+    markAllAnalysesPreserved();
   }
 };
 
@@ -127,14 +126,12 @@ private:
 
 struct CircuitToFHEPass : impl::CircuitToFHEBase<CircuitToFHEPass> {
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
-    if (circuit::hasNumbers(getOperation())) {
+    if (circuit::getPortKind(getOperation()) == circuit::PortKind::Numbers) {
       if (failed(fhe::convertNumbers(getOperation())))
         signalPassFailure();
       return;
     }
-    if (failed(circuit::toNetlist(getOperation())))
+    if (failed(getAnalysis<circuit::NetlistAnalysis>()))
       return signalPassFailure();
     auto main = getOperation().lookupSymbol<func::FuncOp>(circuit::kMainName);
     std::vector<bool> isPublic = fhe::publicWires(getOperation());

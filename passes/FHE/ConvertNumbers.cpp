@@ -2,7 +2,7 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/FHE/Adopt.h"
 #include "passes/FHE/Formulas.h"
-#include "passes/FHE/Model/LaneProgram.h"
+#include "passes/FHE/Layouts.h"
 #include "passes/FHE/NumberProgram.h"
 #include "runtime/common/netlist/Evaluate.h"
 
@@ -12,78 +12,6 @@ using namespace mlir;
 
 namespace ringsmith::fhe {
 namespace {
-
-class Writer {
-public:
-  explicit Writer(Block &body, MLIRContext *context) : body(body), builder(context) {
-    builder.setInsertionPointToEnd(&body);
-  }
-
-  void add(const LaneProgram::Node &node, Location location) {
-    values.push_back(build(node, location));
-  }
-  [[nodiscard]] SmallVector<Value> valuesOf(const std::vector<LaneProgram::Id> &nodes) const {
-    return llvm::map_to_vector(nodes, [&](LaneProgram::Id node) { return values[node]; });
-  }
-
-private:
-  CiphertextType type(int degree) {
-    return builder.getType<CiphertextType>(degree, Form::Undecided, CiphertextType::kUndecided);
-  }
-
-  FloatAttr ifFinite(double bound) {
-    return std::isfinite(bound) ? builder.getF64FloatAttr(bound) : nullptr;
-  }
-
-  Value build(const LaneProgram::Node &node, Location location) {
-    using Kind = LaneProgram::Kind;
-    MLIRContext *context = builder.getContext();
-    const SmallVector<Value> operands = valuesOf(node.operands);
-    const CiphertextType undecided = type(CiphertextType::kUndecided);
-    const FloatAttr bound = ifFinite(node.bound);
-    switch (node.kind) {
-    case Kind::Input:
-      return body.addArgument(type(1), location);
-    case Kind::Clear:
-      return ClearOp::create(builder, location, type(0), plaintexts++, APFloat(node.bound),
-                             ifFinite(node.total));
-    case Kind::Constant:
-      return ConstantOp::create(builder, location, type(0), toAttribute(context, node.numbers));
-    case Kind::Combine:
-      return CombineOp::create(builder, location, undecided, operands,
-                               toAttribute(context, node.numbers),
-                               toAttribute(context, node.constant), bound);
-    case Kind::Mul:
-      return MulOp::create(builder, location, undecided, operands[0], operands[1]);
-    case Kind::Rotate:
-      return RotateOp::create(builder, location, undecided, operands[0], node.steps);
-    case Kind::Lookup:
-      return lookUp(operands[0], node.numbers, location);
-    case Kind::RowSum:
-      break;
-    }
-    return RowSumOp::create(builder, location, undecided, operands[0], bound);
-  }
-
-  /// Tables of one value share its extraction.
-  Value lookUp(Value phases, const std::vector<Number> &table, Location location) {
-    const Type lwe = builder.getType<LweType>();
-    Value &extracted = extractions[phases];
-    if (!extracted)
-      extracted = ExtractOp::create(builder, location, lwe, phases);
-    const auto entries = llvm::map_to_vector(table, [](const Number &entry) {
-      return static_cast<int32_t>(std::ldexp(toDouble(entry), 32));
-    });
-    return RepackOp::create(builder, location, type(1),
-                            LookupOp::create(builder, location, lwe, extracted, entries));
-  }
-
-  Block &body;
-  OpBuilder builder;
-  DenseMap<Value, Value> extractions;
-  std::vector<Value> values;
-  uint32_t plaintexts = 0;
-};
 
 /// Packing rebuilds every sum, so the result is compared with the circuit on random rows.
 LogicalResult checkPacking(ModuleOp module, const Formula &written) {
@@ -154,27 +82,21 @@ LogicalResult convertNumbers(ModuleOp module) {
   if (const std::optional<Formula::NodeId> node = findSecretFunction(formula, inputs))
     return emitError(source->locations[*node],
                      "this function of a secret value needs circuit-approximate first");
-  LaneProgram program = lanes == 1
-                            ? spreadRows(formula, inputs, circuit::getMaxRows(module))
-                            : packArrays(formula, inputs, circuit::getOutputPorts(module), lanes);
 
   Region converted;
-  Writer writer(converted.emplaceBlock(), module.getContext());
-  for (const LaneProgram::Node &node : program.nodes)
-    writer.add(node, source->locations[node.origin]);
   OpBuilder builder(module.getContext());
-  builder.setInsertionPointToEnd(&converted.front());
+  builder.setInsertionPointToEnd(&converted.emplaceBlock());
+  const LaidOut laidOut =
+      lanes == 1 ? spreadRows(*source, inputs, circuit::getMaxRows(module), builder)
+                 : packArrays(*source, inputs, circuit::getOutputPorts(module), lanes, builder);
   func::ReturnOp::create(builder, main->front().getTerminator()->getLoc());
   main->getBody().takeBody(converted);
-  setOutputs(*main, writer.valuesOf(program.outputs));
+  setOutputs(*main, laidOut.outputs);
   eraseDeadOps(*main);
 
-  if (!program.clear.outputs.empty()) {
-    circuit::LocatedFormula clear{std::move(program.clear), {}};
-    for (const Formula::NodeId origin : program.clearOrigins)
-      clear.locations.push_back(source->locations[origin]);
+  if (!laidOut.clear.formula.outputs.empty()) {
     builder.setInsertionPoint(*main);
-    eraseDeadOps(circuit::buildFunction(builder, kClearName, clear));
+    eraseDeadOps(circuit::buildFunction(builder, kClearName, laidOut.clear));
   }
   return lanes == 1 ? success() : checkPacking(module, formula);
 }

@@ -2,8 +2,8 @@
 
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
-#include "passes/FHE/Model/PlainModulus.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/Model/levelled/PlainModulus.h"
 
 using namespace mlir;
 

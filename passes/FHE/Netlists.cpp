@@ -71,7 +71,7 @@ FailureOr<Netlist> toNetlist(ModuleOp module, bool clearOnly) {
       continue;
     }
     if (auto bootstrap = dyn_cast<BootstrapOp>(op)) {
-      addBootstrap(bootstrap, findTorusSet(getGatesAttr(module).getRing())->cells, literals,
+      addBootstrap(bootstrap, findTfheParameters(getGatesAttr(module).getRing())->cells, literals,
                    netlist);
       continue;
     }

@@ -4,8 +4,7 @@
 #include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/FHE/Adopt.h"
-#include "passes/FHE/Checked.h"
-#include "passes/FHE/Model/Noise.h"
+#include "passes/Model/levelled/Noise.h"
 #include "runtime/common/params/Lookup.h"
 
 #include <bit>
@@ -62,7 +61,7 @@ LogicalResult readFacts(Operation *op, NumberGraph &numbers, NumberGraph::Facts 
 
 LogicalResult readLookups(const Program &program, NumberGraph &numbers) {
   for (const NodeId node : program.graph.lookups) {
-    const TorusSet *set = lookup::findSet(program.lookupOf(node).getTable().size());
+    const TfheParameters *set = lookup::findSet(program.lookupOf(node).getTable().size());
     if (set == nullptr || numbers.lanes != 1 ||
         (numbers.lookupRing != 0 && numbers.lookupRing != 2 * set->degree))
       return emitError(program.location(node),
@@ -126,7 +125,7 @@ void analyzeNumbers(const Program &program, const NumberGraph &numbers,
     operands.clear();
     for (const NodeId operand : graph.operands(node))
       operands.push_back(analysis[operand]);
-    NumberAnalysis::Step step{operands, program.type(node).messageFactor()};
+    NumberAnalysis::Step step{operands, program.type(node).scalingFactor()};
     const int limbs = program.type(node).getLimbs();
     auto useKey = [&](const KeyShape &key, uint32_t special) {
       step.keyNoise = std::max<Real>(

@@ -1,10 +1,9 @@
 // A `Program` whose ports are numbers.
 #pragma once
 
-#include "passes/FHE/Model/NumberAnalysis.h"
-#include "passes/FHE/Model/NumberSelection.h"
-#include "passes/FHE/Passes.h"
 #include "passes/FHE/Program.h"
+#include "passes/Model/levelled/NumberAnalysis.h"
+#include "passes/Model/levelled/TargetSearch.h"
 
 namespace ringsmith::fhe {
 
@@ -14,13 +13,9 @@ mlir::FailureOr<NumberGraph> readNumbers(mlir::ModuleOp module, const Program &p
 /// Turns a flat arithmetic circuit into operations on ciphertexts, with the module's lanes.
 mlir::LogicalResult convertNumbers(mlir::ModuleOp module);
 
-/// The schemes and rings that `options` allow. It reports nothing, and a ring must be a valid one.
-std::optional<NumberSelection> searchParameters(const NumberGraph &numbers,
-                                                const FHESelectParametersOptions &options,
-                                                unsigned easedBits = 0);
-/// Writes the best into the program, or says what could be met instead.
+/// Writes the best parameters into the program, or says what could be met instead.
 mlir::LogicalResult selectForNumbers(mlir::ModuleOp module, const Program &program,
-                                     const FHESelectParametersOptions &options);
+                                     const SearchOptions &options);
 
 /// Visits every node of a whole schedule, whose limbs and keys must fit `parameters`.
 void analyzeNumbers(const Program &program, const NumberGraph &numbers,

@@ -1,7 +1,6 @@
 #include "passes/FHE/OutputPlanner.h"
 
 #include "dialects/Circuit/ToFormula.h"
-#include "passes/FHE/Checked.h"
 #include "passes/FHE/NumberProgram.h"
 #include "passes/FHE/ScheduleNoise.h"
 
@@ -17,7 +16,7 @@ FailureOr<OutputPlanner> OutputPlanner::read(ModuleOp module, const Program &pro
     if (planner.limbs.emplace_back(program.type(output).getLimbs()) < planner.keptLimbs)
       return emitError(program.location(output))
              << "this output has fewer limbs than " << kKeptLimbsAttrName;
-  if (circuit::hasNumbers(module)) {
+  if (program.ports == circuit::PortKind::Numbers) {
     FailureOr<NumberGraph> numbers = readNumbers(module, program);
     if (failed(numbers))
       return failure();
@@ -50,8 +49,7 @@ std::unique_ptr<OutputModel> OutputPlanner::model(double tail) const {
       values.push_back(analysis[output]);
     return analysis.modelOutputs(std::move(values));
   }
-  const NoiseScale scale =
-      bitScheme(schemeName(parameters.scheme)).noiseScale(parameters.ring, tail);
+  const NoiseScale scale = ringModel(parameters).noiseScale(parameters.ring, tail);
   const NoiseAnalysis noise = analyzeNoise(*program, parameters, scale);
   std::vector<ExactOutput> values;
   values.reserve(outputs.size());

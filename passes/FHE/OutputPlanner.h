@@ -1,7 +1,7 @@
 #pragma once
 
-#include "passes/FHE/Model/OutputModel.h"
 #include "passes/FHE/Program.h"
+#include "passes/Model/levelled/OutputModel.h"
 
 namespace ringsmith::fhe {
 

@@ -1,32 +1,12 @@
-include "mlir/Pass/PassBase.td"
+include "passes/PassOptions.td"
 
 class FHEPass<string flag> : Pass<flag, "::mlir::ModuleOp"> {
   let dependentDialects = ["::ringsmith::fhe::FHEDialect"];
 }
 
-defvar targetOptions = [
-  Option<"batch", "batch", "uint64_t", "2048", "The rows to evaluate at once">,
-  Option<"security", "security", "unsigned", "128", "Bits of security: 128, 192 or 256">,
-  Option<"ring", "ring", "unsigned", "0", "The index m of the only ring to consider">,
-  Option<"insecure", "insecure", "bool", "false", "Accept that ring even if it is too small">,
-  Option<"scheme", "scheme", "std::string", "\"auto\"", "auto, bgv, bfv or ckks">];
-
-defvar floodOption = Option<"flood", "flood", "bool", "true", "Flood the results with noise">;
-defvar wordOption = Option<"word", "word", "unsigned", "32", "Bits of a word: 32, or for numbers 64">;
-
 def CircuitMeasure : FHEPass<"circuit-measure"> {
   let summary = "Record the depth and the products of a flat circuit, for the report";
   let description = "Sets `fhe.source`. Run it before any pass that rewrites the circuit.";
-}
-
-def CircuitChooseLayout : FHEPass<"circuit-choose-layout"> {
-  let summary = "Decide whether arrays of numbers are packed across slots";
-  let description = [{
-    For a batch of at most 1,024 rows, schedules a copy with one row to a slot, and others with a
-    lane for each element of the widest port or layer. Sets `fhe.lanes` if one of those is
-    predicted to be faster, encryption included. Leaves a module alone that has it already.
-  }];
-  let options = !listconcat(targetOptions, [wordOption]);
 }
 
 def CircuitToFHE : FHEPass<"circuit-to-fhe"> {
@@ -37,7 +17,7 @@ def CircuitToFHE : FHEPass<"circuit-to-fhe"> {
 
     Public numbers are computed by a function @clear. A sum over rows first masks the slots that
     carry no row. With `fhe.lanes`, products of one layer share a ciphertext, and sums across lanes
-    become products with diagonals, in baby steps and giant steps.
+    become products with diagonals, in baby steps and giant steps (BSGS).
   }];
 }
 
@@ -52,7 +32,7 @@ def FHERelinearize : FHEPass<"fhe-relinearize"> {
 }
 
 def FHEPlaceSwitches : FHEPass<"fhe-place-switches"> {
-  let summary = "Place modulus switches and transforms, and decide forms";
+  let summary = "Place modulus switches (rescales) and transforms, and decide forms";
   let description = [{
     The sums of a stage are added up first and switched last, so that the next product sees only
     rounding noise. Values go to NTT form at a minimum cut before the products that use them.
@@ -79,12 +59,12 @@ def FHESelectParameters : FHEPass<"fhe-select-parameters"> {
     come from a cost model. The secure ring that evaluates `batch` rows soonest wins. The lowest
     level gets room to sanitize the outputs, which takes the place of their last switch.
 
-    For numbers it also chooses the scheme, the plaintext modulus and every message factor, and
+    For numbers it also chooses the scheme, the plaintext modulus and every scaling factor, and
     removes the switches of a level that has too little noise to be worth a prime.
   }];
   let options = !listconcat(targetOptions, [
     Option<"tuneKeys", "tune-keys", "bool", "true",
-           "Fit keys and special primes to each level, not one key to all">, wordOption, floodOption]);
+           "Fit keys and special primes to each level, not one key to all">, floodOption]);
 }
 
 def FHECheck : FHEPass<"fhe-check"> {
@@ -95,7 +75,5 @@ def FHECheck : FHEPass<"fhe-check"> {
     refuses one without room to sanitize its outputs. With `fhe.stored`, it settles for the rows and
     the sanitizing that fit. Sets `fhe.checked`.
   }];
-  let options = [
-    Option<"security", "security", "unsigned", "128", "Bits of security: 128, 192 or 256">,
-    Option<"insecure", "insecure", "bool", "false", "Accept less">, floodOption];
+  let options = [securityOption, insecureOption, floodOption];
 }

@@ -146,8 +146,6 @@ struct PlaceSwitchesPass : impl::FHEPlaceSwitchesBase<PlaceSwitchesPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
     const FailureOr<Program> program = Program::read(getOperation(), Decided::Degrees);
     if (failed(program))
       return signalPassFailure();

@@ -83,7 +83,7 @@ FailureOr<Program> Program::read(ModuleOp module, Decided expected) {
   const FailureOr<func::FuncOp> main = findMain(module);
   if (failed(main))
     return failure();
-  Program program{*main, {}, {}};
+  Program program{*main, {}, circuit::getPortKind(module), {}};
   Dataflow &graph = program.graph;
   DenseMap<Value, NodeId> nodes;
   auto add = [&](Value value, Kind kind, ValueRange operands) {
@@ -97,7 +97,7 @@ FailureOr<Program> Program::read(ModuleOp module, Decided expected) {
     return checkProgress(value, kind, expected);
   };
 
-  const bool hasNumbers = circuit::hasNumbers(module);
+  const bool hasNumbers = program.ports == circuit::PortKind::Numbers;
   Block &body = program.main.front();
   for (const Value argument : body.getArguments())
     if (typeOf(argument) && failed(add(argument, Kind::Input, {})))

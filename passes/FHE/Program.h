@@ -1,8 +1,9 @@
 // The function @main of a module in the `fhe` dialect, as passes read and rewrite it.
 #pragma once
 
+#include "dialects/Circuit/Ports.h"
 #include "dialects/FHE/FHEOps.h"
-#include "passes/FHE/Model/Dataflow.h"
+#include "passes/Model/levelled/Dataflow.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -23,6 +24,7 @@ enum class Decided { Nothing, Degrees, Forms, Limbs };
 struct Program {
   mlir::func::FuncOp main;
   Dataflow graph;
+  circuit::PortKind ports;
   std::vector<mlir::Value> values; ///< For each node.
 
   /// Reports an error unless @main holds only `fhe` operations and gates on public wires, and is
@@ -41,6 +43,14 @@ struct Program {
   /// Ends a rewrite that built new operations beside the old ones, and for each of the
   /// graph's outputs a value.
   void finish(mlir::ValueRange outputs) const;
+};
+
+/// The program of a whole schedule as an analysis, which its check, its manifest and its lowering
+/// share.
+struct ScheduleAnalysis : mlir::FailureOr<Program> {
+  explicit ScheduleAnalysis(mlir::Operation *module)
+      : mlir::FailureOr<Program>(
+            Program::read(llvm::cast<mlir::ModuleOp>(module), Decided::Limbs)) {}
 };
 
 } // namespace ringsmith::fhe

@@ -1,9 +1,9 @@
 // A node can be wanted in two versions: "open", a sum of products of its stage that is still in
 // product form, and "closed", of degree 1. A node of the cut closes its own open version, and one
 // after the cut sums closed operands.
-#include "passes/FHE/Model/MinCut.h"
 #include "passes/FHE/Passes.h"
 #include "passes/FHE/Program.h"
+#include "passes/Model/levelled/MinCut.h"
 
 #include "mlir/Pass/Pass.h"
 
@@ -159,8 +159,6 @@ struct RelinearizePass : impl::FHERelinearizeBase<RelinearizePass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
     const FailureOr<Program> program = Program::read(getOperation(), Decided::Nothing);
     if (failed(program))
       return signalPassFailure();

@@ -34,7 +34,7 @@ NoiseAnalysis analyzeNoise(const Program &program, const Parameters &parameters,
 }
 
 NoiseScale requiredScale(const Program &program, const Parameters &parameters, uint64_t rows) {
-  return bitScheme(schemeName(parameters.scheme))
+  return ringModel(parameters)
       .noiseScale(parameters.ring,
                   tailFor(logTailEvents(program.graph, parameters.ring, rows), kLog2FailureLimit));
 }

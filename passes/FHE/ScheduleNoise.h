@@ -1,7 +1,7 @@
 #pragma once
 
-#include "passes/FHE/Model/Noise.h"
 #include "passes/FHE/Program.h"
+#include "passes/Model/levelled/Noise.h"
 
 namespace ringsmith::fhe {
 

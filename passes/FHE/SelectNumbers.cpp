@@ -1,8 +1,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "passes/FHE/ApplySelection.h"
-#include "passes/FHE/Checked.h"
-#include "passes/FHE/Model/PlainModulus.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/Model/levelled/PlainModulus.h"
 #include "runtime/common/netlist/NumberText.h"
 
 using namespace mlir;
@@ -11,12 +10,11 @@ namespace ringsmith::fhe {
 namespace {
 
 /// The least easing that lets the program fit, if any does.
-std::optional<unsigned> leastEasing(const NumberGraph &numbers,
-                                    const FHESelectParametersOptions &options) {
+std::optional<unsigned> leastEasing(const NumberGraph &numbers, const SearchOptions &options) {
   constexpr unsigned kMostPrecisionBits = 256;
   constexpr Real kMostRangeBits = 1 << 14;
   unsigned fits =
-      numbers.hasReals || options.scheme == "ckks"
+      isApproximate(options.numberSchemes(numbers.hasReals).front())
           ? kMostPrecisionBits
           : static_cast<unsigned>(std::min(std::log2(widestRange(numbers)), kMostRangeBits));
   if (!searchParameters(numbers, options, fits))
@@ -39,7 +37,7 @@ Port portOfOutput(ModuleOp module, size_t output) {
 }
 
 void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &numbers,
-                    const FHESelectParametersOptions &options) {
+                    const SearchOptions &options) {
   const std::vector<NodeId> path = deepestPath(program.graph);
   const std::string limits =
       (options.ring == 0 ? "any ring" : "the ring m = " + std::to_string(options.ring)) +
@@ -53,7 +51,7 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
     const std::string lacking = std::to_string(eased.value_or(0));
     return explainMisfit(program, numbers.reuse,
                          !nearest ? ""
-                         : given->scheme == SchemeKind::Ckks
+                         : isApproximate(given->scheme)
                              ? "its results would be " + lacking + " bits less precise than it asks"
                              : "its values are " + lacking +
                                    " bits wider than the plaintext modulus, " +
@@ -65,7 +63,7 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
         << "; narrow the ranges, or chain fewer products before it";
     return;
   }
-  if (nearest && nearest->parameters.scheme == SchemeKind::Ckks) {
+  if (nearest && isApproximate(nearest->parameters.scheme)) {
     const size_t output = nearest->leastPreciseOutput;
     const Port port = portOfOutput(module, output);
     const NumberType &type = numbers.outputs[output];
@@ -103,35 +101,12 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
 
 } // namespace
 
-std::optional<NumberSelection> searchParameters(const NumberGraph &numbers,
-                                                const FHESelectParametersOptions &options,
-                                                unsigned easedBits) {
-  NumberRequest request{numbers,
-                        {SchemeKind::Bgv, SchemeKind::Bfv},
-                        options.ring == 0 ? Ring::powerOfTwoRings()
-                                          : std::vector{Ring(options.ring)},
-                        options.batch,
-                        options.security,
-                        options.tuneKeys,
-                        easedBits,
-                        options.word};
-  request.protection.privacyBits = options.flood ? kCircuitPrivacyBits : 0;
-  if (const std::optional<SchemeKind> named = findScheme(options.scheme); named || numbers.hasReals)
-    request.schemes = {numbers.hasReals ? SchemeKind::Ckks : named.value_or(SchemeKind::Ckks)};
-  std::optional<NumberSelection> selection = selectParameters(request);
-  if (!selection && options.insecure && options.ring != 0) {
-    request.securityBits = 0;
-    selection = selectParameters(request);
-  }
-  return selection;
-}
-
 LogicalResult selectForNumbers(ModuleOp module, const Program &program,
-                               const FHESelectParametersOptions &options) {
+                               const SearchOptions &options) {
   const FailureOr<NumberGraph> numbers = readNumbers(module, program);
   if (failed(numbers))
     return failure();
-  if (numbers->hasReals && options.scheme != "auto" && options.scheme != "ckks")
+  if (options.numberSchemes(numbers->hasReals).empty())
     return emitError(module.getLoc()) << "this circuit has reals, and " << options.scheme
                                       << " computes on integers; use --scheme ckks or auto";
   if (numbers->lookupRing != 0 && options.word != 32)

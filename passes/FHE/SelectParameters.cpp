@@ -1,8 +1,7 @@
-#include "dialects/Circuit/ToFormula.h"
 #include "passes/FHE/Adopt.h"
 #include "passes/FHE/ApplySelection.h"
-#include "passes/FHE/Checked.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/FHE/Passes.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/common/params/Unsafe.h"
 #include "runtime/common/support/Error.h"
@@ -20,74 +19,60 @@ namespace {
 
 using namespace fhe;
 
-struct SelectParametersPass : impl::FHESelectParametersBase<SelectParametersPass> {
-  using Base::Base;
+/// Throws Error unless the target suits a circuit with such ports.
+void checkTarget(const Target &target, bool hasNumbers) {
+  const auto refuse = [](const std::string &reason) { throw Error(Status::BadUsage, reason); };
+  target.validate();
+  if (const std::optional<SchemeKind> named = findScheme(target.scheme);
+      target.namesScheme() && !(named && (hasNumbers ? computesOnNumbers : computesOnBits)(*named)))
+    refuse("the scheme '" + target.scheme + "' does not compute on " +
+           (hasNumbers ? "numbers" : "bits; use --scheme bgv, tfhe or auto"));
+  if (target.word != 32 && (target.word != 64 || !hasNumbers))
+    refuse(hasNumbers ? "a word has 32 or 64 bits"
+                      : "a circuit of bits runs on 32-bit words only; leave out --word");
+  if (target.ring != 0 && Ring(target.ring).isPowerOfTwo() != hasNumbers)
+    refuse("the ring m = " + std::to_string(target.ring) +
+           " does not suit this circuit: bits need an odd m such as 257 or --scheme tfhe, and "
+           "numbers a power of two such as 4096");
+}
+
+struct SelectParametersPass : TargetedPass<impl::FHESelectParametersBase<SelectParametersPass>> {
+  using TargetedPass::TargetedPass;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()))
-      return;
-    const Reuse reuse = readReuse(getOperation());
-    const FailureOr<Program> program = Program::read(getOperation(), Decided::Forms);
-    const FailureOr<std::vector<Ring>> rings = candidateRings();
-    if (failed(program) || failed(rings))
+    const ModuleOp module = getOperation();
+    const FailureOr<Program> program = Program::read(module, Decided::Forms);
+    if (failed(program))
       return signalPassFailure();
-    if (circuit::hasNumbers(getOperation())) {
-      if (failed(
-              selectForNumbers(getOperation(), *program,
-                               {batch, security, ring, insecure, scheme, tuneKeys, word, flood})))
-        signalPassFailure();
-      return forgetReuse(getOperation());
-    }
-    const std::vector<uint32_t> levels = switchLevels(program->graph);
-    SelectionRequest request{bitScheme(scheme), program->graph, levels, *rings, batch,
-                             security,          tuneKeys,       reuse};
-    request.protection.privacyBits = flood ? kCircuitPrivacyBits : 0;
-    if (ring != 0 && !whyUnsafe(scheme).empty()) // No limit would make it secure.
-      request.securityBits = 0;
-    std::optional<Selection> selection = selectParameters(request);
-    if (!selection && insecure && ring != 0) {
-      request.securityBits = 0;
-      selection = selectParameters(request);
-    }
-    if (!selection) {
-      if (reuse.given)
-        explainMisfit(*program, reuse, "");
-      else
-        explainRefusal(*program, reuse.spareDepth);
+    const bool hasNumbers = program->ports == circuit::PortKind::Numbers;
+    const SearchOptions options{target(), tuneKeys, flood};
+    try {
+      checkTarget(options, hasNumbers);
+    } catch (const Error &error) {
+      emitError(getOperation().getLoc(), error.what());
       return signalPassFailure();
     }
-    applySelection(*program, levels, *selection);
-    setParameters(getOperation(), selection->parameters, batch);
-    setKeptLimbs(getOperation(), selection->keptLimbs);
-    forgetReuse(getOperation());
+    if (failed(hasNumbers ? selectForNumbers(module, *program, options)
+                          : selectForBits(module, *program, options)))
+      return signalPassFailure();
+    forgetReuse(module);
   }
 
-  FailureOr<std::vector<Ring>> candidateRings() {
-    if (batch == 0 || batch > UINT32_MAX || !llvm::is_contained({128U, 192U, 256U}, security))
-      return emitError(getOperation().getLoc(),
-                       "the batch must be 1 to 2^32 - 1 rows, and security 128, 192 or 256 bits");
-    const bool hasNumbers = circuit::hasNumbers(getOperation());
-    const std::optional<SchemeKind> named = findScheme(scheme);
-    if (scheme != "auto" && (named ? !(hasNumbers ? computesOnNumbers : computesOnBits)(*named)
-                                   : hasNumbers || !findGateScheme(scheme)))
-      return emitError(getOperation().getLoc())
-             << "the scheme '" << scheme.getValue() << "' does not compute on "
-             << (hasNumbers ? "numbers" : "bits; use --scheme bgv, tfhe or auto");
-    if (word != 32 && (word != 64 || !hasNumbers))
-      return emitError(getOperation().getLoc(),
-                       hasNumbers
-                           ? "a word has 32 or 64 bits"
-                           : "a circuit of bits runs on 32-bit words only; leave out --word");
-    try {
-      if (ring != 0 && Ring(ring).isPowerOfTwo() != hasNumbers)
-        return emitError(getOperation().getLoc()) << "the ring m = " << ring.getValue()
-                                                  << " does not suit this circuit: bits need an "
-                                                     "odd m such as 257 or --scheme tfhe, and "
-                                                     "numbers a power of two such as 4096";
-      return ring == 0 ? Ring::bitRings() : std::vector{Ring(ring)};
-    } catch (const Error &error) {
-      return emitError(getOperation().getLoc(), error.what());
+  LogicalResult selectForBits(ModuleOp module, const Program &program,
+                              const SearchOptions &options) {
+    const Reuse reuse = readReuse(module);
+    const std::optional<Selection> selection = searchParameters(program.graph, reuse, options);
+    if (!selection) {
+      if (reuse.given)
+        explainMisfit(program, reuse, "");
+      else
+        explainRefusal(program, reuse.spareDepth);
+      return failure();
     }
+    applySelection(program, switchLevels(program.graph), *selection);
+    setParameters(module, selection->parameters, batch);
+    setKeptLimbs(module, selection->keptLimbs);
+    return success();
   }
 
   void explainRefusal(const Program &program, uint32_t spareDepth) {
@@ -99,8 +84,8 @@ struct SelectParametersPass : impl::FHESelectParametersBase<SelectParametersPass
           << (ring == 0 ? "any ring" : "the ring m = " + std::to_string(ring));
     if (insecure && ring != 0)
       error << ", which has too few primes for it";
-    else if (scheme == "ntru")
-      error << " under NTRU";
+    else if (!whyUnsafe(scheme).empty())
+      error << " under " << StringRef(scheme).upper();
     else
       error << " at " << security.getValue() << "-bit security: m = " << largest.index()
             << " allows a modulus of " << maxModulusBits(largest.dimension(), security)

@@ -1,5 +1,4 @@
-#include "dialects/Circuit/ToFormula.h"
-#include "passes/FHE/Checked.h"
+#include "dialects/Circuit/Ports.h"
 #include "passes/FHE/Netlists.h"
 #include "passes/Gates/Module.h"
 #include "passes/Gates/Passes.h"
@@ -24,16 +23,17 @@ struct GatesCheckPass : impl::GatesCheckBase<GatesCheckPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()) && failed(check(getOperation())))
+    if (failed(check(getOperation())))
       signalPassFailure();
   }
 
   LogicalResult check(ModuleOp module) {
-    if (circuit::hasNumbers(module) || module->hasAttr(fhe::kParametersAttrName))
+    if (circuit::getPortKind(module) != circuit::PortKind::Bits ||
+        module->hasAttr(fhe::kParametersAttrName))
       return emitError(module.getLoc())
              << "a module with " << fhe::kGatesAttrName << " has ports of bits, and no "
              << fhe::kParametersAttrName;
-    const FailureOr<gates::Module> read = gates::Module::read(module);
+    const FailureOr<gates::Module> &read = getAnalysis<gates::ModuleAnalysis>();
     if (failed(read) || failed(fhe::checkWires(module, read->main, fhe::isLwe, "one a !fhe.lwe")))
       return failure();
 
@@ -57,9 +57,8 @@ struct GatesCheckPass : impl::GatesCheckBase<GatesCheckPass> {
                     "probability of 2^{1:F1}, and the limit is 2^{2:F0}",
                     std::countr_zero(kMostRows), noise.log2Failure, kLog2FailureLimit)
                     .str();
-    fhe::Checked{reached, std::min<unsigned>(reached, security), noise.log2Failure, kMostRows,
-                 flood}
-        .write(module);
+    fhe::setChecked(module, reached, security, noise.log2Failure, kMostRows, flood);
+    markAllAnalysesPreserved();
     return success();
   }
 };

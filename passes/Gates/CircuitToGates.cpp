@@ -1,15 +1,9 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/Ports.h"
-#include "dialects/Circuit/ToFormula.h"
-#include "dialects/Circuit/ToNetlist.h"
 #include "passes/FHE/Adopt.h"
-#include "passes/FHE/Checked.h"
-#include "passes/FHE/Netlists.h"
 #include "passes/FHE/Program.h"
-#include "passes/Gates/Model/Choice.h"
-#include "passes/Gates/Model/SecretPart.h"
+#include "passes/Gates/Mappings.h"
 #include "passes/Gates/Passes.h"
-#include "passes/Optimize/PredictCost.h"
 #include "runtime/common/support/Error.h"
 
 #include "mlir/Pass/Pass.h"
@@ -83,19 +77,13 @@ void rewrite(func::FuncOp main, const SecretPart &part, const GateProgram &progr
   fhe::eraseDeadOps(main);
 }
 
-struct CircuitToGatesPass : impl::CircuitToGatesBase<CircuitToGatesPass> {
-  using Base::Base;
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    Base::getDependentDialects(registry);
-    addPredictionDialects(registry);
-  }
+struct CircuitToGatesPass : TargetedPass<impl::CircuitToGatesBase<CircuitToGatesPass>> {
+  using TargetedPass::TargetedPass;
 
   void runOnOperation() override {
-    if (circuit::hasNumbers(getOperation()) || batch == 0 || batch > UINT32_MAX)
-      return; // fhe-select-parameters names what is wrong with the options.
     try {
-      if (failed(choose(getOperation())))
+      target().validate();
+      if (failed(convert(getOperation())))
         signalPassFailure();
     } catch (const Error &error) {
       emitError(getOperation().getLoc(), error.what());
@@ -103,54 +91,25 @@ struct CircuitToGatesPass : impl::CircuitToGatesBase<CircuitToGatesPass> {
     }
   }
 
-  LogicalResult choose(ModuleOp module) {
-    const FailureOr<Netlist> netlist = circuit::toNetlist(module);
-    if (failed(netlist))
+  LogicalResult convert(ModuleOp module) {
+    auto &mappings = getAnalysis<MappingAnalysis>();
+    if (!mappings.part)
       return failure();
-    std::vector<bool> isPublic = fhe::publicWires(module);
-    isPublic.resize(netlist->inputs);
-    const SecretPart part = findSecretPart(*netlist, isPublic);
-    const uint32_t depth = andDepth(part.netlist);
-    const Rivals rivals = findRivals({batch, security, ring, insecure, scheme}, depth);
-
-    std::optional<Choice> choice;
-    if (rivals.gates || compare)
-      choice = chooseMapping(part.netlist, {rivals.gates.value_or(GateSchemeKind::Tfhe),
-                                            rivals.gates ? ring.getValue() : 0, batch, fold});
-    double levelled = INFINITY;
-    if ((rivals.levelled && rivals.gates) || compare) {
-      levelled = predictLevelledTime(
-          module, depth, {batch, security, rivals.levelled ? ring.getValue() : 0, insecure},
-          choice && !compare ? choice->microseconds : INFINITY);
-      noteTimes(module, levelled, choice);
-    }
-    if (!rivals.levelled && !choice)
+    const std::string_view name = schemeName(target().gateScheme());
+    std::optional<Choice> choice = mappings.map(target(), fold);
+    if (!choice)
       return emitError(module.getLoc())
-             << "under " << scheme.getValue() << ", no parameters keep the failure of this circuit "
-             << "below 2^-64" << (ring != 0 ? "; leave out --ring" : "");
-    if (!rivals.gates || !choice || (rivals.levelled && levelled <= choice->microseconds))
-      return success();
+             << "under " << name << ", no parameters keep the failure of this circuit below 2^-64"
+             << (ring != 0 ? "; leave out --ring" : "");
     if (fhe::readReuse(module).spareDepth != 0) {
       refreshOutputs(*choice, batch);
       fhe::setKeptLimbs(module, 1);
     }
     fhe::forgetReuse(module);
-    rewrite(module.lookupSymbol<func::FuncOp>(circuit::kMainName), part, choice->program);
+    rewrite(module.lookupSymbol<func::FuncOp>(circuit::kMainName), *mappings.part, choice->program);
     module->setAttr(fhe::kGatesAttrName,
-                    fhe::GatesAttr::get(&getContext(), schemeName(choice->parameters.scheme),
-                                        choice->parameters.ring, batch));
+                    fhe::GatesAttr::get(&getContext(), name, choice->parameters.ring, batch));
     return success();
-  }
-
-  static void noteTimes(ModuleOp module, double levelled, const std::optional<Choice> &choice) {
-    Builder builder(module);
-    NamedAttrList times;
-    if (std::isfinite(levelled))
-      times.set(schemeName(SchemeKind::Bgv), builder.getI64IntegerAttr(std::llround(levelled)));
-    if (choice)
-      times.set(schemeName(choice->parameters.scheme),
-                builder.getI64IntegerAttr(std::llround(choice->microseconds)));
-    module->setAttr(kPredictedTimesAttrName, times.getDictionary(module.getContext()));
   }
 };
 

@@ -1,12 +1,11 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Exec/ExecOps.h"
 #include "passes/FHE/Adopt.h"
-#include "passes/FHE/Checked.h"
 #include "passes/FHE/Program.h"
-#include "passes/Gates/Model/Choice.h"
-#include "passes/Gates/Model/Once.h"
 #include "passes/Gates/Module.h"
 #include "passes/Gates/Passes.h"
+#include "passes/Model/gates/Choice.h"
+#include "passes/Model/gates/Once.h"
 
 #include "mlir/Pass/Pass.h"
 
@@ -95,10 +94,10 @@ void write(const Module &module, const Plan &plan, Block *target) {
     place(source < module.secretInputs ? exec::Role::Input : exec::Role::Plaintext, source);
   for (const Launch &launch : plan.launches) {
     const Gate &first = program.gates[launch.front()];
-    exec::LaunchOp::create(builder, module.values[first.firstResult].getLoc(),
-                           builder.getAttr<exec::StepAttr>(exec::Kind::Gates, 1U, 1U,
-                                                           static_cast<uint32_t>(first.kind), 0U),
-                           launch.size(), tableOf(program, launch, plan.places), nullptr, nullptr);
+    exec::LaunchOp::create(
+        builder, module.values[first.firstResult].getLoc(),
+        builder.getAttr<exec::GatesAttr>(static_cast<exec::GateKind>(first.kind)), launch.size(),
+        tableOf(program, launch, plan.places), nullptr, nullptr, nullptr);
   }
   for (const Wire output : program.outputs)
     place(exec::Role::Output, output);
@@ -109,14 +108,14 @@ struct GatesToExecPass : impl::GatesToExecBase<GatesToExecPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (fhe::getGatesAttr(getOperation()) && failed(lower(getOperation())))
+    if (failed(lower(getOperation())))
       signalPassFailure();
   }
 
   LogicalResult lower(ModuleOp op) {
-    if (!fhe::Checked::read(op))
+    if (!fhe::getCheckedAttr(op))
       return emitError(op.getLoc(), "the gates must pass gates-check first");
-    FailureOr<Module> module = Module::read(op);
+    FailureOr<Module> &module = getAnalysis<ModuleAnalysis>();
     if (failed(module))
       return failure();
     const uint32_t storedRows =
@@ -135,17 +134,12 @@ struct GatesToExecPass : impl::GatesToExecBase<GatesToExecPass> {
     module->main.getBody().takeBody(planned);
     fhe::setOutputs(module->main, {});
     Builder builder(op);
-    op->setAttr(exec::kArenaAttrName, builder.getI64IntegerAttr(plan.places.count));
-    op->setAttr(exec::kHostArenaAttrName, builder.getI64IntegerAttr(0));
-    op->setAttr(exec::kRowsAttrName, builder.getI64IntegerAttr(plan.rows));
-    if (plan.once.kept.empty())
-      return success();
-    op->setAttr(exec::kOnceAttrName,
-                builder.getI64IntegerAttr(static_cast<int64_t>(plan.once.launches)));
-    op->setAttr(exec::kKeptAttrName,
-                builder.getDenseI32ArrayAttr(llvm::map_to_vector(plan.once.kept, [&](Wire wire) {
-                  return static_cast<int32_t>(plan.places.ofWire[wire]);
-                })));
+    const SmallVector<int32_t> kept = llvm::map_to_vector(
+        plan.once.kept, [&](Wire wire) { return static_cast<int32_t>(plan.places.ofWire[wire]); });
+    op->setAttr(exec::kMemoryAttrName,
+                builder.getAttr<exec::MemoryAttr>(
+                    plan.places.count, 0U, plan.rows, kept.empty() ? 0 : plan.once.launches,
+                    kept.empty() ? nullptr : builder.getDenseI32ArrayAttr(kept)));
     return success();
   }
 };

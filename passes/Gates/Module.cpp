@@ -29,6 +29,8 @@ FailureOr<Module> Module::read(ModuleOp module) {
   if (failed(main))
     return failure();
   const fhe::GatesAttr attribute = fhe::getGatesAttr(module);
+  if (!attribute)
+    return emitError(module.getLoc()) << "the module lacks the attribute " << fhe::kGatesAttrName;
   const GateParameters parameters = fhe::toParameters(attribute);
   std::unique_ptr<GateModel> model = makeGateModel(parameters);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dialects/FHE/FHEOps.h"
-#include "passes/Gates/Model/GateModel.h"
+#include "passes/Model/gates/GateModel.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -20,6 +20,12 @@ struct Module {
 
   /// Reports an error unless @main holds only gates that its scheme has, and gates on public wires.
   static mlir::FailureOr<Module> read(mlir::ModuleOp module);
+};
+
+/// The same as an analysis, which the check, the manifest and the lowering share.
+struct ModuleAnalysis : mlir::FailureOr<Module> {
+  explicit ModuleAnalysis(mlir::Operation *module)
+      : mlir::FailureOr<Module>(Module::read(llvm::cast<mlir::ModuleOp>(module))) {}
 };
 
 } // namespace ringsmith::gates

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/device/Device.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/device/Device.h"
 
 #include <cstring>
 
@@ -26,7 +26,7 @@ inline Buffer allocateSecretHost(Device &device, size_t words) {
   Buffer buffer = device.allocateHost(words);
   auto wipeAndFree = [&device, words, free = buffer.get_deleter()](Word *owned) {
     try {
-      device.synchronize();  // A copy into it may be under way.
+      device.synchronize();   // A copy into it may be under way.
     } catch (const Error &) { // NOLINT(bugprone-empty-catch): then nothing more arrives.
     }
     explicit_bzero(owned, words * sizeof(Word));

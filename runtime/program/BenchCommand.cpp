@@ -1,11 +1,11 @@
 #include "runtime/common/io/AtomicFile.h"
+#include "runtime/common/support/Error.h"
+#include "runtime/common/support/HostMemory.h"
+#include "runtime/common/support/Stopwatch.h"
 #include "runtime/program/Commands.h"
 #include "runtime/program/RandomRows.h"
 #include "runtime/program/RoundTrip.h"
 #include "runtime/program/Table.h"
-#include "runtime/common/support/Error.h"
-#include "runtime/common/support/HostMemory.h"
-#include "runtime/common/support/Stopwatch.h"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

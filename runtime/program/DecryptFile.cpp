@@ -1,7 +1,7 @@
 #include "runtime/program/DecryptFile.h"
 
-#include "runtime/program/files/CiphertextStream.h"
 #include "runtime/common/support/Progress.h"
+#include "runtime/program/files/CiphertextStream.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // The choice between a GPU and the CPU.
 #pragma once
 
-#include "runtime/program/Options.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/common/support/Notes.h"
+#include "runtime/program/Options.h"
 
 namespace ringsmith {
 

@@ -1,9 +1,9 @@
 #include "runtime/program/Engine.h"
 
 #include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/support/Error.h"
 #include "runtime/program/gates/GateEngine.h"
 #include "runtime/program/levelled/LevelledEngine.h"
-#include "runtime/common/support/Error.h"
 
 #include <iomanip>
 #include <iostream>

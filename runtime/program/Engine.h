@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/program/files/Records.h"
 #include "runtime/program/Options.h"
 #include "runtime/program/RowSource.h"
+#include "runtime/program/files/Records.h"
 #include "runtime/rlwe/SecretKey.h"
 
 namespace ringsmith {

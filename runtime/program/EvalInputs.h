@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/program/files/CiphertextStream.h"
 #include "runtime/program/Engine.h"
 #include "runtime/program/Fit.h"
+#include "runtime/program/files/CiphertextStream.h"
 
 #include <list>
 #include <optional>

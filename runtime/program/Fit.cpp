@@ -198,7 +198,7 @@ void checkPortFits(const Program &program, const RecordReader &file, const Encry
       mismatch(file, "the number of limbs" + where, std::to_string(has.limbs),
                std::to_string(needs.limbs));
     if (has.factor != needs.factor)
-      mismatch(file, "the message factor" + where, describe(has.factor, kDoubleDigits),
+      mismatch(file, "the scaling factor" + where, describe(has.factor, kDoubleDigits),
                describe(needs.factor, kDoubleDigits));
     if (has.log2Noise > file.header().storedNoise(needs.log2Noise) + kNoiseRounding)
       mismatch(file, "the noise bound" + where, "2^" + std::to_string(has.log2Noise),

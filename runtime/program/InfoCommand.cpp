@@ -1,8 +1,8 @@
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/support/HostMemory.h"
 #include "runtime/program/Commands.h"
 #include "runtime/program/Table.h"
-#include "runtime/common/support/HostMemory.h"
 
 namespace ringsmith {
 namespace {
@@ -68,6 +68,8 @@ std::string describe(const Program &program) {
   table.add("kernel launches", statistics.kernelLaunches);
   if (program.manifest.onceLaunches != 0)
     table.add("  once for all batches", program.manifest.onceLaunches);
+  table.add("predicted time", std::setprecision(1), 1e3 * statistics.predictedSeconds, " ms for ",
+            statistics.batchRows, " rows on an H100");
   table.add("peak memory", formatBytes(sizes.peakBytes));
   table.add("public key", formatBytes(sizes.publicKeyBytes));
   table.add("evaluation key", formatBytes(sizes.evalKeyBytes));

@@ -1,6 +1,6 @@
+#include "runtime/common/support/Error.h"
 #include "runtime/program/Commands.h"
 #include "runtime/program/Keys.h"
-#include "runtime/common/support/Error.h"
 
 #include <filesystem>
 

@@ -1,7 +1,7 @@
 #include "runtime/common/files/Migration.h"
 #include "runtime/common/io/AtomicFile.h"
-#include "runtime/program/Commands.h"
 #include "runtime/common/support/Failure.h"
+#include "runtime/program/Commands.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -51,8 +51,7 @@ Header Program::header(FileKind kind, const std::string &fingerprint) const {
 }
 
 std::vector<EncryptedPort> Program::describeInputs(std::span<const CiphertextPlace> inputs) const {
-  std::vector<EncryptedPort> ports =
-      dealOut(inputs, secretPorts, layout, true);
+  std::vector<EncryptedPort> ports = dealOut(inputs, secretPorts, layout, true);
   for (EncryptedPort &port : ports)
     port.isUniform = manifest.isUniform(port.port);
   return ports;

@@ -34,7 +34,8 @@ struct Program {
     return !sumsRows() || batch.index + 1 == batch.count;
   }
   /// The secret ports, as a file with these ciphertexts describes them.
-  [[nodiscard]] std::vector<EncryptedPort> describeInputs(std::span<const CiphertextPlace> inputs) const;
+  [[nodiscard]] std::vector<EncryptedPort>
+  describeInputs(std::span<const CiphertextPlace> inputs) const;
   /// The header of a file that this program writes, without rows or ports.
   [[nodiscard]] Header header(FileKind kind, const std::string &fingerprint) const;
   /// That of the results of so many rows.

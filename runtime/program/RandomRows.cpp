@@ -1,8 +1,8 @@
 #include "runtime/program/RandomRows.h"
 
 #include "runtime/common/netlist/Evaluate.h"
-#include "runtime/rlwe/Random.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/rlwe/Random.h"
 
 #include <algorithm>
 

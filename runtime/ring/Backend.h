@@ -1,9 +1,9 @@
 #pragma once
 
 #include "runtime/common/abi/ringsmith_runtime.h"
-#include "runtime/ring/Conversion.h"
 #include "runtime/common/manifest/KernelInfo.h"
 #include "runtime/device/Device.h"
+#include "runtime/ring/Conversion.h"
 #include "runtime/ring/LimbPrimes.h"
 
 #include <array>
@@ -93,8 +93,8 @@ public:
   virtual void switchKey(std::span<const KeySwitchItem> items, const KeySwitchShape &shape,
                          const Word *key, Word *scratch) = 0;
   /// On a power-of-two ring, switches each item by each of `keys`, which share its digits: result k
-  /// is the automorphism of lower(sum[k]) + added[k]. `shape` is `fromCoefficients`, and keeps all
-  /// its limbs. `scratch` has `sharedSwitchScratchUnits` for each item.
+  /// is the automorphism of modDown(sum[k]) + added[k]. `shape` is `fromCoefficients`, and keeps
+  /// all its limbs. `scratch` has `sharedSwitchScratchUnits` for each item.
   virtual void switchCoefficients(std::span<const SharedSwitchItem> items,
                                   const KeySwitchShape &shape, std::span<const SwitchKey> keys,
                                   Word *scratch) = 0;

@@ -11,8 +11,8 @@
 // So there are only additions, and no table for any prime.
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Ring.h"
+#include "runtime/ring/Modular.h"
 
 namespace ringsmith {
 

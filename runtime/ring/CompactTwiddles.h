@@ -5,8 +5,8 @@
 // h: t[512 h] times 2^32.
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/manifest/CompactTwiddleSize.h"
+#include "runtime/ring/Modular.h"
 
 #include <span>
 #include <vector>

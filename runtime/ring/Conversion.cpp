@@ -109,9 +109,9 @@ KeySwitchPlan makeKeySwitchPlan(const Parameters &parameters, const KeySwitchSha
   }
   plan.lift.resize(primes.size());
   for (uint32_t first = 0; first < shape.basis.chain; first += shape.key.digitLimbs)
-    plan.raise.push_back(makeExtension(primes, digitScales, first,
+    plan.modUp.push_back(makeExtension(primes, digitScales, first,
                                        std::min(first + shape.key.digitLimbs, shape.basis.chain)));
-  plan.lower = makeDivision(parameters, primes, scales, shape.kept);
+  plan.modDown = makeDivision(parameters, primes, scales, shape.kept);
   return plan;
 }
 

@@ -1,8 +1,8 @@
 // RNS base conversion, as tables that every back end applies to the same effect.
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Parameters.h"
+#include "runtime/ring/Modular.h"
 
 #include <span>
 #include <vector>
@@ -77,15 +77,15 @@ struct KeySwitchShape {
 /// Hybrid key switching of (c0, c1, c2) in product form, with `unscaled` for an inverse NTT that
 /// does not divide by its size:
 ///
-///   digit[j]  = NTT(raise[j](fold(unscaled(c2))))
+///   digit[j]  = NTT(modUp[j](fold(unscaled(c2))))
 ///   sum[k]    = (sum of digit[j] * key[j][k] + ck * lift) / 2^32    (lift is 0 on special limbs)
-///   result[k] = lower(fold(unscaled(sum[k])))
+///   result[k] = modDown(fold(unscaled(sum[k])))
 struct KeySwitchPlan {
-  std::vector<Conversion> raise;
+  std::vector<Conversion> modUp; ///< ModUp: extends each digit to all the primes.
   std::vector<Word> lift;
   /// If nothing is folded, digit[j] is c2 times this on the digit's own limbs.
   std::vector<Word> ownScale;
-  Conversion lower;
+  Conversion modDown; ///< ModDown: divides by the special primes.
 };
 
 KeySwitchPlan makeKeySwitchPlan(const Parameters &parameters, const KeySwitchShape &shape);

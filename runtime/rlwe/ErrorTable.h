@@ -2,7 +2,6 @@
 
 #include "runtime/device/Word.h"
 
-
 #include <array>
 #include <vector>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/rlwe/KeyRecords.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/rlwe/KeyRecords.h"
 
 #include <algorithm>
 #include <vector>

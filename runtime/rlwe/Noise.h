@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Parameters.h"
+#include "runtime/ring/Modular.h"
 
 #include <span>
 

@@ -1,8 +1,8 @@
 // Seeds. A public one is published in files, so it must never be mistaken for a secret one.
 #pragma once
 
-#include "runtime/rlwe/ChaCha20.h"
 #include "runtime/common/support/SecretVector.h"
+#include "runtime/rlwe/ChaCha20.h"
 
 #include <span>
 

@@ -1,9 +1,9 @@
 #include "runtime/rlwe/RingLwe.h"
 
 #include "runtime/common/manifest/PublicKeyBasis.h"
-#include "runtime/rlwe/FastConversion.h"
 #include "runtime/device/SecretBuffer.h"
 #include "runtime/ring/ElementKernels.h"
+#include "runtime/rlwe/FastConversion.h"
 #include "runtime/rlwe/SamplingKernels.h"
 
 #include <utility>

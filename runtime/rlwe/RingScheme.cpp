@@ -1,8 +1,8 @@
 #include "runtime/rlwe/RingScheme.h"
 
-#include "runtime/rlwe/Noise.h"
 #include "runtime/device/SecretBuffer.h"
 #include "runtime/ring/ElementKernels.h"
+#include "runtime/rlwe/Noise.h"
 #include "runtime/rlwe/SamplingKernels.h"
 
 namespace ringsmith {

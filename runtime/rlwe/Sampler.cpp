@@ -1,11 +1,11 @@
 #include "runtime/rlwe/Sampler.h"
 
 #include "runtime/common/params/Security.h"
+#include "runtime/device/SecretBuffer.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/rlwe/Embedding.h"
-#include "runtime/device/SecretBuffer.h"
-#include "runtime/rlwe/slots/SlotTransform.h"
 #include "runtime/rlwe/SamplingKernels.h"
+#include "runtime/rlwe/slots/SlotTransform.h"
 #include "runtime/rlwe/slots/TransformKernels.h"
 
 namespace ringsmith {

@@ -1,4 +1,5 @@
-// The kernels that sample, and that make keys of the samples. No branch or address depends on a secret.
+// The kernels that sample, and that make keys of the samples. No branch or address depends on a
+// secret.
 //
 // A "small" polynomial is signed words: m of them modulo X^m - 1 on an odd ring, and otherwise
 // the coefficients.

@@ -3,8 +3,8 @@
 #include "runtime/common/manifest/Sanitization.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/rlwe/Sampler.h"
-#include "runtime/rlwe/Scheme.h"
 #include "runtime/rlwe/SanitizerKernels.h"
+#include "runtime/rlwe/Scheme.h"
 
 namespace ringsmith {
 

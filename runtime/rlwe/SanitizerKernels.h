@@ -6,7 +6,6 @@
 #include "runtime/device/Grid.h"
 #include "runtime/ring/Modular.h"
 
-
 namespace ringsmith {
 
 /// The ciphertexts of one launch.

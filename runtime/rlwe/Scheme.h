@@ -1,9 +1,9 @@
 #pragma once
 
 #include "runtime/ring/Backend.h"
-#include "runtime/rlwe/slots/NumberCodec.h"
 #include "runtime/rlwe/Random.h"
 #include "runtime/rlwe/SecretKey.h"
+#include "runtime/rlwe/slots/NumberCodec.h"
 
 namespace ringsmith {
 
@@ -74,7 +74,7 @@ public:
   [[nodiscard]] virtual bool isTrusted(const Word *result) const = 0;
 
   /// log2 of the greatest coordinate of the noise in the canonical embedding, not divided by the
-  /// message factor. BGV's includes the message, and of CKKS's only the imaginary part is seen.
+  /// scaling factor. BGV's includes the message, and of CKKS's only the imaginary part is seen.
   /// Exact up to a good way past `log2Expected`. Synchronizes.
   [[nodiscard]] virtual double measureNoise(const Ciphertext &from, double log2Expected) = 0;
 };

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Ring.h"
-#include "runtime/rlwe/ChaCha20.h"
 #include "runtime/common/support/SecretVector.h"
+#include "runtime/ring/Modular.h"
+#include "runtime/rlwe/ChaCha20.h"
 
 #include <span>
 #include <string>

@@ -2,10 +2,10 @@
 
 #include "runtime/common/abi/ringsmith_runtime.h"
 #include "runtime/common/params/GateParameters.h"
+#include "runtime/device/Device.h"
 #include "runtime/rlwe/KeyRecords.h"
 #include "runtime/rlwe/Random.h"
 #include "runtime/rlwe/SecretKey.h"
-#include "runtime/device/Device.h"
 
 #include <optional>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 // Any bytes as a circuit, in each of the formats that have a reader here.
 #include "frontend/Read.h"
-#include "support/TemporaryFile.h"
+#include "runtime/common/process/TemporaryFile.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Verifier.h"

@@ -1,12 +1,12 @@
 // Any bytes as a key or a ciphertext, with their checksums made right, for programs that have the
 // parameters of the stored files.
-#include "runtime/program/DecryptFile.h"
-#include "runtime/program/Keys.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/common/support/Notes.h"
+#include "runtime/program/DecryptFile.h"
+#include "runtime/program/Keys.h"
+#include "runtime/schemes/Entry.h"
 #include "test/fuzz/Framing.h"
 #include "test/runtime/support/TestProgram.h"
-#include "runtime/schemes/Entry.h"
 
 #include <cstring>
 #include <list>

@@ -1,12 +1,9 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_executable(model-tests FHE/MinCutTest.cpp Exec/ArenaTest.cpp Exec/SchedulingTest.cpp
-                           FHE/NoiseTest.cpp Gates/MappingTest.cpp Gates/RecryptsTest.cpp)
-target_link_libraries(model-tests PRIVATE ringsmith_exec_model ringsmith_fhe_model ringsmith_gates_model
-                                          GTest::gtest_main)
+add_executable(model-tests Model/ArenaTest.cpp Model/LogicTest.cpp Model/MappingTest.cpp
+               Model/MinCutTest.cpp Model/NoiseTest.cpp Model/RecryptsTest.cpp
+               Model/SchedulingTest.cpp)
+set_source_files_properties(Model/LogicTest.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(model-tests PRIVATE ringsmith_model GTest::gtest_main)
 gtest_discover_tests(model-tests DISCOVERY_MODE PRE_TEST)
-
-add_executable(logic-tests Optimize/LogicTest.cpp)
-target_link_libraries(logic-tests PRIVATE ringsmith_logic GTest::gtest_main)
-gtest_discover_tests(logic-tests DISCOVERY_MODE PRE_TEST)

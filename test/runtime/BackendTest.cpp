@@ -2,11 +2,11 @@
 #include "runtime/common/manifest/Manifest.h"
 #include "runtime/program/levelled/SelfCheck.h"
 #include "runtime/ring/CompactTwiddles.h"
+#include "runtime/ring/ElementKernels.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/ring/Twiddles.h"
 #include "test/runtime/support/Devices.h"
 #include "test/runtime/support/Reference.h"
-#include "runtime/ring/ElementKernels.h"
 
 namespace ringsmith::testing {
 namespace {

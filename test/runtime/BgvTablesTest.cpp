@@ -1,7 +1,7 @@
-#include "runtime/rlwe/slots/SlotTables.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/rlwe/Embedding.h"
 #include "runtime/rlwe/Sampler.h"
+#include "runtime/rlwe/slots/SlotTables.h"
 #include "test/runtime/support/Devices.h"
 
 #include <numbers>

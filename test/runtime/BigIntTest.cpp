@@ -1,8 +1,8 @@
 // Big integers against GMP.
+#include "runtime/device/cpu/CpuDevice.h"
 #include "runtime/schemes/gentry_halevi/bigint/BilinearForms.h"
 #include "runtime/schemes/gentry_halevi/bigint/Fractions.h"
 #include "test/runtime/support/BigIntDevices.h"
-#include "runtime/device/cpu/CpuDevice.h"
 
 #include <random>
 
@@ -191,9 +191,10 @@ TEST_P(BigInt, SumsListedProducts) {
   const std::vector<Word> listed{4, 6, 12, 14, 0, 0, 0, 1, 2, 2, 2, 0, 1, 1};
   const Memory table = processor->allocateZeros(listed.size());
   processor->upload(listed, table.get());
-  processor->runKernel("listed_products",
-                 SumListedProducts{multiplier.fields(), pool, table.get(), 1, multiplier.scratch()},
-                 multiplier.quadGrid(2));
+  processor->runKernel(
+      "listed_products",
+      SumListedProducts{multiplier.fields(), pool, table.get(), 1, multiplier.scratch()},
+      multiplier.quadGrid(2));
   const Owning<Numbers> to = processor->allocateNumbers(2 * kWords + 1, 2);
   multiplier.collect({multiplier.scratch()}, to, 2);
   EXPECT_TRUE(holds(to, {x[0] * x[1] + x[2] * x[2] + x[2] * x[0], x[1] * x[1]}));

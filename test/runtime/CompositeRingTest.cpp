@@ -1,6 +1,6 @@
 // What only composite rings have. BackendTest and BgvTest run on some of them too.
-#include "runtime/rlwe/slots/BinaryField.h"
 #include "runtime/ring/Barrett.h"
+#include "runtime/rlwe/slots/BinaryField.h"
 #include "test/runtime/support/BitClient.h"
 #include "test/runtime/support/Devices.h"
 

@@ -1,9 +1,9 @@
 // The scheme against its definition, which GMP evaluates from the words of the secret key.
 #include "runtime/common/params/GentryHalevi.h"
 #include "bench/GentryHaleviGates.h"
-#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
 #include "runtime/schemes/gentry_halevi/Addition.h"
 #include "runtime/schemes/gentry_halevi/Inversion.h"
+#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
 #include "test/runtime/support/BigIntDevices.h"
 
 #include <cmath>

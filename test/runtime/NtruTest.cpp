@@ -1,8 +1,8 @@
+#include "runtime/ring/ElementKernels.h"
 #include "runtime/schemes/ntru/Inverse.h"
 #include "runtime/schemes/ntru/Relinearizer.h"
 #include "test/runtime/support/BitClient.h"
 #include "test/runtime/support/Devices.h"
-#include "runtime/ring/ElementKernels.h"
 
 namespace ringsmith::testing {
 namespace {

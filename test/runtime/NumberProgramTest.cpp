@@ -151,7 +151,7 @@ TEST_F(NumberProgramTest, NamesTheFieldThatDoesNotFit) {
   refuseAfter("the number of lanes is 256", [](Manifest &manifest) { manifest.lanes = 128; });
   refuseAfter("the number of limbs of wire 0 of port 'x' is 4, but the program needs 5",
               [](Manifest &manifest) { manifest.inputs[0].limbs = 5; });
-  refuseAfter("the message factor of wire 0 of port 'x' is 1, but the program needs 2",
+  refuseAfter("the scaling factor of wire 0 of port 'x' is 1, but the program needs 2",
               [](Manifest &manifest) { manifest.inputs[0].factor = 2; });
   program.manifest.inputPorts[0].number->range.high = 10;
   succeed(kEval);

@@ -1,10 +1,10 @@
-#include "runtime/schemes/bfv/Product.h"
 #include "runtime/common/manifest/Manifest.h"
 #include "runtime/common/manifest/PlainModulus.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/rlwe/Embedding.h"
 #include "runtime/rlwe/MixedRadix.h"
 #include "runtime/rlwe/Sampler.h"
+#include "runtime/schemes/bfv/Product.h"
 #include "test/runtime/support/Devices.h"
 #include "test/runtime/support/NumberClient.h"
 

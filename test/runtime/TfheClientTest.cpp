@@ -1,6 +1,6 @@
 // Keys, encryption and decryption.
-#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/tfhe/Client.h"
 #include "test/runtime/support/Schoolbook.h"
 #include "test/runtime/support/TfheEngines.h"
@@ -13,7 +13,7 @@ namespace {
 
 using namespace tfhe;
 
-class TfheClient : public ::testing::TestWithParam<const TorusSet *> {
+class TfheClient : public ::testing::TestWithParam<const TfheParameters *> {
 protected:
   TfheClient() { client.useSecretKey(key); }
 
@@ -24,7 +24,7 @@ protected:
     return bits;
   }
 
-  const TorusSet &set = *GetParam();
+  const TfheParameters &set = *GetParam();
   Client client{set, fixedRandom()};
   const SecretKey key = client.drawSecretKey();
   std::mt19937_64 random{set.degree};
@@ -124,13 +124,13 @@ TEST_P(TfheClient, RefusesWordsThatAreNoKey) {
     EXPECT_THROW(client.useSecretKey(*wrong), Error);
 }
 
-INSTANTIATE_TEST_SUITE_P(Tfhe, TfheClient, ::testing::ValuesIn(allTorusSets()),
+INSTANTIATE_TEST_SUITE_P(Tfhe, TfheClient, ::testing::ValuesIn(allTfheParameters()),
                          [](const auto &info) {
                            return "m" + std::to_string(2 * info.param->degree);
                          });
 
 TEST(TfheSizes, AreThoseThatTheCompilerPredicts) {
-  for (const TorusSet &set : torusSets()) {
+  for (const TfheParameters &set : tfheParameterSets()) {
     const GateParameters parameters{GateSchemeKind::Tfhe, 2 * set.degree, 9};
     Client client(set, fixedRandom());
     const SecretKey key = client.drawSecretKey();

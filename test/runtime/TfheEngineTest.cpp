@@ -1,6 +1,6 @@
 // Each engine's key switch and blind rotation against the schoolbook.
-#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/tfhe/Bootstrapper.h"
 #include "runtime/schemes/tfhe/CheckedEngine.h"
 #include "runtime/schemes/tfhe/EvalKeys.h"
@@ -22,7 +22,7 @@ protected:
 };
 
 /// The polynomials of every row of a bootstrapping key, from its seed and its one record of bodies.
-std::vector<uint64_t> plainRotationKey(const TorusSet &set, const RecordSource &source) {
+std::vector<uint64_t> plainRotationKey(const TfheParameters &set, const RecordSource &source) {
   const PublicSeed seed = readSeed(source);
   const uint32_t rows = set.lweDimension * stepRows(set);
   std::vector<uint32_t> bodies(rows * bodyWords(set));
@@ -35,7 +35,8 @@ std::vector<uint64_t> plainRotationKey(const TorusSet &set, const RecordSource &
   return key;
 }
 
-void schoolbookStep(const TorusSet &set, const uint64_t *key, uint32_t angle, uint32_t *glwe) {
+void schoolbookStep(const TfheParameters &set, const uint64_t *key, uint32_t angle,
+                    uint32_t *glwe) {
   const size_t degree = set.degree;
   const size_t words = set.width() + degree;
   std::vector<uint64_t> factor(degree); // X^angle - 1
@@ -88,7 +89,7 @@ TEST_P(TfheEngine, SwitchesKeysAsTheSchoolbookDoes) {
 TEST_P(TfheEngine, RotatesAsTheSchoolbookDoes) {
   constexpr uint32_t kSteps = 3;
   constexpr uint32_t kCount = 5;
-  const TorusSet small = withSteps(set, kSteps);
+  const TfheParameters small = withSteps(set, kSteps);
   SecretRandom secrets = fixedRandom();
   KeysInMemory keys;
   writeRotationKey(small, std::vector<uint32_t>{1, 0, 1}, drawBinaryKey(secrets, set.width()),
@@ -130,12 +131,12 @@ TEST_P(TfheEngine, GivesTheKnownAnswer) { EXPECT_NO_THROW(checkKnownAnswer(*engi
 INSTANTIATE_TEST_SUITE_P(Tfhe, TfheEngine,
                          ::testing::Combine(::testing::Values("portable", "AVX2", "AVX-512",
                                                               "emulated", "cuda"),
-                                            ::testing::ValuesIn(allTorusSets())),
+                                            ::testing::ValuesIn(allTfheParameters())),
                          OnTfheEngines::name);
 
 TEST(TfheKnownAnswer, CatchesAnEngineThatComputesSomethingElse) {
-  const TorusSet &set = *findTorusSet(512);
-  TorusSet other = set;
+  const TfheParameters &set = *findTfheParameters(512);
+  TfheParameters other = set;
   --other.bootstrap.baseBits;
   EXPECT_THAT([&] { checkKnownAnswer(*openCpuEngine(other), set); },
               ::testing::ThrowsMessage<Error>(::testing::HasSubstr("wrong answer")));

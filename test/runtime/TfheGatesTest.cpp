@@ -1,7 +1,7 @@
 // Gates and table look-ups, against their definitions in the ABI and in TableLookup.h.
 #include "bench/RandomGates.h"
-#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/tfhe/OnEngine.h"
 #include "runtime/schemes/tfhe/Tfhe.h"
 #include "test/runtime/support/Schoolbook.h"
@@ -41,7 +41,7 @@ auto refuses(const std::string &reason) {
 
 class TfheGates : public OnTfheEngines {
 protected:
-  const TorusSet small = withSteps(set, 5);
+  const TfheParameters small = withSteps(set, 5);
   std::mt19937_64 random{set.degree};
 };
 
@@ -106,18 +106,18 @@ TEST_P(TfheGates, LookUpATableFromATernaryKey) {
 
 INSTANTIATE_TEST_SUITE_P(Tfhe, TfheGates,
                          ::testing::Combine(::testing::Values("cpu", "cuda"),
-                                            ::testing::ValuesIn(allTorusSets())),
+                                            ::testing::ValuesIn(allTfheParameters())),
                          OnTfheEngines::name);
 // To emulate a published set's whole key switch would take a minute.
 INSTANTIATE_TEST_SUITE_P(TfheToy, TfheGates,
-                         ::testing::Values(DeviceAndSet{"emulated", findTorusSet(512)}),
+                         ::testing::Values(DeviceAndSet{"emulated", findTfheParameters(512)}),
                          OnTfheEngines::name);
 
 using TfheSharedRotation = OnTfheEngines;
 
 TEST_P(TfheSharedRotation, GivesAResultAtMostOneSamplesNoiseForEachChange) {
   constexpr uint32_t kRows = 256;
-  const TorusSet small = withSteps(set, 32);
+  const TfheParameters small = withSteps(set, 32);
   const auto scheme = gatesOn(engine, small, fixedRandom());
   giveKeys(*scheme);
   // Wire 1 changes only at the start of a half turn, and wire 2 at the start of every cell but
@@ -136,7 +136,7 @@ TEST_P(TfheSharedRotation, GivesAResultAtMostOneSamplesNoiseForEachChange) {
 
 INSTANTIATE_TEST_SUITE_P(Tfhe, TfheSharedRotation,
                          ::testing::Combine(::testing::Values("cpu", "cuda"),
-                                            ::testing::ValuesIn(allTorusSets())),
+                                            ::testing::ValuesIn(allTfheParameters())),
                          OnTfheEngines::name);
 
 using TfheOpened = OnTfheEngines;
@@ -158,8 +158,9 @@ TEST_P(TfheOpened, RunsTheWholeSetWithinThePredictedMemory) {
 
 INSTANTIATE_TEST_SUITE_P(Tfhe, TfheOpened,
                          ::testing::Combine(::testing::Values("cpu", "cuda"),
-                                            ::testing::Values(findTorusSet(512), findTorusSet(2048),
-                                                              findTorusSet(4096))),
+                                            ::testing::Values(findTfheParameters(512),
+                                                              findTfheParameters(2048),
+                                                              findTfheParameters(4096))),
                          OnTfheEngines::name);
 
 TEST(TfheMisuse, IsRefusedWithItsCause) {
@@ -179,7 +180,7 @@ TEST(TfheMisuse, IsRefusedWithItsCause) {
   EXPECT_THAT([&] { scheme->load(0, std::vector<uint32_t>(257), WireLayout::Fresh, 2); },
               refuses("has 258 words, not 257"));
 
-  const TorusSet &toy = *findTorusSet(512);
+  const TfheParameters &toy = *findTfheParameters(512);
   EXPECT_THAT([&] { openTableLookup(toy, 256, {9, 2}, 1, false, {}); }, refuses("2 digits of 9"));
   const auto lookup = openTableLookup(toy, 256, toy.keySwitch, 1, false, {});
   EXPECT_THAT([&] { lookup->makeKeys(std::vector<uint32_t>(3), {}); }, refuses("3 words, not 256"));

@@ -86,19 +86,19 @@ TEST_P(TfheNoise, OfTheModulusSwitchIsTheModels) {
 
 INSTANTIATE_TEST_SUITE_P(Tfhe, TfheNoise,
                          ::testing::Combine(::testing::Values("cpu", "cuda"),
-                                            ::testing::ValuesIn(allTorusSets())),
+                                            ::testing::ValuesIn(allTfheParameters())),
                          OnTfheEngines::name);
 
 /// The chance that a sum of results with this 2-norm leaves the middle of its cell for another.
-double log2Failure(const TorusSet &set, double norm) {
+double log2Failure(const TfheParameters &set, double norm) {
   const double variance =
       norm * norm * set.rotationVariance() + set.keySwitchVariance() + set.modSwitchVariance();
   return std::log2(std::erfc(0.5 / set.cells / std::sqrt(2 * variance)));
 }
 
 TEST(TfheModel, GivesThePublishedFailureOfTheFourBitSet) {
-  EXPECT_NEAR(log2Failure(*findTorusSet(4096), 5), -129, 3);
-  EXPECT_LT(log2Failure(*findTorusSet(512), 5), -126);
+  EXPECT_NEAR(log2Failure(*findTfheParameters(4096), 5), -129, 3);
+  EXPECT_LT(log2Failure(*findTfheParameters(512), 5), -126);
 }
 
 } // namespace

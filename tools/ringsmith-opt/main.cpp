@@ -2,7 +2,7 @@
 #include "passes/Registration.h"
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/support/Error.h"
-#include "support/Exhaustion.h"
+#include "tools/support/Exhaustion.h"
 
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"

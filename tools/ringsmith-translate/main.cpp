@@ -7,9 +7,10 @@
 #include "passes/Circuit/Passes.h"
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/support/Failure.h"
-#include "support/Exhaustion.h"
+#include "tools/support/Exhaustion.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -56,11 +57,11 @@ ExitCode complain(ExitCode status, const Twine &message) {
 }
 
 LogicalResult printBristol(ModuleOp module, raw_ostream &out) {
-  if (circuit::hasNumbers(module))
+  if (circuit::getPortKind(module) == circuit::PortKind::Numbers)
     return emitError(module.getLoc(),
                      "Bristol Fashion holds only bits, but this circuit has numbers");
   PassManager passes(module.getContext());
-  buildFlattenPipeline(passes);
+  passes.addPass(createCircuitFlatten());
   if (failed(passes.run(module)))
     return failure();
   const FailureOr<Netlist> netlist = circuit::toNetlist(module);

@@ -1,23 +1,14 @@
 #include "tools/ringsmith/Compilation.h"
 
-#include "codegen/Describe.h"
-#include "codegen/DescribeResults.h"
-#include "codegen/MachineCode.h"
 #include "dialects/Circuit/Ports.h"
-#include "dialects/Circuit/ToFormula.h"
-#include "dialects/Circuit/ToNetlist.h"
 #include "dialects/Exec/ExecOps.h"
-#include "dialects/FHE/FHEOps.h"
-#include "explain/Explanation.h"
+#include "dialects/FHE/ModuleAttrs.h"
 #include "frontend/Read.h"
-#include "passes/Circuit/Passes.h"
-#include "passes/FHE/Adopt.h"
-#include "passes/FHE/Formulas.h"
-#include "passes/FHE/Netlists.h"
+#include "passes/Codegen/MachineCode.h"
 #include "passes/Registration.h"
 #include "runtime/common/support/Error.h"
+#include "tools/ringsmith/explain/Explanation.h"
 
-#include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -29,10 +20,6 @@ namespace {
 void require(LogicalResult result) {
   if (failed(result))
     throw CircuitRefused();
-}
-
-void addFlattening(OpPassManager &manager, const PipelineOptions & /*options*/) {
-  buildFlattenPipeline(manager);
 }
 
 } // namespace
@@ -51,21 +38,24 @@ Compilation::Compilation(const Options &options)
   if (context.getLoadedDialect<exec::ExecDialect>() != nullptr)
     require(emitError(module->getLoc(),
                       "compilation resumes from the stages circuit and fhe, not from exec"));
-  isScheduled =
-      (*module)->hasAttr(fhe::kParametersAttrName) || (*module)->hasAttr(fhe::kGatesAttrName);
+  isScheduled = fhe::getParametersAttr(*module) || fhe::getGatesAttr(*module);
   if (isScheduled)
     adoptSchedule();
   if (options.stored)
     checkStoredParameters();
+  if (options.pipeline.word != 32 && circuit::getPortKind(*module) == circuit::PortKind::Bits)
+    throw Error(Status::BadUsage, "a circuit of bits runs on 32-bit words only; leave out --word");
+  // A circuit that is written out is bound to no parameters.
+  pipeline.emplace(
+      *module, options.pipeline,
+      options.emit == Stage::Circuit
+          ? Pipeline::Constraints()
+          : Pipeline::Constraints{options.stored ? &*options.stored : nullptr, options.spareDepth});
 }
 
 void Compilation::adoptSchedule() {
   const fhe::ParametersAttr parameters = fhe::getParametersAttr(*module);
   const fhe::GatesAttr gates = fhe::getGatesAttr(*module);
-  if (!parameters && !gates)
-    require(emitError(module->getLoc()) << ((*module)->hasAttr(fhe::kGatesAttrName)
-                                                ? "fhe.gates must be a #fhe.gates"
-                                                : "fhe.parameters must be a #fhe.parameters"));
   if (options.stored || options.spareDepth != 0)
     throw Error(Status::BadUsage, options.circuit + " already has its parameters, so it takes "
                                                     "neither --parameters-from nor --spare-depth");
@@ -77,15 +67,15 @@ void Compilation::adoptSchedule() {
                 options.circuit + " is already scheduled for the ring m = " + std::to_string(ring));
   const std::string scheme = gates ? gates.getScheme().str()
                                    : std::string(schemeName(fhe::toParameters(parameters).scheme));
-  if (options.pipeline.scheme != "auto" && options.pipeline.scheme != scheme)
+  if (options.pipeline.namesScheme() && options.pipeline.scheme != scheme)
     throw Error(Status::BadUsage, options.circuit + " is already scheduled for " + scheme);
   if (const unsigned bits = gates ? 32 : parameters.getWord();
-      options.wordWasGiven && options.pipeline.wordBits != bits)
+      options.wordWasGiven && options.pipeline.word != bits)
     throw Error(Status::BadUsage, options.circuit + " is already scheduled for " +
                                       std::to_string(bits) + "-bit words");
   if (!options.batchWasGiven)
     return;
-  const uint64_t rows = options.pipeline.batchRows;
+  const uint64_t rows = options.pipeline.batch;
   if (gates)
     return (*module)->setAttr(fhe::kGatesAttrName,
                               fhe::GatesAttr::get(&context, scheme, ring, rows));
@@ -95,13 +85,13 @@ void Compilation::adoptSchedule() {
 void Compilation::checkStoredParameters() {
   const Header &stored = options.stored.value();
   const bool holdsNumbers = !stored.gates && stored.parameters.ring.isPowerOfTwo();
-  if (holdsNumbers != circuit::hasNumbers(*module))
+  if (holdsNumbers != (circuit::getPortKind(*module) == circuit::PortKind::Numbers))
     throw Error(Status::BadInput, options.parametersFrom + ": its parameters are for " +
                                       (holdsNumbers ? "numbers, and this circuit has bits"
                                                     : "bits, and this circuit has numbers"));
-  if (stored.securityBits() < options.pipeline.securityBits && !options.pipeline.insecure)
+  if (stored.securityBits() < options.pipeline.security && !options.pipeline.insecure)
     throw Error(Status::BadInput, options.parametersFrom + ": its parameters do not have " +
-                                      std::to_string(options.pipeline.securityBits) +
+                                      std::to_string(options.pipeline.security) +
                                       "-bit security; --insecure accepts that, for tests");
 }
 
@@ -114,107 +104,28 @@ std::vector<std::string> Compilation::sourceFiles() const {
   return files;
 }
 
-std::vector<Compilation::AddPasses> Compilation::passesFor(Stage stage) const {
-  using List = std::vector<AddPasses>;
-  switch (stage) {
-  case Stage::Circuit:
-    return isScheduled ? List() : List{buildCircuitPipeline};
-  case Stage::Fhe:
-    return isScheduled ? List{buildCheckPipeline} : List{buildSchedulePipeline, buildCheckPipeline};
-  case Stage::Exec:
-    return {buildExecPipeline};
-  case Stage::Llvm:
-    return {buildLlvmPipeline};
-  default:
-    return {};
-  }
-}
-
 std::string Compilation::pipelineFlags(Stage stage) {
-  PassManager manager(&context, ModuleOp::getOperationName());
-  if (!isScheduled)
-    buildFlattenPipeline(manager);
-  for (const Stage each : {Stage::Circuit, Stage::Fhe, Stage::Exec, Stage::Llvm})
-    for (const AddPasses add : passesFor(each))
-      if (each <= stage)
-        add(manager, options.pipeline);
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  manager.printAsTextualPipeline(stream);
-  return "--pass-pipeline='" + text + "'\n";
-}
-
-void Compilation::runPasses(ArrayRef<AddPasses> passes) {
-  PassManager manager(&context);
-  for (const AddPasses add : passes)
-    add(manager, options.pipeline);
-  require(manager.run(*module));
+  require(pipeline->advanceTo(stage));
+  return "--pass-pipeline='" + pipeline->passesRun() + "'\n";
 }
 
 const Manifest &Compilation::asWritten() {
-  // A schedule is checked first, as only that proves that its wires match its ports.
-  runPasses(isScheduled ? buildCheckPipeline : addFlattening);
-  if (circuit::hasNumbers(*module) && isScheduled) {
-    FailureOr<Formula> formula = fhe::wholeFormula(*module);
-    require(formula);
-    description.referenceFormula = std::move(*formula);
-  } else if (circuit::hasNumbers(*module)) {
-    FailureOr<circuit::LocatedFormula> located = fhe::mainFormula(*module);
-    require(located);
-    description.referenceFormula = std::move(located->formula);
-  } else {
-    if (options.pipeline.wordBits != 32)
-      throw Error(Status::BadUsage,
-                  "a circuit of bits runs on 32-bit words only; leave out --word");
-    FailureOr<Netlist> netlist =
-        isScheduled ? fhe::wholeNetlist(*module) : circuit::toNetlist(*module);
-    require(netlist);
-    description.reference = std::move(*netlist);
-  }
-  description.uniformPorts = circuit::getUniformPorts(*module);
-  description.maxRows = circuit::getMaxRows(*module);
-  description.inputPorts = circuit::getInputPorts(*module);
-  description.outputPorts = circuit::getOutputPorts(*module);
-  return description;
-}
-
-void Compilation::advanceTo(Stage stage) {
-  // Whether a function of numbers becomes a table depends on the parameters that it must fit.
-  const Stage constrained =
-      circuit::hasNumbers(*module) && options.emit != Stage::Circuit ? Stage::Circuit : Stage::Fhe;
-  for (; next <= stage; next = static_cast<Stage>(static_cast<int>(next) + 1)) {
-    if (next == Stage::Circuit)
-      asWritten();
-    if (next == constrained && options.stored)
-      fhe::adoptParameters(*module, *options.stored);
-    if (next == constrained && options.spareDepth != 0)
-      fhe::setSpareDepth(*module, options.spareDepth);
-    runPasses(passesFor(next));
-    if (next == Stage::Fhe) {
-      require(describeSchedule(*module, description));
-      FailureOr<std::vector<std::string>> found = describeResults(*module, description);
-      require(found);
-      lackedProtection = std::move(*found);
-      description.sanitization.isFrugal = options.pipeline.memoryLimit != 0;
-    } else if (next == Stage::Exec) {
-      describeLayout(*module, description);
-    } else if (next == Stage::Ptx) {
-      ptx = extractPtx(*module);
-    }
-  }
+  require(pipeline->read());
+  return pipeline->manifest();
 }
 
 std::string Compilation::textAt(Stage stage) {
   const Entry entry = options.isShared ? Entry::Library : Entry::Program;
   if (options.isClient)
     return emitClientObject(manifest(), entry);
-  advanceTo(stage);
+  require(pipeline->advanceTo(stage));
   if (options.drawsGraph)
     return renderDot(*module);
-  if (stage == Stage::Object)
-    return emitObject(*module, description, ptx, entry);
-  if (stage == Stage::Ptx)
-    return llvm::join(ptx, "\n");
+  if (stage >= Stage::Ptx) {
+    const std::vector<std::string> ptx = extractPtx(*module);
+    return stage == Stage::Ptx ? llvm::join(ptx, "\n")
+                               : emitObject(*module, pipeline->manifest(), ptx, entry);
+  }
   std::string text;
   llvm::raw_string_ostream stream(text);
   module->print(stream, OpPrintingFlags().assumeVerified());
@@ -223,17 +134,21 @@ std::string Compilation::textAt(Stage stage) {
 
 std::string Compilation::explain() {
   Explanation explanation;
-  advanceTo(Stage::Fhe);
+  require(pipeline->advanceTo(Stage::Circuit));
+  OwningOpRef<ModuleOp> flat = isScheduled ? nullptr : module->clone();
+  require(pipeline->advanceTo(Stage::Fhe));
   explainSchedule(*module, sources, options.pipeline, explanation);
-  advanceTo(Stage::Exec);
-  explainLaunches(*module, explanation);
-  return renderPage(llvm::sys::path::filename(sourceFiles().front()).str(), description,
+  if (flat)
+    explainRival(std::move(flat), pipeline->manifest(), options.pipeline, explanation);
+  require(pipeline->advanceTo(Stage::Exec));
+  explainLaunches(*module, pipeline->manifest(), explanation);
+  return renderPage(llvm::sys::path::filename(sourceFiles().front()).str(), pipeline->manifest(),
                     explanation);
 }
 
 const Manifest &Compilation::manifest() {
-  advanceTo(Stage::Exec);
-  return description;
+  require(pipeline->advanceTo(Stage::Exec));
+  return pipeline->manifest();
 }
 
 } // namespace ringsmith

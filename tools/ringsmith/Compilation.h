@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/common/manifest/Manifest.h"
+#include "passes/Pipeline.h"
 #include "tools/ringsmith/Options.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -30,18 +30,13 @@ public:
   std::string textAt(Stage stage);
   const Manifest &manifest();
   /// What stored parameters have no room for, after the stage `fhe`.
-  [[nodiscard]] const std::vector<std::string> &lacks() const { return lackedProtection; }
+  [[nodiscard]] const std::vector<std::string> &lacks() const { return pipeline->lacks(); }
   /// The page of `ringsmith explain`.
   std::string explain();
 
 private:
-  using AddPasses = void (*)(mlir::OpPassManager &, const PipelineOptions &);
-
-  [[nodiscard]] std::vector<AddPasses> passesFor(Stage stage) const;
   void adoptSchedule();
   void checkStoredParameters();
-  void runPasses(llvm::ArrayRef<AddPasses> passes);
-  void advanceTo(Stage stage);
 
   const Options &options;
   mlir::MLIRContext context;
@@ -49,10 +44,7 @@ private:
   mlir::SourceMgrDiagnosticHandler diagnostics;
   mlir::OwningOpRef<mlir::ModuleOp> module;
   bool isScheduled = false; ///< Whether the file was already at the stage `fhe`.
-  Stage next = Stage::Circuit;
-  Manifest description;
-  std::vector<std::string> lackedProtection;
-  std::vector<std::string> ptx;
+  std::optional<Pipeline> pipeline;
 };
 
 } // namespace ringsmith

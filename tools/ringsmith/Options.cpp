@@ -130,15 +130,14 @@ void addCompileOptions(CLI::App &command, Options &options) {
       ->needs(verify);
   command.add_option("--scheme", pipeline.scheme, "The scheme (default: auto)")
       ->check(CLI::IsMember({"auto", "bgv", "bfv", "ckks", "tfhe", "ntru", "gentry-halevi"}));
-  command
-      .add_option("--word", pipeline.wordBits, "Bits of a word; 64 is for numbers (default: 32)")
+  command.add_option("--word", pipeline.word, "Bits of a word; 64 is for numbers (default: 32)")
       ->check(requireDecimal)
       ->check(CLI::IsMember({32, 64}))
       ->each([&options](const std::string &) { options.wordWasGiven = true; });
-  command.add_option("--security", pipeline.securityBits, "Bits of security (default: 128)")
+  command.add_option("--security", pipeline.security, "Bits of security (default: 128)")
       ->check(requireDecimal)
       ->check(CLI::IsMember({128, 192, 256}));
-  command.add_option("--batch", pipeline.batchRows, "The rows to expect at once (default: 2048)")
+  command.add_option("--batch", pipeline.batch, "The rows to expect at once (default: 2048)")
       ->type_name("ROWS")
       ->check(requireDecimal)
       ->check(CLI::Range(1U, UINT32_MAX).description(""))
@@ -207,7 +206,7 @@ void addMigrateCommand(CLI::App &app, Options &options) {
       ->type_name("FILE")
       ->check(requireName);
   addition
-      ->add_option("--security", options.pipeline.securityBits,
+      ->add_option("--security", options.pipeline.security,
                    "For a secret key: the bits of security that it was meant to have")
       ->check(requireDecimal)
       ->check(CLI::IsMember({128, 192, 256}));
@@ -234,15 +233,15 @@ void adoptChoices(Options &options) {
       throw CLI::ValidationError(flag, options.parametersFrom + " has " + value);
   };
   const std::string scheme(stored.schemeName());
-  agree("--scheme", pipeline.scheme != "auto" && pipeline.scheme != scheme, scheme);
+  agree("--scheme", pipeline.namesScheme() && pipeline.scheme != scheme, scheme);
   agree("--ring", pipeline.ring != 0 && pipeline.ring != ring, std::to_string(ring));
-  agree("--word", options.wordWasGiven && pipeline.wordBits != stored.parameters.wordBits,
+  agree("--word", options.wordWasGiven && pipeline.word != stored.parameters.wordBits,
         std::to_string(stored.parameters.wordBits));
   pipeline.scheme = scheme;
   pipeline.ring = ring;
-  pipeline.wordBits = stored.parameters.wordBits;
+  pipeline.word = stored.parameters.wordBits;
   // New keys of the same secret must be as strong as those that it was made for.
-  pipeline.securityBits = std::max(pipeline.securityBits, stored.promisedBits.value_or(0));
+  pipeline.security = std::max(pipeline.security, stored.promisedBits.value_or(0));
 }
 
 void checkCombination(const Options &options) {
@@ -337,9 +336,6 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
   }
   // A simulation encrypts nothing, so it takes a schedule for any ring.
   options.pipeline.insecure |= options.command == Command::Simulate;
-  // The historical schemes are never chosen for their speed, so they have no rival.
-  options.pipeline.comparesSchemes =
-      options.command == Command::Explain && whyUnsafe(options.pipeline.scheme).empty();
   return options;
 }
 

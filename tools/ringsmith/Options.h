@@ -1,7 +1,7 @@
 #pragma once
 
 #include "frontend/Format.h"
-#include "passes/Pipeline.h"
+#include "passes/Select/PipelineOptions.h"
 #include "runtime/common/files/Header.h"
 #include "runtime/common/io/DecimalMark.h"
 

@@ -1,6 +1,6 @@
 #include "tools/ringsmith/Outputs.h"
 
-#include "codegen/Link.h"
+#include "passes/Codegen/Link.h"
 #include "runtime/common/support/Error.h"
 #include "tools/ringsmith/Depfile.h"
 

@@ -1,16 +1,16 @@
 // The driver: compile, simulate, run, explain and migrate.
-#include "codegen/Link.h"
+#include "passes/Codegen/Link.h"
 #include "runtime/common/files/Migration.h"
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/io/Simulate.h"
+#include "runtime/common/process/Child.h"
+#include "runtime/common/process/Installation.h"
+#include "runtime/common/process/TemporaryFile.h"
 #include "runtime/common/support/Failure.h"
 #include "runtime/common/support/HostMemory.h"
-#include "support/Child.h"
-#include "support/Exhaustion.h"
-#include "support/Installation.h"
-#include "support/TemporaryFile.h"
 #include "tools/ringsmith/Compilation.h"
 #include "tools/ringsmith/Outputs.h"
+#include "tools/support/Exhaustion.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -120,7 +120,7 @@ void simulateAsWritten(const Manifest &circuit, const Options &options) {
 void migrate(const Options &options) {
   RecordReader key(options.oldKey);
   if (options.publicKey.empty())
-    return recordStrength(key, options.pipeline.securityBits, options.newKey);
+    return recordStrength(key, options.pipeline.security, options.newKey);
   RecordReader publicKey(options.publicKey);
   mergePublicKey(key, publicKey, options.newKey);
 }

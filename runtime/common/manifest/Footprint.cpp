@@ -1,10 +1,10 @@
+#include "runtime/common/manifest/BarrettSize.h"
+#include "runtime/common/manifest/CompactTwiddleSize.h"
 #include "runtime/common/manifest/Manifest.h"
 #include "runtime/common/manifest/PackedSize.h"
 #include "runtime/common/manifest/PublicKeyBasis.h"
 #include "runtime/common/params/Lookup.h"
 #include "runtime/common/params/Unsafe.h"
-#include "runtime/common/manifest/BarrettSize.h"
-#include "runtime/common/manifest/CompactTwiddleSize.h"
 
 namespace ringsmith {
 namespace {
@@ -26,8 +26,8 @@ uint64_t inputBytes(const Manifest &manifest) {
   const std::vector<CiphertextPlace> inputs = manifest.encryptedInputs();
   auto place = inputs.begin();
   for (const Port &port : manifest.inputPorts)
-    for (size_t i = 0; !port.isPublic && i < manifest.layout().ciphertexts(port.wires()) &&
-                       place != inputs.end();
+    for (size_t i = 0;
+         !port.isPublic && i < manifest.layout().ciphertexts(port.wires()) && place != inputs.end();
          ++i)
       bytes += recordBytes(manifest, place++->limbs, WireLayout::Fresh,
                            manifest.isUniform(port) ? 1 : manifest.statistics.batchRows);

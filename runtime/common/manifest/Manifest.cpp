@@ -22,7 +22,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sanitization, addsZero, hidesSlots, torusFloo
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, batchRows, securityBits, promisedBits, log2Failure,
                                    failureRows, circuitPrivacyBits, sourceDepth,
                                    sourceMultiplications, depth, multiplications, relinearizations,
-                                   rotations, modSwitches, kernelLaunches, nttLimbs, bootstraps)
+                                   rotations, modSwitches, kernelLaunches, nttLimbs, bootstraps,
+                                   predictedSeconds)
 
 // nlohmann finds these by name, and by argument-dependent lookup.
 // NOLINTBEGIN(readability-identifier-naming, misc-use-anonymous-namespace)
@@ -93,6 +94,14 @@ std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
   return all;
 }
 
+std::string Manifest::schemeSymbol() const {
+  std::string name(schemeName());
+  std::ranges::replace(name, '-', '_');
+  const bool hasBoth = computesOnBits(parameters.scheme) && parameters.ring.isPowerOfTwo();
+  return "rs_scheme_" + name + (hasBoth ? "_numbers" : "") +
+         (parameters.lookupRing != 0 ? "_lookup" : "");
+}
+
 Manifest clientPart(const Manifest &manifest) {
   Manifest client = manifest;
   client.inputs = manifest.encryptedInputs();
@@ -110,6 +119,8 @@ Manifest clientPart(const Manifest &manifest) {
     output = {.limbs = output.limbs};
   client.sanitization.torusFlood = 0;
   client.statistics.log2Failure = kLog2FailureLimit; // The slack, too, follows from the weights.
+  // The time would tell how many of them are zero.
+  client.statistics.predictedSeconds = std::exp2(std::ceil(std::log2(manifest.statistics.predictedSeconds)));
   return client;
 }
 
@@ -171,6 +182,7 @@ std::string reportJson(const Manifest &manifest) {
       {"rotations", statistics.rotations},
       {"mod_switches", statistics.modSwitches},
       {"bootstraps", statistics.bootstraps},
+      {"predicted_seconds", statistics.predictedSeconds},
       {"kernel_launches", statistics.kernelLaunches},
       {"ntt_limbs", statistics.nttLimbs},
       {"peak_bytes", sizes.peakBytes},

@@ -1,11 +1,11 @@
 // What the compiler tells the runtime about a program, apart from its code.
 #pragma once
 
+#include "runtime/common/manifest/KernelInfo.h"
 #include "runtime/common/manifest/Sanitization.h"
 #include "runtime/common/manifest/SlotLayout.h"
 #include "runtime/common/netlist/Formula.h"
 #include "runtime/common/netlist/Netlist.h"
-#include "runtime/common/manifest/KernelInfo.h"
 
 #include <array>
 #include <numeric>
@@ -69,8 +69,9 @@ struct Statistics {
   uint64_t rotations = 0;
   uint64_t modSwitches = 0;
   uint64_t kernelLaunches = 0;
-  uint64_t nttLimbs = 0;   ///< Single-limb transforms for one batch.
-  uint64_t bootstraps = 0; ///< For one row.
+  uint64_t nttLimbs = 0;       ///< Single-limb transforms for one batch.
+  uint64_t bootstraps = 0;     ///< For one row.
+  double predictedSeconds = 0; ///< To evaluate `batchRows` rows on the reference card.
 };
 
 /// A batch may overwrite anything in the arenas but keys, constants and what was computed once.
@@ -148,6 +149,8 @@ struct Manifest {
   [[nodiscard]] std::string_view schemeName() const {
     return gates ? ringsmith::schemeName(gates->scheme) : ringsmith::schemeName(parameters.scheme);
   }
+  /// The `RsScheme` that opens it, such as "rs_scheme_bgv".
+  [[nodiscard]] std::string schemeSymbol() const;
   [[nodiscard]] SlotLayout layout() const {
     return gates ? SlotLayout(*gates) : SlotLayout(parameters, lanes);
   }

@@ -23,17 +23,17 @@ struct Facts {
   std::vector<std::pair<const char *, uint32_t>> fields;
 };
 
-const TorusSet &torusSetOf(uint32_t ring) {
-  if (const TorusSet *set = findTorusSet(ring))
+const TfheParameters &torusSetOf(uint32_t ring) {
+  if (const TfheParameters *set = findTfheParameters(ring))
     return *set;
   std::string known;
-  for (const TorusSet &set : torusSets())
+  for (const TfheParameters &set : tfheParameterSets())
     known += (known.empty() ? "" : ", ") + std::to_string(2 * set.degree);
   throw Error(Status::BadInput, "TFHE has no parameter set with the ring " + std::to_string(ring) +
                                     "; its rings are " + known);
 }
 
-Facts factsOf(const TorusSet &set) {
+Facts factsOf(const TfheParameters &set) {
   return {.title = "TFHE",
           .dimension = set.width(),
           .log2Modulus = static_cast<double>(set.modulusBits),
@@ -108,7 +108,7 @@ uint64_t GateParameters::recordWords(WireLayout layout, uint32_t usedRows) const
 uint64_t GateParameters::peakBytes(uint32_t wires, uint32_t gates) const {
   if (scheme == GateSchemeKind::GentryHalevi)
     return gentry_halevi::findSet(ring).deviceBytes(wires);
-  const TorusSet &set = torusSetOf(ring);
+  const TfheParameters &set = torusSetOf(ring);
   const auto atOnce =
       static_cast<uint32_t>(std::min<uint64_t>(uint64_t{gates} * rows, tfhe::kMostAtOnce));
   const uint64_t words =

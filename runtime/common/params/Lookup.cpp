@@ -37,16 +37,16 @@ RepackScales::RepackScales(const Ring &ring) {
 
 double RepackScales::factor() const { return std::ldexp(1.0, result()); }
 
-const TorusSet *findSet(size_t entries) {
-  for (const TorusSet &set : torusSets())
+const TfheParameters *findSet(size_t entries) {
+  for (const TfheParameters &set : tfheParameterSets())
     if (set.degree == entries && set.rank == 1)
       return &set;
   return nullptr;
 }
 
-const TorusSet &chooseSet(uint32_t ringIndex, bool insecure) {
+const TfheParameters &chooseSet(uint32_t ringIndex, bool insecure) {
   const bool isToy = insecure && ringIndex != 0 && ringIndex <= kSmallestRing;
-  for (const TorusSet &set : torusSets())
+  for (const TfheParameters &set : tfheParameterSets())
     if (set.rank == 1 && (set.securityBits == 0) == isToy)
       return set;
   throw std::logic_error("no set of TFHE can look up tables");
@@ -56,7 +56,7 @@ uint32_t mostTernaryWeight(uint32_t dimension) {
   return 2 * dimension / 3 + static_cast<uint32_t>(std::sqrt(dimension));
 }
 
-double phaseWindow(const TorusSet &set) {
+double phaseWindow(const TfheParameters &set) {
   const double variance =
       ringSwitchVariance() + set.modSwitchVariance() +
       set.keySwitchVariance(set.width(), mostTernaryWeight(set.width()), set.keySwitch);
@@ -64,11 +64,11 @@ double phaseWindow(const TorusSet &set) {
   return set.lookupDeviations * std::sqrt(variance) + kPhaseError + selection;
 }
 
-double valueError(const TorusSet &set) {
+double valueError(const TfheParameters &set) {
   return set.lookupDeviations * std::sqrt(set.rotationVariance());
 }
 
-uint32_t repackedBound(const TorusSet &set) {
+uint32_t repackedBound(const TfheParameters &set) {
   // The body, and a uniform word for each 1 in the key. Those are at least as tame as Gaussians.
   return static_cast<uint32_t>(findSet(set.degree)->lookupDeviations *
                                std::sqrt(mostKeyWeight(set.width()) / 12.0)) +
@@ -82,7 +82,7 @@ double log2Failure(double lookups, double deviations) {
 uint64_t workUnits(uint32_t limbs) { return uint64_t{2} * kBabySteps * (limbs + 1); }
 
 uint64_t deviceBytes(const Parameters &parameters) {
-  const TorusSet *set = findSet(parameters.lookupRing / 2);
+  const TfheParameters *set = findSet(parameters.lookupRing / 2);
   if (set == nullptr)
     return 0;
   const uint64_t limbs = parameters.ciphertextLimbs();
@@ -97,7 +97,7 @@ uint64_t deviceBytes(const Parameters &parameters) {
 }
 
 uint64_t keyBytes(const Parameters &parameters) {
-  const TorusSet *set = findSet(parameters.lookupRing / 2);
+  const TfheParameters *set = findSet(parameters.lookupRing / 2);
   if (set == nullptr)
     return 0;
   return set->lookupKeyWords(set->width(), set->keySwitch) * sizeof(uint32_t) +

@@ -7,8 +7,8 @@
 
 namespace ringsmith::lookup {
 
-/// `TorusSet::lookupDeviations` covers a thousand tables on each of 2^40 rows. Stored parameters
-/// may fit only these narrower bounds, which cover one.
+/// `TfheParameters::lookupDeviations` covers a thousand tables on each of 2^40 rows. Stored
+/// parameters may fit only these narrower bounds, which cover one.
 inline constexpr double kLeastDeviations = 12;
 /// The error that CKKS may leave in a phase, as a fraction of a turn.
 inline constexpr double kPhaseError = 0x1p-12;
@@ -37,18 +37,18 @@ inline constexpr uint32_t kBabySteps = 32;
 inline constexpr uint32_t kRowsAtOnce = 4096;
 
 /// The set whose tables have so many entries, if it can serve; else null.
-const TorusSet *findSet(size_t entries);
+const TfheParameters *findSet(size_t entries);
 /// The set for a ring of CKKS: the toy one only for the smallest ring, and only if `insecure`.
-const TorusSet &chooseSet(uint32_t ringIndex, bool insecure);
+const TfheParameters &chooseSet(uint32_t ringIndex, bool insecure);
 
 /// The most coefficients other than 0 in the ternary secret of small dimension.
 uint32_t mostTernaryWeight(uint32_t dimension);
 /// How far from its true place a phase may be looked up, as a fraction of a turn.
-double phaseWindow(const TorusSet &set);
+double phaseWindow(const TfheParameters &set);
 /// How far a repacked slot may be from the table's value, modulo 1.
-double valueError(const TorusSet &set);
+double valueError(const TfheParameters &set);
 /// Bounds a repacked slot, with its unknown integer.
-uint32_t repackedBound(const TorusSet &set);
+uint32_t repackedBound(const TfheParameters &set);
 /// The probability that any of so many look-ups breaks one of those three bounds.
 double log2Failure(double lookups, double deviations);
 

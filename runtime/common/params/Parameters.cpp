@@ -39,7 +39,7 @@ void validateScheme(const Parameters &parameters) {
 }
 
 void validateLookups(const Parameters &parameters) {
-  const TorusSet *set = lookup::findSet(parameters.lookupRing / 2);
+  const TfheParameters *set = lookup::findSet(parameters.lookupRing / 2);
   if (set == nullptr || 2 * set->degree != parameters.lookupRing)
     fail("no set of TFHE looks up tables on the ring " + std::to_string(parameters.lookupRing));
   if (parameters.scheme != SchemeKind::Ckks || parameters.wordBits != 32 ||

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/common/support/HostDevice.h"
 #include "runtime/common/params/Primes.h"
 #include "runtime/common/params/Ring.h"
+#include "runtime/common/support/HostDevice.h"
 
 #include <optional>
 #include <string_view>
@@ -49,7 +49,7 @@ struct KeyShape {
   auto operator<=>(const KeyShape &) const = default;
 };
 
-/// With T the plaintext modulus, Q a ciphertext's modulus and f its message factor, c0 + c1 s is:
+/// With T the plaintext modulus, Q a ciphertext's modulus and f its scaling factor, c0 + c1 s is:
 enum class SchemeKind : uint8_t {
   Bgv,  ///< f times the message, plus T times a noise.
   Bfv,  ///< Q / T times the message, plus a noise. f is 1.
@@ -63,6 +63,10 @@ std::optional<SchemeKind> findScheme(std::string_view name);
 /// Whether the scheme works on odd rings, and whether on power-of-two rings.
 bool computesOnBits(SchemeKind scheme);
 bool computesOnNumbers(SchemeKind scheme);
+/// Whether a value is a real at a scale, and not a residue modulo T.
+constexpr bool isApproximate(SchemeKind scheme) { return scheme == SchemeKind::Ckks; }
+/// Whether a ciphertext keeps its message when it loses limbs, with no modulus switch.
+constexpr bool dropsLimbs(SchemeKind scheme) { return scheme != SchemeKind::Bfv; }
 
 /// All that keys and ciphertexts depend on. A modulus switch drops primes from the chain's end.
 struct Parameters {

@@ -27,7 +27,7 @@ struct TorusNoise {
 
 /// Both secrets are binary. A wire is an LWE ciphertext under the GLWE key, in 32-bit words, and a
 /// bootstrap switches it to the short key, then to the modulus 2N, and rotates a table by it.
-struct TorusSet {
+struct TfheParameters {
   std::string_view name;
   uint32_t lweDimension; ///< n
   uint32_t rank;         ///< k
@@ -77,10 +77,10 @@ uint32_t mostKeyWeight(uint32_t dimension);
 
 /// The sets that a circuit may be compiled for: those published, then a toy one. Each has its own
 /// ring index m = 2N.
-std::span<const TorusSet> torusSets();
+std::span<const TfheParameters> tfheParameterSets();
 /// Null if there is none.
-const TorusSet *findTorusSet(uint32_t ringIndex);
+const TfheParameters *findTfheParameters(uint32_t ringIndex);
 /// The published boolean set that fails too often for a circuit.
-const TorusSet &benchmarkTorusSet();
+const TfheParameters &benchmarkTfheParameters();
 
 } // namespace ringsmith

@@ -19,17 +19,21 @@ constexpr uint32_t wholeTiles(uint32_t count) {
 }
 
 /// The words of a row of a key-switching key on a device: its mask, its body and padding.
-inline uint32_t switchColumns(const TorusSet &set) { return wholeTiles(set.lweDimension + 1); }
+inline uint32_t switchColumns(const TfheParameters &set) {
+  return wholeTiles(set.lweDimension + 1);
+}
 
 /// The GLWE ciphertexts that encrypt one bit of the short key.
-inline uint32_t stepRows(const TorusSet &set) { return (set.rank + 1) * set.bootstrap.levels; }
+inline uint32_t stepRows(const TfheParameters &set) {
+  return (set.rank + 1) * set.bootstrap.levels;
+}
 
 /// The doubles of their spectra.
-inline uint32_t stepDoubles(const TorusSet &set) {
+inline uint32_t stepDoubles(const TfheParameters &set) {
   return stepRows(set) * (set.width() + set.degree);
 }
 
 /// The words in a file of one fresh GLWE ciphertext, whose mask comes from a seed.
-inline uint32_t bodyWords(const TorusSet &set) { return set.degree * (set.modulusBits / 32); }
+inline uint32_t bodyWords(const TfheParameters &set) { return set.degree * (set.modulusBits / 32); }
 
 } // namespace ringsmith::tfhe

@@ -24,7 +24,7 @@ double LaunchShape::microseconds(uint64_t bootstraps, uint32_t multiprocessors) 
   return waveMicroseconds * static_cast<double>(waves);
 }
 
-std::span<const LaunchShape> tfhe::launchShapes(const TorusSet &set) {
+std::span<const LaunchShape> tfhe::launchShapes(const TfheParameters &set) {
   switch (set.degree) {
   case 2048:
     return kFourBitShapes;
@@ -44,11 +44,11 @@ const LaunchShape &tfhe::fastestShape(std::span<const LaunchShape> shapes, uint6
   });
 }
 
-double TorusSet::launchMicroseconds(uint64_t bootstraps) const {
+double TfheParameters::launchMicroseconds(uint64_t bootstraps) const {
   return tfhe::fastestShape(tfhe::launchShapes(*this), bootstraps, kReferenceMultiprocessors)
       .microseconds(bootstraps, kReferenceMultiprocessors);
 }
 
-uint32_t TorusSet::waveBootstraps() const { return kReferenceMultiprocessors; }
+uint32_t TfheParameters::waveBootstraps() const { return kReferenceMultiprocessors; }
 
 } // namespace ringsmith

@@ -15,7 +15,7 @@ struct LaunchShape {
 };
 
 /// Those that have a kernel for the set's ring.
-std::span<const LaunchShape> launchShapes(const TorusSet &set);
+std::span<const LaunchShape> launchShapes(const TfheParameters &set);
 
 const LaunchShape &fastestShape(std::span<const LaunchShape> shapes, uint64_t bootstraps,
                                 uint32_t multiprocessors);

@@ -17,8 +17,7 @@ static __global__ void __launch_bounds__(kGridThreads) forEachIndex(const __grid
 template <typename Op>
 void launchGrid(cudaStream_t stream, const Op &op) {
   if (op.size() != 0)
-    forEachIndex<<<(op.size() + kGridThreads - 1) / kGridThreads, kGridThreads, 0, stream>>>(
-        op);
+    forEachIndex<<<(op.size() + kGridThreads - 1) / kGridThreads, kGridThreads, 0, stream>>>(op);
   check(cudaGetLastError(), "start a kernel");
 }
 

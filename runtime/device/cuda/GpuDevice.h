@@ -50,7 +50,8 @@ protected:
 private:
   void startCopy(const void *from, void *to, size_t bytes) {
     if (bytes != 0)
-      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue("copy").stream), "copy memory");
+      check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue("copy").stream),
+            "copy memory");
   }
 
   std::optional<KernelTimer> timer;

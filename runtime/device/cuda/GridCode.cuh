@@ -8,8 +8,9 @@ namespace ringsmith {
 
 template <typename Body>
 void GridCode<Body>::launchOnGpu(const GridLaunch &launch, void *stream) {
-  gpu::launchGrid(static_cast<cudaStream_t>(stream),
-                  OverGrid<Body>{launch.rows, launch.columns, *static_cast<const Body *>(launch.body)});
+  gpu::launchGrid(
+      static_cast<cudaStream_t>(stream),
+      OverGrid<Body>{launch.rows, launch.columns, *static_cast<const Body *>(launch.body)});
 }
 
 } // namespace ringsmith

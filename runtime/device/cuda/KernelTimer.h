@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/device/cuda/Check.h"
 #include "runtime/device/cuda/Card.h"
+#include "runtime/device/cuda/Check.h"
 
 namespace ringsmith::gpu {
 

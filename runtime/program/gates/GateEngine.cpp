@@ -1,14 +1,14 @@
 #include "runtime/program/gates/GateEngine.h"
 
-#include "runtime/program/files/KeyStreams.h"
-#include "runtime/schemes/GateScheme.h"
 #include "runtime/common/params/Unsafe.h"
-#include "runtime/program/DeviceChoice.h"
-#include "runtime/program/Evaluation.h"
-#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/common/support/HostMemory.h"
 #include "runtime/common/support/Progress.h"
+#include "runtime/program/DeviceChoice.h"
+#include "runtime/program/Evaluation.h"
+#include "runtime/program/files/KeyStreams.h"
+#include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/Entry.h"
+#include "runtime/schemes/GateScheme.h"
 
 #include <algorithm>
 #include <cmath>
@@ -87,7 +87,8 @@ std::unique_ptr<GateScheme> openScheme(const Program &program, Role role, bool o
   std::unique_ptr<GateScheme> scheme =
       program.code.scheme->openGates(parameters, onGpu, SecretRandom());
   if (role == Role::Evaluator) {
-    requireMemory(footprint(manifest).peakBytes, scheme->device().availableBytes() + scheme->device().peakBytes(),
+    requireMemory(footprint(manifest).peakBytes,
+                  scheme->device().availableBytes() + scheme->device().peakBytes(),
                   scheme->device().description());
     requireMemory(footprint(manifest).hostBytes, availableHostBytes(), "the host");
     scheme->reserve({manifest.arenaUnits,
@@ -102,7 +103,9 @@ class GateEngine final : public Engine {
 public:
   GateEngine(const Program &program, DeviceChoice device, Role role)
       : program(program), manifest(program.manifest),
-        scheme(openDevice(device, [&](bool onGpu) { return openScheme(program, role, onGpu); }, [](const GateScheme &opened) { return opened.device().description(); })) {}
+        scheme(openDevice(
+            device, [&](bool onGpu) { return openScheme(program, role, onGpu); },
+            [](const GateScheme &opened) { return opened.device().description(); })) {}
 
   [[nodiscard]] std::string description() const override { return scheme->device().description(); }
   [[nodiscard]] size_t peakBytes() const override { return scheme->device().peakBytes(); }

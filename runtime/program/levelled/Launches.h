@@ -1,10 +1,10 @@
 #pragma once
 
-#include "runtime/schemes/bfv/ProductEnds.h"
-#include "runtime/schemes/ntru/Relinearizer.h"
 #include "runtime/program/Evaluation.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/schemes/Lookups.h"
+#include "runtime/schemes/bfv/ProductEnds.h"
+#include "runtime/schemes/ntru/Relinearizer.h"
 
 namespace ringsmith {
 

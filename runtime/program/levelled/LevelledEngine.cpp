@@ -1,12 +1,12 @@
 #include "runtime/program/levelled/LevelledEngine.h"
 
-#include "runtime/program/files/KeyStreams.h"
-#include "runtime/program/files/Records.h"
 #include "runtime/common/manifest/PublicKeyBasis.h"
 #include "runtime/common/params/Unsafe.h"
+#include "runtime/common/support/Progress.h"
+#include "runtime/program/files/KeyStreams.h"
+#include "runtime/program/files/Records.h"
 #include "runtime/program/levelled/Decryptor.h"
 #include "runtime/rlwe/KeysInMemory.h"
-#include "runtime/common/support/Progress.h"
 
 namespace ringsmith {
 namespace {

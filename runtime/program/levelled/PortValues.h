@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runtime/common/files/Header.h"
-#include "runtime/rlwe/slots/NumberCodec.h"
 #include "runtime/rlwe/Random.h"
+#include "runtime/rlwe/slots/NumberCodec.h"
 
 namespace ringsmith {
 

@@ -1,9 +1,9 @@
 #include "runtime/program/levelled/SelfCheck.h"
 
-#include "runtime/ring/Transfer.h"
-#include "runtime/rlwe/Random.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/ring/ElementKernels.h"
+#include "runtime/ring/Transfer.h"
+#include "runtime/rlwe/Random.h"
 #include "runtime/rlwe/SamplingKernels.h"
 
 #include <algorithm>

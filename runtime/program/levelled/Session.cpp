@@ -1,10 +1,10 @@
 #include "runtime/program/levelled/Session.h"
 
-#include "runtime/ring/cpu/CpuBackend.h"
-#include "runtime/ring/cuda/CudaBackend.h"
+#include "runtime/common/support/HostMemory.h"
 #include "runtime/program/DeviceChoice.h"
 #include "runtime/program/levelled/SelfCheck.h"
-#include "runtime/common/support/HostMemory.h"
+#include "runtime/ring/cpu/CpuBackend.h"
+#include "runtime/ring/cuda/CudaBackend.h"
 #include "runtime/schemes/Entry.h"
 
 namespace ringsmith {
@@ -35,11 +35,13 @@ std::unique_ptr<Backend> openBackend(const Manifest &manifest, Role role, bool o
 } // namespace
 
 Session::Session(const Program &program, DeviceChoice device, Role role)
-    : program(program), backend(openDevice(device,
-                                           [&](bool gpu) {
-                                             onGpu = gpu;
-                                             return openBackend(program.manifest, role, gpu);
-                                           }, std::mem_fn(&Backend::description))),
+    : program(program), backend(openDevice(
+                            device,
+                            [&](bool gpu) {
+                              onGpu = gpu;
+                              return openBackend(program.manifest, role, gpu);
+                            },
+                            std::mem_fn(&Backend::description))),
       scheme(program.code.scheme->open(*backend, program.parameters(), SecretRandom())),
       staging(backend->allocate(2 * polyWords(program.parameters().fullBasis().limbs()))) {
   if (program.parameters().lookupRing != 0)

@@ -1,8 +1,8 @@
 #include "runtime/program/library/batches.h"
 
-#include "runtime/program/library/Boundary.h"
-#include "runtime/program/EvalInputs.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/program/EvalInputs.h"
+#include "runtime/program/library/Boundary.h"
 
 #include <cstring>
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "runtime/device/cuda/GpuScope.h"
-#include "runtime/program/library/circuit.h"
 #include "runtime/program/Engine.h"
 #include "runtime/program/Fit.h"
+#include "runtime/program/library/circuit.h"
 
 #include <mutex>
 #include <unistd.h>

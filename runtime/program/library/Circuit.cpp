@@ -1,10 +1,10 @@
 #include "runtime/common/files/Migration.h"
-#include "runtime/program/library/Boundary.h"
+#include "runtime/common/support/Error.h"
 #include "runtime/program/DecryptFile.h"
 #include "runtime/program/Encryption.h"
 #include "runtime/program/EvalInputs.h"
 #include "runtime/program/Keys.h"
-#include "runtime/common/support/Error.h"
+#include "runtime/program/library/Boundary.h"
 
 #include <utility>
 

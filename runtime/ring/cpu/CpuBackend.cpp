@@ -1,9 +1,9 @@
 #include "runtime/ring/cpu/CpuBackend.h"
 
-#include "runtime/ring/cpu/PoolBackend.h"
+#include "runtime/common/support/Error.h"
 #include "runtime/ring/Automorphism.h"
 #include "runtime/ring/Twiddles.h"
-#include "runtime/common/support/Error.h"
+#include "runtime/ring/cpu/PoolBackend.h"
 
 #include <sodium.h>
 
@@ -27,8 +27,8 @@ TwiddleTable makeTwiddleTable(unsigned logSize, Word prime, Direction direction)
 class CpuBackend final : public PoolBackend {
 public:
   CpuBackend(const Parameters &parameters, const Kernels &kernels, unsigned threads)
-      : PoolBackend(parameters.ring, threads, kernels.name, kernels.instructions), parameters(parameters), kernels(kernels),
-        nttSize(parameters.ring.nttSize()),
+      : PoolBackend(parameters.ring, threads, kernels.name, kernels.instructions),
+        parameters(parameters), kernels(kernels), nttSize(parameters.ring.nttSize()),
         barrett(parameters.ring.isPowerOfTwo() ? Barrett() : makeBarrett(parameters.ring)),
         workspaces(memory.allocate(threads * kWorkLimbs * workStride())) {
     const unsigned logSize = parameters.ring.logRootOrder();
@@ -98,7 +98,8 @@ public:
   void launchKernel(uint32_t kernel, Word *arena, uint32_t firstEntry, uint32_t instances,
                     uint32_t limbs) override {
     const RsCpuKernel code =
-        module.program->cpu_kernels[kernel * RS_CPU_VARIANTS + (kernels.instructions == InstructionSet::Portable ? 0 : 1)];
+        module.program->cpu_kernels[kernel * RS_CPU_VARIANTS +
+                                    (kernels.instructions == InstructionSet::Portable ? 0 : 1)];
     runGenerated(
         code, [&](size_t limb) { return tables[limb].prime; }, module.kernels[kernel], arena,
         firstEntry, instances, limbs);
@@ -143,7 +144,7 @@ private:
     size_t sums;
     size_t digitForms;
 
-    [[nodiscard]] size_t digits() const { return plan.raise.size(); }
+    [[nodiscard]] size_t digits() const { return plan.modUp.size(); }
     [[nodiscard]] Word *sum(size_t item, size_t k) const {
       return scratch + (item * (sums + digitForms * digits()) + k) * polyWords;
     }
@@ -192,12 +193,12 @@ private:
   }
 
   template <typename Source>
-  void raiseDigits(size_t items, const KeySwitch &job, const Source &sourceOf) {
+  void modUpDigits(size_t items, const KeySwitch &job, const Source &sourceOf) {
     forEachRange("base conversion", items * job.digits(), unit, kTaskColumns,
                  [&](size_t row, ColumnRange range) {
                    const size_t item = row / job.digits();
                    const size_t j = row % job.digits();
-                   kernels.convert(job.plan.raise[j], sourceOf(item), job.digit(item, j), unit,
+                   kernels.convert(job.plan.modUp[j], sourceOf(item), job.digit(item, j), unit,
                                    range);
                  });
   }
@@ -210,7 +211,7 @@ private:
                   inverseLimb(tables[limb], 1, items[item].from[2] + limb * nttSize,
                               work(thread, 0), job.sum(item, 0) + limb * unit);
                 });
-    raiseDigits(items.size(), job, [&](size_t item) { return job.sum(item, 0); });
+    modUpDigits(items.size(), job, [&](size_t item) { return job.sum(item, 0); });
     forEachLimb(
         "key product with its NTTs", items.size(), basis,
         [&](size_t item, uint32_t limb, unsigned thread) {
@@ -222,7 +223,7 @@ private:
         });
     forEachRange("base conversion", items.size() * 2, unit, kTaskColumns,
                  [&](size_t row, ColumnRange range) {
-                   kernels.convert(job.plan.lower, job.sum(row / 2, row % 2),
+                   kernels.convert(job.plan.modDown, job.sum(row / 2, row % 2),
                                    items[row / 2].to[row % 2], unit, range);
                  });
   }
@@ -230,7 +231,7 @@ private:
   void switchShared(std::span<const SharedSwitchItem> items, const KeySwitch &job,
                     std::span<const SwitchKey> keys) {
     const Basis basis = job.shape.basis;
-    raiseDigits(items.size(), job, [&](size_t item) { return items[item].switched; });
+    modUpDigits(items.size(), job, [&](size_t item) { return items[item].switched; });
     forEachLimb("key product with its NTTs", items.size(), basis,
                 [&](size_t item, uint32_t limb, unsigned thread) {
                   for (size_t key = 0; key < keys.size(); ++key) {
@@ -248,7 +249,7 @@ private:
     forEachRange("base conversion", items.size() * job.sums, unit, kTaskColumns,
                  [&](size_t row, ColumnRange range) {
                    Word *sum = job.sum(row / job.sums, row % job.sums);
-                   kernels.convert(job.plan.lower, sum, sum, unit, range);
+                   kernels.convert(job.plan.modDown, sum, sum, unit, range);
                  });
     forEachLimb("automorphism", items.size() * job.sums, {basis.chain, 0},
                 [&](size_t row, uint32_t limb, unsigned) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/ring/cpu/Kernels.h"
 #include "runtime/device/cpu/ThreadPool.h"
 #include "runtime/ring/Backend.h"
+#include "runtime/ring/cpu/Kernels.h"
 
 namespace ringsmith {
 

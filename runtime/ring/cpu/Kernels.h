@@ -1,10 +1,10 @@
 // The CPU's inner loops. They are written once, and compiled for each instruction set.
 #pragma once
 
-#include "runtime/ring/Barrett.h"
-#include "runtime/ring/Conversion.h"
 #include "runtime/device/Grid.h"
 #include "runtime/device/cpu/Target.h"
+#include "runtime/ring/Barrett.h"
+#include "runtime/ring/Conversion.h"
 
 #include <algorithm>
 #include <array>

@@ -14,6 +14,7 @@ struct Portable {
 
 } // namespace
 
-constinit const Kernels kPortableKernels = makeKernels<Portable>("portable", InstructionSet::Portable);
+constinit const Kernels kPortableKernels =
+    makeKernels<Portable>("portable", InstructionSet::Portable);
 
 } // namespace ringsmith::cpu

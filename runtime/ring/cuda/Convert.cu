@@ -3,9 +3,9 @@
 // A warp takes 32 coefficients. Lane 4 g + k holds coefficients 4 g to 4 g + 3 of every source and
 // every target whose number is k modulo 4.
 #include "runtime/device/cuda/Check.h"
+#include "runtime/ring/Automorphism.h"
 #include "runtime/ring/cuda/Fragments.h"
 #include "runtime/ring/cuda/Kernels.h"
-#include "runtime/ring/Automorphism.h"
 
 namespace ringsmith::gpu {
 namespace {

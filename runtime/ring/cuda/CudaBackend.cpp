@@ -1,9 +1,9 @@
 #include "runtime/ring/cuda/CudaBackend.h"
 
-#include "runtime/ring/cuda/StreamBackend.h"
-#include "runtime/ring/cuda/Tables.h"
 #include "runtime/common/manifest/BarrettSize.h"
 #include "runtime/common/support/InParts.h"
+#include "runtime/ring/cuda/StreamBackend.h"
+#include "runtime/ring/cuda/Tables.h"
 
 namespace ringsmith {
 namespace {
@@ -104,7 +104,7 @@ private:
                   const Word *key, Word *scratch) {
     const DeviceKeySwitchPlan &plan = tables.keySwitch(shape);
     const DeviceRing &ring = tables.ring();
-    const auto digits = plan.raise.parts;
+    const auto digits = plan.modUp.parts;
     const size_t polyWords = shape.basis.limbs() * unitWords;
     const size_t itemWords = keySwitchScratchUnits(shapeOfRing, shape.key, shape.basis) * unitWords;
     auto raised = [&](size_t item, size_t j) { return scratch + item * itemWords + j * polyWords; };
@@ -117,9 +117,9 @@ private:
         makeMoves(items.size(), [&](size_t i) { return PolyMove{items[i].from[2], sum(i, 0)}; }),
         {shape.basis.chain, 0});
     reduceIfComposite(items.size(), [&](size_t i) { return sum(i, 0); }, {shape.basis.chain, 0});
-    convert(queue("raise"), ring,
+    convert(queue("mod_up"), ring,
             makeMoves(items.size(), [&](size_t i) { return PolyMove{sum(i, 0), raised(i, 0)}; }),
-            plan.raise, ConversionInput::Unfolded);
+            plan.modUp, ConversionInput::Unfolded);
     std::vector<KeyProductItem> products(items.size());
     for (size_t i = 0; i < items.size(); ++i)
       products[i] = {
@@ -129,26 +129,26 @@ private:
                    plan.ownScale});
     reduceIfComposite(2 * items.size(), [&](size_t i) { return sum(i / 2, i % 2); }, shape.basis);
     convert(
-        queue("lower"), ring,
+        queue("mod_down"), ring,
         makeMoves(2 * items.size(),
                   [&](size_t i) { return PolyMove{sum(i / 2, i % 2), items[i / 2].to[i % 2]}; }),
-        plan.lower, ConversionInput::Unfolded);
+        plan.modDown, ConversionInput::Unfolded);
   }
 
   void switchSharedPart(std::span<const SharedSwitchItem> items, const KeySwitchShape &shape,
                         std::span<const SwitchKey> keys, Word *scratch) {
     const DeviceKeySwitchPlan &plan = tables.keySwitch(shape);
     const DeviceRing &ring = tables.ring();
-    const auto digits = plan.raise.parts;
+    const auto digits = plan.modUp.parts;
     const size_t polyWords = shape.basis.limbs() * unitWords;
     const size_t itemWords =
         sharedSwitchScratchUnits(shape.key, shape.basis, keys.size()) * unitWords;
     auto poly = [&](size_t item, size_t j) { return scratch + item * itemWords + j * polyWords; };
 
     convert(
-        queue("raise"), ring,
+        queue("mod_up"), ring,
         makeMoves(items.size(), [&](size_t i) { return PolyMove{items[i].switched, poly(i, 0)}; }),
-        plan.raise, ConversionInput::Coefficients);
+        plan.modUp, ConversionInput::Coefficients);
     // One key takes the digits through their transform in its own kernel, in the place of its sums.
     const bool isHoisted = keys.size() > 1;
     if (isHoisted)
@@ -176,7 +176,7 @@ private:
       multiplyByKey(queue("key_product"), ring, std::span(products).subspan(first, count),
                     {shape.basis, shape.key.basis, digits, shape.key.digitLimbs, isHoisted,
                      plan.lift, plan.ownScale});
-      convert(queue("lower"), ring, std::span(moves).subspan(2 * first, 2 * count), plan.lower,
+      convert(queue("mod_down"), ring, std::span(moves).subspan(2 * first, 2 * count), plan.modDown,
               ConversionInput::Unfolded, std::span(epilogues).subspan(2 * first, 2 * count));
     }
   }

@@ -7,8 +7,7 @@
 
 namespace ringsmith::gpu {
 
-GeneratedKernels::GeneratedKernels(Card &device, const DeviceRing &ring,
-                                   const KernelModule &module)
+GeneratedKernels::GeneratedKernels(Card &device, const DeviceRing &ring, const KernelModule &module)
     : queue(device.queue()), ring(ring), kernels(module.kernels),
       rows(device.keep(std::span(module.program->table, module.program->table_size))),
       loaded(kernels.size()) {

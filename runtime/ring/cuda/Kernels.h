@@ -1,9 +1,9 @@
 // The hand-written kernels, as host code launches them.
 #pragma once
 
+#include "runtime/device/cuda/Queue.h"
 #include "runtime/ring/Backend.h"
 #include "runtime/ring/Barrett.h"
-#include "runtime/device/cuda/Queue.h"
 
 namespace ringsmith::gpu {
 

@@ -1,8 +1,8 @@
 // Runs Barrett.h with a block for each limb. There are few blocks, which take limb after limb, so
 // that what one pass writes is still in the L2 cache for the next.
+#include "runtime/common/manifest/BarrettSize.h"
 #include "runtime/device/cuda/Check.h"
 #include "runtime/ring/cuda/Kernels.h"
-#include "runtime/common/manifest/BarrettSize.h"
 
 namespace ringsmith::gpu {
 namespace {

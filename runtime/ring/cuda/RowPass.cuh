@@ -4,10 +4,10 @@
 // 32 lane + e, and memory holds the values in the order that makes 16-byte accesses coalesce.
 #pragma once
 
+#include "runtime/ring/CompactTwiddles.h"
 #include "runtime/ring/cuda/Butterflies.cuh"
 #include "runtime/ring/cuda/LimbTables.cuh"
 #include "runtime/ring/cuda/Pipeline.cuh"
-#include "runtime/ring/CompactTwiddles.h"
 
 #include <cuda_pipeline.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/ring/cuda/GeneratedKernels.h"
 #include "runtime/device/cuda/GpuDevice.h"
+#include "runtime/ring/cuda/GeneratedKernels.h"
 
 #include <optional>
 

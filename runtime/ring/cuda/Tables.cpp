@@ -1,8 +1,8 @@
 #include "runtime/ring/cuda/Tables.h"
 
-#include "runtime/ring/cuda/Fragments.h"
 #include "runtime/ring/CompactTwiddles.h"
 #include "runtime/ring/Twiddles.h"
+#include "runtime/ring/cuda/Fragments.h"
 
 #include <algorithm>
 #include <future>
@@ -106,8 +106,8 @@ const DeviceKeySwitchPlan &Tables::keySwitch(const KeySwitchShape &shape) {
                                      primes[limb]));
     std::vector<ShoupFactor> ownScale(plan.ownScale.size());
     std::ranges::transform(plan.ownScale, primes, ownScale.begin(), makeShoupFactor);
-    return DeviceKeySwitchPlan{upload(plan.raise), device.keep<ShoupFactor>(lift),
-                               device.keep<ShoupFactor>(ownScale), upload(plan.lower)};
+    return DeviceKeySwitchPlan{upload(plan.modUp), device.keep<ShoupFactor>(lift),
+                               device.keep<ShoupFactor>(ownScale), upload(plan.modDown)};
   });
 }
 

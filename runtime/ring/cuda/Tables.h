@@ -6,10 +6,10 @@
 namespace ringsmith::gpu {
 
 struct DeviceKeySwitchPlan {
-  DeviceConversion raise; ///< A part for each digit.
+  DeviceConversion modUp; ///< A part for each digit.
   const ShoupFactor *lift;
   const ShoupFactor *ownScale;
-  DeviceConversion lower;
+  DeviceConversion modDown;
 };
 
 /// The constants of one parameter set on the device. Conversions are made when first asked for.

@@ -72,9 +72,9 @@ const Operations::Plan &Operations::planFor(const KeySwitchShape &shape) {
   if (const auto known = plans.find(shape); known != plans.end())
     return known->second;
   const KeySwitchPlan made = makeKeySwitchPlan(parameters, shape);
-  Plan plan{{}, keep(made.lower), executor.keep(made.lift)};
-  for (const Conversion &conversion : made.raise)
-    plan.raise.push_back(keep(conversion));
+  Plan plan{{}, keep(made.modDown), executor.keep(made.lift)};
+  for (const Conversion &conversion : made.modUp)
+    plan.modUp.push_back(keep(conversion));
   return plans[shape] = std::move(plan);
 }
 
@@ -116,8 +116,8 @@ void Operations::convert(const char *kind, const ConversionTables &tables,
 void Operations::decompose(const KeySwitchShape &shape, std::span<const PolyMove> polys) {
   std::vector<ConvertedPoly> digits = plainly(polys);
   std::vector<PolyMove> transforms;
-  for (const ConversionTables &raise : planFor(shape).raise) {
-    convert("raise", raise, digits);
+  for (const ConversionTables &modUp : planFor(shape).modUp) {
+    convert("mod_up", modUp, digits);
     for (ConvertedPoly &digit : digits) {
       transforms.push_back({digit.to, digit.to});
       digit.to += size_t{shape.basis.limbs()} * dimension;
@@ -180,7 +180,7 @@ void Operations::switchKey(std::span<const KeySwitchItem> items, const KeySwitch
   transform(Direction::Inverse, squares, {shape.basis.chain, 0});
   decompose(shape, digits);
   multiplyByKeys(shape, products);
-  convert("lower", planFor(shape).lower, results);
+  convert("mod_down", planFor(shape).modDown, results);
 }
 
 // The scratch of an item is its digits, then two sums for each key.
@@ -204,7 +204,7 @@ void Operations::switchCoefficients(std::span<const SharedSwitchItem> items,
   }
   decompose(shape, digits);
   multiplyByKeys(shape, products);
-  convert("lower", planFor(shape).lower, results);
+  convert("mod_down", planFor(shape).modDown, results);
 }
 
 Converter Operations::prepare(const Conversion &conversion) {

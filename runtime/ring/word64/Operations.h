@@ -24,8 +24,8 @@ public:
 private:
   /// A `KeySwitchPlan` on the executor.
   struct Plan {
-    std::vector<ConversionTables> raise;
-    ConversionTables lower;
+    std::vector<ConversionTables> modUp;
+    ConversionTables modDown;
     const Word *lift;
   };
 

@@ -1,4 +1,5 @@
-// The kernels between coefficients and slots on an odd ring. No branch or address depends on a secret.
+// The kernels between coefficients and slots on an odd ring. No branch or address depends on a
+// secret.
 #pragma once
 
 #include "runtime/common/params/Ring.h"

@@ -9,12 +9,12 @@
 //
 //   c[a]    = sum of slot[t] Tr(w^(-a t));
 //   slot[t] = sum of c[a] (the sum of w^(i t) over the coset of a).
-#include "runtime/rlwe/slots/BinaryField.h"
-#include "runtime/rlwe/slots/SlotCodec.h"
+#include "runtime/device/SecretBuffer.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/rlwe/Scheme.h"
-#include "runtime/device/SecretBuffer.h"
+#include "runtime/rlwe/slots/BinaryField.h"
 #include "runtime/rlwe/slots/BitKernels.h"
+#include "runtime/rlwe/slots/SlotCodec.h"
 
 #include <numeric>
 

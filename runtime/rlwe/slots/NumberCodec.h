@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/netlist/Number.h"
+#include "runtime/ring/Modular.h"
 
 #include <span>
 #include <vector>

@@ -1,10 +1,10 @@
 // Applies `SlotTables` on a back end.
-#include "runtime/rlwe/slots/SlotCodec.h"
-#include "runtime/rlwe/slots/SlotTables.h"
+#include "runtime/device/SecretBuffer.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/rlwe/Scheme.h"
-#include "runtime/device/SecretBuffer.h"
 #include "runtime/rlwe/slots/BitKernels.h"
+#include "runtime/rlwe/slots/SlotCodec.h"
+#include "runtime/rlwe/slots/SlotTables.h"
 
 namespace ringsmith::bits {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Ring.h"
+#include "runtime/ring/Modular.h"
 
 namespace ringsmith::bits {
 

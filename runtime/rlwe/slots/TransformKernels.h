@@ -1,4 +1,5 @@
-// The kernels between coefficients and slots on a power-of-two ring. No branch or address depends on a secret.
+// The kernels between coefficients and slots on a power-of-two ring. No branch or address depends
+// on a secret.
 #pragma once
 
 #include "runtime/device/Grid.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/schemes/bfv/ProductEnds.h"
 #include "runtime/ring/Transfer.h"
+#include "runtime/schemes/bfv/ProductEnds.h"
 
 namespace ringsmith::bfv {
 

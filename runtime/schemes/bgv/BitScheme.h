@@ -1,9 +1,9 @@
 #pragma once
 
-#include "runtime/rlwe/slots/SlotCodec.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/rlwe/Noise.h"
 #include "runtime/rlwe/RingScheme.h"
+#include "runtime/rlwe/slots/SlotCodec.h"
 #include "runtime/schemes/bgv/Kernels.h"
 
 namespace ringsmith::bits {

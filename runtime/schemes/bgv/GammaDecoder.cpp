@@ -1,8 +1,8 @@
 #include "runtime/schemes/bgv/GammaDecoder.h"
 
-#include "runtime/schemes/bgv/IntegerScheme.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/rlwe/FastConversion.h"
+#include "runtime/schemes/bgv/IntegerScheme.h"
 #include "runtime/schemes/bgv/Kernels.h"
 
 namespace ringsmith::integers {

@@ -60,7 +60,7 @@ Integer IntegerScheme::centred(const Integer &value) const {
 Integer IntegerScheme::inverse(const Integer &value) const {
   Integer result;
   if (mpz_invert(result.get_mpz_t(), value.get_mpz_t(), plainModulus.get_mpz_t()) == 0)
-    throw std::logic_error("a message factor has no inverse modulo the plaintext modulus");
+    throw std::logic_error("a scaling factor has no inverse modulo the plaintext modulus");
   return result;
 }
 

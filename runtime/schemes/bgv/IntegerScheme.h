@@ -11,7 +11,7 @@ inline Word phaseScale(const Parameters &parameters, Word q) {
 
 /// BGV and BFV on a power-of-two ring, which are one scheme up to a scalar. With [x] centred modulo
 /// T, BFV's phase is round(Q m / T) + e = (Q m + [-Q m]) / T + e. So modulo Q, T times that is
-/// [-Q m] + T e: the phase of BGV with the message factor -Q.
+/// [-Q m] + T e: the phase of BGV with the scaling factor -Q.
 ///
 /// A result is `payloadWords`, then `kCheckWords` that are 0 if the spare bits were free.
 class IntegerScheme : public RingLwe, public NumberCodec {
@@ -25,7 +25,7 @@ public:
   double measureNoise(const Ciphertext &from, double log2Expected) final;
 
 protected:
-  /// The message factor that the form of BGV adds: -Q for BFV, and 1 for BGV.
+  /// The scaling factor that the form of BGV adds: -Q for BFV, and 1 for BGV.
   [[nodiscard]] Integer phaseFactor(uint32_t limbs) const;
   /// These two are modulo T.
   [[nodiscard]] Integer centred(const Integer &value) const;

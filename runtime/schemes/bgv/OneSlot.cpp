@@ -1,9 +1,9 @@
 // Integers modulo a T that gives no slots: the one value is the constant coefficient.
-#include "runtime/schemes/bgv/IntegerScheme.h"
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/params/Security.h"
-#include "runtime/rlwe/MixedRadix.h"
 #include "runtime/device/SecretBuffer.h"
+#include "runtime/rlwe/MixedRadix.h"
+#include "runtime/schemes/bgv/IntegerScheme.h"
 #include "runtime/schemes/bgv/Kernels.h"
 
 namespace ringsmith::integers {

@@ -1,10 +1,10 @@
 // Integers modulo a product of NTT primes, a slot for each coefficient.
+#include "runtime/device/SecretBuffer.h"
+#include "runtime/ring/ElementKernels.h"
+#include "runtime/rlwe/slots/SlotTransform.h"
+#include "runtime/rlwe/slots/TransformKernels.h"
 #include "runtime/schemes/bgv/GammaDecoder.h"
 #include "runtime/schemes/bgv/IntegerScheme.h"
-#include "runtime/device/SecretBuffer.h"
-#include "runtime/rlwe/slots/SlotTransform.h"
-#include "runtime/ring/ElementKernels.h"
-#include "runtime/rlwe/slots/TransformKernels.h"
 
 namespace ringsmith::integers {
 namespace {

@@ -5,14 +5,14 @@
 #include "runtime/schemes/ckks/Ckks.h"
 
 #include "runtime/common/netlist/Evaluate.h"
+#include "runtime/device/SecretBuffer.h"
 #include "runtime/rlwe/MixedRadix.h"
 #include "runtime/rlwe/Noise.h"
 #include "runtime/rlwe/RingLwe.h"
-#include "runtime/device/SecretBuffer.h"
 #include "runtime/rlwe/slots/SlotTransform.h"
 #include "runtime/rlwe/slots/TransformKernels.h"
-#include "runtime/schemes/ckks/Kernels.h"
 #include "runtime/schemes/Entry.h"
+#include "runtime/schemes/ckks/Kernels.h"
 
 namespace ringsmith::ckks {
 namespace {

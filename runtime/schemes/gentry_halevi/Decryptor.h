@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/schemes/gentry_halevi/bigint/Fractions.h"
 #include "runtime/schemes/gentry_halevi/Keys.h"
 #include "runtime/schemes/gentry_halevi/ResidueCheck.h"
+#include "runtime/schemes/gentry_halevi/bigint/Fractions.h"
 
 namespace ringsmith::gentry_halevi {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/schemes/gentry_halevi/bigint/BilinearForms.h"
 #include "runtime/schemes/gentry_halevi/Keys.h"
+#include "runtime/schemes/gentry_halevi/bigint/BilinearForms.h"
 
 namespace ringsmith::gentry_halevi {
 

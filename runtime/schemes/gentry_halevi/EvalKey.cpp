@@ -1,8 +1,8 @@
 #include "runtime/schemes/gentry_halevi/EvalKey.h"
 
-#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
-#include "runtime/schemes/gentry_halevi/Roots.h"
 #include "runtime/common/support/Progress.h"
+#include "runtime/schemes/gentry_halevi/Roots.h"
+#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
 
 #include <algorithm>
 #include <array>

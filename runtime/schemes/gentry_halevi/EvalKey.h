@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/schemes/gentry_halevi/Keys.h"
 #include "runtime/rlwe/KeyRecords.h"
+#include "runtime/schemes/gentry_halevi/Keys.h"
 
 namespace ringsmith::gentry_halevi {
 

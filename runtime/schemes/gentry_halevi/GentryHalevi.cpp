@@ -1,10 +1,10 @@
 #include "runtime/schemes/gentry_halevi/GentryHalevi.h"
 
-#include "runtime/schemes/gentry_halevi/bigint/CheckedProcessor.h"
 #include "runtime/schemes/gentry_halevi/Decryptor.h"
 #include "runtime/schemes/gentry_halevi/Encryptor.h"
 #include "runtime/schemes/gentry_halevi/EvalKey.h"
 #include "runtime/schemes/gentry_halevi/Recryptor.h"
+#include "runtime/schemes/gentry_halevi/bigint/CheckedProcessor.h"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #include "runtime/schemes/gentry_halevi/Keys.h"
 
-#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
 #include "runtime/schemes/gentry_halevi/Inversion.h"
 #include "runtime/schemes/gentry_halevi/Roots.h"
+#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
 
 #include <algorithm>
 #include <optional>

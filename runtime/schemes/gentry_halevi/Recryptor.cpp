@@ -67,9 +67,9 @@ void Recryptor::addUp(Numbers to) {
   Multiplier &multiplier = residues.multiplier();
   for (const Addition::Round &round : addition.rounds) {
     multiplier.processor().runKernel("listed_products",
-                               SumListedProducts{multiplier.fields(), values, table.get(),
-                                                 round.first, multiplier.scratch()},
-                               multiplier.quadGrid(round.count));
+                                     SumListedProducts{multiplier.fields(), values, table.get(),
+                                                       round.first, multiplier.scratch()},
+                                     multiplier.quadGrid(round.count));
     const bool isLast = &round == &addition.rounds.back();
     residues.reduce({multiplier.scratch()}, isLast ? to : Numbers(latest), round.count);
     if (!isLast)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "runtime/schemes/gentry_halevi/bigint/BilinearForms.h"
-#include "runtime/schemes/gentry_halevi/bigint/Fractions.h"
-#include "runtime/schemes/gentry_halevi/Addition.h"
 #include "runtime/common/params/GentryHalevi.h"
 #include "runtime/rlwe/KeyRecords.h"
+#include "runtime/schemes/gentry_halevi/Addition.h"
+#include "runtime/schemes/gentry_halevi/bigint/BilinearForms.h"
+#include "runtime/schemes/gentry_halevi/bigint/Fractions.h"
 
 namespace ringsmith::gentry_halevi {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
 #include "runtime/common/params/GentryHalevi.h"
+#include "runtime/schemes/gentry_halevi/bigint/Gmp.h"
 
 #include <algorithm>
 

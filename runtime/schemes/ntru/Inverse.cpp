@@ -5,10 +5,10 @@
 #include "runtime/schemes/ntru/Inverse.h"
 
 #include "runtime/common/params/Primes.h"
-#include "runtime/ring/Transfer.h"
-#include "runtime/device/SecretBuffer.h"
 #include "runtime/common/support/SecretVector.h"
+#include "runtime/device/SecretBuffer.h"
 #include "runtime/ring/ElementKernels.h"
+#include "runtime/ring/Transfer.h"
 #include "runtime/schemes/ntru/Kernels.h"
 
 #include <algorithm>

@@ -4,10 +4,10 @@
 // one polynomial c = h s + 2e + message, and its phase is f c. The key's file holds u.
 //
 // No key has a uniform half, so public seeds go unused.
-#include "runtime/schemes/bgv/BitScheme.h"
-#include "runtime/schemes/ntru/Inverse.h"
 #include "runtime/device/SecretBuffer.h"
 #include "runtime/schemes/Entry.h"
+#include "runtime/schemes/bgv/BitScheme.h"
+#include "runtime/schemes/ntru/Inverse.h"
 
 namespace ringsmith::ntru {
 namespace {

@@ -6,7 +6,7 @@ namespace ringsmith::ntru {
 namespace {
 
 /// A modulus switch, on a chain that goes on with the special primes.
-Conversion makeLowering(Parameters parameters, const KeySwitchShape &shape) {
+Conversion makeModDown(Parameters parameters, const KeySwitchShape &shape) {
   parameters.chain = parameters.primes(shape.basis);
   return makeModSwitch(parameters, shape.basis.limbs(), shape.kept);
 }
@@ -16,11 +16,11 @@ Conversion makeLowering(Parameters parameters, const KeySwitchShape &shape) {
 Relinearizer::Relinearizer(Backend &backend, const Parameters &parameters, const PrimeTable &primes,
                            const KeySwitchShape &shape)
     : backend(backend), ring(parameters.ring), shape(shape), primes(primes.of(shape.basis)),
-      lower(backend.prepare(makeLowering(parameters, shape))) {
+      modDown(backend.prepare(makeModDown(parameters, shape))) {
   const KeySwitchPlan plan =
       makeKeySwitchPlan(parameters, {shape.key, shape.basis, shape.kept, true});
-  for (const Conversion &conversion : plan.raise)
-    raise.push_back(backend.prepare(conversion));
+  for (const Conversion &conversion : plan.modUp)
+    modUp.push_back(backend.prepare(conversion));
 }
 
 void Relinearizer::run(std::span<const PolyMove> moves, const Word *key, Word *scratch) const {
@@ -35,9 +35,9 @@ void Relinearizer::run(std::span<const PolyMove> moves, const Word *key, Word *s
 
   backend.inverse(makeMoves(count, [&](size_t i) { return PolyMove{moves[i].from, values(i)}; }),
                   {shape.basis.chain, 0}, sum(0));
-  for (size_t j = 0; j < raise.size(); ++j)
-    raise[j](makeMoves(count, [&](size_t i) { return PolyMove{values(i), digit(j, i)}; }));
-  for (size_t j = 0; j < raise.size(); ++j) {
+  for (size_t j = 0; j < modUp.size(); ++j)
+    modUp[j](makeMoves(count, [&](size_t i) { return PolyMove{values(i), digit(j, i)}; }));
+  for (size_t j = 0; j < modUp.size(); ++j) {
     backend.forward(makeMoves(count, [&](size_t i) { return PolyMove{digit(j, i), values(i)}; }),
                     shape.basis);
     const Word *keyDigit = key + j * shape.key.basis.limbs() * nttSize;
@@ -48,7 +48,7 @@ void Relinearizer::run(std::span<const PolyMove> moves, const Word *key, Word *s
   }
   backend.inverse(makeMoves(count, [&](size_t i) { return PolyMove{sum(i), digit(0, i)}; }),
                   shape.basis, values(0));
-  lower(makeMoves(count, [&](size_t i) { return PolyMove{digit(0, i), moves[i].to}; }));
+  modDown(makeMoves(count, [&](size_t i) { return PolyMove{digit(0, i), moves[i].to}; }));
 }
 
 } // namespace ringsmith::ntru

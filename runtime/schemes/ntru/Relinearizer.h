@@ -6,7 +6,7 @@ namespace ringsmith::ntru {
 
 /// The hybrid key switch of a ciphertext that is one polynomial, for one shape:
 ///
-///   result = lower(sum of raise[j](c) * key[j])
+///   result = modDown(sum of modUp[j](c) * key[j])
 ///
 /// Must not outlive its back end.
 class Relinearizer {
@@ -23,8 +23,8 @@ private:
   Ring ring;
   KeySwitchShape shape;
   LimbPrimes primes;
-  std::vector<Converter> raise;
-  Converter lower;
+  std::vector<Converter> modUp;
+  Converter modDown;
 };
 
 } // namespace ringsmith::ntru

@@ -1,11 +1,11 @@
 #include "runtime/schemes/switching/Extractor.h"
 
-#include "runtime/schemes/ckks/Ckks.h"
 #include "runtime/common/params/Lookup.h"
 #include "runtime/device/SecretBuffer.h"
-#include "runtime/schemes/switching/Polys.h"
 #include "runtime/rlwe/SamplingKernels.h"
+#include "runtime/schemes/ckks/Ckks.h"
 #include "runtime/schemes/switching/Kernels.h"
+#include "runtime/schemes/switching/Polys.h"
 
 #include <algorithm>
 #include <numbers>

@@ -1,4 +1,5 @@
-// The kernels between CKKS and LWE. Polynomials are on a power-of-two ring, and those of a call lie one after another.
+// The kernels between CKKS and LWE. Polynomials are on a power-of-two ring, and those of a call lie
+// one after another.
 #pragma once
 
 #include "runtime/schemes/ckks/Kernels.h"

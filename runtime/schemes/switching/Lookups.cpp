@@ -2,14 +2,14 @@
 // the evaluation key and then forgotten, as nothing is ever decrypted under them.
 #include "runtime/schemes/Lookups.h"
 
-#include "runtime/schemes/ckks/Ckks.h"
 #include "runtime/common/params/Lookup.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/common/support/Stopwatch.h"
+#include "runtime/schemes/Entry.h"
+#include "runtime/schemes/ckks/Ckks.h"
 #include "runtime/schemes/switching/Extractor.h"
 #include "runtime/schemes/switching/Repacker.h"
 #include "runtime/schemes/tfhe/TableLookup.h"
-#include "runtime/schemes/Entry.h"
 
 #include <utility>
 
@@ -19,7 +19,7 @@ namespace {
 class CkksLookups final : public Lookups {
 public:
   CkksLookups(Backend &backend, const Parameters &parameters, bool onGpu)
-      : backend(backend), parameters(parameters), set(*findTorusSet(parameters.lookupRing)),
+      : backend(backend), parameters(parameters), set(*findTfheParameters(parameters.lookupRing)),
         atOnce(std::min(lookup::kRowsAtOnce, parameters.slots())), onGpu(onGpu) {}
 
   void makeKeys(Scheme &scheme, const SecretKey &key, const RecordSink &sink) override {
@@ -109,7 +109,7 @@ private:
 
   Backend &backend;
   const Parameters &parameters;
-  const TorusSet &set;
+  const TfheParameters &set;
   uint32_t atOnce;
   bool onGpu;
   std::unique_ptr<tfhe::TableLookup> tables;

@@ -1,12 +1,12 @@
 #include "runtime/schemes/switching/Repacker.h"
 
 #include "runtime/device/SecretBuffer.h"
-#include "runtime/rlwe/slots/SlotTransform.h"
-#include "runtime/schemes/switching/Polys.h"
 #include "runtime/ring/ElementKernels.h"
+#include "runtime/rlwe/slots/SlotTransform.h"
 #include "runtime/rlwe/slots/TransformKernels.h"
 #include "runtime/schemes/ckks/Kernels.h"
 #include "runtime/schemes/switching/Kernels.h"
+#include "runtime/schemes/switching/Polys.h"
 
 namespace ringsmith::switching {
 namespace {

@@ -1,8 +1,8 @@
 // Arithmetic on the torus, written once for host and device. A word w is the point w / 2^32.
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Torus.h"
+#include "runtime/ring/Modular.h"
 
 #include <bit>
 

@@ -14,7 +14,7 @@ uint64_t nearestInteger(double x) {
 
 } // namespace
 
-BinaryPolys::BinaryPolys(const TorusSet &set, const Fourier &fourier,
+BinaryPolys::BinaryPolys(const TfheParameters &set, const Fourier &fourier,
                          std::span<const uint32_t> bits)
     : set(set), fourier(fourier), spectra(set.width()) {
   const uint32_t degree = set.degree;
@@ -28,7 +28,7 @@ BinaryPolys::BinaryPolys(const TorusSet &set, const Fourier &fourier,
   }
 }
 
-Doubles BinaryPolys::transform(const TorusSet &set, const Fourier &fourier,
+Doubles BinaryPolys::transform(const TfheParameters &set, const Fourier &fourier,
                                std::span<const uint64_t> polys) {
   const uint32_t degree = set.degree;
   Doubles coefficients(degree);

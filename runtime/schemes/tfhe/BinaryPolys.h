@@ -9,10 +9,10 @@ namespace ringsmith::tfhe {
 class BinaryPolys {
 public:
   /// `fourier` must outlive it.
-  BinaryPolys(const TorusSet &set, const Fourier &fourier, std::span<const uint32_t> bits);
+  BinaryPolys(const TfheParameters &set, const Fourier &fourier, std::span<const uint32_t> bits);
 
   /// Prepares k polynomials, whose words have the set's modulus, for any number of products.
-  static Doubles transform(const TorusSet &set, const Fourier &fourier,
+  static Doubles transform(const TfheParameters &set, const Fourier &fourier,
                            std::span<const uint64_t> polys);
 
   /// Each adds the inner product with k polynomials to `sum`.
@@ -22,7 +22,7 @@ public:
   }
 
 private:
-  TorusSet set;
+  TfheParameters set;
   const Fourier &fourier;
   Doubles spectra;
 };

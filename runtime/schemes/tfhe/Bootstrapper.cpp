@@ -7,7 +7,8 @@
 
 namespace ringsmith::tfhe {
 
-Bootstrapper::Bootstrapper(Engine &engine, const TorusSet &set, uint32_t dimension, Gadget gadget)
+Bootstrapper::Bootstrapper(Engine &engine, const TfheParameters &set, uint32_t dimension,
+                           Gadget gadget)
     : engine(engine), set(set), dimension(dimension), gadget(gadget),
       keyRows(wholeTiles(dimension * gadget.levels)) {
   if (dimension == 0)
@@ -52,9 +53,9 @@ void Bootstrapper::inParts(uint32_t items, const std::function<void(uint32_t, ui
 template <typename Batch>
 void Bootstrapper::switchPart(const Batch &batch, uint32_t first, uint32_t count, uint32_t *to) {
   engine.runWordOp("decompose",
-             Decompose<Batch>{batch, first, dimension, gadget, digits.get(), keyRows, to,
-                              set.lweDimension},
-             count);
+                   Decompose<Batch>{batch, first, dimension, gadget, digits.get(), keyRows, to,
+                                    set.lweDimension},
+                   count);
   engine.switchKeys({digits.get(), switchKey.get(), keyRows, switchColumns(set), to,
                      set.lweDimension + 1, count});
 }
@@ -67,9 +68,9 @@ void Bootstrapper::rotatePart(const Batch &batch, uint32_t first, uint32_t count
   engine.runWordOp("mod_switch", RoundMask{rounding}, count);
   engine.runWordOp("mod_switch", RoundBody{rounding}, count);
   engine.runWordOp("table",
-             StartRotation<Batch>{batch, first, angles.get(), set.lweDimension, accumulators.get(),
-                                  set.width()},
-             count);
+                   StartRotation<Batch>{batch, first, angles.get(), set.lweDimension,
+                                        accumulators.get(), set.width()},
+                   count);
   engine.rotate({angles.get(), rotationKey.get(), set.lweDimension, accumulators.get(), count});
   engine.runWordOp("extract", Extract<Batch>{batch, first, accumulators.get(), set.width()}, count);
 }

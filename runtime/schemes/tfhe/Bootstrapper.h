@@ -10,7 +10,7 @@ namespace ringsmith::tfhe {
 class Bootstrapper {
 public:
   /// Switches from a key of `dimension` words by `gadget`. The engine must outlive it.
-  Bootstrapper(Engine &engine, const TorusSet &set, uint32_t dimension, Gadget gadget);
+  Bootstrapper(Engine &engine, const TfheParameters &set, uint32_t dimension, Gadget gadget);
 
   /// The records of `writeSwitchKey`, then those of `writeRotationKey`.
   void useKeys(const RecordSource &source);
@@ -30,7 +30,7 @@ private:
   void rotatePart(const Batch &batch, uint32_t first, uint32_t count, const uint32_t *from);
 
   Engine &engine;
-  TorusSet set;
+  TfheParameters set;
   uint32_t dimension;
   Gadget gadget;
   uint32_t keyRows;

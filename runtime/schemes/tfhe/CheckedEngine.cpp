@@ -31,7 +31,8 @@ std::vector<uint32_t> makeQuestions() {
   return words;
 }
 
-std::vector<uint32_t> lookUp(Engine &engine, const TorusSet &set, Bootstrapper &bootstrapper) {
+std::vector<uint32_t> lookUp(Engine &engine, const TfheParameters &set,
+                             Bootstrapper &bootstrapper) {
   const std::vector<uint32_t> questions = makeQuestions();
   std::vector<uint32_t> table(set.degree);
   for (uint32_t i = 0; i < set.degree; ++i)
@@ -39,7 +40,8 @@ std::vector<uint32_t> lookUp(Engine &engine, const TorusSet &set, Bootstrapper &
 
   std::vector<uint32_t> answers(kCount * (set.width() + 1));
   const DeviceArray<uint32_t> words = engine.allocateArray<uint32_t>(answers.size());
-  const DeviceArray<uint32_t> switched = engine.allocateArray<uint32_t>(kCount * (kShortKey.size() + 1));
+  const DeviceArray<uint32_t> switched =
+      engine.allocateArray<uint32_t>(kCount * (kShortKey.size() + 1));
   engine.copyBytes(questions.data(), words.get(), questions.size() * sizeof(uint32_t));
   bootstrapper.switchKeys(words.get(), switched.get(), kCount);
   bootstrapper.rotate(switched.get(), table, words.get(), kCount);
@@ -49,8 +51,8 @@ std::vector<uint32_t> lookUp(Engine &engine, const TorusSet &set, Bootstrapper &
 
 } // namespace
 
-void checkKnownAnswer(Engine &engine, const TorusSet &set) {
-  TorusSet small = set;
+void checkKnownAnswer(Engine &engine, const TfheParameters &set) {
+  TfheParameters small = set;
   small.lweDimension = kShortKey.size();
   SecretRandom random;
   const SecretVector<uint32_t> glweKey = drawBinaryKey(random, set.width());
@@ -78,7 +80,7 @@ void checkKnownAnswer(Engine &engine, const TorusSet &set) {
   engine.forceShape(0);
 }
 
-std::unique_ptr<Engine> openCheckedEngine(const TorusSet &set, bool onGpu) {
+std::unique_ptr<Engine> openCheckedEngine(const TfheParameters &set, bool onGpu) {
   std::unique_ptr<Engine> engine = onGpu ? openCudaEngine(set) : openCpuEngine(set);
   checkKnownAnswer(*engine, set);
   return engine;

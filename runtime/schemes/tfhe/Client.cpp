@@ -16,7 +16,7 @@ uint32_t phaseOf(const uint32_t *ciphertext, std::span<const uint32_t> key) {
   return ciphertext[key.size()] - std::inner_product(key.begin(), key.end(), ciphertext, 0U);
 }
 
-Client::Client(const TorusSet &set, SecretRandom random)
+Client::Client(const TfheParameters &set, SecretRandom random)
     : set(set), random(std::move(random)), errors(set.glweNoise, set.modulusBits),
       fourier(set.degree) {}
 

@@ -9,7 +9,7 @@ namespace ringsmith::tfhe {
 /// then the short one.
 class Client {
 public:
-  Client(const TorusSet &set, SecretRandom random);
+  Client(const TfheParameters &set, SecretRandom random);
   Client(const Client &) = delete; // Its key refers to its transform.
   Client &operator=(const Client &) = delete;
 
@@ -41,7 +41,7 @@ private:
   [[nodiscard]] SecretVector<uint32_t> phases(std::span<const uint32_t> record, WireLayout layout,
                                               uint32_t rows) const;
 
-  TorusSet set;
+  TfheParameters set;
   SecretRandom random;
   ErrorSampler errors;
   Fourier fourier;

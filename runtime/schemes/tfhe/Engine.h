@@ -1,10 +1,10 @@
 #pragma once
 
 #include "runtime/common/params/TorusTimes.h"
+#include "runtime/device/Device.h"
 #include "runtime/schemes/tfhe/Jobs.h"
 #include "runtime/schemes/tfhe/Roots.h"
 #include "runtime/schemes/tfhe/WordOps.h"
-#include "runtime/device/Device.h"
 
 namespace ringsmith::tfhe {
 
@@ -18,7 +18,8 @@ class Engine : public Device {
 public:
   template <typename T>
   [[nodiscard]] DeviceArray<T> allocateArray(size_t count) {
-    const std::shared_ptr<void> words = allocate((count * sizeof(T) + sizeof(Word) - 1) / sizeof(Word));
+    const std::shared_ptr<void> words =
+        allocate((count * sizeof(T) + sizeof(Word) - 1) / sizeof(Word));
     return std::static_pointer_cast<T>(words);
   }
 

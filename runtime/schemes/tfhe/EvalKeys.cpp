@@ -20,7 +20,7 @@ uint64_t gadgetPower(Gadget gadget, uint32_t level) {
 
 /// Adds to the body of one row of a GGSW ciphertext what a digit of that row stands for in a phase,
 /// if `bit` is 1. The mask comes from a seed, so a mask's digit is met by minus its key.
-void addGadgetRow(const TorusSet &set, uint32_t row, uint32_t bit,
+void addGadgetRow(const TfheParameters &set, uint32_t row, uint32_t bit,
                   std::span<const uint32_t> glweKey, std::span<uint64_t> body) {
   const uint32_t poly = row / set.bootstrap.levels;
   const uint64_t message = bit * gadgetPower(set.bootstrap, row % set.bootstrap.levels);
@@ -55,7 +55,7 @@ PublicSeed readSeed(const RecordSource &source) {
   return std::bit_cast<PublicSeed>(words);
 }
 
-void writeSwitchKey(const TorusSet &set, std::span<const uint32_t> from, Gadget gadget,
+void writeSwitchKey(const TfheParameters &set, std::span<const uint32_t> from, Gadget gadget,
                     std::span<const uint32_t> shortKey, SecretRandom &random,
                     const RecordSink &sink) {
   const PublicSeed seed = writeFreshSeed(sink);
@@ -76,8 +76,8 @@ void writeSwitchKey(const TorusSet &set, std::span<const uint32_t> from, Gadget 
   }
 }
 
-void readSwitchKey(const TorusSet &set, uint32_t rows, const RecordSource &source, Engine &engine,
-                   uint32_t *to) {
+void readSwitchKey(const TfheParameters &set, uint32_t rows, const RecordSource &source,
+                   Engine &engine, uint32_t *to) {
   const PublicSeed seed = readSeed(source);
   const uint32_t columns = switchColumns(set);
   std::vector<uint32_t> words;
@@ -93,7 +93,7 @@ void readSwitchKey(const TorusSet &set, uint32_t rows, const RecordSource &sourc
   }
 }
 
-void writeRotationKey(const TorusSet &set, std::span<const uint32_t> shortKey,
+void writeRotationKey(const TfheParameters &set, std::span<const uint32_t> shortKey,
                       std::span<const uint32_t> glweKey, SecretRandom &random,
                       const RecordSink &sink) {
   const PublicSeed seed = writeFreshSeed(sink);
@@ -118,7 +118,8 @@ void writeRotationKey(const TorusSet &set, std::span<const uint32_t> shortKey,
   }
 }
 
-void readRotationKey(const TorusSet &set, const RecordSource &source, Engine &engine, double *to) {
+void readRotationKey(const TfheParameters &set, const RecordSource &source, Engine &engine,
+                     double *to) {
   const PublicSeed seed = readSeed(source);
   const Fourier fourier(set.degree);
   ThreadPool pool(usableProcessors());

@@ -7,10 +7,10 @@
 
 namespace ringsmith::tfhe {
 
-std::unique_ptr<GateScheme> gatesOn(std::shared_ptr<Engine> engine, const TorusSet &set,
+std::unique_ptr<GateScheme> gatesOn(std::shared_ptr<Engine> engine, const TfheParameters &set,
                                     SecretRandom random);
 
-std::unique_ptr<TableLookup> lookupOn(std::shared_ptr<Engine> engine, const TorusSet &set,
+std::unique_ptr<TableLookup> lookupOn(std::shared_ptr<Engine> engine, const TfheParameters &set,
                                       uint32_t sourceDimension, Gadget gadget, uint32_t mostAtOnce,
                                       SecretRandom random);
 

@@ -9,7 +9,7 @@
 namespace ringsmith::tfhe {
 namespace {
 
-std::vector<uint64_t> widen(const TorusSet &set, const uint32_t *words, size_t count) {
+std::vector<uint64_t> widen(const TfheParameters &set, const uint32_t *words, size_t count) {
   std::vector<uint64_t> wide(count);
   if (set.modulusBits == 64)
     std::memcpy(wide.data(), words, count * sizeof(uint64_t));
@@ -89,13 +89,14 @@ void expandMask(const PublicSeed &seed, uint64_t index, std::span<uint32_t> mask
                          reinterpret_cast<const uint8_t *>(&seed.key));
 }
 
-std::vector<uint64_t> expandGlweMask(const TorusSet &set, const PublicSeed &seed, uint64_t index) {
+std::vector<uint64_t> expandGlweMask(const TfheParameters &set, const PublicSeed &seed,
+                                     uint64_t index) {
   std::vector<uint32_t> words(set.width() * (set.modulusBits / 32));
   expandMask(seed, index, words);
   return widen(set, words.data(), set.width());
 }
 
-void packBody(const TorusSet &set, std::span<const uint64_t> body, uint32_t *words) {
+void packBody(const TfheParameters &set, std::span<const uint64_t> body, uint32_t *words) {
   if (set.modulusBits == 64)
     std::memcpy(words, body.data(), body.size_bytes());
   else
@@ -103,7 +104,7 @@ void packBody(const TorusSet &set, std::span<const uint64_t> body, uint32_t *wor
       *words++ = static_cast<uint32_t>(word >> 32);
 }
 
-std::vector<uint64_t> unpackBody(const TorusSet &set, const uint32_t *words) {
+std::vector<uint64_t> unpackBody(const TfheParameters &set, const uint32_t *words) {
   return widen(set, words, set.degree);
 }
 

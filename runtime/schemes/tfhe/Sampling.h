@@ -35,10 +35,11 @@ private:
 /// The mask of LWE ciphertext `index` of a key.
 void expandMask(const PublicSeed &seed, uint64_t index, std::span<uint32_t> mask);
 /// The same for a GLWE ciphertext.
-std::vector<uint64_t> expandGlweMask(const TorusSet &set, const PublicSeed &seed, uint64_t index);
+std::vector<uint64_t> expandGlweMask(const TfheParameters &set, const PublicSeed &seed,
+                                     uint64_t index);
 
 /// A polynomial as files hold it, in `bodyWords`, and back.
-void packBody(const TorusSet &set, std::span<const uint64_t> body, uint32_t *words);
-std::vector<uint64_t> unpackBody(const TorusSet &set, const uint32_t *words);
+void packBody(const TfheParameters &set, std::span<const uint64_t> body, uint32_t *words);
+std::vector<uint64_t> unpackBody(const TfheParameters &set, const uint32_t *words);
 
 } // namespace ringsmith::tfhe

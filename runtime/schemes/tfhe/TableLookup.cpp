@@ -12,7 +12,7 @@ namespace {
 
 class Lookup final : public TableLookup {
 public:
-  Lookup(std::shared_ptr<Engine> opened, const TorusSet &set, uint32_t sourceDimension,
+  Lookup(std::shared_ptr<Engine> opened, const TfheParameters &set, uint32_t sourceDimension,
          Gadget gadget, uint32_t mostAtOnce, SecretRandom random)
       : set(set), sourceDimension(sourceDimension), gadget(gadget), random(std::move(random)),
         engine(std::move(opened)), bootstrapper(*engine, set, sourceDimension, gadget) {
@@ -47,7 +47,7 @@ public:
   [[nodiscard]] size_t peakBytes() const override { return engine->peakBytes(); }
 
 private:
-  TorusSet set;
+  TfheParameters set;
   uint32_t sourceDimension;
   Gadget gadget;
   SecretRandom random;
@@ -57,14 +57,14 @@ private:
 
 } // namespace
 
-std::unique_ptr<TableLookup> lookupOn(std::shared_ptr<Engine> engine, const TorusSet &set,
+std::unique_ptr<TableLookup> lookupOn(std::shared_ptr<Engine> engine, const TfheParameters &set,
                                       uint32_t sourceDimension, Gadget gadget, uint32_t mostAtOnce,
                                       SecretRandom random) {
   return std::make_unique<Lookup>(std::move(engine), set, sourceDimension, gadget, mostAtOnce,
                                   std::move(random));
 }
 
-std::unique_ptr<TableLookup> openTableLookup(const TorusSet &set, uint32_t sourceDimension,
+std::unique_ptr<TableLookup> openTableLookup(const TfheParameters &set, uint32_t sourceDimension,
                                              Gadget gadget, uint32_t mostAtOnce, bool onGpu,
                                              SecretRandom random) {
   return lookupOn(openCheckedEngine(set, onGpu), set, sourceDimension, gadget, mostAtOnce,

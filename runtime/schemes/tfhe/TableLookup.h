@@ -35,7 +35,7 @@ public:
 };
 
 /// `gadget` is that of the switch from the source's key. `mostAtOnce` bounds `count`.
-std::unique_ptr<TableLookup> openTableLookup(const TorusSet &set, uint32_t sourceDimension,
+std::unique_ptr<TableLookup> openTableLookup(const TfheParameters &set, uint32_t sourceDimension,
                                              Gadget gadget, uint32_t mostAtOnce, bool onGpu,
                                              SecretRandom random);
 

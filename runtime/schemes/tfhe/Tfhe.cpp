@@ -17,7 +17,7 @@ void requireRoom(uint64_t needed, uint64_t reserved, const char *things) {
 
 class Tfhe final : public GateScheme {
 public:
-  Tfhe(std::shared_ptr<Engine> opened, const TorusSet &set, SecretRandom random)
+  Tfhe(std::shared_ptr<Engine> opened, const TfheParameters &set, SecretRandom random)
       : set(set), engine(std::move(opened)), client(set, std::move(random)),
         bootstrapper(*engine, set, set.width(), set.keySwitch) {}
 
@@ -45,7 +45,8 @@ public:
 
   void reserve(const GateRoom &wanted) override {
     room = {};
-    wireWords = engine->allocateArray<uint32_t>(size_t{wanted.wires} * wanted.rows * (set.width() + 1));
+    wireWords =
+        engine->allocateArray<uint32_t>(size_t{wanted.wires} * wanted.rows * (set.width() + 1));
     packed = engine->allocateArray<uint32_t>(set.width() + wanted.rows);
     table = engine->allocateArray<uint32_t>(wanted.table.size());
     engine->copyBytes(wanted.table.data(), table.get(), wanted.table.size_bytes());
@@ -99,7 +100,7 @@ private:
     requireRoom(rows, room.rows, "rows");
   }
 
-  TorusSet set;
+  TfheParameters set;
   std::shared_ptr<Engine> engine;
   Client client;
   Bootstrapper bootstrapper;
@@ -111,7 +112,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<GateScheme> gatesOn(std::shared_ptr<Engine> engine, const TorusSet &set,
+std::unique_ptr<GateScheme> gatesOn(std::shared_ptr<Engine> engine, const TfheParameters &set,
                                     SecretRandom random) {
   return std::make_unique<Tfhe>(std::move(engine), set, std::move(random));
 }
@@ -119,7 +120,7 @@ std::unique_ptr<GateScheme> gatesOn(std::shared_ptr<Engine> engine, const TorusS
 std::unique_ptr<GateScheme> open(const GateParameters &parameters, bool onGpu,
                                  SecretRandom random) {
   parameters.validate();
-  const TorusSet &set = *findTorusSet(parameters.ring);
+  const TfheParameters &set = *findTfheParameters(parameters.ring);
   return gatesOn(openCheckedEngine(set, onGpu), set, std::move(random));
 }
 

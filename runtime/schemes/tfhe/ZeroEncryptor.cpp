@@ -6,7 +6,7 @@
 
 namespace ringsmith::tfhe {
 
-ZeroEncryptor::ZeroEncryptor(const TorusSet &set, const Fourier &fourier,
+ZeroEncryptor::ZeroEncryptor(const TfheParameters &set, const Fourier &fourier,
                              std::span<const uint64_t> columns)
     : set(set), fourier(fourier), errors(set.glweNoise, set.modulusBits),
       bodies(columns.end() - set.width(), columns.end()) {

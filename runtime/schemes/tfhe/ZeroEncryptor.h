@@ -12,7 +12,8 @@ class ZeroEncryptor {
 public:
   /// `columns` has, for each polynomial of a GLWE ciphertext, that of every row of the public key.
   /// `fourier` must outlive this.
-  ZeroEncryptor(const TorusSet &set, const Fourier &fourier, std::span<const uint64_t> columns);
+  ZeroEncryptor(const TfheParameters &set, const Fourier &fourier,
+                std::span<const uint64_t> columns);
 
   /// As `GateScheme::encryptZeros`.
   void fill(std::span<std::vector<uint32_t>> records, uint32_t rows, double flood);
@@ -20,7 +21,7 @@ public:
 private:
   void encrypt(uint32_t floodBound, uint32_t *lwe) const;
 
-  TorusSet set;
+  TfheParameters set;
   const Fourier &fourier;
   ErrorSampler errors;
   std::vector<Doubles> maskSpectra; ///< Of each column of the masks, by `BinaryPolys::transform`.

@@ -7,13 +7,13 @@
 // CHECK-LABEL: @on_values
 func.func @on_values() {
   // CHECK-NEXT: %0:2 = exec.source input noise 2.850000e+01 : !exec.poly<coeff, 2>, !exec.poly<coeff, 2>
-  // CHECK-NEXT: %1:2 = exec.batch <to_ntt, limbs = 2, kept = 2> x 2(%0#0, %0#1)
+  // CHECK-NEXT: %1:2 = exec.batch #exec.to_ntt<limbs = 2> x 2(%0#0, %0#1)
   // CHECK-NEXT: %2 = exec.mul %1#0, %1#1 : {{.*}} -> !exec.poly<product, 1>
   // CHECK-NEXT: %3 = exec.add %2, %1#0
   // CHECK-NEXT: %4 = exec.add_one %3
   // CHECK-NEXT: exec.sink output %0#0, %0#1 limbs 1 noise 3.000000e+00
   %a:2 = exec.source input noise 28.5 : !coeff, !coeff
-  %t:2 = exec.batch <to_ntt, limbs = 2, kept = 2> x 2 (%a#0, %a#1) : (!coeff, !coeff) -> (!ntt, !ntt)
+  %t:2 = exec.batch #exec.to_ntt<limbs = 2> x 2 (%a#0, %a#1) : (!coeff, !coeff) -> (!ntt, !ntt)
   %product = exec.mul %t#0, %t#1 : (!ntt, !ntt) -> !product
   %sum = exec.add %product, %t#0 : (!product, !ntt) -> !product
   %next = exec.add_one %sum : (!product) -> !product
@@ -24,9 +24,9 @@ func.func @on_values() {
 // CHECK-LABEL: @on_memory
 func.func @on_memory() {
   // CHECK-NEXT: exec.place input [4, -1] limbs 2 noise 1.000000e+00
-  // CHECK-NEXT: exec.launch <relinearize, limbs = 2, kept = 1, index = 1, special = 3> x 1 [0, 4, 8, 12, 13] {keysAt = array<i32: 20>}
+  // CHECK-NEXT: exec.launch #exec.relinearize<limbs = 2, kept = 1, key = 1, special = 3> x 1 [0, 4, 8, 12, 13] {keysAt = array<i32: 20>}
   exec.place input [4, -1] limbs 2 noise 1.0
-  exec.launch <relinearize, limbs = 2, kept = 1, index = 1, special = 3> x 1 [0, 4, 8, 12, 13]
+  exec.launch #exec.relinearize<limbs = 2, kept = 1, key = 1, special = 3> x 1 [0, 4, 8, 12, 13]
       {keysAt = array<i32: 20>}
   return
 }

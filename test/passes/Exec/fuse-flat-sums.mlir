@@ -18,7 +18,7 @@ func.func @main() {
   %4 = exec.add %3, %b#1, %b#2 : (!poly, !poly, !poly) -> !poly
   %5 = exec.add_one %4 : (!poly) -> !poly
 
-  %y:2 = exec.batch <pointwise, limbs = 2, kept = 2, index = 9> x 2 (%2, %5)
+  %y:2 = exec.batch #exec.pointwise<limbs = 2, kernel = 9> x 2 (%2, %5)
       : (!poly, !poly) -> (!exec.poly<coeff, 2>, !exec.poly<coeff, 2>)
   exec.sink output %y#0, %y#1 limbs 2 noise 1.0 : !exec.poly<coeff, 2>, !exec.poly<coeff, 2>
   return

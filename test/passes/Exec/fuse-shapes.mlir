@@ -6,7 +6,7 @@
 // CHECK:     func.func private @kernel_0
 // CHECK-NOT: func.func private
 // CHECK:     func.func @main
-// SMALL-COUNT-6: exec.batch <pointwise
+// SMALL-COUNT-6: exec.batch #exec.pointwise
 func.func @main() {
   %a:3 = exec.source input noise 1.0 : !poly, !poly, !poly
   %b:3 = exec.source input noise 1.0 : !poly, !poly, !poly

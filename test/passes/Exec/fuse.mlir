@@ -1,6 +1,6 @@
 // RUN: ringsmith-opt %s -exec-fuse | FileCheck %s --implicit-check-not=exec.kernel \
 // RUN:   --implicit-check-not=exec.add
-// RUN: ringsmith-opt %s -exec-fuse=fuse=false | grep 'exec.batch <pointwise' | count 4
+// RUN: ringsmith-opt %s -exec-fuse=fuse=false | grep 'exec.batch #exec.pointwise' | count 4
 // RUN: ringsmith-opt %s -exec-fuse=code-limit=0 | not grep exec.add
 !poly = !exec.poly<coeff, 2>
 
@@ -8,8 +8,8 @@
 // CHECK:     func.func private @kernel_0({{.*}}) -> i32 attributes {exec.kernel
 // CHECK:     arith.addi
 // CHECK:     func.func @main
-// CHECK-DAG: exec.batch <pointwise, limbs = 2, kept = 2> x 1(%0#{{.}}, %0#{{.}})
-// CHECK-DAG: exec.batch <pointwise, limbs = 2, kept = 2> x 1(%1#{{.}}, %1#{{.}})
+// CHECK-DAG: exec.batch #exec.pointwise<limbs = 2, kernel = 0> x 1(%0#{{.}}, %0#{{.}})
+// CHECK-DAG: exec.batch #exec.pointwise<limbs = 2, kernel = 0> x 1(%1#{{.}}, %1#{{.}})
 // CHECK:     exec.sink output
 func.func @main() {
   %a:2 = exec.source input noise 1.0 : !poly, !poly

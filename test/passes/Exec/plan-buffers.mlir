@@ -7,27 +7,27 @@
 !coeff = !exec.poly<coeff, 1>
 
 // Four values are alive at most, and a dead one's place is used again.
-// CHECK:      exec.arena = 4 : i64, exec.host_arena = 0 : i64
+// CHECK:      #exec.memory<arena = 4, host = 0>
 // CHECK:      exec.place input {{\[}}[[A:[0-3]]], [[B:[0-3]]]] limbs 1
 // CHECK-NEXT: exec.place input [] limbs 0
-// CHECK-NEXT: exec.launch <pointwise, {{.*}}> x 1 {{\[}}[[A]], [[C:[0-3]]]]
-// CHECK-NEXT: exec.launch <pointwise, {{.*}}> x 1 {{\[}}[[C]], [[D:[0-3]]]]
-// CHECK-NEXT: exec.launch <pointwise, {{.*}}> x 1 {{\[}}[[D]], [[C]]]
-// CHECK-NEXT: exec.launch <pointwise, {{.*}}> x 1 {{\[}}[[A]], [[D]]]
+// CHECK-NEXT: exec.launch #exec.pointwise<{{.*}}> x 1 {{\[}}[[A]], [[C:[0-3]]]]
+// CHECK-NEXT: exec.launch #exec.pointwise<{{.*}}> x 1 {{\[}}[[C]], [[D:[0-3]]]]
+// CHECK-NEXT: exec.launch #exec.pointwise<{{.*}}> x 1 {{\[}}[[D]], [[C]]]
+// CHECK-NEXT: exec.launch #exec.pointwise<{{.*}}> x 1 {{\[}}[[A]], [[D]]]
 // CHECK-NEXT: exec.place output {{\[}}[[C]], [[D]]]
 
-// TIGHT: exec.arena = 2 : i64
-// TIGHT: exec.launch <spill
-// TIGHT: exec.launch <fill
+// TIGHT: #exec.memory<arena = 2, host = 1>
+// TIGHT: exec.launch #exec.spill
+// TIGHT: exec.launch #exec.fill
 module attributes {fhe.parameters = #fhe.parameters<
     ring = 257, batch = 16, chain = [65537], special = [], keys = []>} {
   func.func @main() {
     %a:2 = exec.source input noise 1.0 : !coeff, !coeff
     %unused:2 = exec.source input noise 1.0 : !coeff, !coeff
-    %0 = exec.batch <pointwise, limbs = 1, kept = 1> x 1 (%a#0) : (!coeff) -> !coeff
-    %1 = exec.batch <pointwise, limbs = 1, kept = 1> x 1 (%0) : (!coeff) -> !coeff
-    %2 = exec.batch <pointwise, limbs = 1, kept = 1> x 1 (%1) : (!coeff) -> !coeff
-    %3 = exec.batch <pointwise, limbs = 1, kept = 1> x 1 (%a#0) : (!coeff) -> !coeff
+    %0 = exec.batch #exec.pointwise<limbs = 1, kernel = 0> x 1 (%a#0) : (!coeff) -> !coeff
+    %1 = exec.batch #exec.pointwise<limbs = 1, kernel = 0> x 1 (%0) : (!coeff) -> !coeff
+    %2 = exec.batch #exec.pointwise<limbs = 1, kernel = 0> x 1 (%1) : (!coeff) -> !coeff
+    %3 = exec.batch #exec.pointwise<limbs = 1, kernel = 0> x 1 (%a#0) : (!coeff) -> !coeff
     exec.sink output %2, %3 limbs 1 noise 1.0 : !coeff, !coeff
     exec.sink output %a#0, %a#1 limbs 1 noise 1.0 : !coeff, !coeff
     return

@@ -1,6 +1,6 @@
 // A schedule written by hand passes, and each edit of it is refused.
 // RUN: ringsmith-opt %s -fhe-check=insecure | FileCheck %s
-// CHECK: fhe.checked = {failure_rows = 1099511627776 {{.*}}log2_failure = -{{.*}}, security_bits = 0 : i64}
+// CHECK: #fhe.checked<security_bits = 0, {{.*}}log2_failure = -{{.*}}, failure_rows = 1099511627776,
 // RUN: not ringsmith-opt %s -fhe-check 2>&1 | grep 'error: the primes have 150 bits in all'
 
 // DEFINE: %{refused} = not ringsmith-opt -fhe-check=insecure 2>&1 | grep

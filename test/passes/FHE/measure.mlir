@@ -1,7 +1,7 @@
 // RUN: ringsmith-opt %s -circuit-measure | FileCheck %s
 
 // A product that reaches no output is counted, but adds no depth.
-// CHECK: fhe.source = {depth = 2 : i64, multiplications = 3 : i64}
+// CHECK: fhe.source = #fhe.source<depth = 2, multiplications = 3>
 func.func @main(%a: i1, %b: i1, %c: i1) -> i1 {
   %0 = circuit.and %a, %b : i1
   %1 = circuit.xor %0, %c : i1

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/schemes/gentry_halevi/bigint/Processor.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/schemes/gentry_halevi/bigint/Processor.h"
 
 #include <gmock/gmock.h>
 

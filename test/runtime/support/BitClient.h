@@ -2,8 +2,8 @@
 
 #include "runtime/ring/Transfer.h"
 #include "runtime/rlwe/Scheme.h"
-#include "test/runtime/support/Reference.h"
 #include "runtime/schemes/Entry.h"
+#include "test/runtime/support/Reference.h"
 
 namespace ringsmith::testing {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "runtime/ring/cpu/CpuBackend.h"
-#include "runtime/ring/cuda/CudaBackend.h"
 #include "runtime/common/params/Primes.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/ring/cpu/CpuBackend.h"
+#include "runtime/ring/cuda/CudaBackend.h"
 #include "runtime/ring/word64/OnCpu.h"
 
 #include <gtest/gtest.h>

@@ -1,7 +1,7 @@
 #include "test/runtime/support/NumberProgram.h"
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Primes.h"
+#include "runtime/ring/Modular.h"
 #include "test/runtime/support/TestProgram.h"
 
 namespace ringsmith::testing {

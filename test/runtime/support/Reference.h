@@ -1,8 +1,8 @@
 // Ring arithmetic from its definitions, by GMP. Polynomials are in coefficient form on the host.
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/params/Parameters.h"
+#include "runtime/ring/Modular.h"
 
 #include <gmpxx.h>
 #include <random>

@@ -1,12 +1,12 @@
 #include "test/runtime/support/TfheEngines.h"
 
 #include "runtime/common/support/Error.h"
+#include "runtime/device/cpu/CpuDevice.h"
 #include "runtime/schemes/tfhe/cpu/CpuEngine.h"
 #include "runtime/schemes/tfhe/cuda/CudaEngine.h"
 #include "runtime/schemes/tfhe/cuda/KeySwitch.h"
 #include "runtime/schemes/tfhe/cuda/Layouts.h"
 #include "test/runtime/support/EmulatedBlock.h"
-#include "runtime/device/cpu/CpuDevice.h"
 
 namespace ringsmith::testing {
 namespace {
@@ -16,7 +16,7 @@ using namespace tfhe;
 /// The GPU's layouts and kernels, on the CPU. A CPU engine does the light steps.
 class EmulatedEngine final : public cpu::CpuDevice<Engine> {
 public:
-  explicit EmulatedEngine(const TorusSet &set)
+  explicit EmulatedEngine(const TfheParameters &set)
       : CpuDevice(1), set(set), host(openCpuEngine(set)), roots(makeRoots(set.degree)) {}
 
   [[nodiscard]] std::string description() const override { return "an emulated GPU"; }
@@ -55,12 +55,12 @@ public:
 private:
   static constexpr uint32_t kMultiprocessors = 3;
 
-  TorusSet set;
+  TfheParameters set;
   std::unique_ptr<Engine> host;
   std::vector<Point> roots;
 };
 
-std::unique_ptr<Engine> openEngine(const std::string &device, const TorusSet &set) {
+std::unique_ptr<Engine> openEngine(const std::string &device, const TfheParameters &set) {
   if (device == "cuda")
     return openCudaEngine(set);
   if (device == "emulated")
@@ -75,14 +75,14 @@ std::unique_ptr<Engine> openEngine(const std::string &device, const TorusSet &se
 
 } // namespace
 
-std::vector<const TorusSet *> allTorusSets() {
-  std::vector<const TorusSet *> sets{&benchmarkTorusSet()};
-  for (const TorusSet &set : torusSets())
+std::vector<const TfheParameters *> allTfheParameters() {
+  std::vector<const TfheParameters *> sets{&benchmarkTfheParameters()};
+  for (const TfheParameters &set : tfheParameterSets())
     sets.push_back(&set);
   return sets;
 }
 
-TorusSet withSteps(TorusSet set, uint32_t steps) {
+TfheParameters withSteps(TfheParameters set, uint32_t steps) {
   set.lweDimension = steps;
   return set;
 }

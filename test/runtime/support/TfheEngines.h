@@ -8,13 +8,13 @@
 namespace ringsmith::testing {
 
 /// Those for circuits, and the one for benchmarks.
-std::vector<const TorusSet *> allTorusSets();
+std::vector<const TfheParameters *> allTfheParameters();
 /// The set with a short key of so few bits that a schoolbook or an emulation can follow it.
-TorusSet withSteps(TorusSet set, uint32_t steps);
+TfheParameters withSteps(TfheParameters set, uint32_t steps);
 SecretRandom fixedRandom();
 
 /// A device's name and a set.
-using DeviceAndSet = std::tuple<std::string, const TorusSet *>;
+using DeviceAndSet = std::tuple<std::string, const TfheParameters *>;
 
 /// One test body for every engine. "cpu" is the fastest of this processor, and "emulated" runs the
 /// GPU's kernels on it. Devices are skipped or required as by `OnEveryDevice`.
@@ -37,7 +37,7 @@ protected:
   [[nodiscard]] std::vector<uint32_t> download(const uint32_t *from, size_t words) const;
 
   const std::string device = std::get<0>(GetParam());
-  const TorusSet &set = *std::get<1>(GetParam());
+  const TfheParameters &set = *std::get<1>(GetParam());
   std::shared_ptr<tfhe::Engine> engine;
 };
 

@@ -45,9 +45,10 @@ void BilinearForms::weigh(FormShape used, uint32_t firstGroup, std::span<const W
   const uint32_t count = biasedWeights.size() / used.terms();
   processor.upload(biasedWeights, weights.get());
   processor.runKernel("bilinear_forms",
-                WeighProducts{multiplier.fields(), used, factors.from(firstGroup * used.factors()),
-                              offsets.from(firstGroup), weights.get(), multiplier.scratch()},
-                multiplier.quadGrid(count));
+                      WeighProducts{multiplier.fields(), used,
+                                    factors.from(firstGroup * used.factors()),
+                                    offsets.from(firstGroup), weights.get(), multiplier.scratch()},
+                      multiplier.quadGrid(count));
   processor.zero(weights.get(), biasedWeights.size());
   residues.reduce({multiplier.scratch()}, to, count);
 }

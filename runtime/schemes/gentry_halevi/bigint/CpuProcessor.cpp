@@ -1,5 +1,5 @@
-#include "runtime/schemes/gentry_halevi/bigint/Processor.h"
 #include "runtime/device/cpu/CpuDevice.h"
+#include "runtime/schemes/gentry_halevi/bigint/Processor.h"
 
 #include <algorithm>
 

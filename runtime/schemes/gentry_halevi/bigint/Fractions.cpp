@@ -26,7 +26,7 @@ std::vector<Word> Fractions::of(Numbers c) {
   std::vector<Word> words(size_t{count} * precision);
   for (uint32_t item = 0; item < count; ++item)
     multiplier.processor().copyBytes(products.from(item).above(products.words - precision).data,
-                                &words[size_t{item} * precision], precision * sizeof(Word));
+                                     &words[size_t{item} * precision], precision * sizeof(Word));
   return words;
 }
 

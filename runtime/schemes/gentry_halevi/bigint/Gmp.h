@@ -1,8 +1,8 @@
 // Between GMP's integers, which the host computes with, and words.
 #pragma once
 
-#include "runtime/ring/Modular.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/ring/Modular.h"
 
 #include <gmpxx.h>
 #include <span>

@@ -125,9 +125,10 @@ void Multiplier::collect(const Sum &sum, Numbers to, uint32_t count) {
   const Grid groups{(chunks.width + kGroupChunks - 1) / kGroupChunks, chunks.height};
   const Lookahead lookahead{
       {notes.data, chunks.width, notes.stride}, generates, propagates, carriesIn};
-  on.runKernel("carries",
-         AddChunks{coefficients, sum.first, sum.second, sum.byVariant, sum.variants, to, notes},
-         chunks);
+  on.runKernel(
+      "carries",
+      AddChunks{coefficients, sum.first, sum.second, sum.byVariant, sum.variants, to, notes},
+      chunks);
   on.runKernel("carries", GatherNotes{lookahead}, groups);
   on.runKernel("carries", FindCarries{lookahead}, groups);
   on.runKernel("carries", ApplyCarries{carriesIn, to}, chunks);

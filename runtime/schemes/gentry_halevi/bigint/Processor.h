@@ -1,9 +1,9 @@
 #pragma once
 
+#include "runtime/device/SecretBuffer.h"
 #include "runtime/schemes/gentry_halevi/bigint/Carries.h"
 #include "runtime/schemes/gentry_halevi/bigint/SpectrumSums.h"
 #include "runtime/schemes/gentry_halevi/bigint/Transform.h"
-#include "runtime/device/SecretBuffer.h"
 
 #include <span>
 #include <variant>
@@ -45,7 +45,9 @@ public:
     const Memory memory = allocateZeros(size_t{words} * count);
     return {{memory.get(), words, words}, memory};
   }
-  void upload(std::span<const Word> words, Word *to) { copyBytes(words.data(), to, words.size_bytes()); }
+  void upload(std::span<const Word> words, Word *to) {
+    copyBytes(words.data(), to, words.size_bytes());
+  }
   /// The first of them.
   [[nodiscard]] std::vector<Word> download(Numbers numbers) {
     std::vector<Word> words(numbers.words);

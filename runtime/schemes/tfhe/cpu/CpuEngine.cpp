@@ -11,7 +11,7 @@ constexpr uint32_t kMostTogether = 16;
 
 class CpuEngine final : public cpu::CpuDevice<Engine> {
 public:
-  CpuEngine(const TorusSet &set, const CpuKernels &kernels, unsigned threads)
+  CpuEngine(const TfheParameters &set, const CpuKernels &kernels, unsigned threads)
       : CpuDevice(threads, kernels.name), set(set), fourier(set.degree, kernels),
         work(threads, Doubles((stepRows(set) + 2) * set.degree)) {}
 
@@ -71,14 +71,14 @@ private:
     });
   }
 
-  TorusSet set;
+  TfheParameters set;
   Fourier fourier;
   std::vector<Doubles> work;
 };
 
 } // namespace
 
-std::unique_ptr<Engine> openCpuEngine(const TorusSet &set, const CpuKernels &kernels,
+std::unique_ptr<Engine> openCpuEngine(const TfheParameters &set, const CpuKernels &kernels,
                                       unsigned threads) {
   return std::make_unique<CpuEngine>(set, kernels, threads);
 }

@@ -6,7 +6,7 @@
 
 namespace ringsmith::tfhe {
 
-std::unique_ptr<Engine> openCpuEngine(const TorusSet &set,
+std::unique_ptr<Engine> openCpuEngine(const TfheParameters &set,
                                       const CpuKernels &kernels = *supportedCpuKernels().back(),
                                       unsigned threads = usableProcessors());
 

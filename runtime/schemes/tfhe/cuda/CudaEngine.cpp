@@ -9,7 +9,7 @@ namespace {
 
 class CudaEngine final : public gpu::GpuDevice<Engine> {
 public:
-  explicit CudaEngine(const TorusSet &set) : set(set) {
+  explicit CudaEngine(const TfheParameters &set) : set(set) {
     for (const LaunchShape &shape : launchShapes(set))
       if (prepareRotation(set, shape.together))
         usable.push_back(shape);
@@ -41,14 +41,14 @@ public:
   }
 
 private:
-  TorusSet set;
+  TfheParameters set;
   std::vector<LaunchShape> usable;
   RotationRoots roots{};
 };
 
 } // namespace
 
-std::unique_ptr<Engine> openCudaEngine(const TorusSet &set) {
+std::unique_ptr<Engine> openCudaEngine(const TfheParameters &set) {
   return std::make_unique<CudaEngine>(set);
 }
 

@@ -6,6 +6,6 @@ namespace ringsmith::tfhe {
 
 /// Opens the first GPU. Throws Error with the reason if there is none that can be used, or if this
 /// runtime was built without CUDA.
-std::unique_ptr<Engine> openCudaEngine(const TorusSet &set);
+std::unique_ptr<Engine> openCudaEngine(const TfheParameters &set);
 
 } // namespace ringsmith::tfhe

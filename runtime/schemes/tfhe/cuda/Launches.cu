@@ -105,14 +105,14 @@ void launchKeySwitch(cudaStream_t stream, const SwitchJob &job, uint32_t multipr
   check(cudaGetLastError(), "start a key switch");
 }
 
-bool prepareRotation(const TorusSet &set, uint32_t together) {
+bool prepareRotation(const TfheParameters &set, uint32_t together) {
   bool fits = false;
   Rotations::with(set, together,
                   [&](auto kernel) { fits = allowSharedMemory(kernel, set.lweDimension); });
   return fits;
 }
 
-void launchRotation(cudaStream_t stream, const TorusSet &set, uint32_t together,
+void launchRotation(cudaStream_t stream, const TfheParameters &set, uint32_t together,
                     const RotationJob &job, const RotationRoots &roots) {
   if (!Rotations::with(set, together,
                        [&](auto kernel) { launchShape(kernel, stream, job, roots); }))

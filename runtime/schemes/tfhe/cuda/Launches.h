@@ -13,8 +13,8 @@ void launchKeySwitch(cudaStream_t stream, const SwitchJob &job, uint32_t multipr
 
 /// Whether the set has such a kernel, and the card has the shared memory for it. Must precede its
 /// launches.
-bool prepareRotation(const TorusSet &set, uint32_t together);
-void launchRotation(cudaStream_t stream, const TorusSet &set, uint32_t together,
+bool prepareRotation(const TfheParameters &set, uint32_t together);
+void launchRotation(cudaStream_t stream, const TfheParameters &set, uint32_t together,
                     const RotationJob &job, const RotationRoots &roots);
 
 } // namespace ringsmith::tfhe

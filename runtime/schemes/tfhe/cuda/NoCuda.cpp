@@ -3,8 +3,6 @@
 
 namespace ringsmith::tfhe {
 
-std::unique_ptr<Engine> openCudaEngine(const TorusSet &) {
-  refuseWithoutCuda();
-}
+std::unique_ptr<Engine> openCudaEngine(const TfheParameters &) { refuseWithoutCuda(); }
 
 } // namespace ringsmith::tfhe

@@ -55,7 +55,7 @@ public:
   static constexpr uint32_t kThreads = kRadix * kRadix;
   static_assert(Together * kPolys * kTeam <= kThreads && Together * kPolys * kTeam % 32 == 0);
 
-  static bool isFor(const TorusSet &set) {
+  static bool isFor(const TfheParameters &set) {
     return set.degree == Degree && set.rank == Rank && set.bootstrap == Gadget{BaseBits, Levels};
   }
   static uint32_t blocks(const RotationJob &job) { return (job.count + Together - 1) / Together; }
@@ -327,7 +327,7 @@ template <typename... Kernels>
 struct RotationList {
   /// Calls `use` with the kernel for the set and the shape, and says whether there is one.
   template <typename Use>
-  static bool with(const TorusSet &set, uint32_t together, const Use &use) {
+  static bool with(const TfheParameters &set, uint32_t together, const Use &use) {
     return ((Kernels::isFor(set) && Kernels::kTogether == together && (use(Kernels{}), true)) ||
             ...);
   }

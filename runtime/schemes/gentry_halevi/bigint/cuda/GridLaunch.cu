@@ -1,5 +1,5 @@
-#include "runtime/schemes/gentry_halevi/bigint/cuda/GridLaunch.h"
 #include "runtime/device/cuda/Check.h"
+#include "runtime/schemes/gentry_halevi/bigint/cuda/GridLaunch.h"
 
 namespace ringsmith::bigint {
 

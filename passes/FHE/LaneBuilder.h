@@ -1,0 +1,76 @@
+#pragma once
+
+#include "dialects/FHE/FHEOps.h"
+#include "passes/FHE/Layouts.h"
+
+#include <cmath>
+#include <map>
+
+namespace ringsmith::fhe {
+
+/// What both layouts share: the values made so far, which nodes are public, and the formula that
+/// computes those.
+class LaneBuilder {
+public:
+  using NodeId = Formula::NodeId;
+  using Id = uint32_t; ///< Of a value, in the order in which they were made.
+
+  /// `constant` plus each node times its coefficient.
+  struct Affine {
+    std::map<NodeId, Number> terms;
+    Number constant;
+  };
+
+  LaneBuilder(const circuit::LocatedFormula &source, std::span<const Port> inputs,
+              mlir::OpBuilder &builder);
+
+  [[nodiscard]] bool isPublic(NodeId node) const { return inClear[node] != kSecret; }
+  /// Moves the public terms of a sum into another, and leaves the constant.
+  [[nodiscard]] Affine takePublicTerms(Affine &sum) const;
+  /// The least representative if `node` is modular, so that its integers stay small.
+  [[nodiscard]] Number reduce(const Number &coefficient, NodeId node) const;
+  /// An upper bound on the node's size; infinite if it is modular, as it may not be reduced.
+  [[nodiscard]] double boundOf(NodeId node) const;
+
+  Id addInput(NodeId origin);
+  Id addConstant(const std::vector<Number> &lanes, NodeId origin);
+  Id addCombine(llvm::ArrayRef<std::pair<Id, Number>> terms, const Number &constant, NodeId origin);
+  Id addProduct(Id lhs, Id rhs, NodeId origin);
+  Id addRotation(Id value, uint32_t steps, NodeId origin);
+  Id addRowSum(Id value, NodeId origin);
+  /// Tables of one value share its extraction.
+  Id addLookup(Id phases, const std::vector<Number> &table, NodeId origin);
+  /// Promises that no slot of a sum exceeds `bound` in size. Other values have no use for that.
+  Id withBound(Id value, double bound);
+  [[nodiscard]] bool isPlaintext(Id value) const { return values[value].getDefiningOp<ClearOp>(); }
+
+  NodeId addToClear(Formula::Node node, NodeId origin);
+  /// The node of the clear formula for a sum of public nodes, of the same kind as `origin`.
+  NodeId addToClear(const Affine &sum, NodeId origin);
+  /// A plaintext with these nodes of the clear formula as its lanes. `total` is as in `fhe.clear`.
+  Id addPlaintext(const std::vector<NodeId> &lanes, NodeId origin, double total = INFINITY);
+  LaidOut finish(llvm::ArrayRef<Id> outputs);
+
+  const Formula &formula;
+  circuit::LocatedFormula clear;
+
+private:
+  static constexpr NodeId kSecret = UINT32_MAX;
+
+  Id add(mlir::Value value);
+  /// With an undecided form and limbs.
+  CiphertextType typeOfDegree(int degree = CiphertextType::kUndecided);
+  mlir::FloatAttr ifFinite(double bound);
+
+  const std::vector<mlir::Location> &locations;
+  mlir::OpBuilder &builder;
+  std::vector<NodeId> inClear;
+  std::vector<mlir::Value> values;
+  std::map<Id, mlir::Value> extractions;
+  uint32_t plaintexts = 0;
+};
+
+/// A double that is no less than the greatest size in the range.
+double upperBound(const Interval &range);
+
+} // namespace ringsmith::fhe

@@ -1,0 +1,102 @@
+#include "passes/FHE/LaneBuilder.h"
+
+#include <optional>
+
+namespace ringsmith::fhe {
+namespace {
+
+using FormulaKind = Formula::Kind;
+
+class Spreader : LaneBuilder {
+public:
+  Spreader(const circuit::LocatedFormula &source, std::span<const Port> inputs, uint64_t maxRows,
+           mlir::OpBuilder &builder)
+      : LaneBuilder(source, inputs, builder), maxRows(maxRows), values(formula.nodes.size()) {}
+
+  LaidOut run() && {
+    for (NodeId node = 0; node < formula.nodes.size(); ++node)
+      if (!isPublic(node))
+        values[node] = convert(node);
+    std::vector<Id> outputs;
+    for (const NodeId output : formula.outputs)
+      outputs.push_back(isPublic(output) ? combine({{{output, 1}}, 0}, output) : valueOf(output));
+    return finish(outputs);
+  }
+
+private:
+  Id valueOf(NodeId node) {
+    std::optional<Id> &value = values[node];
+    if (!value)
+      value = addPlaintext({addToClear(Affine{{{node, 1}}, 0}, node)}, node);
+    return *value;
+  }
+
+  Id combine(Affine sum, NodeId origin) {
+    const Affine known = takePublicTerms(sum);
+    std::vector<std::pair<Id, Number>> terms;
+    for (const auto &[operand, coefficient] : sum.terms)
+      terms.emplace_back(valueOf(operand), reduce(coefficient, origin));
+    if (!known.terms.empty())
+      terms.emplace_back(addPlaintext({addToClear(known, origin)}, origin), 1);
+    return withBound(addCombine(terms, reduce(sum.constant, origin), origin), boundOf(origin));
+  }
+
+  /// 1, or 1 / n for a mean of n rows, where a slot carries a row, and 0 elsewhere.
+  Id rowWeights(FormulaKind kind, NodeId origin) {
+    std::optional<Id> &known = kind == FormulaKind::RowMean ? meanWeights : sumWeights;
+    if (known)
+      return *known;
+    auto make = [&](FormulaKind step, std::vector<NodeId> operands, const NumberType &type) {
+      return addToClear({step, std::move(operands), {}, 0, Formula::Function::Reciprocal, type},
+                        origin);
+    };
+    const NumberType share{NumberType::Kind::Real, {0, 1}, 0};
+    NodeId weight = make(FormulaKind::IsRow, {}, {NumberType::Kind::Integer, {0, 1}, 0});
+    if (kind == FormulaKind::RowMean) {
+      const NodeId count =
+          make(FormulaKind::RowCount, {}, {NumberType::Kind::Integer, {1, 0x1p40}, 0});
+      weight =
+          make(FormulaKind::Product, {weight, make(FormulaKind::Function, {count}, share)}, share);
+    }
+    return known.emplace(addPlaintext(
+        {weight}, origin, kind == FormulaKind::RowMean ? 1 : static_cast<double>(maxRows)));
+  }
+
+  Id convert(NodeId node) {
+    const Formula::Node &source = formula.nodes[node];
+    switch (source.kind) {
+    case FormulaKind::Input:
+      return addInput(node);
+    case FormulaKind::Sum: {
+      Affine sum{{}, source.constant};
+      for (size_t i = 0; i < source.operands.size(); ++i)
+        sum.terms[source.operands[i]] += source.coefficients[i];
+      return combine(std::move(sum), node);
+    }
+    case FormulaKind::Product: {
+      const Id lhs = valueOf(source.operands[0]);
+      return addProduct(lhs, valueOf(source.operands[1]), node);
+    }
+    case FormulaKind::Function:
+      return addLookup(valueOf(source.operands[0]), source.coefficients, node);
+    default:
+      const Id term = valueOf(source.operands[0]);
+      const Id masked = addProduct(term, rowWeights(source.kind, node), node);
+      return withBound(addRowSum(masked, node), boundOf(node));
+    }
+  }
+
+  uint64_t maxRows;
+  std::vector<std::optional<Id>> values;
+  std::optional<Id> sumWeights;
+  std::optional<Id> meanWeights;
+};
+
+} // namespace
+
+LaidOut spreadRows(const circuit::LocatedFormula &source, std::span<const Port> inputs,
+                   uint64_t maxRows, mlir::OpBuilder &builder) {
+  return Spreader(source, inputs, maxRows, builder).run();
+}
+
+} // namespace ringsmith::fhe

@@ -1,0 +1,30 @@
+# Plain C++ with no MLIR, so that it is optimized in full and quick to build and to test.
+find_library(CADICAL_ARCHIVE libcadical.a REQUIRED)
+find_library(MPFR_ARCHIVE libmpfr.a REQUIRED)
+add_library(ringsmith_mpfr STATIC IMPORTED GLOBAL)
+set_target_properties(ringsmith_mpfr PROPERTIES IMPORTED_LOCATION ${MPFR_ARCHIVE}
+                                                INTERFACE_LINK_LIBRARIES ${GMP_ARCHIVE})
+
+add_library(ringsmith_model STATIC
+  Target.cpp gates/Choice.cpp gates/GateModel.cpp gates/GateProgram.cpp gates/Once.cpp
+  gates/Schedule.cpp gates/SecretPart.cpp gates/gentry_halevi/GentryHaleviModel.cpp
+  gates/gentry_halevi/Recrypts.cpp gates/tfhe/BootstrapNoise.cpp gates/tfhe/Cover.cpp
+  gates/tfhe/Cuts.cpp gates/tfhe/Phase.cpp gates/tfhe/TfheModel.cpp levelled/ApproximateOutputs.cpp
+  levelled/Bgv.cpp levelled/Chain.cpp levelled/Ckks.cpp levelled/Dataflow.cpp
+  levelled/ExactOutputs.cpp levelled/IntegerSchemes.cpp levelled/KeyPlan.cpp levelled/LookupCost.cpp
+  levelled/MinCut.cpp levelled/Noise.cpp levelled/Ntru.cpp levelled/NumberAnalysis.cpp
+  levelled/NumberCost.cpp levelled/NumberSelection.cpp levelled/PlainModulus.cpp
+  levelled/PowerOfTwo.cpp levelled/PrimePool.cpp levelled/Reuse.cpp levelled/RingModel.cpp
+  levelled/Selection.cpp levelled/TargetSearch.cpp logic/Adders.cpp logic/Balance.cpp
+  logic/Chains.cpp logic/Collapse.cpp logic/Compressors.cpp logic/Cuts.cpp logic/Equivalence.cpp
+  logic/Estimate.cpp logic/Graph.cpp logic/Recipes.cpp logic/Resubstitute.cpp logic/Search.cpp
+  logic/Sums.cpp numbers/Approximate.cpp numbers/Balance.cpp numbers/Budget.cpp numbers/Errors.cpp
+  numbers/Fitter.cpp numbers/Fold.cpp numbers/Functions.cpp numbers/Lattice.cpp
+  numbers/LookupTable.cpp numbers/Minimax.cpp numbers/Polynomial.cpp numbers/Precise.cpp
+  numbers/Prepare.cpp numbers/Ranges.cpp numbers/Samples.cpp numbers/Totals.cpp numbers/Traced.cpp
+  numbers/Univariate.cpp scheduling/Arena.cpp scheduling/Batching.cpp scheduling/DenseSums.cpp
+  scheduling/Placement.cpp tables/NormalForm.cpp tables/ProductCover.cpp tables/Search.cpp
+  tables/Synthesis.cpp words/WordGates.cpp)
+target_include_directories(ringsmith_model SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(ringsmith_model PUBLIC ringsmith_common LLVM
+                      PRIVATE ringsmith_mpfr ${CADICAL_ARCHIVE})

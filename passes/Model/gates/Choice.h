@@ -1,0 +1,32 @@
+#pragma once
+
+#include "passes/Model/gates/GateModel.h"
+
+namespace ringsmith::gates {
+
+struct MappingRequest {
+  GateSchemeKind scheme;
+  uint32_t ring; ///< 0 for any of `defaultRings`.
+  uint64_t rows;
+  bool fold = true;
+
+  auto operator<=>(const MappingRequest &) const = default;
+};
+
+struct Choice {
+  GateParameters parameters;
+  GateProgram program;
+  double microseconds; ///< For all the rows, on the reference card.
+};
+
+/// The mapping of a `SecretPart` that evaluates the rows soonest, if any fails rarely enough.
+/// Throws Error if the scheme has no such ring.
+std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequest &request);
+
+/// Refreshes each output that is noisier than an input may be.
+void refreshOutputs(Choice &choice, uint64_t rows);
+
+/// The size of equal batches, of at most `most` rows each, that hold `rows`.
+uint32_t evenBatchRows(uint64_t rows, uint32_t most);
+
+} // namespace ringsmith::gates

@@ -1,0 +1,148 @@
+// BGV and BFV with any plaintext modulus T.
+#include "passes/Model/levelled/NumberScheme.h"
+
+#include <algorithm>
+
+namespace ringsmith {
+namespace {
+
+class IntegerScheme : public NumberScheme {
+public:
+  IntegerScheme(const Integer &plainModulus, const NoiseScale &scale)
+      : plainModulus(plainModulus), t(toReal(plainModulus)), scale(scale) {}
+
+  [[nodiscard]] Real sourceNoise(const Estimate &source) const override {
+    return source.isPlaintext ? t * scale.plaintextBound : noiseStep() * scale.freshBound;
+  }
+  [[nodiscard]] Real leastModulus(const Estimate &value) const override {
+    return value.noise * t / noiseStep() * scale.decryptionFactor;
+  }
+  [[nodiscard]] Real excessBits(const Estimate &value, Real /*significand*/) const override {
+    return std::log2(value.noise / (noiseStep() * scale.roundingBound()));
+  }
+
+protected:
+  /// Requires a denominator that is coprime to T.
+  [[nodiscard]] Integer reduce(const Number &number) const {
+    Integer inverse = 1;
+    if (number.get_den() != 1)
+      mpz_invert(inverse.get_mpz_t(), number.get_den_mpz_t(), plainModulus.get_mpz_t());
+    return centred(number.get_num() * inverse, plainModulus);
+  }
+  [[nodiscard]] Real sizeOf(const Number &number) const { return std::abs(toReal(reduce(number))); }
+
+  Integer plainModulus;
+  Real t;
+  NoiseScale scale;
+};
+
+class Bgv final : public IntegerScheme {
+public:
+  using IntegerScheme::IntegerScheme;
+
+  [[nodiscard]] Real noiseStep() const override { return t; }
+  [[nodiscard]] bool allows(const Number &factor) const override {
+    return factor.get_den() == 1 && gcd(factor.get_num(), plainModulus) == 1;
+  }
+
+  [[nodiscard]] Estimate combine(const Combination &sum, Terms terms,
+                                 const Number &factor) const override {
+    Real noise = sizeOf(sum.constant * factor);
+    for (size_t i = 0; i < terms.size(); ++i)
+      noise += sizeOf(sum.coefficients[i] * factor / terms[i].factor) * terms[i].noise;
+    return {.noise = noise, .factor = factor};
+  }
+  [[nodiscard]] Estimate multiply(const Estimate &lhs, const Estimate &rhs) const override {
+    return {.noise = lhs.noise * rhs.noise, .factor = reduce(lhs.factor * rhs.factor)};
+  }
+  [[nodiscard]] Number divide(const Number &factor, const Number &divisor) const override {
+    return reduce(factor / divisor);
+  }
+
+  /// The noisiest term keeps its factor, or has the weight 1.
+  [[nodiscard]] Number sumFactor(const Combination &sum, Terms terms, Real /*bound*/,
+                                 Real /*significand*/) const override {
+    if (terms.empty())
+      return 1;
+    const auto noisiest = std::ranges::max_element(terms, {}, &Estimate::noise);
+    const Number &coefficient = sum.coefficients[noisiest - terms.begin()];
+    if (!allows(coefficient))
+      return noisiest->factor;
+    const Number absorbing = reduce(noisiest->factor / coefficient);
+    return combine(sum, terms, absorbing).noise < combine(sum, terms, noisiest->factor).noise / 16
+               ? absorbing
+               : noisiest->factor;
+  }
+
+  [[nodiscard]] Integer weight(const Number &coefficient, const Estimate &term, const Estimate &sum,
+                               const Integer & /*q*/) const override {
+    return reduce(coefficient * sum.factor / term.factor);
+  }
+};
+
+/// With x_i = (c0 + c1 s) / Q over the integers, a product's noise is T (e1 x2 + e2 x1), and x_i is
+/// distributed as a rounding error is (Kim, Polyakov and Zucca, 2021).
+class Bfv final : public IntegerScheme {
+public:
+  using IntegerScheme::IntegerScheme;
+
+  [[nodiscard]] bool widensProducts() const override { return true; }
+  [[nodiscard]] bool allows(const Number &factor) const override { return factor == 1; }
+
+  [[nodiscard]] Estimate combine(const Combination &sum, Terms terms,
+                                 const Number & /*factor*/) const override {
+    const bool isWide =
+        std::ranges::any_of(terms, [](const Estimate &x) { return x.wideSize != 0; });
+    Estimate result{.noise = 1, .wideSize = isWide ? 1.0L : 0.0L};
+    for (size_t i = 0; i < terms.size(); ++i) {
+      const Real size = sizeOf(sum.coefficients[i]);
+      // A plaintext's weight is rounded, by at most a half.
+      result.noise += terms[i].noise * (terms[i].isPlaintext ? 0.5 : size);
+      if (isWide)
+        result.wideSize += size * std::max<Real>(terms[i].wideSize, 1);
+    }
+    return result;
+  }
+  [[nodiscard]] Estimate multiply(const Estimate &lhs, const Estimate &rhs) const override {
+    const Real noise = lhs.isPlaintext || rhs.isPlaintext
+                           ? lhs.noise * rhs.noise
+                           : t * (scale.roundingBound() + 1) * (lhs.noise + rhs.noise);
+    return {.noise = noise, .wideSize = t * scale.plaintextBound};
+  }
+  /// Three roundings, times 1, s and s^2.
+  [[nodiscard]] Real finishingNoise() const override {
+    const Real secret = scale.roundingDeviation / std::sqrt(scale.plaintextBound / 6);
+    return scale.roundingBound() * (1 + secret);
+  }
+  [[nodiscard]] Number divide(const Number &factor, const Number & /*divisor*/) const override {
+    return factor;
+  }
+  [[nodiscard]] Number sumFactor(const Combination & /*sum*/, Terms /*terms*/, Real /*bound*/,
+                                 Real /*significand*/) const override {
+    return 1;
+  }
+
+  [[nodiscard]] Integer weight(const Number &coefficient, const Estimate &term, const Estimate &sum,
+                               const Integer &q) const override {
+    Integer weight = reduce(coefficient);
+    if (term.isPlaintext)
+      weight = nearest(Number(weight * q) / plainModulus);
+    return sum.wideSize != 0 && term.wideSize == 0 ? Integer(weight * q) : weight;
+  }
+  [[nodiscard]] Integer productWeight(const Estimate &lhs, const Estimate &rhs,
+                                      const Integer &q) const override {
+    return lhs.isPlaintext || rhs.isPlaintext ? q : plainModulus;
+  }
+};
+
+} // namespace
+
+std::unique_ptr<NumberScheme> makeBgvModel(const Integer &plainModulus, const NoiseScale &scale) {
+  return std::make_unique<Bgv>(plainModulus, scale);
+}
+
+std::unique_ptr<NumberScheme> makeBfvModel(const Integer &plainModulus, const NoiseScale &scale) {
+  return std::make_unique<Bfv>(plainModulus, scale);
+}
+
+} // namespace ringsmith

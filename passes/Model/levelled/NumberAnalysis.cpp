@@ -1,0 +1,225 @@
+#include "passes/Model/levelled/NumberAnalysis.h"
+
+#include "passes/Model/levelled/Noise.h"
+
+#include <algorithm>
+
+namespace ringsmith {
+namespace {
+
+using Kind = Dataflow::Kind;
+
+std::unique_ptr<NumberScheme> makeModel(const Parameters &parameters, const NoiseScale &scale) {
+  switch (parameters.scheme) {
+  case SchemeKind::Bgv:
+    return makeBgvModel(plainModulusOf(parameters), scale);
+  case SchemeKind::Bfv:
+    return makeBfvModel(plainModulusOf(parameters), scale);
+  case SchemeKind::Ckks:
+  case SchemeKind::Ntru: // It holds no numbers, as `Parameters::validate` checks.
+    break;
+  }
+  return makeCkksModel(scale);
+}
+
+} // namespace
+
+std::vector<Real> messageBounds(const NumberGraph &program) {
+  const Dataflow &graph = program.graph;
+  std::vector<Real> bounds(graph.size(), INFINITY);
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    const std::span<const NodeId> operands = graph.operands(node);
+    const NumberGraph::Facts &facts = program.facts[node];
+    Real &bound = bounds[node];
+    if (graph.kind(node) == Kind::Combine) {
+      bound = std::abs(toReal(facts.sum.constant));
+      for (size_t i = 0; i < operands.size(); ++i)
+        bound += std::abs(toReal(facts.sum.coefficients[i])) * bounds[operands[i]];
+      bound *= kRoundUp;
+    } else if (graph.kind(node) == Kind::Mul) {
+      bound = bounds[operands[0]] * bounds[operands[1]] * kRoundUp;
+    } else if (!operands.empty()) {
+      bound = bounds[operands[0]] * (graph.kind(node) == Kind::RowSum ? program.maxRows : 1);
+    }
+    bound = std::isnan(bound) ? facts.bound : std::min(bound, facts.bound);
+  }
+  return bounds;
+}
+
+uint64_t rowsPerBatch(const NumberGraph &program, const Parameters &parameters) {
+  return program.lanes > parameters.ring.dimension() / 2 ? 0 : parameters.slots() / program.lanes;
+}
+
+uint64_t batchesFor(const NumberGraph &program, const Parameters &parameters, uint64_t rows) {
+  const uint64_t each = rowsPerBatch(program, parameters);
+  return (rows + each - 1) / each;
+}
+
+double log2LookupFailure(const NumberGraph &program, uint64_t rows) {
+  const std::vector<bool> isTotal = findTotals(program.graph);
+  double count = 0;
+  for (const NodeId node : program.graph.lookups)
+    count += isTotal[node] ? 1 : static_cast<double>(program.maxRows != 0 ? program.maxRows : rows);
+  return lookup::log2Failure(count, program.lookupDeviations);
+}
+
+double logTailEvents(const NumberGraph &program, const Parameters &parameters, uint64_t rows) {
+  const uint64_t batches =
+      batchesFor(program, parameters, program.maxRows != 0 ? program.maxRows : rows);
+  const double share = std::exp2(
+      std::min(log2LookupFailure(program, rows), kLog2MostLookupFailure) - kLog2FailureLimit);
+  return coarsenEvents(logTailEvents(program.graph, parameters.ring, 1) + std::log(batches) -
+                           std::log1p(-share),
+                       rows);
+}
+
+std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters &parameters,
+                                    NodeId node) {
+  const Ring &ring = parameters.ring;
+  if (program.graph.kind(node) == Kind::Rotate)
+    return {
+        rotationElement(ring, ring.dimension() / 2 / program.lanes * program.facts[node].steps)};
+  const Kind kind = program.graph.kind(node);
+  if (kind != Kind::RowSum && kind != Kind::Repack)
+    return {};
+  std::vector<uint32_t> keys;
+  const uint32_t end = kind == Kind::RowSum ? parameters.slots() : program.lookupRing / 2;
+  for (uint32_t steps = 1; steps < end; steps *= 2)
+    keys.push_back(2 * steps == ring.dimension() ? swapElement(ring)
+                                                 : rotationElement(ring, steps));
+  return keys;
+}
+
+Integer product(std::span<const Prime> primes) {
+  Integer result = 1;
+  for (const Prime prime : primes)
+    result *= prime;
+  return result;
+}
+
+NumberAnalysis::NumberAnalysis(const NumberGraph &program, const Parameters &parameters,
+                               double tail)
+    : scale(powerOfTwoModel().noiseScale(parameters.ring, tail)),
+      scheme(makeModel(parameters, scale)), bounds(messageBounds(program)),
+      repackScales(parameters.ring), program(program), parameters(parameters),
+      slots(parameters.slots()), batches(batchesFor(program, parameters, program.maxRows)),
+      isApproximate(parameters.scheme == SchemeKind::Ckks), estimates(program.graph.size()) {}
+
+Estimate NumberAnalysis::withFactor(Estimate value, const Number &factor) const {
+  if (value.factor != factor) {
+    value.noise = scheme->combine({{1}, 0}, {&value, 1}, factor).noise;
+    value.factor = factor;
+  }
+  return value;
+}
+
+Estimate NumberAnalysis::switched(const Estimate &value, const Integer &divisor,
+                                  const Number &factor) const {
+  if (divisor == 1)
+    return value;
+  Estimate result = withFactor(value, factorBeforeSwitch(factor, divisor));
+  result.noise = result.noise / toReal(divisor) + rounding();
+  result.factor = factor;
+  return result;
+}
+
+std::unique_ptr<OutputModel> NumberAnalysis::modelOutputs(std::vector<Estimate> values) const {
+  if (isApproximate)
+    return modelApproximateOutputs(program, parameters.ring, scale, std::move(values));
+  std::vector<ExactOutput> outputs;
+  for (size_t i = 0; i < values.size(); ++i) {
+    const NumberType &type = program.outputs[i];
+    const bool isUnreduced =
+        type.kind == NumberType::Kind::Modular && type.modulus() != plainModulusOf(parameters);
+    outputs.push_back({values[i].noise / scheme->noiseStep(), values[i].factor,
+                       isUnreduced ? type.modulus() : 0, values[i].bound});
+  }
+  return modelExactOutputs(parameters, scale, std::move(outputs));
+}
+
+Estimate NumberAnalysis::repacked(NodeId node, Real keyNoise) const {
+  // A slot sums a product for each bit of the key: a rotated encryption of it, times an entry of a
+  // diagonal. No product passes through more than one rotation for each of them.
+  const Real rotations = std::log2(lookup::kBabySteps) * keyNoise;
+  Estimate key{.bound = 1, .factor = std::ldexp(1.0, repackScales.key)};
+  const Real encoding =
+      std::ldexp(scale.plaintextBound, repackScales.key - lookup::kMostRoundedBits);
+  key.noise = scheme->sourceNoise(key) + encoding + rotations;
+  Estimate entry{
+      .bound = 0.5, .factor = std::ldexp(1.0, repackScales.diagonals), .isPlaintext = true};
+  entry.noise = scheme->sourceNoise(entry);
+  const Real terms = program.lookupRing / 2.0 + 1; // The body is one more.
+  return {.noise = terms * (scheme->multiply(key, entry).noise + 2 * keyNoise),
+          .bound = bounds[node],
+          .factor = repackScales.factor()};
+}
+
+Estimate NumberAnalysis::estimate(NodeId node, const Step &step) const {
+  const Kind kind = program.graph.kind(node);
+  if (kind == Kind::Repack)
+    return repacked(node, step.keyNoise + rounding());
+  if (kind == Kind::Combine)
+    return scheme->combine(program.facts[node].sum, step.operands, step.factor);
+  if (step.operands.empty()) {
+    Estimate source{
+        .bound = bounds[node], .factor = step.factor, .isPlaintext = kind != Kind::Input};
+    source.noise = scheme->sourceNoise(source);
+    if (const std::vector<double> &stored = program.graph.log2InputNoise; node < stored.size())
+      source.noise = std::max(source.noise, std::exp2(Real{stored[node]}));
+    return source;
+  }
+  Estimate value = step.operands[0];
+  const Real keyNoise = step.keyNoise * scheme->noiseStep() + rounding();
+  switch (kind) {
+  case Kind::Mul:
+    value = scheme->multiply(value, step.operands[1]);
+    value.bound = bounds[node];
+    return withFactor(value, step.factor);
+  case Kind::ModSwitch:
+    return switched(value, step.divisor, step.factor);
+  case Kind::Relinearize:
+  case Kind::ToCoefficients:
+    value.noise += scheme->finishingNoise() + (kind == Kind::Relinearize ? keyNoise : 0);
+    value.wideSize = 0;
+    return value;
+  case Kind::Rotate:
+    value.noise += keyNoise;
+    return value;
+  case Kind::RowSum: // Each step doubles all the noise so far.
+    value.noise = slots * (batches * value.leastNoise() + keyNoise) +
+                  std::min(value.filledSlots, slots * batches) * (value.noise - value.leastNoise());
+    value.filledSlots = INFINITY;
+    return value;
+  default:
+    return value;
+  }
+}
+
+void NumberAnalysis::followWeights(NodeId node, const Step &step) {
+  Estimate &value = estimates[node];
+  const Kind kind = program.graph.kind(node);
+  if (kind == Kind::Encode && value.bound > 0) {
+    value.filledSlots = program.facts[node].total / value.bound * kRoundUp;
+    value.idleNoise = value.noise;
+  }
+  const auto weighted = std::ranges::find_if(step.operands, &Estimate::isWeighted);
+  if (weighted == step.operands.end() || kind == Kind::RowSum)
+    return;
+  // Each rule is affine in one operand's noise and size, so its two ends give all the slots.
+  std::vector<Estimate> operands(step.operands.begin(), step.operands.end());
+  Estimate &idle = operands[weighted - step.operands.begin()];
+  idle.noise = idle.idleNoise;
+  if (idle.isPlaintext)
+    idle.bound = 0;
+  value.filledSlots = idle.filledSlots;
+  value.idleNoise = estimate(node, {operands, step.factor, step.divisor, step.keyNoise}).noise;
+}
+
+void NumberAnalysis::visit(NodeId node, const Step &step) {
+  estimates[node] = estimate(node, step);
+  estimates[node].bound = bounds[node];
+  if (isApproximate)
+    followWeights(node, step);
+}
+
+} // namespace ringsmith

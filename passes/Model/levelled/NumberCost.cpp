@@ -1,0 +1,131 @@
+#include "passes/Model/levelled/NumberCost.h"
+
+#include "passes/Model/levelled/LookupCost.h"
+#include "passes/Model/levelled/NumberAnalysis.h"
+
+#include <set>
+
+namespace ringsmith {
+namespace {
+
+using Kind = Dataflow::Kind;
+
+constexpr double kKeySwitchLaunches = 5;
+/// Encoding and encrypting a ciphertext, or the reverse.
+constexpr double kClientLaunches = 30;
+
+class Pricing {
+public:
+  Pricing(const NumberGraph &program, const NumberSelection &selection)
+      : graph(program.graph), selection(selection), parameters(selection.parameters),
+        summingSteps(std::log2(parameters.slots())), widens(parameters.scheme == SchemeKind::Bfv) {}
+
+  [[nodiscard]] uint32_t limbs(NodeId node) const {
+    return selection.limbsAtLevel[selection.levels[node]];
+  }
+
+  /// In the unit of `Costs`.
+  [[nodiscard]] double work(NodeId node) const {
+    const double own = limbs(node);
+    const double wide = widens ? 2 * own + 2 : own;
+    const double finishing = wide * (costs.transform + (widens ? 6 : 2) * costs.move);
+    const std::span<const NodeId> operands = graph.operands(node);
+    switch (graph.kind(node)) {
+    case Kind::Input:
+      return 2 * own * costs.transfer;
+    case Kind::Encode:
+      return own * costs.transfer;
+    case Kind::Combine:
+      return static_cast<double>(operands.size() + 1) * costs.move *
+             (graph.nodes[node].isProductForm ? wide : own);
+    case Kind::Mul:
+      return 5 * wide * costs.move;
+    case Kind::ToNtt:
+      return graph.kind(operands[0]) == Kind::Constant
+                 ? 0
+                 : 2 * wide * (costs.transform + (widens ? 2 * costs.move : 0));
+    case Kind::ToCoefficients:
+      return 2 * finishing;
+    case Kind::ModSwitch:
+      return limbs(operands[0]) == limbs(node) ? 0 : 4 * own * costs.move;
+    case Kind::Relinearize: {
+      const KeyPlan::Use use = selection.keyUses.at(limbs(node));
+      return (widens ? 3 * finishing : 0) +
+             scheme.keySwitchCost({limbs(node), use.special}, parameters.keys[use.key].digitLimbs);
+    }
+    case Kind::Rotate:
+      return rotation(node);
+    case Kind::RowSum:
+      return summingSteps == 0 ? 0 : summingSteps * (rotation(node) + 6 * own * costs.move);
+    default:
+      return 0;
+    }
+  }
+
+  /// Of all the nodes of this kind and level together.
+  [[nodiscard]] double launches(NodeId node) const {
+    switch (graph.kind(node)) {
+    case Kind::Relinearize:
+      return kKeySwitchLaunches + (widens ? 4 : 0);
+    case Kind::Rotate:
+      return 2 * kKeySwitchLaunches;
+    case Kind::RowSum:
+      return summingSteps * (kKeySwitchLaunches + 1);
+    case Kind::ModSwitch:
+      return work(node) == 0 ? 0 : 1;
+    default:
+      return graph.operands(node).empty() ? 0 : 1;
+    }
+  }
+
+  const RingModel &scheme = powerOfTwoModel();
+  const Costs costs = scheme.costs();
+
+private:
+  /// The keys for rotations come last, and have one shape.
+  [[nodiscard]] double rotation(NodeId node) const {
+    const KeyShape &key = parameters.keys.back();
+    return scheme.keySwitchCost({limbs(node), key.basis.special}, key.digitLimbs);
+  }
+
+  const Dataflow &graph;
+  const NumberSelection &selection;
+  const Parameters &parameters;
+  double summingSteps;
+  bool widens;
+};
+
+} // namespace
+
+double predictedTime(const NumberGraph &program, const NumberSelection &selection, uint64_t rows) {
+  const Dataflow &graph = program.graph;
+  const Pricing pricing(program, selection);
+  const double size = selection.parameters.ring.dimension() / double{1U << 17};
+  const auto batches = static_cast<double>(batchesFor(program, selection.parameters, rows));
+  const std::vector<bool> runsOnce = findTotals(graph);
+  std::set<std::pair<Kind, uint32_t>> launched;
+  const uint64_t batchRows = std::min<uint64_t>(rows, selection.parameters.slots());
+  double time = 0;
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    if (graph.kind(node) == Kind::Repack) {
+      const LookupTime steps =
+          lookupTime(selection.parameters, pricing.limbs(node), runsOnce[node] ? 1 : batchRows);
+      time +=
+          (runsOnce[node] ? 1 : batches) * (steps.extraction + steps.bootstraps + steps.repacking);
+    }
+    const bool isFirst = launched.emplace(graph.kind(node), selection.levels[node]).second;
+    time +=
+        (runsOnce[node] ? 1 : batches) *
+        (size * pricing.work(node) + (isFirst ? pricing.launches(node) * pricing.costs.launch : 0));
+  }
+  const double client = kClientLaunches * pricing.costs.launch;
+  const Costs &costs = pricing.costs;
+  const double limbs = selection.limbsAtLevel[0];
+  const double kept = selection.keptLimbs != 0 ? selection.keptLimbs : std::min(limbs, 2.0);
+  const double sanitizing = limbs * costs.sanitizing();
+  const double output = client + size * (sanitizing + 2 * kept * costs.transfer);
+  return time + batches * client * static_cast<double>(program.inputs.size()) +
+         (program.maxRows != 0 ? 1 : batches) * output * static_cast<double>(graph.results());
+}
+
+} // namespace ringsmith

@@ -1,0 +1,55 @@
+// A program on encrypted numbers: its dataflow, and what the analyses need to know beside that.
+#pragma once
+
+#include "passes/Model/levelled/Reuse.h"
+#include "runtime/common/netlist/Number.h"
+
+#include <cmath>
+
+namespace ringsmith {
+
+/// Its range holds the noise of the largest plaintext modulus, squared.
+using Real = long double;
+
+/// A factor that keeps a bound a bound, after a few operations that are good to 53 bits.
+inline constexpr double kRoundUp = 1 + 0x1p-48;
+
+/// To 53 bits, however large or small.
+inline Real toReal(const Integer &number) {
+  long exponent = 0;
+  const double mantissa = mpz_get_d_2exp(&exponent, number.get_mpz_t());
+  return std::ldexp(Real{mantissa}, static_cast<int>(exponent));
+}
+inline Real toReal(const Number &number) {
+  return toReal(number.get_num()) / toReal(number.get_den());
+}
+
+/// The constants of a sum.
+struct Combination {
+  std::vector<Number> coefficients;
+  Number constant;
+};
+
+struct NumberGraph {
+  struct Facts {
+    Combination sum;
+    Real bound = INFINITY; ///< No slot is greater in size, if the inputs are within their ranges.
+    Real total = INFINITY; ///< The same for the sum of a plaintext's sizes, in all batches.
+    uint32_t steps = 0;    ///< Of a rotation, in lanes.
+  };
+
+  Dataflow graph;
+  std::vector<Facts> facts;        ///< For each node.
+  std::vector<NumberType> inputs;  ///< Of the secret ports.
+  std::vector<NumberType> outputs; ///< For each of the graph's results.
+  uint32_t lanes = 1;
+  uint64_t maxRows = 0; ///< 0 unless it sums over rows.
+  bool hasReals = false;
+  uint32_t lookupRing = 0; ///< As in `Parameters`.
+  double lookupDeviations = 0;
+  bool isApproximated = false; ///< Whether functions take half of each output's precision.
+  Real publishedWidth = 0;     ///< Of the widest range that an output of integers publishes.
+  Reuse reuse = {};
+};
+
+} // namespace ringsmith

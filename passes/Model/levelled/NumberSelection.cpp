@@ -1,0 +1,372 @@
+#include "passes/Model/levelled/NumberSelection.h"
+
+#include "passes/Model/levelled/Chain.h"
+#include "passes/Model/levelled/Noise.h"
+#include "passes/Model/levelled/NumberCost.h"
+#include "passes/Model/levelled/PlainModulus.h"
+#include "runtime/common/params/Primes.h"
+#include "runtime/common/params/Security.h"
+
+#include <algorithm>
+#include <array>
+
+namespace ringsmith {
+namespace {
+
+using Kind = Dataflow::Kind;
+
+constexpr std::array<PrimeSlack, 5> kPrimeSlacks = {{{8, 0}, {8, 6}, {20, 0}, {20, 6}, {1e9, 0}}};
+/// Any more would leave no ring room for one product.
+constexpr size_t kMaxPlainFactors = 64;
+/// The bits double with each spare level, so the plaintext modulus grows for them only this far.
+constexpr double kMostSpareBits = 64;
+/// In bits, and far beyond any secure modulus.
+constexpr double kNoLimit = double{Parameters::kMaxLimbs} * primeBitsFor(32);
+
+/// One scheme, ring and plaintext modulus.
+class Attempt {
+public:
+  Attempt(const NumberRequest &request, const Parameters &start, std::span<const Prime> ringPrimes,
+          PrimePool pool)
+      : request(request), program(request.program), given(program.reuse.given), start(start),
+        ringPrimes(ringPrimes), pool(std::move(pool)),
+        analysis(program, start,
+                 tailFor(logTailEvents(program, start, request.protection.rows()),
+                         kLog2FailureLimit - kFailureMargin)),
+        levels(numberLevels(program.graph, analysis.scheme->widensProducts())),
+        limitBits(request.securityBits == 0
+                      ? kNoLimit
+                      : maxModulusBits(start.ring.dimension(), request.securityBits)) {}
+
+  /// Given keys may have too few limbs for what follows a last switch that is skipped.
+  [[nodiscard]] std::vector<PrimeSlack> slacks() const {
+    std::vector<PrimeSlack> all(kPrimeSlacks.begin(), kPrimeSlacks.end());
+    for (PrimeSlack &slack : all)
+      slack.skipsLast = given || endsInSums(program.graph, levels);
+    if (given)
+      all.insert(all.end(), kPrimeSlacks.begin(), kPrimeSlacks.end());
+    return all;
+  }
+
+  std::optional<NumberSelection> run(PrimeSlack slack) {
+    PrimePool left = pool;
+    const std::optional<Chain> chain = given ? fittingChain(slack) : leastPreciseChain(slack, left);
+    if (!chain || log2Product(chain->primes) > limitBits)
+      return std::nullopt;
+    NumberSelection selection{
+        {start, chain->limbsAtLevel, {}}, levels, chain->factors, chain->worstOutput};
+    selection.keptLimbs = chain->keptLimbs;
+    selection.parameters.chain = given ? given->chain : chain->primes;
+    selection.parameters.auxiliary = given ? given->auxiliary : 0;
+    if (!addKeys(*chain, left, selection) || !addAuxiliaryPrimes(*chain, left, selection))
+      return std::nullopt;
+    selection.cost = predictedTime(program, selection, request.batchRows);
+    return selection;
+  }
+
+private:
+  /// On as few of the given primes as will do. The significand is bisected between one that is too
+  /// coarse and one that runs out of primes.
+  std::optional<Chain> fittingChain(PrimeSlack slack) {
+    constexpr int kTrials = 12;
+    constexpr Real kMostBits = 128;
+    // Primes that were sized for this circuit suit so few significands that bisection misses them.
+    // So the search that sized them is repeated, with the inputs' scales as free as they were then.
+    PrimePool unused(ringPrimes);
+    const std::optional<Chain> own = leastPreciseChain(slack, unused);
+    for (size_t limbs = 1; limbs <= given->ciphertextLimbs(); ++limbs) {
+      Real low = std::log2(analysis.scale.roundingBound()) + 2;
+      Real high = low + kMostBits;
+      for (int trial = 0; trial < kTrials; ++trial) {
+        const Real significand = trial == 0 ? low : (low + high) / 2;
+        std::optional<Chain> chain = chainOnGiven(limbs, significand, slack);
+        if (chain && isPrecise(*chain))
+          return chain;
+        if (!chain && trial == 0)
+          break;
+        (chain ? low : high) = significand;
+      }
+      if (!own)
+        continue;
+      for (const Real offset : {0.0, 0.25, -0.25, 0.5, -0.5})
+        if (std::optional<Chain> chain = chainOnGiven(limbs, own->significand + offset, slack);
+            chain && isPrecise(*chain))
+          return chain;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Chain> chainOnGiven(size_t limbs, Real significand, PrimeSlack slack) {
+    const auto primes = std::span(given->chain).first(given->ciphertextLimbs());
+    PrimePool fixed = PrimePool::inOrder(primes.first(limbs));
+    std::optional<Chain> chain =
+        buildChain(program, levels, analysis, significand, slack, request.protection, fixed);
+    if (!chain || !program.reuse.admits(program.graph, levels, chain->limbsAtLevel))
+      return std::nullopt;
+    chain->primes.assign(primes.begin(), primes.end());
+    return chain;
+  }
+
+  [[nodiscard]] bool isPrecise(const Chain &chain) const {
+    return std::log2(chain.errorRatio * 1.001L) <= request.easedBits;
+  }
+
+  /// Takes its primes from `left`. Errors halve with each bit of the significand, so each trial
+  /// tells about where to try next.
+  std::optional<Chain> leastPreciseChain(PrimeSlack slack, PrimePool &left) {
+    constexpr int kTrials = 8;
+    constexpr Real kStep = 0.5;
+    constexpr Real kLongestLeap = 24;
+    const Real least = std::log2(analysis.scale.roundingBound()) + 2;
+    std::optional<Chain> best;
+    Real significand = least + kLongestLeap;
+    const PrimePool whole = left;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      PrimePool taken = whole;
+      std::optional<Chain> chain =
+          buildChain(program, levels, analysis, significand, slack, request.protection, taken);
+      if (!chain)
+        break;
+      const bool isExact = chain->errorRatio == 0;
+      const Real lacking = std::log2(chain->errorRatio * 1.001L) - request.easedBits;
+      if (lacking <= 0 && (!best || log2Product(chain->primes) < log2Product(best->primes))) {
+        best = std::move(chain);
+        left = std::move(taken);
+      }
+      if (isExact || (lacking <= 0 && (lacking > -2 * kStep || significand == least)))
+        break;
+      significand = std::max(least, significand + std::min(lacking + kStep, kLongestLeap));
+    }
+    return best;
+  }
+
+  [[nodiscard]] uint32_t limbs(const Chain &chain, NodeId node) const {
+    return chain.limbsAtLevel[levels[node]];
+  }
+
+  bool keepGivenKeys(const Chain &chain, const std::map<uint32_t, uint64_t> &relinearizations,
+                     NumberSelection &selection) const {
+    for (NodeId node = 0; node < program.graph.size(); ++node)
+      for (const uint32_t galois : automorphisms(program, *given, node)) {
+        const std::optional<uint32_t> index = given->findKey(galois);
+        if (!index || given->keys[*index].basis.chain < limbs(chain, node))
+          return false;
+        const KeyShape &key = given->keys[*index];
+        if (keySwitchNoise(analysis.scale, std::span(chain.primes).first(limbs(chain, node)),
+                           key.digitLimbs, std::span(given->special).first(key.basis.special)) >
+            chain.rotationNoise)
+          return false;
+      }
+    const std::optional<KeyPlan> plan = planWithKeys(
+        {powerOfTwoModel(), analysis.scale, chain.primes, given->special, relinearizations,
+         static_cast<double>(std::min(chain.relinearizationNoise, 0x1p1000L)), true},
+        given->keys);
+    if (!plan)
+      return false;
+    selection.parameters.special = given->special;
+    selection.parameters.keys = given->keys;
+    selection.keyUses = plan->uses;
+    return true;
+  }
+
+  bool addKeys(const Chain &chain, PrimePool &left, NumberSelection &selection) const {
+    Parameters &parameters = selection.parameters;
+    std::map<uint32_t, uint64_t> relinearizations;
+    std::map<uint32_t, uint64_t> rotations;
+    std::set<uint32_t> elements;
+    for (NodeId node = 0; node < program.graph.size(); ++node) {
+      if (program.graph.kind(node) == Kind::Relinearize)
+        ++relinearizations[limbs(chain, node)];
+      for (const uint32_t galois : automorphisms(program, parameters, node)) {
+        ++rotations[limbs(chain, node)];
+        elements.insert(galois);
+      }
+    }
+    if (program.reuse.spareDepth != 0)
+      ++relinearizations[chain.keptLimbs];
+    if (given && keepGivenKeys(chain, relinearizations, selection))
+      return true;
+    if (request.keepsKeys)
+      return false;
+
+    const std::vector<Prime> special = program.reuse.specialPrimes(chain.primes, left, limitBits);
+    if (given)
+      parameters.special = given->special;
+    auto plan = [&](const std::map<uint32_t, uint64_t> &counts, Real noise, bool fitEachLevel) {
+      return planKeys({powerOfTwoModel(), analysis.scale, chain.primes, special, counts,
+                       static_cast<double>(std::min(noise, 0x1p1000L)), fitEachLevel});
+    };
+    const auto linear = plan(relinearizations, chain.relinearizationNoise, request.fitKeysToLevels);
+    const auto rotating = plan(rotations, chain.rotationNoise, false);
+    if (!linear || !rotating)
+      return false;
+    parameters.keys = linear->keys;
+    selection.keyUses = linear->uses;
+    for (const uint32_t galois : elements)
+      parameters.keys.push_back({rotating->keys[0].basis, rotating->keys[0].digitLimbs, galois});
+    for (const KeyShape &key : parameters.keys)
+      while (parameters.special.size() < key.basis.special) {
+        parameters.special.push_back(special[parameters.special.size()]);
+        left.remove(parameters.special.back());
+      }
+    return true;
+  }
+
+  bool addAuxiliaryPrimes(const Chain &chain, const PrimePool &left,
+                          NumberSelection &selection) const {
+    if (chain.wideSize == 0)
+      return true;
+    uint32_t most = 0;
+    for (NodeId node = 0; node < program.graph.size(); ++node)
+      if (program.graph.kind(node) == Kind::Mul)
+        most = std::max(most, limbs(chain, node));
+    Parameters &parameters = selection.parameters;
+    for (const Prime prime :
+         left.largest(kNoLimit, Parameters::kMaxLimbs - parameters.fullBasis().limbs()))
+      if (!wideLimbs(parameters.chain, most, chain.wideSize)) {
+        parameters.chain.push_back(prime);
+        ++parameters.auxiliary;
+      }
+    return wideLimbs(parameters.chain, most, chain.wideSize).has_value();
+  }
+
+  const NumberRequest &request;
+  const NumberGraph &program;
+  const std::optional<Parameters> &given;
+  const Parameters &start;
+  std::span<const Prime> ringPrimes; ///< All that suit the ring, the given ones included.
+  PrimePool pool;
+  NumberAnalysis analysis;
+  std::vector<uint32_t> levels;
+  double limitBits;
+};
+
+/// Of the widest result of the spare levels, each a sum of 16 products of what came before.
+double bitsAfterSpareLevels(const NumberGraph &program) {
+  double bits = 1;
+  for (const NumberType &output : program.outputs)
+    bits = std::max(
+        bits, static_cast<double>(std::ceil(std::log2(toReal(output.range.magnitude()) + 1))));
+  for (uint32_t level = 0; level < program.reuse.spareDepth; ++level)
+    bits = 2 * bits + 4;
+  return bits + 1;
+}
+
+std::vector<std::vector<uint64_t>> plainModuli(const NumberRequest &request, SchemeKind scheme,
+                                               const Ring &ring, std::span<const Prime> primes) {
+  if (scheme == SchemeKind::Ckks)
+    return {{}};
+  if (const std::optional<Parameters> &given = request.program.reuse.given) {
+    const Integer modulus = plainModulusOf(*given);
+    if (commonModulus(request.program) == modulus ||
+        std::ldexp(toReal(modulus), static_cast<int>(request.easedBits)) >
+            widestRange(request.program))
+      return {given->plain};
+    return {};
+  }
+  constexpr double kMarginBits = 1e-9;
+  const uint32_t spareDepth = request.program.reuse.spareDepth;
+  double bits = privatePlainBits(request.program, ring);
+  if (spareDepth != 0)
+    bits = std::max(bits, std::min(bitsAfterSpareLevels(request.program), kMostSpareBits));
+  const std::vector<Prime> slotted =
+      PrimePool(primes).take(std::max(1.0, bits + kMarginBits - request.easedBits));
+  std::vector<std::vector<uint64_t>> moduli{{slotted.begin(), slotted.end()}};
+  if (const std::optional<Integer> modulus = commonModulus(request.program)) {
+    if (spareDepth != 0) // A result modulo M can be another program's input only if T is M.
+      moduli.clear();
+    moduli.push_back(factorModulus(*modulus, primes));
+  }
+  std::erase_if(moduli, [](const std::vector<uint64_t> &factors) {
+    return factors.empty() || factors.size() > kMaxPlainFactors;
+  });
+  return moduli;
+}
+
+} // namespace
+
+std::optional<uint32_t> wideLimbs(std::span<const Prime> chain, uint32_t limbs, Real wideSize) {
+  // The runtime takes values below Q^2 B / 4.
+  Real lacking = log2Product(chain.first(limbs)) + std::log2(4 * wideSize);
+  for (; lacking > 0 && limbs < chain.size(); ++limbs)
+    lacking -= std::log2(chain[limbs]);
+  return lacking > 0 ? std::nullopt : std::optional(limbs);
+}
+
+static std::optional<NumberSelection> findCheapest(const NumberRequest &request) {
+  std::optional<NumberSelection> best;
+  for (const Ring &ring : request.rings) {
+    // A larger ring can only gain by taking fewer batches.
+    if (best && batchesFor(request.program, best->parameters, request.batchRows) == 1)
+      break;
+    const std::vector<Prime> primes = nttPrimes(ring.logRootOrder(), request.wordBits);
+    for (const SchemeKind scheme : request.schemes)
+      for (const std::vector<uint64_t> &plain : plainModuli(request, scheme, ring, primes)) {
+        const Parameters start{
+            ring, {}, {}, {}, scheme, plain, 0, request.wordBits, request.program.lookupRing};
+        if (rowsPerBatch(request.program, start) == 0 || start.slots() < start.lookupRing / 2)
+          continue;
+        PrimePool pool = request.program.reuse.freePrimes(primes);
+        for (const Prime prime : primes)
+          if (start.plainModulo(prime) == 0)
+            pool.remove(prime);
+        Attempt attempt(request, start, primes, std::move(pool));
+        for (const PrimeSlack slack : attempt.slacks())
+          if (auto found = attempt.run(slack); found && (!best || found->cost < best->cost))
+            best = std::move(found);
+      }
+  }
+  return best;
+}
+
+/// A key does not say at which scales its ciphertexts were made. But if a search for this circuit
+/// arrives at the key's own primes, the inputs had that search's scales.
+static std::optional<NumberSelection> fitWithOriginalScales(const NumberRequest &request) {
+  const Reuse &reuse = request.program.reuse;
+  if (reuse.given->scheme != SchemeKind::Ckks || !reuse.inputScales.empty())
+    return std::nullopt;
+  NumberGraph program = request.program;
+  NumberRequest again{program,           request.schemes,      {reuse.given->ring},
+                      request.batchRows, request.securityBits, request.fitKeysToLevels,
+                      request.easedBits, request.wordBits};
+  Protection unflooded;
+  unflooded.privacyBits = 0;
+  for (const Protection protection : {Protection(), unflooded, kNoProtection}) {
+    program.reuse.given.reset();
+    again.protection = protection;
+    const std::optional<NumberSelection> original = findCheapest(again);
+    if (!original)
+      continue;
+    // The lowest primes follow from how results are protected, and the others from the scales.
+    const std::vector<Prime> &chain = original->parameters.chain;
+    const size_t lowest = original->limbsAtLevel.front();
+    if (const auto telling = std::span(chain).subspan(lowest < chain.size() ? lowest : 0);
+        std::ranges::search(reuse.given->chain, telling).empty())
+      continue;
+    program.reuse.given = reuse.given;
+    for (NodeId node = 0; node < program.graph.size() && program.graph.kind(node) == Kind::Input;
+         ++node)
+      program.reuse.inputScales.push_back(original->factors[node].get_d());
+    again.protection = request.protection;
+    return fitMostProtected(again, findCheapest);
+  }
+  return std::nullopt;
+}
+
+std::optional<NumberSelection> selectParameters(const NumberRequest &request) {
+  if (request.program.reuse.given) {
+    if (std::optional<NumberSelection> found = fitWithOriginalScales(request))
+      return found;
+    return fitMostProtected(request, findCheapest);
+  }
+  std::optional<NumberSelection> found = findCheapest(request);
+  if (found || request.schemes != std::vector{SchemeKind::Ckks} ||
+      request.protection.privacyBits == 0)
+    return found;
+  // CKKS floods as far as the precision allows, so the flood yields before a circuit is refused.
+  NumberRequest leaner = request;
+  leaner.protection.privacyBits = 0;
+  return findCheapest(leaner);
+}
+
+} // namespace ringsmith

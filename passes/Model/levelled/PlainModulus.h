@@ -1,0 +1,26 @@
+// The plaintext moduli under which a program on integers is exact.
+#pragma once
+
+#include "passes/Model/levelled/NumberGraph.h"
+#include "passes/Model/levelled/PrimePool.h"
+
+#include <optional>
+
+namespace ringsmith {
+
+/// Any greater T tells all the values of each port apart. A result modulo M is then computed over
+/// the integers, and reduced after decryption.
+Real widestRange(const NumberGraph &program);
+
+/// The bits of a T that also holds the published ranges, and the multiples of M that hide all but a
+/// result's residue. They show no more of the circuit's constants than those ranges do.
+double privatePlainBits(const NumberGraph &program, const Ring &ring);
+
+/// M, if every output is modulo M. Then T = M will do as well.
+std::optional<Integer> commonModulus(const NumberGraph &program);
+
+/// Splits a modulus for `Parameters::plain`, into `nttPrimes` as far as it can. Empty if what is
+/// left is too large.
+std::vector<uint64_t> factorModulus(Integer modulus, std::span<const Prime> nttPrimes);
+
+} // namespace ringsmith

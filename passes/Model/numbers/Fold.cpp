@@ -1,0 +1,258 @@
+#include "passes/Model/numbers/Fold.h"
+
+#include "passes/Model/numbers/Functions.h"
+#include "passes/Model/numbers/Precise.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
+
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace ringsmith::numbers {
+namespace {
+
+/// A real constant is exact until it is this long. It then keeps far more digits than a double.
+constexpr size_t kMaxExactBits = 512;
+constexpr unsigned kRoundedDigits = 60;
+constexpr size_t kUnderflowBits = 4096;
+constexpr unsigned kMaxRounds = 8;
+
+/// A sum that is not yet a node, over nodes of the new formula. No coefficient is 0.
+struct Linear {
+  std::map<NodeId, Number> terms;
+  Number constant;
+
+  static Linear of(NodeId node) { return {{{node, 1}}, 0}; }
+  [[nodiscard]] bool isConstant() const { return terms.empty(); }
+  [[nodiscard]] bool isMultiple() const { return terms.size() == 1 && constant == 0; }
+};
+
+/// Orders nodes by what they compute.
+struct ByContent {
+  const Formula *formula;
+
+  bool operator()(NodeId lhs, NodeId rhs) const {
+    const auto key = [](const Node &node) {
+      return std::tie(node.kind, node.function, node.type.kind, node.operands, node.coefficients,
+                      node.constant, node.type.range.high);
+    };
+    return key(formula->nodes[lhs]) < key(formula->nodes[rhs]);
+  }
+};
+
+class Folder {
+public:
+  Folder(const TracedFormula &source, Sums sums)
+      : source(source), sums(sums), result(source.inputsOnly()), uses(source.countUses()),
+        values(source.nodes.size()), known(ByContent{&result}) {}
+
+  TracedFormula run() {
+    for (NodeId id = 0; id < source.nodes.size(); ++id) {
+      if (uses[id] == 0)
+        continue;
+      Linear value = compute(id);
+      if (!value.isConstant() && (sums == Sums::KeepApart || (uses[id] > 1 && !value.isMultiple())))
+        value = Linear::of(materialize(value, id));
+      values[id] = std::move(value);
+    }
+    for (const NodeId output : source.outputs)
+      result.outputs.push_back(materialize(values[output], output));
+    return result.withoutDeadNodes();
+  }
+
+private:
+  Linear compute(NodeId id) {
+    switch (source.nodes[id].kind) {
+    case Kind::Input:
+      return Linear::of(id);
+    case Kind::Sum:
+      return computeSum(id);
+    case Kind::Product:
+      return computeProduct(id);
+    case Kind::Function:
+      return computeFunction(id);
+    case Kind::RowSum:
+    case Kind::RowMean:
+      return computeTotal(id);
+    default:
+      return Linear::of(copyWith(id, {}));
+    }
+  }
+
+  Linear computeSum(NodeId id) {
+    const Node &node = source.nodes[id];
+    Linear sum{{}, tame(node.constant, id)};
+    for (size_t term = 0; term < node.operands.size(); ++term) {
+      Linear addend = take(node.operands[term]);
+      // Adding the shorter to the longer keeps a chain of additions from taking quadratic time.
+      if (node.coefficients[term] == 1 && addend.terms.size() > sum.terms.size() &&
+          isSameKind(node.type, source.nodes[node.operands[term]].type))
+        std::swap(sum, addend);
+      addMultiple(sum, node.coefficients[term], addend, id);
+    }
+    return sum;
+  }
+
+  Linear computeProduct(NodeId id) {
+    const std::vector<NodeId> &operands = source.nodes[id].operands;
+    const Linear lhs = take(operands[0]);
+    const Linear rhs = take(operands[1]);
+    if (lhs.isConstant() || rhs.isConstant())
+      return lhs.isConstant() ? multiple(lhs.constant, rhs, id) : multiple(rhs.constant, lhs, id);
+    const auto [leftFactor, left] = split(lhs, operands[0]);
+    const auto [rightFactor, right] = split(rhs, operands[1]);
+    return multiple(leftFactor * rightFactor,
+                    Linear::of(copyWith(id, {std::min(left, right), std::max(left, right)})), id);
+  }
+
+  Linear computeFunction(NodeId id) {
+    const Node &node = source.nodes[id];
+    if (node.function == Formula::Function::Max)
+      return computeMax(id);
+    const Linear argument = take(node.operands[0]);
+    if (isModular(node.type))
+      return {{}, invert(argument, id)};
+    if (!argument.isConstant() || node.function == Formula::Function::Lookup)
+      return Linear::of(copyWith(id, {materialize(argument, node.operands[0])}));
+    if (node.function == Formula::Function::Step)
+      return {{}, argument.constant > 0 ? 1 : 0};
+    const Interval bounds = boundFunction(source, id, {argument.constant, argument.constant});
+    if (bounds.low == bounds.high)
+      return {{}, tame(bounds.low, id)};
+    const Number value = applyPrecisely(node.function, argument.constant);
+    return {{}, tame(roundToDigits(value, kRoundedDigits, Rounding::Nearest), id)};
+  }
+
+  Linear computeMax(NodeId id) {
+    const std::vector<NodeId> &operands = source.nodes[id].operands;
+    const Linear lhs = take(operands[0]);
+    const Linear rhs = take(operands[1]);
+    if (lhs.isConstant() && rhs.isConstant())
+      return {{}, std::max(lhs.constant, rhs.constant)};
+    const NodeId left = materialize(lhs, operands[0]);
+    const NodeId right = materialize(rhs, operands[1]);
+    return Linear::of(copyWith(id, {std::min(left, right), std::max(left, right)}));
+  }
+
+  Linear computeTotal(NodeId id) {
+    const Node &node = source.nodes[id];
+    Linear addend = take(node.operands[0]);
+    if (!addend.isConstant())
+      return Linear::of(copyWith(id, {materialize(addend, node.operands[0])}));
+    if (node.kind == Kind::RowMean)
+      return addend;
+    return multiple(addend.constant, Linear::of(intern(makeNode(Kind::RowCount, {}), id)), id);
+  }
+
+  [[nodiscard]] Number invert(const Linear &divisor, NodeId at) const {
+    const Integer modulus = source.nodes[at].type.modulus();
+    if (!divisor.isConstant())
+      source.fail(at, "modulo " + modulus.get_str() + ", only a constant can be a divisor");
+    Integer inverse;
+    if (mpz_invert(inverse.get_mpz_t(), divisor.constant.get_num_mpz_t(), modulus.get_mpz_t()) == 0)
+      source.fail(at, describe(Number(reduce(divisor.constant.get_num(), modulus))) +
+                          " has no inverse modulo " + modulus.get_str());
+    return tame(inverse, at);
+  }
+
+  /// The last use takes the value away.
+  Linear take(NodeId id) { return --uses[id] == 0 ? std::move(values[id]) : values[id]; }
+
+  /// The same constant for the kind of the node `at`, in a size that cannot grow without end.
+  [[nodiscard]] Number tame(const Number &value, NodeId at) const {
+    const NumberType &type = source.nodes[at].type;
+    if (isModular(type)) {
+      const Integer modulus = type.modulus();
+      const Integer residue = reduce(value.get_num(), modulus);
+      return 2 * residue > modulus ? Integer(residue - modulus) : residue;
+    }
+    checkSize(source, at, value);
+    if (!isReal(type) || countBits(value) <= kMaxExactBits)
+      return value;
+    if (abs(value) * Integer(Integer(1) << kUnderflowBits) < 1)
+      return 0;
+    return roundToDigits(value, kRoundedDigits, Rounding::Nearest);
+  }
+
+  void addMultiple(Linear &sum, const Number &factor, const Linear &addend, NodeId at) const {
+    sum.constant = tame(sum.constant + factor * addend.constant, at);
+    for (const auto &[node, coefficient] : addend.terms) {
+      Number &total = sum.terms[node];
+      total = tame(total + factor * coefficient, at);
+      if (total == 0)
+        sum.terms.erase(node);
+    }
+  }
+
+  [[nodiscard]] Linear multiple(const Number &factor, const Linear &value, NodeId at) const {
+    Linear product;
+    addMultiple(product, factor, value, at);
+    return product;
+  }
+
+  /// The value of `id` as a constant times a node.
+  std::pair<Number, NodeId> split(const Linear &value, NodeId id) {
+    if (value.isMultiple())
+      return {value.terms.begin()->second, value.terms.begin()->first};
+    return {1, materialize(value, id)};
+  }
+
+  /// The value of `id` as a node of its kind.
+  NodeId materialize(const Linear &value, NodeId id) {
+    const NumberType &type = source.nodes[id].type;
+    if (value.isMultiple()) {
+      const auto &[node, factor] = *value.terms.begin();
+      if (factor == 1 && isSameKind(result.nodes[node].type, type))
+        return node;
+    }
+    Node sum = makeSum(type, {}, {}, value.constant);
+    if (isModular(type))
+      sum.constant = reduce(value.constant.get_num(), type.modulus());
+    for (const auto &[node, coefficient] : value.terms) {
+      sum.operands.push_back(node);
+      sum.coefficients.push_back(coefficient);
+    }
+    return intern(std::move(sum), id);
+  }
+
+  NodeId copyWith(NodeId id, std::vector<NodeId> operands) {
+    Node copy = source.nodes[id];
+    copy.operands = std::move(operands);
+    return intern(std::move(copy), id);
+  }
+
+  NodeId intern(Node node, NodeId from) {
+    if (!isModular(node.type))
+      node.type.range = {};
+    const auto [equal, isNew] = known.insert(result.add(std::move(node), source.origins[from]));
+    if (!isNew) {
+      result.nodes.pop_back();
+      result.origins.pop_back();
+    }
+    return *equal;
+  }
+
+  const TracedFormula &source;
+  Sums sums;
+  TracedFormula result;
+  std::vector<uint32_t> uses; ///< Those still to come.
+  std::vector<Linear> values;
+  std::set<NodeId, ByContent> known;
+};
+
+} // namespace
+
+TracedFormula fold(const TracedFormula &formula, Sums sums) {
+  TracedFormula folded = Folder(formula, sums).run();
+  // Sharing and cancelling leave more sums with one use.
+  for (unsigned round = 1; round < kMaxRounds; ++round) {
+    TracedFormula again = Folder(folded, sums).run();
+    if (again.nodes.size() == folded.nodes.size())
+      return again;
+    folded = std::move(again);
+  }
+  return folded;
+}
+
+} // namespace ringsmith::numbers

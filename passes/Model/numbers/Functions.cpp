@@ -1,0 +1,139 @@
+#include "passes/Model/numbers/Functions.h"
+
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/params/Lookup.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ringsmith::numbers {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+/// Covers the error of the C library, which is a few units in the last place.
+constexpr double kLibraryError = 1e-15;
+constexpr double kUnderflow = 1e-300;
+constexpr unsigned kShownDigits = 9;
+
+std::optional<Number> applyExactly(Formula::Function function, const Number &argument) {
+  if (function == Reciprocal)
+    return Number(1 / argument);
+  if (argument == 0)
+    return Number(applyFunction(function, 0));
+  if (function != Sqrt)
+    return std::nullopt;
+  const Number root(sqrt(argument.get_num()), sqrt(argument.get_den()));
+  return root.get_num() * root.get_num() == argument.get_num() &&
+                 root.get_den() * root.get_den() == argument.get_den()
+             ? std::optional(root)
+             : std::nullopt;
+}
+
+/// A bound from below if `side` is -1, and from above if it is 1. Requires a rising function.
+Number boundValue(const TracedFormula &formula, NodeId at, const Number &argument, double side) {
+  const Formula::Function function = formula.nodes[at].function;
+  if (const std::optional<Number> exact = applyExactly(function, argument))
+    return *exact;
+  const double moved = std::nextafter(toDouble(argument), side * kInfinity);
+  const double value = applyFunction(function, function == Sqrt ? std::max(moved, 0.0) : moved);
+  if (!std::isfinite(value))
+    formula.fail(at, nameOf(function) + " of " + describe(argument) +
+                         " is too large for a real; narrow the ranges of the inputs");
+  const double bound = value + side * (std::abs(value) * kLibraryError + kUnderflow);
+  const bool isBounded = function == Sigmoid || function == Tanh;
+  return std::clamp(bound, function == Tanh ? -1.0 : 0.0, isBounded ? 1.0 : kInfinity);
+}
+
+Interval boundUnsmooth(const TracedFormula &formula, NodeId at, const Interval &domain) {
+  const Node &node = formula.nodes[at];
+  const std::vector<Number> &parameters = node.coefficients;
+  switch (node.function) {
+  case Abs:
+    return {std::max<Number>({domain.low, -domain.high, 0}), domain.magnitude()};
+  case Step:
+    return {domain.low >= parameters[0] ? 1 : 0, domain.high <= -parameters[0] ? 0 : 1};
+  case Assume:
+    return {std::clamp(domain.low, parameters[0], parameters[1]),
+            std::clamp(domain.high, parameters[0], parameters[1])};
+  case Table:
+    return parameters.empty() ? domain : Interval{parameters[0], parameters[1]};
+  case Lookup: {
+    const TfheParameters *set = lookup::findSet(parameters.size());
+    if (set == nullptr)
+      formula.fail(at, "no set of TFHE has tables of " + std::to_string(parameters.size()) +
+                           " entries");
+    return {-Number(lookup::repackedBound(*set)), lookup::repackedBound(*set)};
+  }
+  default:
+    return domain;
+  }
+}
+
+} // namespace
+
+std::string nameOf(Formula::Function function) {
+  static const char *const names[] = {"sigmoid", "tanh", "exp",   "1/x",   "sqrt",   "a kink",
+                                      "a jump",  "max",  "table", "table", "assume", "lookup"};
+  return names[static_cast<size_t>(function)];
+}
+
+Interval boundFunction(const TracedFormula &formula, NodeId at, const Interval &domain) {
+  const Formula::Function function = formula.nodes[at].function;
+  if (function > Sqrt) // The smooth ones come first.
+    return boundUnsmooth(formula, at, domain);
+  if (function == Reciprocal && domain.low == 0 && domain.high == 0)
+    formula.fail(at, "division by zero");
+  if (function == Reciprocal && domain.low <= 0 && domain.high >= 0)
+    formula.fail(at, "the divisor may be 0: its range is " + describeBounds(domain));
+  if (function == Sqrt && domain.low < 0)
+    formula.fail(at,
+                 "the argument of sqrt may be negative: its range is " + describeBounds(domain));
+  if (function == Reciprocal)
+    return {1 / domain.high, 1 / domain.low};
+  return {boundValue(formula, at, domain.low, -1), boundValue(formula, at, domain.high, 1)};
+}
+
+double boundMovement(const Node &node, const Interval &domain, double distance) {
+  if (distance == 0)
+    return 0;
+  const double low = toDouble(domain.low);
+  const double high = toDouble(domain.high);
+  const double nearest = std::max({low, -high, 0.0});
+  const double steepest = std::max(nearest - distance, 0.0);
+  switch (node.function) {
+  case Sigmoid:
+    return distance * applyFunction(Sigmoid, steepest) * applyFunction(Sigmoid, -steepest);
+  case Tanh:
+    return distance / std::pow(std::cosh(steepest), 2);
+  case Exp:
+    return std::exp(high + distance) * -std::expm1(-distance);
+  case Reciprocal:
+    // An argument that came nearer to the pole would need a far longer polynomial.
+    return distance <= nearest / 2 ? distance / nearest / steepest : kInfinity;
+  case Sqrt:
+    return distance <= low ? distance / (std::sqrt(low) + std::sqrt(steepest))
+                           : std::sqrt(2 * distance - low);
+  case Step: // The other half of the gap is for its polynomial to rise in.
+    return 2 * distance <= node.coefficients[0] ? 0 : kInfinity;
+  case Table: // See `sampleTables`. A wider window would reach across the gap of a jump.
+    if (node.coefficients.empty())
+      return distance;
+    return 256 * distance <= high - low ? distance * toDouble(node.coefficients[2]) : kInfinity;
+  default:
+    return distance;
+  }
+}
+
+Number rootShift(Formula::Function function, const Interval &domain, const Number &distance) {
+  return function == Sqrt && distance > domain.low ? Number(distance - domain.low) : Number(0);
+}
+
+std::string describeBounds(const Interval &range) {
+  const auto rounded = [](const Number &bound, Rounding rounding) {
+    return bound.get_den() == 1 ? bound : roundToDigits(bound, kShownDigits, rounding);
+  };
+  return describe(Interval{rounded(range.low, Rounding::Down), rounded(range.high, Rounding::Up)});
+}
+
+} // namespace ringsmith::numbers

@@ -1,0 +1,96 @@
+#include "passes/Model/numbers/Ranges.h"
+
+#include "passes/Model/numbers/Functions.h"
+#include "passes/Model/numbers/Univariate.h"
+#include "runtime/common/netlist/NumberText.h"
+
+#include <algorithm>
+
+namespace ringsmith::numbers {
+namespace {
+
+/// The bounds of reals are exact while they are short, and are then rounded outwards.
+constexpr size_t kMaxExactEndBits = 48;
+constexpr unsigned kRoundedEndDigits = 17;
+
+Number shorten(const Number &bound, Rounding outwards) {
+  if (countBits(bound) <= kMaxExactEndBits)
+    return bound;
+  static const Number tiny = parseDecimal("1e-300").value();
+  if (abs(bound) >= tiny)
+    return roundToDigits(bound, kRoundedEndDigits, outwards);
+  return (bound > 0) == (outwards == Rounding::Up) ? Number(sgn(bound) * tiny) : Number(0);
+}
+
+Interval boundSum(const Formula &formula, const Node &node) {
+  Interval sum{node.constant, node.constant};
+  for (size_t term = 0; term < node.operands.size(); ++term) {
+    const Number &coefficient = node.coefficients[term];
+    const Interval &range = formula.nodes[node.operands[term]].type.range;
+    sum.low += coefficient * (coefficient < 0 ? range.high : range.low);
+    sum.high += coefficient * (coefficient < 0 ? range.low : range.high);
+  }
+  return sum;
+}
+
+Interval boundProduct(const Formula &formula, const Node &node) {
+  const Interval &lhs = formula.nodes[node.operands[0]].type.range;
+  const Interval &rhs = formula.nodes[node.operands[1]].type.range;
+  const auto [low, high] = std::minmax<Number>(
+      {lhs.low * rhs.low, lhs.low * rhs.high, lhs.high * rhs.low, lhs.high * rhs.high});
+  if (node.operands[0] != node.operands[1])
+    return {low, high};
+  return {low < 0 ? Number(0) : low, high};
+}
+
+Interval boundNode(const TracedFormula &formula, NodeId id) {
+  const Node &node = formula.nodes[id];
+  const auto operand = [&] { return formula.nodes[node.operands[0]].type.range; };
+  switch (node.kind) {
+  case Kind::Sum:
+    return boundSum(formula, node);
+  case Kind::Product:
+    return boundProduct(formula, node);
+  case Kind::Function:
+    if (node.function == Formula::Function::Max) {
+      const Interval &other = formula.nodes[node.operands[1]].type.range;
+      return {std::max(operand().low, other.low), std::max(operand().high, other.high)};
+    }
+    return boundFunction(formula, id, operand());
+  case Kind::RowSum: {
+    const auto [low, high] = operand();
+    return {std::min<Number>(low, low * formula.maxRows),
+            std::max<Number>(high, high * formula.maxRows)};
+  }
+  case Kind::RowMean:
+    return operand();
+  case Kind::RowCount:
+    return {1, formula.maxRows};
+  case Kind::IsRow:
+    return {0, 1};
+  default:
+    return node.type.range;
+  }
+}
+
+} // namespace
+
+void proveRanges(TracedFormula &formula) {
+  UnivariateBounds polynomials(formula);
+  for (NodeId id = 0; id < formula.nodes.size(); ++id) {
+    NumberType &type = formula.nodes[id].type;
+    if (isModular(type))
+      continue;
+    type.range = boundNode(formula, id);
+    if (const Interval *sampled = polynomials.find(id))
+      type.range = {std::max(type.range.low, sampled->low),
+                    std::min(type.range.high, sampled->high)};
+    checkSize(formula, id, type.range.magnitude());
+    if (isReal(type) && id >= formula.inputs)
+      type.range = {shorten(type.range.low, Rounding::Down),
+                    shorten(type.range.high, Rounding::Up)};
+    polynomials.sample(id);
+  }
+}
+
+} // namespace ringsmith::numbers

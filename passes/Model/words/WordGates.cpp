@@ -1,0 +1,110 @@
+#include "passes/Model/words/WordGates.h"
+
+#include <algorithm>
+#include <queue>
+
+namespace ringsmith {
+namespace {
+
+WordGates::Bits inverted(WordGates::Bits bits) {
+  for (WordGates::Bit &bit : bits)
+    bit ^= 1;
+  return bits;
+}
+
+} // namespace
+
+WordGates::Bit WordGates::gate(Netlist::Kind kind, Bit a, Bit b) {
+  depths.push_back(std::max(depths[a / 2], depths[b / 2]) + (kind == Netlist::Kind::And ? 1 : 0));
+  return netlist.addGate(kind, a, b);
+}
+
+WordGates::Bit WordGates::both(Bit a, Bit b) {
+  const auto [low, high] = std::minmax(a, b);
+  return low == 0 ? 0 : low == 1 ? high : gate(Netlist::Kind::And, a, b);
+}
+
+WordGates::Bit WordGates::differ(Bit a, Bit b) {
+  return std::min(a, b) < 2 ? a ^ b : gate(Netlist::Kind::Xor, a, b);
+}
+
+// Sklansky's network (1960). A span cannot both make a carry and pass one on, so XOR serves as OR.
+std::pair<WordGates::Bits, WordGates::Bits> WordGates::prefixes(const Bits &a, const Bits &b) {
+  Bits makes;
+  Bits passes;
+  for (size_t i = 0; i < a.size(); ++i) {
+    makes.push_back(both(a[i], b[i]));
+    passes.push_back(differ(a[i], b[i]));
+  }
+  for (size_t span = 1; span < a.size(); span *= 2)
+    for (size_t i = 0; i < a.size(); ++i)
+      if ((i & span) != 0) {
+        const size_t below = i / span * span - 1;
+        makes[i] = differ(makes[i], both(passes[i], makes[below]));
+        passes[i] = both(passes[i], passes[below]);
+      }
+  return {makes, passes};
+}
+
+WordGates::Bits WordGates::add(const Bits &a, const Bits &b) {
+  const Bits carries = prefixes(a, b).first;
+  Bits sum;
+  for (size_t i = 0; i < a.size(); ++i)
+    sum.push_back(differ(differ(a[i], b[i]), i == 0 ? 0 : carries[i - 1]));
+  return sum;
+}
+
+WordGates::Bits WordGates::subtract(const Bits &a, const Bits &b) {
+  return inverted(add(inverted(a), b));
+}
+
+WordGates::Bit WordGates::less(const Bits &a, const Bits &b) {
+  return prefixes(inverted(a), b).first.back();
+}
+
+WordGates::Bit WordGates::equal(const Bits &a, const Bits &b) {
+  return prefixes(inverted(a), b).second.back();
+}
+
+// A carry-save tree, column by column. Each full adder takes the three shallowest bits: its sum is
+// no deeper than they are, and its carry takes one AND.
+WordGates::Bits WordGates::multiply(const Bits &a, const Bits &b) {
+  Bits first;
+  Bits second;
+  Bits carries;
+  for (size_t position = 0; position < a.size(); ++position) {
+    using Entry = std::pair<uint32_t, Bit>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> column;
+    auto put = [&](Bit bit) {
+      if (bit != 0)
+        column.emplace(depths[bit / 2], bit);
+    };
+    auto take = [&]() -> Bit {
+      if (column.empty())
+        return 0;
+      const Bit bit = column.top().second;
+      column.pop();
+      return bit;
+    };
+    std::ranges::for_each(carries, put);
+    carries.clear();
+    for (size_t i = 0; i <= position; ++i)
+      put(both(a[i], b[position - i]));
+    while (column.size() > 2) {
+      // An odd column starts with a half adder. It would otherwise end with one bit, made from its
+      // deepest carry, and carries would ripple (Oklobdzija, Villeger and Liu, 1996).
+      const bool isOdd = column.size() % 2 == 1;
+      const Bit x = take();
+      const Bit y = take();
+      const Bit z = isOdd ? 0 : take();
+      const Bit xz = differ(x, z);
+      carries.push_back(differ(both(xz, differ(y, z)), z));
+      put(differ(xz, y));
+    }
+    first.push_back(take());
+    second.push_back(take());
+  }
+  return add(first, second);
+}
+
+} // namespace ringsmith

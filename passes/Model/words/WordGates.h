@@ -1,0 +1,36 @@
+// Arithmetic on unsigned words as gates of low depth.
+#pragma once
+
+#include "runtime/common/netlist/Netlist.h"
+
+namespace ringsmith {
+
+/// Operands of one call have the same number of bits, lowest first. Sums and products wrap.
+class WordGates {
+public:
+  using Bit = Netlist::Literal;
+  using Bits = std::vector<Bit>;
+
+  explicit WordGates(uint32_t inputs) : depths(inputs + 1) { netlist.inputs = inputs; }
+
+  Bits add(const Bits &a, const Bits &b);
+  Bits subtract(const Bits &a, const Bits &b);
+  Bits multiply(const Bits &a, const Bits &b);
+  Bit less(const Bits &a, const Bits &b);
+  Bit equal(const Bits &a, const Bits &b);
+
+  /// Some gates may serve no output.
+  [[nodiscard]] const Netlist &gates() const { return netlist; }
+
+private:
+  Bit gate(Netlist::Kind kind, Bit a, Bit b);
+  Bit both(Bit a, Bit b);
+  Bit differ(Bit a, Bit b);
+  /// The carry out of each position, and whether every position up to it passes a carry on.
+  std::pair<Bits, Bits> prefixes(const Bits &a, const Bits &b);
+
+  Netlist netlist;
+  std::vector<uint32_t> depths; ///< In ANDs, of each node.
+};
+
+} // namespace ringsmith

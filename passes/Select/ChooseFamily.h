@@ -1,0 +1,15 @@
+#pragma once
+
+#include "passes/Select/PipelineOptions.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Pass/AnalysisManager.h"
+
+namespace ringsmith {
+
+/// The family that the target names, or else the one that is predicted to evaluate a flat circuit
+/// sooner. If none can, the passes of the one returned say why.
+Family chooseFamily(mlir::ModuleOp flat, mlir::AnalysisManager analyses,
+                    const PipelineOptions &options);
+
+} // namespace ringsmith

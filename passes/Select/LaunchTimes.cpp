@@ -1,0 +1,139 @@
+#include "passes/Select/LaunchTimes.h"
+
+#include "dialects/Circuit/Ports.h"
+#include "dialects/Exec/ExecOps.h"
+#include "dialects/FHE/ModuleAttrs.h"
+#include "passes/Model/gates/GateModel.h"
+#include "passes/Model/levelled/LookupCost.h"
+#include "passes/Model/levelled/RingModel.h"
+#include "runtime/common/manifest/Sanitization.h"
+#include "runtime/common/params/Unsafe.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+namespace {
+
+constexpr double kMicrosecond = 1e-6;
+
+Block &mainBody(ModuleOp module) {
+  return module.lookupSymbol<func::FuncOp>(circuit::kMainName).front();
+}
+
+LaunchTimes priceGates(ModuleOp module, fhe::GatesAttr parameters) {
+  const auto model = gates::makeGateModel(fhe::toParameters(parameters));
+  const exec::MemoryAttr memory = exec::getMemoryAttr(module);
+  const auto batches =
+      static_cast<double>(llvm::divideCeil(parameters.getBatch(), memory.getRows()));
+  LaunchTimes times;
+  for (auto [index, launch] : llvm::enumerate(mainBody(module).getOps<exec::LaunchOp>())) {
+    const auto step = cast<exec::GatesAttr>(launch.getStep());
+    times.byStep[step.label().str()] +=
+        (index < memory.getOnce() ? 1 : batches) * kMicrosecond *
+        model->launchMicroseconds(static_cast<gates::Gate::Kind>(step.getKind()),
+                                  uint64_t{memory.getRows()} * launch.getCount());
+  }
+  return times;
+}
+
+class RingPricing {
+public:
+  explicit RingPricing(const Parameters &parameters)
+      : parameters(parameters), model(ringModel(parameters)), costs(model.costs()),
+        size(reductionSlowdown(parameters.ring) * static_cast<double>(parameters.ring.nttSize()) /
+             (1U << 17)) {}
+
+  /// For `repeats` batches of `rows` rows each.
+  void addLaunch(exec::LaunchOp launch, double repeats, uint64_t rows) {
+    const exec::StepAttr step = launch.getStep();
+    const exec::Work first = step.work(launch.row(0));
+    if (first.luts != 0) {
+      const LookupTime time = lookupTime(parameters, step.getKept(), rows);
+      const double values = repeats * launch.getCount();
+      add("extract", values * time.extraction);
+      add("bootstrap", values * first.luts * time.bootstraps);
+      return add("repack", values * first.luts * time.repacking);
+    }
+    double cost = 0;
+    for (uint32_t instance = 0; instance < launch.getCount(); ++instance) {
+      const exec::Work work = step.work(launch.row(instance));
+      cost += work.transforms * costs.transform + work.moves * costs.move +
+              work.transfers * costs.transfer;
+    }
+    if (first.keySwitches != 0)
+      cost += static_cast<double>(launch.getCount()) * first.keySwitches *
+              model.keySwitchCost(first.keyBasis, parameters.keys[step.usedKeys()[0]].digitLimbs);
+    const double kernels = first.keySwitches != 0 ? kKeySwitchKernels : 1;
+    add(step.label(), repeats * (size * cost + kernels * costs.launch));
+  }
+
+  void addSanitizing(ArrayRef<exec::PlaceOp> outputs, double repeats) {
+    double limbs = 0;
+    for (exec::PlaceOp output : outputs)
+      limbs += output.getLimbs();
+    const auto groups = static_cast<double>(llvm::divideCeil(outputs.size(), kMostSanitizedAtOnce));
+    add("sanitize",
+        repeats * (size * limbs * costs.sanitizing() + groups * kSanitizingKernels * costs.launch));
+  }
+
+  LaunchTimes times;
+
+private:
+  static constexpr double kKeySwitchKernels = 5;
+  static constexpr double kSanitizingKernels = 12;
+
+  void add(StringRef name, double microseconds) {
+    times.byStep[name.str()] += kMicrosecond * microseconds;
+  }
+
+  const Parameters &parameters;
+  const RingModel &model;
+  Costs costs;
+  double size; ///< Of a limb, beside that for which `Costs` are given.
+};
+
+LaunchTimes priceRing(ModuleOp module, fhe::ParametersAttr attribute) {
+  const Parameters parameters = fhe::toParameters(attribute);
+  const uint64_t capacity = parameters.slots() / fhe::getLanes(module);
+  const auto launches = mainBody(module).getOps<exec::LaunchOp>();
+  const auto addsToTotal = [](exec::LaunchOp each) { return each.getStep().traits().addsToTotal; };
+  auto additionsLeft = llvm::count_if(launches, addsToTotal);
+  auto batches = static_cast<double>(llvm::divideCeil(attribute.getBatch(), capacity));
+  uint64_t rows = std::min(capacity, attribute.getBatch());
+  const uint32_t once = exec::getMemoryAttr(module).getOnce();
+
+  RingPricing pricing(parameters);
+  for (auto [index, launch] : llvm::enumerate(launches)) {
+    pricing.addLaunch(launch, index < once ? 1 : batches, rows);
+    if (addsToTotal(launch) && --additionsLeft == 0) { // What follows runs once, on the totals.
+      batches = 1;
+      rows = 1;
+    }
+  }
+  if (whyUnsafe(schemeName(parameters.scheme)).empty())
+    pricing.addSanitizing(llvm::filter_to_vector(mainBody(module).getOps<exec::PlaceOp>(),
+                                                 [](exec::PlaceOp place) {
+                                                   return place.getRole() == exec::Role::Output;
+                                                 }),
+                          batches);
+  return std::move(pricing.times);
+}
+
+} // namespace
+
+double LaunchTimes::total() const {
+  double sum = 0;
+  for (const auto &[step, seconds] : byStep)
+    sum += seconds;
+  return sum;
+}
+
+LaunchTimes priceLaunches(ModuleOp planned) {
+  if (const fhe::GatesAttr gates = fhe::getGatesAttr(planned))
+    return priceGates(planned, gates);
+  return priceRing(planned, fhe::getParametersAttr(planned));
+}
+
+} // namespace ringsmith

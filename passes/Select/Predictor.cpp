@@ -1,0 +1,96 @@
+#include "passes/Select/Predictor.h"
+
+#include "dialects/Exec/ExecOps.h"
+#include "passes/FHE/Adopt.h"
+#include "passes/FHE/Formulas.h"
+#include "passes/FHE/Layouts.h"
+#include "passes/FHE/NumberProgram.h"
+#include "passes/Select/LaunchTimes.h"
+#include "passes/Select/Lowerings.h"
+
+#include "mlir/Pass/PassManager.h"
+
+#include <bit>
+
+using namespace mlir;
+
+namespace ringsmith {
+
+LogicalResult runQuietly(ModuleOp copy, function_ref<void(OpPassManager &)> addPasses) {
+  const ScopedDiagnosticHandler silence(copy.getContext(), [](Diagnostic &) { return success(); });
+  PassManager passes(copy.getContext());
+  passes.enableVerifier(false);
+  addPasses(passes);
+  return passes.run(copy);
+}
+
+LogicalResult Predictor::plan(ModuleOp flat, Family family) const {
+  return runQuietly(flat, [&](OpPassManager &passes) {
+    addScheduling(passes, family, options);
+    addCheck(passes, family, options);
+    addPlanning(passes, family, options);
+  });
+}
+
+double Predictor::seconds(Copy flat, Family family) const {
+  return failed(plan(*flat, family)) ? INFINITY : priceLaunches(*flat).total();
+}
+
+double Predictor::estimate(Copy flat) const {
+  const ScopedDiagnosticHandler silence(flat->getContext(), [](Diagnostic &) { return success(); });
+  if (failed(runQuietly(*flat, [&](OpPassManager &passes) { addPlacement(passes, options); })))
+    return INFINITY;
+  const FailureOr<fhe::Program> program = fhe::Program::read(*flat, fhe::Decided::Forms);
+  if (failed(program))
+    return INFINITY;
+  const auto costOf = [](const auto &selection) { return selection ? selection->cost : INFINITY; };
+  if (program->ports == circuit::PortKind::Bits)
+    return costOf(searchParameters(program->graph, fhe::readReuse(*flat), {options}));
+  const FailureOr<NumberGraph> numbers = fhe::readNumbers(*flat, *program);
+  return failed(numbers) ? INFINITY : costOf(searchParameters(*numbers, {options}));
+}
+
+double Predictor::launchLatency(Copy flat) const {
+  // Fitted to programs of 1 to 20 ms on an H100. A launch is up to five kernels.
+  constexpr double kLatency = 8;
+  if (failed(plan(*flat, Family::Levelled)))
+    return INFINITY;
+  double launches = 0;
+  flat->walk([&](exec::LaunchOp) { ++launches; });
+  const uint32_t slots = fhe::toParameters(fhe::getParametersAttr(*flat)).slots();
+  return kLatency * launches * static_cast<double>(llvm::divideCeil(options.batch, slots));
+}
+
+FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
+  // A map between two ciphertexts has up to this many diagonals, each a plaintext.
+  constexpr size_t kMaxLanes = 1024;
+  // Even the smallest ring has more slots than this, so some would be idle.
+  constexpr uint64_t kMaxPackedRows = 1024;
+  if (circuit::getMaxRows(flat) != 0 || flat->hasAttr(fhe::kLanesAttrName) || options.batch == 0 ||
+      options.batch > kMaxPackedRows)
+    return std::set<size_t>{fhe::getLanes(flat)};
+  const std::vector<Port> inputs = circuit::getInputPorts(flat);
+  size_t widestPort = 1;
+  for (const Port &port : inputs)
+    widestPort = std::max(widestPort, port.isPublic || !port.number ? 1 : port.wires());
+  if (widestPort == 1)
+    return std::set<size_t>{1};
+  const FailureOr<circuit::LocatedFormula> source = fhe::mainFormula(flat);
+  if (failed(source))
+    return failure();
+  const size_t widest = fhe::widestLayer(source->formula, inputs, circuit::getOutputPorts(flat));
+  return std::set<size_t>{1, std::bit_ceil(std::min(widestPort, kMaxLanes)),
+                          std::bit_ceil(std::min(widest, kMaxLanes))};
+}
+
+Predictor::Layout Predictor::fastest(ModuleOp flat, const std::set<size_t> &layouts) const {
+  Layout best{INFINITY, *layouts.begin()};
+  for (const size_t lanes : layouts) {
+    Copy copy = flat.clone();
+    fhe::setCount(*copy, fhe::kLanesAttrName, static_cast<int64_t>(lanes));
+    best = std::min(best, {estimate(std::move(copy)), lanes});
+  }
+  return best;
+}
+
+} // namespace ringsmith

@@ -1,0 +1,56 @@
+// What a flat circuit would cost. Each answer comes from running the real passes on a copy, and is
+// infinite if they refuse it.
+#pragma once
+
+#include "passes/Select/PipelineOptions.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace mlir {
+class OpPassManager;
+} // namespace mlir
+
+namespace ringsmith {
+
+class Predictor {
+public:
+  using Copy = mlir::OwningOpRef<mlir::ModuleOp>;
+
+  /// Above this estimate launches matter little, and counting them takes most of a compilation.
+  static constexpr double kMostLaunchBoundEstimate = 50'000;
+
+  /// It predicts for the default optimizations, so that `--disable` changes no choice.
+  explicit Predictor(const Target &target) : options{target} {}
+
+  /// `LaunchTimes::total` of the whole program.
+  [[nodiscard]] double seconds(Copy flat, Family family) const;
+
+  /// What the search for a ring minimizes, in microseconds. It needs no launches, so it is quick
+  /// enough to rank many circuits.
+  [[nodiscard]] double estimate(Copy flat) const;
+  /// What the estimate of a circuit of bits leaves out: the microseconds for which its launches
+  /// wait for each other, however little they hold.
+  [[nodiscard]] double launchLatency(Copy flat) const;
+
+  struct Layout {
+    double estimate;
+    size_t lanes;
+
+    auto operator<=>(const Layout &) const = default;
+  };
+  /// The numbers of lanes that are worth trying for a circuit of numbers.
+  [[nodiscard]] mlir::FailureOr<std::set<size_t>> findLayouts(mlir::ModuleOp flat) const;
+  [[nodiscard]] Layout fastest(mlir::ModuleOp flat, const std::set<size_t> &layouts) const;
+
+private:
+  [[nodiscard]] mlir::LogicalResult plan(mlir::ModuleOp flat, Family family) const;
+
+  PipelineOptions options;
+};
+
+/// Runs passes on a copy, whose errors are not the user's.
+mlir::LogicalResult runQuietly(mlir::ModuleOp copy,
+                               llvm::function_ref<void(mlir::OpPassManager &)> addPasses);
+
+} // namespace ringsmith

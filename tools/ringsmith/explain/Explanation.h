@@ -1,0 +1,64 @@
+// What `ringsmith explain` says beyond the manifest, gathered at the stages that show it.
+#pragma once
+
+#include "runtime/common/manifest/Manifest.h"
+
+#include <map>
+
+namespace llvm {
+class SourceMgr;
+} // namespace llvm
+namespace mlir {
+class ModuleOp;
+template <typename>
+class OwningOpRef;
+} // namespace mlir
+
+namespace ringsmith {
+
+struct PipelineOptions;
+
+struct Explanation {
+  struct RingOption {
+    Ring ring;
+    double log2QP = 0;
+    double cost = 0; ///< 0 if the circuit does not fit the ring securely.
+    SchemeKind scheme = SchemeKind::Bgv;
+    uint32_t slots = 0; ///< The rows of a batch.
+  };
+  struct PathStep {
+    std::string place; ///< FILE:LINE, then those of the calls that lead there.
+    std::string line;
+  };
+
+  /// For a circuit of bits, the scheme of the family that was not chosen.
+  struct Rival {
+    std::string scheme;
+    double seconds; ///< Infinite if the circuit does not fit.
+  };
+
+  std::optional<Rival> rival;
+  std::vector<RingOption> rings;
+  uint64_t sums = 0; ///< Of two values each, after scheduling.
+  std::vector<PathStep> deepestPath;
+  std::map<std::string, double> seconds;  ///< For all rows, by step.
+  std::map<uint32_t, uint64_t> liveBytes; ///< The most during any launch, by its limbs.
+};
+
+/// At the stage `fhe`.
+void explainSchedule(mlir::ModuleOp module, llvm::SourceMgr &sources,
+                     const PipelineOptions &options, Explanation &explanation);
+/// `flat` is the circuit at the stage `circuit`, and `chosen` what it became.
+void explainRival(mlir::OwningOpRef<mlir::ModuleOp> flat, const Manifest &chosen,
+                  const PipelineOptions &options, Explanation &explanation);
+/// At the stage `exec`.
+void explainLaunches(mlir::ModuleOp module, const Manifest &manifest, Explanation &explanation);
+
+/// One HTML page that needs no other file, and has no script.
+std::string renderPage(const std::string &title, const Manifest &manifest,
+                       const Explanation &explanation);
+
+/// A module at the stage `fhe` in Graphviz's language. Throws Error if it is too large to draw.
+std::string renderDot(mlir::ModuleOp module);
+
+} // namespace ringsmith

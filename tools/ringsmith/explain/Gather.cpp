@@ -1,0 +1,159 @@
+#include "dialects/Circuit/Ports.h"
+#include "dialects/Exec/ExecOps.h"
+#include "passes/FHE/NumberProgram.h"
+#include "passes/Gates/Module.h"
+#include "passes/Select/LaunchTimes.h"
+#include "passes/Select/Predictor.h"
+#include "runtime/common/params/Unsafe.h"
+#include "tools/ringsmith/explain/Explanation.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+
+namespace ringsmith {
+namespace {
+
+/// The chosen ring, and for each size of transform the one with the most slots.
+std::vector<Ring> ringsToCompare(const Ring &chosen) {
+  std::map<unsigned, Ring> widest;
+  for (const Ring &ring : Ring::primeRings())
+    if (Ring &best = widest.try_emplace(ring.logNttSize(), ring).first->second;
+        ring.slots() > best.slots())
+      best = ring;
+  std::vector<Ring> rings;
+  for (const Ring &ring : Ring::primeRings())
+    if (ring == chosen || ring == widest.at(ring.logNttSize()))
+      rings.push_back(ring);
+  if (chosen.isComposite())
+    rings.push_back(chosen);
+  return rings;
+}
+
+/// The search that `--ring` and `--scheme` would make, at the security that was asked for.
+SearchOptions pinnedTo(const Ring &ring, SchemeKind scheme, fhe::ParametersAttr chosen,
+                       const PipelineOptions &options) {
+  return {{.batch = chosen.getBatch(),
+           .security = options.security,
+           .ring = ring.index(),
+           .scheme = std::string(schemeName(scheme)),
+           .word = chosen.getWord()},
+          options.has(Optimization::TunedKeys),
+          options.has(Optimization::Flooding)};
+}
+
+/// The chosen ring and its neighbours, under each scheme that the circuit's types allow.
+void compareNumberRings(ModuleOp module, const fhe::Program &program,
+                        const PipelineOptions &options, Explanation &explanation) {
+  const FailureOr<NumberGraph> numbers = fhe::readNumbers(module, program);
+  if (failed(numbers))
+    return;
+  const fhe::ParametersAttr attribute = fhe::getParametersAttr(module);
+  const Parameters chosen = fhe::toParameters(attribute);
+  std::vector schemes{SchemeKind::Bgv, SchemeKind::Bfv};
+  if (isApproximate(chosen.scheme))
+    schemes = {SchemeKind::Ckks};
+  for (const Ring &ring : Ring::powerOfTwoRings())
+    for (const SchemeKind scheme : schemes) {
+      if (ring.index() > 2 * chosen.ring.index() || 2 * ring.index() < chosen.ring.index())
+        continue;
+      const std::optional<NumberSelection> found =
+          searchParameters(*numbers, pinnedTo(ring, scheme, attribute, options));
+      explanation.rings.push_back({ring, found ? found->parameters.log2QP() : 0,
+                                   found ? found->cost : 0, scheme,
+                                   found ? found->parameters.slots() / numbers->lanes : 0});
+    }
+}
+
+std::string sourceLine(llvm::SourceMgr &sources, FileLineColLoc place) {
+  constexpr size_t kMostShown = 160;
+  for (unsigned id = 1; id <= sources.getNumBuffers(); ++id) {
+    const llvm::MemoryBuffer &file = *sources.getMemoryBuffer(id);
+    if (file.getBufferIdentifier() != place.getFilename().getValue())
+      continue;
+    if (const char *start = sources.FindLocForLineAndColumn(id, place.getLine(), 1).getPointer())
+      return StringRef(start, file.getBufferEnd() - start)
+          .take_until([](char c) { return c == '\n' || c == '\r'; })
+          .trim()
+          .take_front(kMostShown)
+          .str();
+  }
+  return "";
+}
+
+Explanation::PathStep describeStep(Location location, llvm::SourceMgr &sources) {
+  Explanation::PathStep step;
+  location->walk([&](Location part) {
+    if (auto place = dyn_cast<FileLineColLoc>(part)) {
+      if (step.place.empty())
+        step.line = sourceLine(sources, place);
+      step.place +=
+          (Twine(step.place.empty() ? "" : " from ") +
+           llvm::sys::path::filename(place.getFilename().getValue()) + ":" + Twine(place.getLine()))
+              .str();
+    }
+    return WalkResult::advance();
+  });
+  return step;
+}
+
+void explainGates(ModuleOp module, llvm::SourceMgr &sources, Explanation &explanation) {
+  const FailureOr<gates::Module> read = gates::Module::read(module);
+  if (failed(read))
+    return;
+  for (const gates::Wire wire : read->program.deepestPath())
+    explanation.deepestPath.push_back(describeStep(read->values[wire].getLoc(), sources));
+}
+
+} // namespace
+
+void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOptions &options,
+                     Explanation &explanation) {
+  if (fhe::getGatesAttr(module))
+    return explainGates(module, sources, explanation);
+  const FailureOr<fhe::Program> program = fhe::Program::read(module, fhe::Decided::Limbs);
+  if (failed(program))
+    return;
+  const Dataflow &graph = program->graph;
+  for (NodeId node = 0; node < graph.size(); ++node)
+    if (graph.isSum(node) && !graph.operands(node).empty())
+      explanation.sums += graph.operands(node).size() - 1;
+  for (const NodeId node : deepestPath(graph))
+    explanation.deepestPath.push_back(describeStep(program->location(node), sources));
+
+  const fhe::ParametersAttr chosen = fhe::getParametersAttr(module);
+  if (Ring(chosen.getRing()).isPowerOfTwo())
+    return compareNumberRings(module, *program, options, explanation);
+  const SchemeKind scheme = fhe::toParameters(chosen).scheme;
+  for (const Ring &ring : ringsToCompare(Ring(chosen.getRing()))) {
+    const std::optional<Selection> found =
+        searchParameters(graph, {}, pinnedTo(ring, scheme, chosen, options));
+    explanation.rings.push_back({ring, found ? found->parameters.log2QP() : 0,
+                                 found ? found->cost : 0, scheme, ring.slots()});
+  }
+}
+
+void explainRival(OwningOpRef<ModuleOp> flat, const Manifest &chosen,
+                  const PipelineOptions &options, Explanation &explanation) {
+  if (circuit::getPortKind(*flat) != circuit::PortKind::Bits ||
+      !whyUnsafe(chosen.schemeName()).empty())
+    return;
+  const Target any{
+      .batch = options.batch, .security = options.security, .insecure = options.insecure};
+  explanation.rival = {
+      std::string(chosen.gates ? schemeName(any.levelledScheme()) : schemeName(any.gateScheme())),
+      Predictor(any).seconds(std::move(flat), chosen.gates ? Family::Levelled : Family::Gates)};
+}
+
+void explainLaunches(ModuleOp module, const Manifest &manifest, Explanation &explanation) {
+  explanation.seconds = priceLaunches(module).byStep;
+  module.walk([&](exec::LaunchOp launch) {
+    if (const std::optional<uint64_t> live = launch.getLive()) {
+      uint64_t &most = explanation.liveBytes[launch.getStep().getLimbs()];
+      most = std::max(most, *live * manifest.parameters.unitBytes());
+    }
+  });
+}
+
+} // namespace ringsmith
