@@ -34,7 +34,9 @@ INCLUDE = re.compile(r'\s*#?\s*include\s*["<]([^">]+)')
 
 
 def layer_of(path: str) -> str | None:
-    return max((layer for layer in USES if f"{path}/".startswith(f"{layer}/")), key=len, default=None)
+    return max(
+        (layer for layer in USES if f"{path}/".startswith(f"{layer}/")), key=len, default=None
+    )
 
 
 def usable_from(layer: str) -> set[str]:

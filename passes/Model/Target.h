@@ -1,4 +1,4 @@
-// What a circuit is compiled for. passes/PassOptions.td has the same fields as the options of a pass.
+// What a circuit is compiled for. passes/PassOptions.td has the same fields, as options.
 #pragma once
 
 #include "runtime/common/params/GateParameters.h"

@@ -134,7 +134,7 @@ def add_examples(bundle: Bundle) -> None:
 
     sbox = EXAMPLES / "aes-sbox.circ"
     tight = ("--memory-limit", least_memory_limit(sbox))
-    assert "<spill" in ringsmith("compile", sbox, *tight, "--emit", "exec")
+    assert "#exec.spill" in ringsmith("compile", sbox, *tight, "--emit", "exec")
     for kind in ("rows", "memcheck"):
         bundle.add_test(kind, "spilling", sbox, *tight)
     for kind in ("client_on_cpu", "server_on_cpu"):

@@ -153,10 +153,13 @@ TEST_F(ProgramTest, NamesTheFieldThatDoesNotFit) {
               [](Manifest &manifest) { manifest.inputPorts[0].name = "c"; });
   refuseAfter("port 'a' is 2 bits, but the program needs [2] of 1 bit",
               [](Manifest &manifest) { manifest.inputPorts[0] = {"a", 1, {2}, false}; });
-  refuseAfter("the number of limbs of wire 1 of port 'b' is 0",
-              [](Manifest &manifest) { manifest.inputs[3] = manifest.inputs[2]; });
   refuseAfter("the noise bound of wire 0 of port 'a'",
               [](Manifest &manifest) { manifest.inputs[0].log2Noise = 30; });
+
+  program = original;
+  program.manifest.inputs[2].limbs = 1;
+  succeed("encrypt --key k/public.key --input rows.csv --output in.ct");
+  refuseAfter("the number of limbs of wire 0 of port 'b' is 1", [](Manifest &) {});
 }
 
 TEST_F(ProgramTest, TakesCiphertextsWithMoreThanItNeeds) {

@@ -2,6 +2,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "dialects/Circuit/ToNetlist.h"
+#include "dialects/FHE/FHETypes.h"
 #include "frontend/Read.h"
 #include "frontend/bristol/Writer.h"
 #include "passes/Circuit/Passes.h"
@@ -98,6 +99,7 @@ ExitCode translate(const Options &options) {
   }
 
   MLIRContext context(MLIRContext::Threading::DISABLED);
+  context.loadDialect<fhe::FHEDialect>(); // A compiled circuit has attributes of it.
   context.printOpOnDiagnostic(false);
   llvm::SourceMgr sources;
   const SourceMgrDiagnosticHandler diagnostics(sources, &context);

@@ -54,6 +54,8 @@ public:
       Linear value = compute(id);
       if (!value.isConstant() && (sums == Sums::KeepApart || (uses[id] > 1 && !value.isMultiple())))
         value = Linear::of(materialize(value, id));
+      else if (sums == Sums::KeepApart) // A constant that is an output keeps its place too.
+        materialize(value, id);
       values[id] = std::move(value);
     }
     for (const NodeId output : source.outputs)

@@ -120,7 +120,8 @@ Manifest clientPart(const Manifest &manifest) {
   client.sanitization.torusFlood = 0;
   client.statistics.log2Failure = kLog2FailureLimit; // The slack, too, follows from the weights.
   // The time would tell how many of them are zero.
-  client.statistics.predictedSeconds = std::exp2(std::ceil(std::log2(manifest.statistics.predictedSeconds)));
+  client.statistics.predictedSeconds =
+      std::exp2(std::ceil(std::log2(manifest.statistics.predictedSeconds)));
   return client;
 }
 

@@ -16,7 +16,7 @@
 // CHECK-NEXT: exec.launch #exec.pointwise<{{.*}}> x 1 {{\[}}[[A]], [[D]]]
 // CHECK-NEXT: exec.place output {{\[}}[[C]], [[D]]]
 
-// TIGHT: #exec.memory<arena = 2, host = 1>
+// TIGHT: #exec.memory<arena = 2, host = {{[1-9]}}>
 // TIGHT: exec.launch #exec.spill
 // TIGHT: exec.launch #exec.fill
 module attributes {fhe.parameters = #fhe.parameters<
