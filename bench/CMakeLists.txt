@@ -11,6 +11,7 @@ ringsmith_benchmark(bootstrap-bench Bootstrap.cpp)
 ringsmith_benchmark(gentry-halevi-bench GentryHalevi.cpp)
 ringsmith_benchmark(kernel-bench Kernels.cpp)
 ringsmith_benchmark(ntru-bench Ntru.cpp)
+ringsmith_benchmark(period-bench Periods.cpp)
 ringsmith_benchmark(repack-bench Repack.cpp)
 ringsmith_benchmark(scheme-bench schemes/Client.cpp schemes/Main.cpp schemes/Multiplier.cpp
                     schemes/RingCases.cpp schemes/SchemeCases.cpp schemes/Trial.cpp)

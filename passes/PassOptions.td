@@ -6,12 +6,14 @@ include "mlir/Pass/PassBase.td"
 
 defvar securityOption = Option<"security", "security", "unsigned", "128",
                                "Bits of security: 128, 192 or 256">;
-defvar ringOption = Option<"ring", "ring", "unsigned", "0", "The index m of the only ring to consider">;
 defvar insecureOption = Option<"insecure", "insecure", "bool", "false",
                                "Accept parameters that are too small to be secure">;
 defvar targetOptions = [
   Option<"batch", "batch", "uint64_t", "2048", "The rows to evaluate at once">,
-  securityOption, ringOption, insecureOption,
+  securityOption,
+  Option<"ringChoice", "ring", "std::string", "\"0\"",
+         "The only ring to consider, such as 65537 or 8191x2731; or cyclotomic; or 0 for any">,
+  insecureOption,
   Option<"scheme", "scheme", "std::string", "\"auto\"", "auto, or the name of a scheme">,
   Option<"word", "word", "unsigned", "32", "Bits of a word: 32, or for numbers 64">];
 

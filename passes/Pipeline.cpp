@@ -144,7 +144,7 @@ LogicalResult Pipeline::rewriteCircuit(Session &session) {
   if (!hasNumbers)
     return session.run([&](OpPassManager &passes) {
       passes.addPass(createCircuitMeasure());
-      auto search = copyTarget<CircuitOptimizeOptions>(options);
+      auto search = optionsFor<CircuitOptimizeOptions>(options);
       search.minimizeDepth = options.minimizeDepth;
       search.verifySeconds = options.verify ? options.verifySeconds : 0;
       if (options.level >= 2)
@@ -154,7 +154,7 @@ LogicalResult Pipeline::rewriteCircuit(Session &session) {
     return emitError(module.getLoc(), "--verify proves circuits on bits, and this one has numbers");
   constrain(); // Whether a function becomes a LUT depends on the parameters that it must fit.
   return session.run([&](OpPassManager &passes) {
-    passes.addPass(createCircuitChooseTables(copyTarget<CircuitChooseTablesOptions>(options)));
+    passes.addPass(createCircuitChooseTables(optionsFor<CircuitChooseTablesOptions>(options)));
     passes.addPass(createCircuitMeasure());
     if (options.level >= 2)
       passes.addPass(createCircuitBalanceProducts());
@@ -168,7 +168,7 @@ LogicalResult Pipeline::schedule(Session &session) {
   family = chosen;
   return session.run([&](OpPassManager &passes) {
     if (hasNumbers && options.has(Optimization::Packing))
-      passes.addPass(createCircuitChooseLayout(copyTarget<CircuitChooseLayoutOptions>(options)));
+      passes.addPass(createCircuitChooseLayout(optionsFor<CircuitChooseLayoutOptions>(options)));
     addScheduling(passes, chosen, options);
     addCheck(passes, chosen, options);
   });

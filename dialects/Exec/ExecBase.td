@@ -24,7 +24,7 @@ def Exec_Role : Exec_Enum<"Role", "why the runtime reads or writes a value", [
   I32EnumCase<"Input", 0, "input">, I32EnumCase<"Plaintext", 1, "plaintext">,
   I32EnumCase<"Key", 2, "key">, I32EnumCase<"Output", 3, "output">,
   I32EnumCase<"RawProbe", 4, "raw_probe">, I32EnumCase<"SwitchedProbe", 5, "switched_probe">,
-  I32EnumCase<"Constant", 6, "constant">]>;
+  I32EnumCase<"Constant", 6, "constant">, I32EnumCase<"TransformedProbe", 7, "transformed_probe">]>;
 def Exec_RoleAttr : EnumAttr<Exec_Dialect, Exec_Role, "role">;
 
 def Exec_Poly : TypeDef<Exec_Dialect, "Poly"> {

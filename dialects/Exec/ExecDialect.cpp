@@ -90,7 +90,10 @@ LogicalResult ConstantOp::verify() {
   return success();
 }
 
-LogicalResult SinkOp::verify() { return verifyOperands(*this, getLimbs(), Form::Coefficients); }
+LogicalResult SinkOp::verify() {
+  return verifyOperands(*this, getLimbs(),
+                        getRole() == Role::TransformedProbe ? Form::Ntt : Form::Coefficients);
+}
 
 LogicalResult BatchOp::verify() {
   const StepAttr step = getStep();

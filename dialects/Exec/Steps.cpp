@@ -113,6 +113,23 @@ RuntimeCall RelinearizeAttr::call(Offsets keysAt) const {
   return callRelinearize("rs_relinearize", *this, keysAt);
 }
 
+LogicalResult RelinearizeNttAttr::verify(EmitError emitError, uint32_t limbs, uint32_t kept,
+                                         uint32_t, uint32_t) {
+  return requireKept(emitError, kept <= limbs, limbs, kept);
+}
+Signature RelinearizeNttAttr::signature() const { return {3, Form::Product, 2, Form::Ntt}; }
+Keys RelinearizeNttAttr::usedKeys() const { return {getKey()}; }
+uint32_t RelinearizeNttAttr::scratchUnits(const Parameters &parameters) const {
+  return keySwitchScratchUnits(parameters.ring, parameters.keys[getKey()],
+                               {getLimbs(), getSpecial()});
+}
+Work RelinearizeNttAttr::work(Offsets) const {
+  return relinearization(getLimbs(), getSpecial(), true);
+}
+RuntimeCall RelinearizeNttAttr::call(Offsets keysAt) const {
+  return callRelinearize("rs_relinearize_ntt", *this, keysAt);
+}
+
 LogicalResult RelinearizeSingleAttr::verify(EmitError emitError, uint32_t limbs, uint32_t kept,
                                             uint32_t, uint32_t) {
   return requireKept(emitError, kept <= limbs, limbs, kept);

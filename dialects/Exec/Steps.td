@@ -73,6 +73,10 @@ def Exec_Relinearize : Exec_Relinearization<"Relinearize", "relinearize"> {
   let summary = "A key switch of a product, whose ModDown also switches to `kept` limbs";
 }
 
+def Exec_RelinearizeNtt : Exec_Relinearization<"RelinearizeNtt", "relinearize_ntt"> {
+  let summary = "The same on a decomposition ring, where the kept limbs never leave NTT form";
+}
+
 def Exec_RelinearizeSingle : Exec_Relinearization<"RelinearizeSingle", "relinearize_single"> {
   let summary = "The same where a ciphertext is one polynomial, as under NTRU";
 }

@@ -1,8 +1,26 @@
 // The dialect's registration, and its type of ciphertexts.
 #include "dialects/FHE/FHEOps.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
+
+namespace ringsmith::fhe {
+
+static mlir::FailureOr<uint32_t> parseRingId(mlir::AsmParser &parser) {
+  const llvm::SMLoc location = parser.getCurrentLocation();
+  llvm::SmallVector<int64_t> numbers;
+  if (parser.parseDimensionList(numbers, /*allowDynamic=*/false, /*withTrailingX=*/false))
+    return mlir::failure();
+  try {
+    return Ring::parseId(llvm::join(llvm::map_range(numbers, llvm::itostr), "x"));
+  } catch (const Error &error) {
+    return parser.emitError(location, error.what());
+  }
+}
+
+} // namespace ringsmith::fhe
 
 #include "dialects/FHE/FHEDialect.cpp.inc"
 #include "dialects/FHE/FHEEnums.cpp.inc"

@@ -94,15 +94,20 @@ def FHE_KeyAttr : AttrDef<FHE_Dialect, "Key"> {
   let assemblyFormat = "`<` struct(params) `>`";
 }
 
+def FHE_RingParameter : AttrParameter<"uint32_t", "m, or the primes of a decomposition ring"> {
+  let parser = "parseRingId($_parser)";
+  let printer = "$_printer << Ring::spell($_self)";
+}
+
 def FHE_ParametersAttr : AttrDef<FHE_Dialect, "Parameters"> {
   let mnemonic = "parameters";
-  let summary = "The ring's index m, the rows of a batch, the primes and the keys";
+  let summary = "The ring, the rows of a batch, the primes and the keys";
   let description = [{
     For numbers it also names the scheme, the factors of the plaintext modulus, how many primes
     at the end of the chain only widen BFV's products, and the bits of a word. With tables, `lookup`
     is the ring of their set of TFHE.
   }];
-  let parameters = (ins "uint32_t":$ring, "uint64_t":$batch, "::mlir::DenseI64ArrayAttr":$chain,
+  let parameters = (ins FHE_RingParameter:$ring, "uint64_t":$batch, "::mlir::DenseI64ArrayAttr":$chain,
                         "::mlir::DenseI64ArrayAttr":$special, "::mlir::ArrayAttr":$keys,
                         OptionalParameter<"::mlir::StringAttr">:$scheme,
                         OptionalParameter<"::mlir::DenseI64ArrayAttr">:$plain,

@@ -122,13 +122,13 @@ void setParameters(ModuleOp module, const Parameters &parameters, uint64_t batch
         builder.getAttr<KeyAttr>(key.basis.chain, key.basis.special, key.digitLimbs, key.galois));
   StringAttr scheme;
   DenseI64ArrayAttr plain;
-  if (parameters.ring.isPowerOfTwo() || parameters.scheme != SchemeKind::Bgv)
+  if (parameters.holdsNumbers() || parameters.scheme != SchemeKind::Bgv)
     scheme = builder.getStringAttr(schemeName(parameters.scheme));
   if (scheme && !parameters.plain.empty())
     plain = builder.getDenseI64ArrayAttr(llvm::to_vector_of<int64_t>(parameters.plain));
   module->setAttr(kParametersAttrName,
                   builder.getAttr<ParametersAttr>(
-                      parameters.ring.index(), batchRows, array(parameters.chain),
+                      parameters.ring.id(), batchRows, array(parameters.chain),
                       array(parameters.special), builder.getArrayAttr(keys), scheme, plain,
                       parameters.auxiliary, parameters.wordBits, parameters.lookupRing));
 }

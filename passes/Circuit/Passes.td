@@ -71,7 +71,8 @@ def CircuitApproximate : Pass<"circuit-approximate", "::mlir::ModuleOp"> {
     Where the circuit asks for a table, a function becomes a `lookup` and the polynomial of its
     modular reduction.
   }];
-  let options = [ringOption, insecureOption];
+  let options = [Option<"ring", "ring", "unsigned", "0", "The index m of the ring, if one is named">,
+                 insecureOption];
 }
 
 def CircuitBalanceProducts : Pass<"circuit-balance-products", "::mlir::ModuleOp"> {

@@ -54,8 +54,10 @@ void addPlace(exec::PlaceOp op, Manifest &manifest) {
     return manifest.outputs.push_back(value);
   case exec::Role::RawProbe:
   case exec::Role::SwitchedProbe:
+  case exec::Role::TransformedProbe:
     return manifest.probes.push_back({static_cast<uint32_t>(manifest.statistics.kernelLaunches),
-                                      value, op.getRole() == exec::Role::SwitchedProbe});
+                                      value, op.getRole() != exec::Role::RawProbe,
+                                      op.getRole() == exec::Role::TransformedProbe});
   }
 }
 

@@ -21,7 +21,8 @@ class BitLowering final : public exec::Lowering {
 public:
   BitLowering(const fhe::Program &program, fhe::ParametersAttr attribute, uint64_t rows,
               bool mergeSwitches)
-      : Lowering(program, mergeSwitches), parameters(fhe::toParameters(attribute)),
+      : Lowering(program, Ring(attribute.getRing()), mergeSwitches),
+        parameters(fhe::toParameters(attribute)),
         noise(fhe::analyzeNoise(program, parameters,
                                 fhe::requiredScale(program, parameters, rows))) {}
 

@@ -26,7 +26,7 @@ constexpr std::array<RegionLimits, 4> kLimits = {
 class Fuser {
 public:
   Fuser(func::FuncOp main, const Parameters &parameters)
-      : main(main), nttUnits(parameters.ring.nttUnits()), wordBits(parameters.wordBits) {}
+      : main(main), ring(parameters.ring), wordBits(parameters.wordBits) {}
 
   /// Makes kernels of the regions that repay their code best, within `budget` operations. Returns
   /// how many it spent, which is only part of the budget if some regions must be left over.
@@ -38,7 +38,7 @@ public:
     for (const auto &[phase, region] : partition.regions)
       if (!numbers.contains(region.shape))
         traffic[region.shape] += static_cast<double>(region.inputs.size() + region.outputs.size()) *
-                                 typeOf(region.outputs.front()).units(nttUnits);
+                                 typeOf(region.outputs.front()).units(ring.nttUnits());
     std::vector<std::pair<double, const KernelShape *>> ranked;
     size_t needed = 0;
     for (const auto &[shape, units] : traffic) {
@@ -55,7 +55,7 @@ public:
       spent += shape->operations();
       const uint32_t number = numbers.size();
       numbers[*shape] = number;
-      buildKernel(builder, main.getLoc(), "kernel_" + std::to_string(number), *shape, nttUnits,
+      buildKernel(builder, main.getLoc(), "kernel_" + std::to_string(number), *shape, ring,
                   wordBits);
     }
     rewrite(partition);
@@ -74,11 +74,12 @@ private:
         continue;
       const Value first = region.outputs.front();
       const uint32_t limbs = typeOf(first).getLimbs();
-      auto call = BatchOp::create(
-          builder, first.getLoc(), TypeRange(ValueRange(region.outputs)),
-          builder.getAttr<PointwiseAttr>(limbs, kernel->second, typeOf(first).limbUnits(nttUnits)),
-          1, region.inputs,
-          region.weights.empty() ? nullptr : builder.getArrayAttr(region.weights));
+      auto call =
+          BatchOp::create(builder, first.getLoc(), TypeRange(ValueRange(region.outputs)),
+                          builder.getAttr<PointwiseAttr>(limbs, kernel->second,
+                                                         typeOf(first).limbUnits(ring.nttUnits())),
+                          1, region.inputs,
+                          region.weights.empty() ? nullptr : builder.getArrayAttr(region.weights));
       partition.phases[call] = phase;
       for (const auto [before, after] : llvm::zip(region.outputs, call.getOutputs()))
         replacements.emplace_back(before, after);
@@ -102,7 +103,7 @@ private:
   }
 
   func::FuncOp main;
-  uint32_t nttUnits;
+  Ring ring;
   unsigned wordBits;
   std::map<KernelShape, uint32_t> numbers;
 };

@@ -116,7 +116,7 @@ size_t KernelShape::operations() const {
 }
 
 func::FuncOp buildKernel(OpBuilder &builder, Location location, StringRef name,
-                         const KernelShape &shape, uint32_t nttUnits, unsigned wordBits) {
+                         const KernelShape &shape, const Ring &ring, unsigned wordBits) {
   using Code = KernelShape::Code;
   const size_t inputs = std::ranges::count(shape.nodes, Code::Load, &KernelShape::Node::code);
   const size_t weights = std::ranges::count_if(shape.nodes, &KernelShape::Node::takesWeight);
@@ -129,7 +129,7 @@ func::FuncOp buildKernel(OpBuilder &builder, Location location, StringRef name,
   kernel->setAttr(kKernelAttrName,
                   builder.getI32IntegerAttr(shape.nodes.back().form == Form::Coefficients
                                                 ? 1
-                                                : static_cast<int32_t>(nttUnits)));
+                                                : static_cast<int32_t>(ring.nttUnits())));
   if (weights != 0)
     kernel->setAttr(kKernelWeightsAttrName,
                     builder.getI32IntegerAttr(static_cast<int32_t>(weights)));
@@ -138,6 +138,11 @@ func::FuncOp buildKernel(OpBuilder &builder, Location location, StringRef name,
   Arithmetic arithmetic(body, location, kernel.getArgument(0), kernel.getArgument(1));
   unsigned nextInput = kKernelContextArguments;
   unsigned nextWeight = nextInput + inputs;
+  // The polynomial 1 has the value 1 at every point. It has one coefficient, except that on a
+  // decomposition ring it has them all.
+  const auto oneIsSparse = [&](Form form) {
+    return form == Form::Coefficients && !ring.isDecomposition();
+  };
   std::vector<Term> numbers;
   for (const KernelShape::Node &node : shape.nodes) {
     auto terms = llvm::map_to_vector(node.operands, [&](uint32_t i) {
@@ -158,13 +163,10 @@ func::FuncOp buildKernel(OpBuilder &builder, Location location, StringRef name,
     } else if (node.code == Code::Constant) {
       const Value weight = kernel.getArgument(nextWeight++);
       numbers.push_back(arithmetic.weightAsTerm(
-          node.form == Form::Coefficients ? arithmetic.timesFlag(weight, kernel.getArgument(2))
-                                          : weight));
+          oneIsSparse(node.form) ? arithmetic.timesFlag(weight, kernel.getArgument(2)) : weight));
     } else {
-      // The polynomial 1 has one coefficient, but the value 1 at every point.
       if (node.code == Code::AddOne)
-        terms.push_back(
-            {node.form == Form::Coefficients ? kernel.getArgument(2) : arithmetic.constant(1)});
+        terms.push_back({oneIsSparse(node.form) ? kernel.getArgument(2) : arithmetic.constant(1)});
       numbers.push_back(sum(arithmetic, node.form, terms));
     }
   }

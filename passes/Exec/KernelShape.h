@@ -30,7 +30,7 @@ struct KernelShape {
 
 /// The function on words that `kKernelAttrName` describes.
 mlir::func::FuncOp buildKernel(mlir::OpBuilder &builder, mlir::Location location,
-                               llvm::StringRef name, const KernelShape &shape, uint32_t nttUnits,
+                               llvm::StringRef name, const KernelShape &shape, const Ring &ring,
                                unsigned wordBits);
 
 } // namespace ringsmith::exec

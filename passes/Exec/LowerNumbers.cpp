@@ -20,8 +20,8 @@ class NumberLowering final : public Lowering {
 public:
   NumberLowering(const fhe::Program &program, const NumberGraph &numbers,
                  const Parameters &parameters, const NumberAnalysis &analysis, bool mergeSwitches)
-      : Lowering(program, mergeSwitches && !analysis.scheme->widensProducts()), numbers(numbers),
-        parameters(parameters), analysis(analysis), scheme(*analysis.scheme),
+      : Lowering(program, parameters.ring, mergeSwitches && !analysis.scheme->widensProducts()),
+        numbers(numbers), parameters(parameters), analysis(analysis), scheme(*analysis.scheme),
         wideLimbs(fhe::productLimbs(program, parameters, analysis)), layers(graph.size()) {
     for (const auto [position, node] : llvm::enumerate(graph.lookups))
       lookedUp[node] = graph.lookedUp(position);
@@ -216,9 +216,13 @@ private:
   Polys sumRows(NodeId node) {
     Polys total = eachPoly(builder.getAttr<AccumulateAttr>(limbs(node)), node,
                            polys[graph.operands(node)[0]], polyType(node));
-    for (const uint32_t galois : automorphisms(numbers, parameters, node)) {
-      const ValueRange turned = rotate(node, total, keyOf(galois));
-      total = sums(node, {{{total[0], turned[0]}, {total[1], turned[1]}, {}}});
+    for (const std::vector<SummingStep> &run : planSlotSum(parameters)) {
+      const Polys first = total;
+      for (const auto [galois, addsFirst] : run) {
+        const ValueRange turned = rotate(node, total, keyOf(galois));
+        const Polys &other = addsFirst ? first : total;
+        total = sums(node, {{{other[0], turned[0]}, {other[1], turned[1]}, {}}});
+      }
     }
     return total;
   }

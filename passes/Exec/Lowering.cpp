@@ -6,6 +6,13 @@ namespace ringsmith::exec {
 
 using Node = Dataflow::Kind;
 
+static bool isOnlyTransformed(Value value) {
+  return llvm::all_of(value.getUsers(), [](Operation *user) {
+    return isa<fhe::ToNttOp>(user) ||
+           (isa<fhe::DropOp>(user) && isOnlyTransformed(user->getResult(0)));
+  });
+}
+
 void Lowering::run(Block *target, Location end) {
   builder.setInsertionPointToStart(target);
   for (const Node kind : {Node::Input, Node::Encode})
@@ -19,7 +26,7 @@ void Lowering::run(Block *target, Location end) {
     if (graph.kind(output) != Node::ModSwitch)
       offerProbe(output, Role::RawProbe);
   for (const auto &[key, node] : noisiest)
-    sink(node, key.second);
+    sink(node, typeOf(polys[node][0]).getForm() == Form::Ntt ? Role::TransformedProbe : key.second);
   for (const NodeId output : std::span(graph.outputs).first(graph.results()))
     sink(output, Role::Output);
   func::ReturnOp::create(builder, end);
@@ -73,16 +80,21 @@ Lowering::Polys Lowering::relinearize(NodeId node, const Polys &input, NodeId re
   auto op = program.values[node].getDefiningOp<fhe::RelinearizeOp>();
   const uint32_t key = op.getKey().value_or(0);
   const uint32_t special = op.getSpecial().value_or(0);
+  const bool staysInNtt =
+      switchesInNtt && result != node && isOnlyTransformed(program.values[result]);
+  const PolyType type =
+      staysInNtt ? builder.getType<PolyType>(Form::Ntt, limbs(result)) : polyType(result);
   StepAttr step;
   if (typeOf(input[0]).getForm() == Form::Coefficients)
     step = builder.getAttr<RelinearizeCoefficientsAttr>(limbs(node), key, special);
+  else if (staysInNtt)
+    step = builder.getAttr<RelinearizeNttAttr>(limbs(node), limbs(result), key, special);
   else if (polyCount(result) == 1)
     step = builder.getAttr<RelinearizeSingleAttr>(limbs(node), limbs(result), key, special);
   else
     step = builder.getAttr<RelinearizeAttr>(limbs(node), limbs(result), key, special);
-  return BatchOp::create(builder, op.getLoc(),
-                         SmallVector<Type>(polyCount(result), polyType(result)), step, 1, input,
-                         nullptr)
+  return BatchOp::create(builder, op.getLoc(), SmallVector<Type>(polyCount(result), type), step, 1,
+                         input, nullptr)
       .getOutputs();
 }
 
@@ -128,6 +140,8 @@ Lowering::Polys Lowering::lower(NodeId node) {
     return eachPoly(builder.getAttr<ModSwitchAttr>(limbs(first), limbs(node)), node,
                     beforeSwitch(node, polys[first]), polyType(node));
   case Node::ToNtt:
+    if (typeOf(polys[first][0]).getForm() == Form::Ntt)
+      return polys[first];
     return eachPoly(builder.getAttr<ToNttAttr>(limbs(first)), node, polys[first], polyType(node));
   case Node::ToCoefficients:
     return eachPoly(builder.getAttr<ToCoefficientsAttr>(limbs(first)), node, polys[first],

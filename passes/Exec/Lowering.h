@@ -10,9 +10,9 @@ namespace ringsmith::exec {
 
 class Lowering {
 public:
-  Lowering(const fhe::Program &program, bool mergeSwitches)
+  Lowering(const fhe::Program &program, const Ring &ring, bool mergeSwitches)
       : program(program), graph(program.graph), builder(program.main->getContext()),
-        polys(graph.size()), mergeSwitches(mergeSwitches) {}
+        polys(graph.size()), mergeSwitches(mergeSwitches), switchesInNtt(ring.isDecomposition()) {}
   virtual ~Lowering() = default;
 
   /// Writes the whole program into `target`.
@@ -56,6 +56,7 @@ private:
   [[nodiscard]] bool mergesIntoSwitch(NodeId node) const;
 
   bool mergeSwitches;
+  bool switchesInNtt; ///< Whether a key switch can leave its result in NTT form.
   std::map<std::pair<uint32_t, Role>, NodeId> noisiest;
 };
 

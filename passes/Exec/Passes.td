@@ -8,7 +8,8 @@ def FHEToExec : ExecPass<"fhe-to-exec"> {
   let summary = "Split ciphertexts into polynomials";
   let description = [{
     A product becomes its tensor product. A relinearization whose only use is a modulus switch
-    takes that switch in, as both divide by primes. At each level, the noisiest value before a
+    takes that switch in, as both divide by primes. On a decomposition ring it also takes in the
+    transform, if nothing needs its result in coefficient form. At each level, the noisiest value before a
     switch and the noisiest after one get a probe. If nothing switches, the noisiest output does.
 
     For numbers, coefficients and scaling factors become integer weights, BFV's products are taken

@@ -60,7 +60,7 @@ void adoptInputs(ModuleOp module, const Header &stored) {
   module->setAttr(kInputLimbsAttrName, builder.getDenseI32ArrayAttr(limbs));
   module->setAttr(kInputScalesAttrName, builder.getDenseF64ArrayAttr(scales));
   module->setAttr(kInputNoiseAttrName, builder.getDenseF64ArrayAttr(noise));
-  if (stored.parameters.ring.isPowerOfTwo())
+  if (stored.parameters.holdsNumbers())
     setCount(module, kLanesAttrName, stored.lanes);
 }
 

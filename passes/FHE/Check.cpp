@@ -142,8 +142,10 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
       return emitError(module.getLoc()) << "the module lacks the attribute " << kParametersAttrName;
     const Parameters parameters = toParameters(attribute);
     const bool hasNumbers = program->ports == circuit::PortKind::Numbers;
-    if (hasNumbers != parameters.ring.isPowerOfTwo())
-      return emitError(module.getLoc(), "bits need an odd ring, and numbers a power of two");
+    if (hasNumbers != parameters.holdsNumbers())
+      return emitError(module.getLoc(),
+                       "bits need an odd ring, and numbers a power of two; a decomposition ring "
+                       "holds bits if its plaintext modulus is 2, and otherwise numbers");
     const auto isSecret = [](Value wire) { return typeOf(wire) && isExchangeable(typeOf(wire)); };
     if ((!hasNumbers && failed(checkWires(module, program->main, isSecret,
                                           "one a ciphertext of degree 1 in coeff form"))) ||

@@ -40,7 +40,7 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
                     const SearchOptions &options) {
   const std::vector<NodeId> path = deepestPath(program.graph);
   const std::string limits =
-      (options.ring == 0 ? "any ring" : "the ring m = " + std::to_string(options.ring)) +
+      (options.ring == 0 ? "any ring" : "the ring m = " + Ring::spell(options.ring)) +
       (options.insecure && options.ring != 0
            ? ""
            : " at " + std::to_string(options.security) + "-bit security");
@@ -109,6 +109,11 @@ LogicalResult selectForNumbers(ModuleOp module, const Program &program,
   if (options.numberSchemes(numbers->hasReals).empty())
     return emitError(module.getLoc()) << "this circuit has reals, and " << options.scheme
                                       << " computes on integers; use --scheme ckks or auto";
+  if (options.ring != 0 && Ring(options.ring).isDecomposition() && !numbers->reuse.given &&
+      powerOfTwoModulus(*numbers, Ring(options.ring)).empty())
+    return emitError(module.getLoc()) << "the ring " << Ring::spell(options.ring)
+                                      << " holds bits, residues modulo 2^k and integers of up to "
+                                         "64 bits, and this circuit needs more; leave out --ring";
   if (numbers->lookupRing != 0 && options.word != 32)
     return emitError(program.location(program.graph.lookups.front()),
                      "tables run on 32-bit words only; leave out --word");

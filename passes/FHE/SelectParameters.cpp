@@ -2,6 +2,7 @@
 #include "passes/FHE/ApplySelection.h"
 #include "passes/FHE/NumberProgram.h"
 #include "passes/FHE/Passes.h"
+#include "passes/FHE/TargetedPass.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/common/params/Unsafe.h"
 #include "runtime/common/support/Error.h"
@@ -22,7 +23,6 @@ using namespace fhe;
 /// Throws Error unless the target suits a circuit with such ports.
 void checkTarget(const Target &target, bool hasNumbers) {
   const auto refuse = [](const std::string &reason) { throw Error(Status::BadUsage, reason); };
-  target.validate();
   if (const std::optional<SchemeKind> named = findScheme(target.scheme);
       target.namesScheme() && !(named && (hasNumbers ? computesOnNumbers : computesOnBits)(*named)))
     refuse("the scheme '" + target.scheme + "' does not compute on " +
@@ -30,10 +30,15 @@ void checkTarget(const Target &target, bool hasNumbers) {
   if (target.word != 32 && (target.word != 64 || !hasNumbers))
     refuse(hasNumbers ? "a word has 32 or 64 bits"
                       : "a circuit of bits runs on 32-bit words only; leave out --word");
-  if (target.ring != 0 && Ring(target.ring).isPowerOfTwo() != hasNumbers)
-    refuse("the ring m = " + std::to_string(target.ring) +
+  if (target.ring == 0)
+    return;
+  const Ring ring(target.ring);
+  if (!ring.isDecomposition() && ring.isPowerOfTwo() != hasNumbers)
+    refuse("the ring m = " + ring.name() +
            " does not suit this circuit: bits need an odd m such as 257 or --scheme tfhe, and "
            "numbers a power of two such as 4096");
+  if (ring.isDecomposition() && (target.levelledScheme() != SchemeKind::Bgv || target.word != 32))
+    refuse("the ring " + ring.name() + " serves only BGV on 32-bit words");
 }
 
 struct SelectParametersPass : TargetedPass<impl::FHESelectParametersBase<SelectParametersPass>> {
@@ -77,19 +82,21 @@ struct SelectParametersPass : TargetedPass<impl::FHESelectParametersBase<SelectP
 
   void explainRefusal(const Program &program, uint32_t spareDepth) {
     const std::vector<NodeId> path = deepestPath(program.graph);
+    const unsigned ring = target().ring;
     const Ring largest = ring == 0 ? Ring::primeRings().back() : Ring(ring);
     InFlightDiagnostic error =
         emitError(path.empty() ? getOperation().getLoc() : program.location(path.back()));
     error << "a circuit of depth " << describeDepth(path.size(), spareDepth) << " is too deep for "
-          << (ring == 0 ? "any ring" : "the ring m = " + std::to_string(ring));
+          << (ring == 0 ? "any ring" : "the ring m = " + largest.name());
     if (insecure && ring != 0)
       error << ", which has too few primes for it";
     else if (!whyUnsafe(scheme).empty())
       error << " under " << StringRef(scheme).upper();
     else
-      error << " at " << security.getValue() << "-bit security: m = " << largest.index()
+      error << " at " << security.getValue() << "-bit security: m = " << largest.name()
             << " allows a modulus of " << maxModulusBits(largest.dimension(), security)
-            << " bits, and each level takes 20 or more";
+            << " bits, and each level takes " << (largest.isDecomposition() ? 30 : 20)
+            << " or more";
     error << (ring != 0 ? "; leave out --ring, or " : "; ")
           << "make the deepest path shallower (balanced trees for chains of AND, a parallel-prefix "
              "adder for a ripple one), or use --scheme tfhe, which takes any depth at 128 bits";

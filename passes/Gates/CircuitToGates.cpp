@@ -2,6 +2,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "passes/FHE/Adopt.h"
 #include "passes/FHE/Program.h"
+#include "passes/FHE/TargetedPass.h"
 #include "passes/Gates/Mappings.h"
 #include "passes/Gates/Passes.h"
 #include "runtime/common/support/Error.h"
@@ -82,7 +83,6 @@ struct CircuitToGatesPass : TargetedPass<impl::CircuitToGatesBase<CircuitToGates
 
   void runOnOperation() override {
     try {
-      target().validate();
       if (failed(convert(getOperation())))
         signalPassFailure();
     } catch (const Error &error) {
@@ -100,7 +100,7 @@ struct CircuitToGatesPass : TargetedPass<impl::CircuitToGatesBase<CircuitToGates
     if (!choice)
       return emitError(module.getLoc())
              << "under " << name << ", no parameters keep the failure of this circuit below 2^-64"
-             << (ring != 0 ? "; leave out --ring" : "");
+             << (target().ring != 0 ? "; leave out --ring" : "");
     if (fhe::readReuse(module).spareDepth != 0) {
       refreshOutputs(*choice, batch);
       fhe::setKeptLimbs(module, 1);

@@ -11,6 +11,7 @@ add_library(ringsmith_model STATIC
   gates/gentry_halevi/Recrypts.cpp gates/tfhe/BootstrapNoise.cpp gates/tfhe/Cover.cpp
   gates/tfhe/Cuts.cpp gates/tfhe/Phase.cpp gates/tfhe/TfheModel.cpp levelled/ApproximateOutputs.cpp
   levelled/Bgv.cpp levelled/Chain.cpp levelled/Ckks.cpp levelled/Dataflow.cpp
+  levelled/Decomposition.cpp
   levelled/ExactOutputs.cpp levelled/IntegerSchemes.cpp levelled/KeyPlan.cpp levelled/LookupCost.cpp
   levelled/MinCut.cpp levelled/Noise.cpp levelled/Ntru.cpp levelled/NumberAnalysis.cpp
   levelled/NumberCost.cpp levelled/NumberSelection.cpp levelled/PlainModulus.cpp

@@ -10,6 +10,17 @@ void Target::validate() const {
                 "the batch must be 1 to 2^32 - 1 rows, and security 128, 192 or 256 bits");
 }
 
+constexpr std::string_view kCyclotomic = "cyclotomic";
+
+void Target::setRing(std::string_view text) {
+  isCyclotomic = text == kCyclotomic;
+  ring = isCyclotomic || text == "0" ? 0 : Ring::parseId(text);
+}
+
+std::string Target::ringOption() const {
+  return isCyclotomic ? std::string(kCyclotomic) : Ring::spell(ring);
+}
+
 SchemeKind Target::levelledScheme() const { return findScheme(scheme).value_or(SchemeKind::Bgv); }
 
 GateSchemeKind Target::gateScheme() const {

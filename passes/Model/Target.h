@@ -13,13 +13,21 @@ struct Target {
 
   uint64_t batch = 2048; ///< In rows.
   unsigned security = 128;
-  unsigned ring = 0; ///< 0 for any.
+  unsigned ring = 0;         ///< A `Ring::id`, or that of a set of gates; 0 for any.
+  bool isCyclotomic = false; ///< Whether that leaves out decomposition rings.
   bool insecure = false;
   std::string scheme{kAnyScheme};
   unsigned word = 32; ///< In bits.
 
   /// Throws Error unless the batch and the security are in range.
   void validate() const;
+
+  /// The two fields on rings, as `--ring` spells them, with "0" for any. Other text throws Error.
+  void setRing(std::string_view text);
+  [[nodiscard]] std::string ringOption() const;
+  [[nodiscard]] bool allowsRing(uint32_t id) const {
+    return isCyclotomic ? !Ring::namesDecomposition(id) : ring == 0 || ring == id;
+  }
 
   [[nodiscard]] bool namesScheme() const { return scheme != kAnyScheme; }
   /// The scheme for bits on a ring, and the one with a ciphertext for each bit: the named one, or
@@ -43,31 +51,17 @@ struct CandidateSchemes {
 };
 CandidateSchemes findCandidates(const Target &target, uint32_t multiplicativeDepth);
 
-/// The target in the options of a pass, whether those are the pass itself or its `...Options`.
-template <typename To, typename From>
-To copyTarget(const From &from) {
-  To to;
-  to.batch = from.batch;
-  to.security = from.security;
-  to.ring = from.ring;
-  to.insecure = from.insecure;
-  to.scheme = from.scheme;
-  to.word = from.word;
-  return to;
+/// The `...Options` of a pass for that target.
+template <typename Options>
+Options optionsFor(const Target &target) {
+  Options options;
+  options.batch = target.batch;
+  options.security = target.security;
+  options.ringChoice = target.ringOption();
+  options.insecure = target.insecure;
+  options.scheme = target.scheme;
+  options.word = target.word;
+  return options;
 }
-
-/// A generated base of a pass that has the target's options.
-template <typename Generated>
-struct TargetedPass : Generated {
-  using Generated::batch;
-  using Generated::Generated;
-  using Generated::insecure;
-  using Generated::ring;
-  using Generated::scheme;
-  using Generated::security;
-  using Generated::word;
-
-  [[nodiscard]] Target target() const { return copyTarget<Target>(*this); }
-};
 
 } // namespace ringsmith

@@ -24,7 +24,7 @@ struct ChooseTablesPass : ChoosingPass<impl::CircuitChooseTablesBase<ChooseTable
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    TfheParameters set = lookup::chooseSet(ring, insecure);
+    TfheParameters set = lookup::chooseSet(target().ring, insecure);
     if (const std::optional<Parameters> given = fhe::readReuse(module).given;
         given && given->lookupRing != 0 && !fitsWithTables(module, set)) {
       set.lookupDeviations = lookup::kLeastDeviations;
@@ -64,7 +64,8 @@ struct ChooseTablesPass : ChoosingPass<impl::CircuitChooseTablesBase<ChooseTable
       if (!tabulateMain(*copy, set, chosen))
         continue;
       // If neither fits any ring, the refusal of the tables names the closer precision.
-      if (const double time = predict(*copy); time < best || (std::isinf(best) && ring == 0)) {
+      if (const double time = predict(*copy);
+          time < best || (std::isinf(best) && target().ring == 0)) {
         best = time;
         module.getBodyRegion().takeBody(copy->getBodyRegion());
         module->setAttrs((*copy)->getAttrDictionary());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "passes/FHE/TargetedPass.h"
 #include "passes/Select/Lowerings.h"
 #include "passes/Select/Passes.h"
 #include "passes/Select/Predictor.h"

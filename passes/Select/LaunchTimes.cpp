@@ -42,8 +42,7 @@ class RingPricing {
 public:
   explicit RingPricing(const Parameters &parameters)
       : parameters(parameters), model(ringModel(parameters)), costs(model.costs()),
-        size(reductionSlowdown(parameters.ring) * static_cast<double>(parameters.ring.nttSize()) /
-             (1U << 17)) {}
+        size(relativeSize(parameters.ring)) {}
 
   /// For `repeats` batches of `rows` rows each.
   void addLaunch(exec::LaunchOp launch, double repeats, uint64_t rows) {

@@ -21,12 +21,12 @@ void addPlacement(mlir::OpPassManager &passes, const PipelineOptions &options) {
 
 void addScheduling(mlir::OpPassManager &passes, Family family, const PipelineOptions &options) {
   if (family == Family::Gates) {
-    auto mapping = copyTarget<CircuitToGatesOptions>(options);
+    auto mapping = optionsFor<CircuitToGatesOptions>(options);
     mapping.fold = options.has(Optimization::FoldedGates);
     return passes.addPass(createCircuitToGates(mapping));
   }
   addPlacement(passes, options);
-  auto selection = copyTarget<FHESelectParametersOptions>(options);
+  auto selection = optionsFor<FHESelectParametersOptions>(options);
   selection.tuneKeys = options.has(Optimization::TunedKeys);
   selection.flood = options.has(Optimization::Flooding);
   passes.addPass(createFHESelectParameters(selection));

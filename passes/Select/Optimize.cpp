@@ -187,8 +187,9 @@ struct OptimizePass : ChoosingPass<impl::CircuitOptimizeBase<OptimizePass>> {
     const auto costOf = [&](const Netlist &circuit) {
       std::vector<bool> isPublic = fhe::publicWires(module);
       isPublic.resize(circuit.inputs);
-      const std::optional<gates::Choice> choice = gates::chooseMapping(
-          gates::findSecretPart(circuit, isPublic).netlist, {target().gateScheme(), ring, batch});
+      const std::optional<gates::Choice> choice =
+          gates::chooseMapping(gates::findSecretPart(circuit, isPublic).netlist,
+                               {target().gateScheme(), target().ring, batch});
       return choice ? choice->microseconds : INFINITY;
     };
     Candidate best{nullptr, costOf(*netlist())};

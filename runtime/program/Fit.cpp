@@ -100,7 +100,8 @@ void checkRingFits(const RecordReader &file, const Parameters &expected) {
   const FileKind kind = file.header().kind;
   const Parameters &given = file.header().parameters;
   checkEqual(file, "the word size in bits", given.wordBits, expected.wordBits);
-  checkEqual(file, "the ring's m", given.ring.index(), expected.ring.index());
+  if (given.ring != expected.ring)
+    mismatch(file, "the ring's m", given.ring.name(), expected.ring.name());
   if (kind != FileKind::SecretKey)
     checkPlainModulus(file, expected);
   if (kind == FileKind::Ciphertext)

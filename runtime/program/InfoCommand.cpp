@@ -11,7 +11,7 @@ void addRing(const Program &program, Table &table) {
   const Parameters &parameters = program.parameters();
   if (program.hasNumbers() && parameters.scheme != SchemeKind::Ckks)
     table.add("plaintext modulus", plainModulusOf(parameters).get_str());
-  table.add("ring", "m = ", parameters.ring.index(), ", dimension ", parameters.ring.dimension(),
+  table.add("ring", "m = ", parameters.ring.name(), ", dimension ", parameters.ring.dimension(),
             ", ", parameters.slots(), parameters.slots() == 1 ? " slot" : " slots");
   if (program.layout.lanes() > 1)
     table.add("rows in a batch", program.layout.rows(), ", of ", program.layout.lanes(),

@@ -22,7 +22,7 @@ struct Program {
 
   [[nodiscard]] const Parameters &parameters() const { return manifest.parameters; }
   [[nodiscard]] const Ring &ring() const { return manifest.parameters.ring; }
-  [[nodiscard]] bool hasNumbers() const { return ring().isPowerOfTwo(); }
+  [[nodiscard]] bool hasNumbers() const { return parameters().holdsNumbers(); }
   [[nodiscard]] uint64_t batches(uint64_t rows) const { return layout.batches(rows); }
   /// Whether it was compiled without its circuit.
   [[nodiscard]] bool isClient() const { return code.evaluate == nullptr; }

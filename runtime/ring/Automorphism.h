@@ -4,17 +4,31 @@
 
 namespace ringsmith {
 
-/// X -> X^galois modulo X^dimension + 1 and one prime, in coefficient form.
+/// An automorphism in coefficient form, modulo one prime. On a power-of-two ring it is
+/// X -> X^galois. On a decomposition ring it shifts the array along both axes, so that coefficient
+/// 0 goes to position `galois`.
 struct Automorphism {
   uint32_t galois;
   uint32_t dimension;
   Word prime;
+  uint32_t rowLength = 0; ///< Of a decomposition ring; otherwise 0.
 
-  /// Writes the image of the term `value` X^i.
-  RINGSMITH_HOST_DEVICE void store(Word *limb, uint32_t i, Word value) const {
+  /// Where coefficient i goes. The top bit says that it changes its sign.
+  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t image(uint32_t i) const {
+    if (rowLength != 0)
+      return (i + galois) % rowLength +
+             (i / rowLength + galois / rowLength) * rowLength % dimension;
     const uint32_t power = i * galois; // It wraps at a multiple of twice the dimension.
-    limb[power & (dimension - 1)] = (power & dimension) != 0 ? subMod(0, value, prime) : value;
+    return (power & (dimension - 1)) | ((power & dimension) != 0 ? kNegated : 0);
   }
+
+  /// Writes the image of coefficient i.
+  RINGSMITH_HOST_DEVICE void store(Word *limb, uint32_t i, Word value) const {
+    const uint32_t at = image(i);
+    limb[at & ~kNegated] = (at & kNegated) != 0 ? subMod(0, value, prime) : value;
+  }
+
+  static constexpr uint32_t kNegated = 1U << 31;
 };
 
 } // namespace ringsmith

@@ -26,7 +26,8 @@ std::vector<PolyMove> makeMoves(size_t count, const Make &make) {
   return moves;
 }
 
-/// One ciphertext of a key switch: three polynomials in product form, two in coefficient form.
+/// One ciphertext of a key switch: three polynomials in product form, two in coefficient form or,
+/// with `KeySwitchShape::toNtt`, in NTT form.
 struct KeySwitchItem {
   std::array<const Word *, 3> from;
   std::array<Word *, 2> to;
@@ -41,7 +42,7 @@ struct SharedSwitchItem {
 
 struct SwitchKey {
   const Word *words;
-  uint32_t galois; ///< The automorphism X -> X^galois that follows the switch; 0 for none.
+  uint32_t galois; ///< The `Automorphism` that follows the switch; 0 for none.
 };
 
 /// Applies a `Conversion` to polynomials in coefficient form. Must not outlive its back end.
@@ -73,7 +74,7 @@ struct KernelModule {
 /// Ring arithmetic for one parameter set, on the CPU or on a GPU.
 ///
 /// A polynomial is its limbs one after another, every word in [0, q), in one of three forms:
-///  - coefficient: `Ring::unitWords` words a limb, reduced modulo Phi_m and padded with zeros;
+///  - coefficient: `Ring::unitWords` words a limb, reduced modulo Phi_m;
 ///  - NTT: `Ring::nttSize` values a limb, in an order that is the back end's own;
 ///  - product: the same for a product, not yet reduced modulo Phi_m, each value divided by 2^32.
 ///    It is what `montgomeryReduce` makes of a sum of products of NTT values.
@@ -84,7 +85,7 @@ public:
   virtual void forward(std::span<const PolyMove> polys, Basis basis) = 0;
   /// Product form to coefficient form. `scratch` has as much room as the operands take.
   virtual void inverse(std::span<const PolyMove> polys, Basis basis, Word *scratch) = 0;
-  /// On an odd ring, takes m coefficients to coefficient form. Each limb of `from` is padded with
+  /// On a padded ring, takes m coefficients to coefficient form. Each limb of `from` is padded with
   /// zeros to two units, and is overwritten.
   virtual void reduce(Word *from, Word *to, Basis basis) = 0;
   /// Applies `makeModSwitch` in coefficient form.
@@ -92,9 +93,9 @@ public:
   /// Applies `makeKeySwitchPlan`. `scratch` has `keySwitchScratchUnits` for each item.
   virtual void switchKey(std::span<const KeySwitchItem> items, const KeySwitchShape &shape,
                          const Word *key, Word *scratch) = 0;
-  /// On a power-of-two ring, switches each item by each of `keys`, which share its digits: result k
-  /// is the automorphism of modDown(sum[k]) + added[k]. `shape` is `fromCoefficients`, and keeps
-  /// all its limbs. `scratch` has `sharedSwitchScratchUnits` for each item.
+  /// On a ring that is not padded, switches each item by each of `keys`, which share its digits:
+  /// result k is the automorphism of modDown(sum[k]) + added[k]. `shape` is `fromCoefficients`, and
+  /// keeps all its limbs. `scratch` has `sharedSwitchScratchUnits` for each item.
   virtual void switchCoefficients(std::span<const SharedSwitchItem> items,
                                   const KeySwitchShape &shape, std::span<const SwitchKey> keys,
                                   Word *scratch) = 0;
@@ -107,7 +108,7 @@ public:
   /// Runs `instances` rows of the module's table, from entry `table` on, over `limbs` chain limbs.
   virtual void launchKernel(uint32_t kernel, Word *arena, uint32_t table, uint32_t instances,
                             uint32_t limbs) = 0;
-  /// The same for rows of weighted sums, on a power-of-two ring.
+  /// The same for rows of weighted sums, on a ring that is not padded.
   virtual void multiplyMatrix(Word *arena, const MatrixLaunch &launch) = 0;
 
   /// Returns a function with the effect of `calls`, which may not allocate or synchronize and must

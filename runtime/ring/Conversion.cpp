@@ -15,11 +15,14 @@ Word productMod(std::span<const Prime> factors, Word q, Word skipped = 0) {
   return product;
 }
 
-/// For each prime, what undoes the 2^-32 of product form and the N of an unscaled inverse NTT.
+/// For each prime, what undoes the 2^-32 of product form and the N of an unscaled inverse NTT. A
+/// decomposition ring's inverse has that in its matrices.
 std::vector<Word> productScales(const Ring &ring, std::span<const Prime> primes) {
   std::vector<Word> scales;
   for (const Word q : primes)
-    scales.push_back(toMontgomery(inverseMod(static_cast<Word>(ring.nttSize()), q), q));
+    scales.push_back(ring.isDecomposition()
+                         ? 1
+                         : toMontgomery(inverseMod(static_cast<Word>(ring.nttSize()), q), q));
   return scales;
 }
 

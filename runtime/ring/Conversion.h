@@ -71,6 +71,7 @@ struct KeySwitchShape {
   Basis basis;
   uint32_t kept = 0;
   bool fromCoefficients = false; ///< Whether c2 is in coefficient form already.
+  bool toNtt = false; ///< Whether the result is in NTT form, as it may be on a decomposition ring.
   auto operator<=>(const KeySwitchShape &) const = default;
 };
 

@@ -7,7 +7,7 @@ namespace ringsmith {
 
 MixedRadix::MixedRadix(Backend &backend, const Parameters &parameters,
                        const std::function<Word(Word)> &scaleModulo)
-    : backend(backend), dimension(parameters.ring.dimension()) {
+    : backend(backend), dimension(parameters.ring.unitWords()) {
   std::vector<ShoupFactor> table;
   for (size_t j = 0; j < parameters.ciphertextLimbs(); ++j) {
     const Word q = parameters.chain[j];

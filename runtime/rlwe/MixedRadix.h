@@ -21,7 +21,7 @@ public:
 
 private:
   Backend &backend;
-  uint32_t dimension;
+  uint32_t dimension; ///< With any padding.
   Buffer factors;
 };
 

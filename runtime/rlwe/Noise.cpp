@@ -1,9 +1,11 @@
 #include "runtime/rlwe/Noise.h"
 
+#include "runtime/common/support/SecretVector.h"
 #include "runtime/rlwe/Embedding.h"
 #include "runtime/rlwe/slots/BitKernels.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ringsmith {
 namespace {
@@ -61,7 +63,7 @@ double log2Norm(const Parameters &parameters, std::span<const Word> poly) {
   SecretVector<double> scaled;
   for (const long double value : values)
     scaled.push_back(static_cast<double>(value / scale));
-  return static_cast<double>(std::log2(scale * Embedding(parameters.ring).norm(scaled)));
+  return static_cast<double>(std::log2(scale * makeEmbedding(parameters.ring)->norm(scaled)));
 }
 
 } // namespace ringsmith

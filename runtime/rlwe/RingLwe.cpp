@@ -126,7 +126,10 @@ const Word *RingLwe::secretFor(uint32_t galois) {
   if (!movedSecret)
     movedSecret = allocateSecret(backend, nttWords);
   if (std::exchange(movedBy, galois) != galois) {
-    backend.run(overGrid(1, unit, UndoAutomorphism{galois, unit, smallSecret.get(), small.get()}));
+    backend.run(overGrid(1, ring.dimension(),
+                         UndoAutomorphism{{galois, ring.dimension(), 0, ring.rowLength()},
+                                          smallSecret.get(),
+                                          small.get()}));
     transformSmall(small.get(), parameters.fullBasis(), movedSecret.get());
   }
   return movedSecret.get();

@@ -7,7 +7,7 @@ namespace ringsmith {
 /// What BGV, BFV and CKKS share: keys, and encryptions of 0 whose phase c0 + c1 s is a small
 /// multiple of `Parameters::noiseStep`. A scheme adds its message to that, and reads it from there.
 ///
-/// `overheadBytes` counts on its buffers: 6 more units a limb on an odd ring, and otherwise 4.
+/// `overheadBytes` counts on its buffers: 6 more units a limb on a padded ring, and otherwise 4.
 class RingLwe : public RingScheme, private SeededEncryption {
 public:
   using RingScheme::RingScheme;

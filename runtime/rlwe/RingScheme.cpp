@@ -95,7 +95,7 @@ void RingScheme::finishProduct(Basis basis, Word *to) {
 void RingScheme::addSmall(const Word *from, const Buffer &factors, Basis basis, Word *to) {
   const auto *scales = reinterpret_cast<const ShoupFactor *>(factors.get());
   if (!ring.isComposite()) {
-    const Word *top = ring.isPowerOfTwo() ? nullptr : from + ring.dimension();
+    const Word *top = ring.isPadded() ? from + ring.dimension() : nullptr;
     return backend.run(overGrid(basis.limbs(), ring.dimension(),
                                 AddSmall{primes.of(basis), scales, unit, from, top, to}));
   }
@@ -108,6 +108,12 @@ void RingScheme::addSmall(const Word *from, const Buffer &factors, Basis basis, 
                        AddSmall{primes.of(basis), scales, nttSize, from, nullptr, unreduced}));
   backend.reduce(unreduced, remainder, basis);
   backend.run(overGrid(basis.limbs(), unit, Accumulate{primes.of(basis), unit, remainder, to, to}));
+}
+
+void RingScheme::addSmalls(const Word *from, uint32_t count, Basis basis, Word *to) {
+  backend.run(overGrid(size_t{count} * basis.limbs(), ring.dimension(),
+                       AddSmall{primes.of(basis), reinterpret_cast<const ShoupFactor *>(ones.get()),
+                                unit, from, nullptr, to, ring.dimension()}));
 }
 
 void RingScheme::addError(Basis basis, Word *to) {

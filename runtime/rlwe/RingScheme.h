@@ -10,14 +10,15 @@ namespace ringsmith {
 /// are made of. A ciphertext's *phase* is its message plus a small multiple of
 /// `Parameters::noiseStep`.
 ///
-/// `overheadBytes` counts on its buffers: 6 units a limb on an odd ring, and otherwise 4.
+/// `overheadBytes` counts on its buffers: 6 units a limb on a padded ring, and otherwise 4.
 class RingScheme : public Scheme {
 public:
   RingScheme(Backend &backend, const Parameters &parameters, SecretRandom random);
 
   void encode(const Word *message, uint32_t limbs, Word *to) final;
-  void addToPhase(const Word *message, uint32_t limbs, Word *c0) final {
-    addMessage(message, Use::Phase, limbs, c0);
+  void addToPhases(const Word *messages, uint32_t count, uint32_t limbs, Word *c0s) override {
+    for (size_t i = 0; i < count; ++i)
+      addMessage(messages + i * messageWords(), Use::Phase, limbs, c0s + i * limbs * unit);
   }
 
 protected:
@@ -37,6 +38,8 @@ protected:
   Ciphertext switchToFirstPrime(const Ciphertext &from);
   /// Adds the polynomial in `small`. This and the next may overwrite the product.
   void addSmall(Basis basis, Word *to) { addSmall(small.get(), ones, basis, to); }
+  /// On a ring that is not padded, adds `count` small polynomials to as many others.
+  void addSmalls(const Word *from, uint32_t count, Basis basis, Word *to);
   void addError(Basis basis, Word *to);
   /// Room for a polynomial, wiped when the scheme ends.
   [[nodiscard]] Word *spare() const { return operand.get(); }

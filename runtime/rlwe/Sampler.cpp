@@ -4,23 +4,50 @@
 #include "runtime/device/SecretBuffer.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/rlwe/Embedding.h"
-#include "runtime/rlwe/SamplingKernels.h"
 #include "runtime/rlwe/slots/SlotTransform.h"
 #include "runtime/rlwe/slots/TransformKernels.h"
+
+#include <cmath>
 
 namespace ringsmith {
 namespace {
 
 size_t blocksFor(size_t words) { return (words + kChaChaBlockWords - 1) / kChaChaBlockWords; }
 
+uint32_t countLines(const Ring &ring) {
+  return ring.axes()[0].periods + ring.axes()[1].periods + 1;
+}
+
 } // namespace
+
+Sampler::Gaussian::Gaussian(Backend &backend, double deviation)
+    : table(makeErrorTable(deviation)), thresholds(upload(backend, table.thresholds)) {}
+
+template <typename Kernel>
+Kernel Sampler::Gaussian::kernel(const Word *random, Word *to) const {
+  Kernel sample{random,
+                reinterpret_cast<const int64_t *>(thresholds.get()),
+                static_cast<uint32_t>(table.thresholds.size()),
+                {},
+                to};
+  std::copy_n(table.weights.begin(), std::size(sample.weights), std::begin(sample.weights));
+  return sample;
+}
 
 Sampler::Sampler(Backend &backend, const Ring &ring, SecretRandom random, uint32_t mostPolys)
     : backend(backend), ring(ring), random(std::move(random)),
-      errorTable(makeErrorTable(errorDeviation(ring))),
-      thresholds(upload(backend, errorTable.thresholds)),
+      coefficient(backend, errorDeviation(ring)),
       stream(allocateSecret(backend, blocksFor(errorRandomWords() * mostPolys * smallWords(ring)) *
-                                         kChaChaBlockWords)) {}
+                                         kChaChaBlockWords)) {
+  if (!ring.isDecomposition())
+    return;
+  // The periods of an axis are orthogonal, but for their sum, which is shorter by sqrt(m). A term
+  // of d times the variance that is constant along the axis makes up for that.
+  const auto [first, second] = ring.axes();
+  for (const uint32_t variance : {second.order, first.order, first.order * second.order})
+    lineTerms.emplace_back(backend, errorDeviation(ring) * std::sqrt(variance));
+  lines = allocateSecret(backend, size_t{mostPolys} * countLines(ring));
+}
 
 SecretKey Sampler::secretKey() { return ring.isPowerOfTwo() ? drawOnBackend() : drawOnHost(); }
 
@@ -53,7 +80,7 @@ SecretKey Sampler::drawOnBackend() {
 
 SecretKey Sampler::drawOnHost() {
   const size_t size = smallWords(ring);
-  const Embedding embedding(ring);
+  const std::unique_ptr<Embedding> embedding = makeEmbedding(ring);
   SecretKey key{SecretVector<Word>(size)};
   SecretVector<double> values(size);
   do {
@@ -63,7 +90,7 @@ SecretKey Sampler::drawOnHost() {
       sample(0, i);
       values[i] = static_cast<int32_t>(key.coefficients[i]);
     }
-  } while (embedding.norm(values) > secretNormBound(ring));
+  } while (embedding->norm(values) > secretNormBound(ring));
   return key;
 }
 
@@ -80,21 +107,33 @@ void Sampler::ternary(Word *small, uint32_t polys) {
 
 size_t Sampler::errorRandomWords() const {
   static_assert(SampleTernary::kRandomWords <= SampleNarrowError::kRandomWords);
-  return errorTable.isNarrow() ? SampleNarrowError::kRandomWords : SampleWideError::kRandomWords;
+  return coefficient.table.isNarrow() ? SampleNarrowError::kRandomWords
+                                      : SampleWideError::kRandomWords;
 }
 
 void Sampler::error(Word *small, uint32_t polys) {
   const size_t words = size_t{polys} * smallWords(ring);
   keystream(stream.get(), errorRandomWords() * words);
-  const auto *table = reinterpret_cast<const int64_t *>(thresholds.get());
-  const auto count = static_cast<uint32_t>(errorTable.thresholds.size());
-  const auto &[first, second, third, fourth] = errorTable.weights;
-  if (errorTable.isNarrow())
-    backend.run(overGrid(1, words, SampleNarrowError{stream.get(), table, count, {first}, small}));
+  if (coefficient.table.isNarrow())
+    backend.run(overGrid(1, words, coefficient.kernel<SampleNarrowError>(stream.get(), small)));
   else
-    backend.run(overGrid(
-        1, words,
-        SampleWideError{stream.get(), table, count, {first, second, third, fourth}, small}));
+    backend.run(overGrid(1, words, coefficient.kernel<SampleWideError>(stream.get(), small)));
+  if (ring.isDecomposition())
+    addLineErrors(small, polys);
+}
+
+void Sampler::addLineErrors(Word *small, uint32_t polys) {
+  const uint32_t columns = ring.rowLength();
+  const uint32_t rows = ring.axes()[1].periods;
+  const size_t words = size_t{polys} * countLines(ring);
+  const auto term = [&](size_t k) {
+    return lineTerms[k].kernel<SampleWideError>(stream.get(), lines.get());
+  };
+  keystream(stream.get(), SampleWideError::kRandomWords * words);
+  backend.run(
+      overGrid(1, words, SampleLineErrors{term(0), term(1), term(2), columns, countLines(ring)}));
+  backend.run(
+      overGrid(size_t{polys} * rows, columns, AddLineErrors{columns, rows, lines.get(), small}));
 }
 
 void Sampler::uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, Word *to) {

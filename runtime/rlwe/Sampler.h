@@ -3,6 +3,7 @@
 #include "runtime/ring/Backend.h"
 #include "runtime/rlwe/ErrorTable.h"
 #include "runtime/rlwe/Random.h"
+#include "runtime/rlwe/SamplingKernels.h"
 #include "runtime/rlwe/SecretKey.h"
 
 namespace ringsmith {
@@ -24,7 +25,19 @@ public:
   void uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, Word *to);
 
 private:
-  /// An odd ring's norm is taken on the host, and the other's on the back end.
+  /// One Gaussian's constants, on the back end.
+  struct Gaussian {
+    Gaussian(Backend &backend, double deviation);
+
+    template <typename Kernel>
+    [[nodiscard]] Kernel kernel(const Word *random, Word *to) const;
+
+    ErrorTable table;
+    Buffer thresholds;
+  };
+
+  void addLineErrors(Word *small, uint32_t polys);
+  /// A power-of-two ring's norm is taken on the back end, and any other's on the host.
   SecretKey drawOnHost();
   SecretKey drawOnBackend();
   [[nodiscard]] size_t errorRandomWords() const;
@@ -32,9 +45,10 @@ private:
   Backend &backend;
   Ring ring;
   SecretRandom random;
-  ErrorTable errorTable;
-  Buffer thresholds;
+  Gaussian coefficient;
   Buffer stream;
+  std::vector<Gaussian> lineTerms; ///< On a decomposition ring, as `SampleLineErrors` lists them.
+  Buffer lines;
   Buffer twiddles; ///< This and the next are made for the first secret key.
   Buffer drawn;    ///< A secret, then the words of `FindLargeValues`.
 };

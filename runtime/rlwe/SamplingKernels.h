@@ -1,11 +1,12 @@
 // The kernels that sample, and that make keys of the samples. No branch or address depends on a
 // secret.
 //
-// A "small" polynomial is signed words: m of them modulo X^m - 1 on an odd ring, and otherwise
+// A "small" polynomial is signed words: m of them modulo X^m - 1 on a padded ring, and otherwise
 // the coefficients.
 #pragma once
 
 #include "runtime/device/Grid.h"
+#include "runtime/ring/Automorphism.h"
 #include "runtime/ring/LimbPrimes.h"
 #include "runtime/rlwe/ChaCha20.h"
 
@@ -69,6 +70,37 @@ struct SampleGaussian {
 using SampleNarrowError = SampleGaussian<1>;
 using SampleWideError = SampleGaussian<4>;
 
+/// The terms that make a decomposition ring's error spherical. Each polynomial has one for each
+/// column, then one for each row, then one for all its coefficients.
+struct SampleLineErrors {
+  SampleWideError ofColumns;
+  SampleWideError ofRows;
+  SampleWideError ofAll;
+  uint32_t columns;
+  uint32_t lines; ///< Of each polynomial.
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    const uint32_t line = static_cast<uint32_t>(i) % lines;
+    const SampleWideError sample = line < columns ? ofColumns : line + 1 < lines ? ofRows : ofAll;
+    sample(0, i);
+  }
+};
+
+/// Adds those to small polynomials. The grid has a row for each of their rows.
+struct AddLineErrors {
+  uint32_t columns;
+  uint32_t rows;
+  const Word *lines;
+  Word *small;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t index, size_t column) const {
+    const auto row = static_cast<uint32_t>(index);
+    const Word *own = lines + size_t{row / rows} * (columns + rows + 1);
+    small[index * columns + column] +=
+        own[column] + own[columns + row % rows] + own[columns + rows];
+  }
+};
+
 /// A uniform polynomial in coefficient form, a row for each limb: three random words a coefficient.
 struct SampleUniform {
   static constexpr uint32_t kRandomWords = 3;
@@ -89,7 +121,7 @@ struct SampleUniform {
 };
 
 /// Reduces a small polynomial modulo Phi_m, and adds a multiple of it to one in coefficient form.
-/// The grid is limbs by dimension. The reduced coefficients must be below every prime in size.
+/// The grid is limbs by dimension, or has those rows for each of several polynomials.
 struct AddSmall {
   LimbPrimes primes;
   const ShoupFactor *factors; ///< Laid out for all the primes.
@@ -97,26 +129,30 @@ struct AddSmall {
   const Word *small;
   const Word *top; ///< Coefficient m - 1 on a prime ring, and otherwise null.
   Word *to;
+  uint32_t smallWords = 0; ///< From one small polynomial to the next.
 
-  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
+  RINGSMITH_HOST_DEVICE void operator()(size_t row, size_t i) const {
+    constexpr Word kBias = Word{1} << (kWordBits - 1); // Makes any signed word positive.
+    const uint32_t limb = static_cast<uint32_t>(row) % primes.basis.limbs();
+    const size_t poly = static_cast<uint32_t>(row) / primes.basis.limbs();
     const Word q = primes[limb].value;
-    const Word value = small[i] - (top != nullptr ? *top : 0) + q;
-    Word &word = to[limb * unitWords + i];
-    word = addMod(word, mulMod(value, factors[primes.position(limb)], q), q);
+    const ShoupFactor factor = factors[primes.position(limb)];
+    const Word value = small[poly * smallWords + i] - (top != nullptr ? *top : 0) + kBias;
+    Word &word = to[row * unitWords + i];
+    word = addMod(word, subMod(mulMod(value, factor, q), mulMod(kBias, factor, q), q), q);
   }
 };
 
-/// The small polynomial p with p(X^galois) = `from`, on a power-of-two ring.
+/// The small polynomial that an automorphism takes to `from`.
 struct UndoAutomorphism {
-  uint32_t galois;
-  uint32_t dimension;
+  Automorphism map;
   const Word *from;
   Word *to;
 
   RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
-    const uint32_t power = static_cast<uint32_t>(i) * galois; // It wraps at a multiple of m.
-    const Word value = from[power & (dimension - 1)];
-    to[i] = (power & dimension) != 0 ? 0 - value : value;
+    const uint32_t at = map.image(static_cast<uint32_t>(i));
+    const Word value = from[at & ~Automorphism::kNegated];
+    to[i] = (at & Automorphism::kNegated) != 0 ? 0 - value : value;
   }
 };
 

@@ -80,7 +80,7 @@ void Sanitizer::liftSmall(LiftNoise lift, uint32_t polys, Word *to) {
   lift.smallWords = smallWords(ring);
   lift.filled = reducesLater ? ring.index() : ring.dimension();
   lift.stride = reducesLater ? nttSize : unit;
-  lift.subtractsTop = !reducesLater && !ring.isPowerOfTwo();
+  lift.subtractsTop = !reducesLater && ring.isPadded();
   lift.small = small.get();
   lift.flood = flood.get();
   lift.to = reducesLater ? work.get() : to;
@@ -149,7 +149,7 @@ void Sanitizer::switchDown(SanitizerRows rows, std::span<const Item> items) {
     backend.copy(switches ? moves[poly].to : moves[poly].from, resultOf(poly), keptWords);
 }
 
-void Sanitizer::run(size_t first, std::span<const Item> items, const AddMessage &addMessage) {
+void Sanitizer::run(size_t first, std::span<const Item> items, const AddMessages &addMessages) {
   const uint32_t limbs = items.front().from.limbs;
   const SanitizerRows rows{primes.of({limbs, 0}).all, static_cast<uint32_t>(items.size()), limbs};
   AddOutputs sum{rows, unit, mostLimbs, {}, factorsOf(first), nullptr, sums.get()};
@@ -161,8 +161,7 @@ void Sanitizer::run(size_t first, std::span<const Item> items, const AddMessage 
     sum.noise = drawNoise(first, rows);
   }
   backend.run(overGrid(polys * limbs, unit, sum));
-  for (size_t item = 0; item < items.size(); ++item)
-    addMessage(item, sums.get() + item * limbs * unit);
+  addMessages(sums.get());
   switchDown(rows, items);
 }
 

@@ -22,8 +22,9 @@ public:
     Ciphertext from;
     Ciphertext to;
   };
-  /// Adds a message to c0 of that item, in coefficient form and before the switch.
-  using AddMessage = std::function<void(size_t item, Word *c0)>;
+  /// Adds messages to the c0 of each item, which follow each other in coefficient form, before the
+  /// switch.
+  using AddMessages = std::function<void(Word *c0s)>;
 
   /// `plan` must outlive it. `paddings` has one for each of its outputs.
   Sanitizer(Backend &backend, const Parameters &parameters, const Sanitization &plan,
@@ -36,7 +37,7 @@ public:
   void setMask(size_t item, const Word *plaintext, uint32_t limbs);
   /// For the outputs from `first` on: at most `atOnce`, which have the same limbs and keep the
   /// same.
-  void run(size_t first, std::span<const Item> items, const AddMessage &addMessage);
+  void run(size_t first, std::span<const Item> items, const AddMessages &addMessages);
 
 private:
   [[nodiscard]] const OutputFactors *factorsOf(size_t output) const;

@@ -14,6 +14,11 @@ struct Ciphertext {
   uint32_t limbs;
 };
 
+struct SlotRange {
+  uint32_t begin;
+  uint32_t end;
+};
+
 /// The words that hold one bit for each slot, slot 0 lowest.
 inline size_t packedSlotWords(const Ring &ring) { return (ring.slots() + 31) / 32; }
 
@@ -62,10 +67,11 @@ public:
   /// Writes a plaintext in coefficient form.
   virtual void encode(const Word *message, uint32_t limbs, Word *to) = 0;
   virtual void encrypt(const Word *message, const Ciphertext &to) = 0;
-  /// Adds a message to a ciphertext, by its c0 in coefficient form.
-  virtual void addToPhase(const Word *message, uint32_t limbs, Word *c0) = 0;
-  /// Makes these slots of a message uniform. Under CKKS there is no such thing.
-  virtual void randomizeSlots(std::span<const uint32_t> slots, SecretRandom &random,
+  /// Adds `count` messages to as many ciphertexts, by their c0 in coefficient form. The messages
+  /// follow each other, and so do the polynomials.
+  virtual void addToPhases(const Word *messages, uint32_t count, uint32_t limbs, Word *c0s) = 0;
+  /// Makes these slots of a message for `addToPhases` uniform. Under CKKS there is no such thing.
+  virtual void randomizeSlots(std::span<const SlotRange> slots, SecretRandom &random,
                               Word *message) const {}
   /// Null if the scheme has no such thing.
   [[nodiscard]] virtual SeededEncryption *seeded() { return nullptr; }

@@ -10,9 +10,9 @@
 
 namespace ringsmith {
 
-/// The signed words of a secret or an error. An odd ring draws m of them, modulo X^m - 1.
+/// The signed words of a secret or an error. A padded ring draws m of them, modulo X^m - 1.
 inline uint32_t smallWords(const Ring &ring) {
-  return ring.isPowerOfTwo() ? ring.dimension() : ring.index();
+  return ring.isPadded() ? ring.index() : ring.dimension();
 }
 
 /// `smallWords` coefficients. It depends on the ring, and not on the primes.

@@ -11,7 +11,7 @@ ringsmith_layer(schemes
     ckks/Ckks.cpp
     ntru/Relinearizer.cpp
   SOURCES32
-    bgv/Bits.cpp
+    bgv/Bits.cpp bgv/PeriodSlots.cpp
     ntru/Inverse.cpp ntru/Ntru.cpp
     switching/Extractor.cpp switching/Lookups.cpp switching/Repacker.cpp
     tfhe/BinaryPolys.cpp tfhe/Bootstrapper.cpp tfhe/CheckedEngine.cpp tfhe/Client.cpp tfhe/Entry.cpp
@@ -29,11 +29,12 @@ ringsmith_layer(schemes
     gentry_halevi/bigint/cuda/GpuProcessor.cpp gentry_halevi/bigint/cuda/GridLaunch.cu
   NO_CUDA tfhe/cuda/NoCuda.cpp gentry_halevi/bigint/cuda/NoCuda.cpp
   KERNELS
-    bgv/Kernels.h AddConstant FindLarge GatherConstant
+    bgv/Kernels.h AddConstant FillBlanks FindLarge GatherConstant
     bfv/Kernels.h TensorProduct
     ckks/Kernels.h AddRoundedReals DigitsToReals
     ntru/Kernels.h AddKeyProduct
   KERNELS32
     CentredParity StridedOr SubstitutePower
+    bgv/PeriodKernels.h AddCentred JoinDigits PeriodPass
     switching/Kernels.h ConstantAsLwe PlainTimesCiphertexts RoundReals SlotSelectors TiledDiagonals
       TopDigits)

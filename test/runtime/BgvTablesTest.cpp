@@ -4,6 +4,7 @@
 #include "runtime/rlwe/slots/SlotTables.h"
 #include "test/runtime/support/Devices.h"
 
+#include <complex>
 #include <numbers>
 #include <numeric>
 #include <random>
@@ -30,7 +31,7 @@ TEST(Embedding, MatchesTheSchoolbookTransform) {
     std::mt19937 random(m);
     std::vector<double> coefficients(smallWords(Ring(m)));
     std::ranges::generate(coefficients, [&] { return random() % 100; });
-    EXPECT_NEAR(Embedding(Ring(m)).norm(coefficients), schoolbookNorm(m, coefficients), 1e-6);
+    EXPECT_NEAR(makeEmbedding(Ring(m))->norm(coefficients), schoolbookNorm(m, coefficients), 1e-6);
   }
 }
 
@@ -47,7 +48,7 @@ TEST(Sampler, SecretsStayWithinTheNormThatTheModelAssumes) {
 }
 
 TEST(ErrorTable, HasTheModelsVarianceAndFitsThePrimesOfEveryRing) {
-  std::vector<Ring> rings = Ring::bitRings();
+  std::vector<Ring> rings = Ring::paddedRings();
   rings.push_back(Ring::powerOfTwoRings().front());
   for (const Ring &ring : rings) {
     const ErrorTable table = makeErrorTable(errorDeviation(ring));

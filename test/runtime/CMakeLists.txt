@@ -21,7 +21,8 @@ endfunction()
 # Each of these groups opens a namespace of its own, or defines the same names as another.
 set_source_files_properties(TfheClientTest.cpp TfheEngineTest.cpp TfheGatesTest.cpp TfheNoiseTest.cpp
                             support/TfheEngines.cpp PROPERTIES UNITY_GROUP tfhe)
-set_source_files_properties(support/EmulatedBlock.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(DecompositionTest.cpp support/EmulatedBlock.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(BigIntTest.cpp GentryHaleviTest.cpp PROPERTIES UNITY_GROUP bigint)
 set_source_files_properties(BgvTest.cpp CompositeRingTest.cpp NtruTest.cpp support/TestProgram.cpp
                             ../bench/GaloisTransformTest.cpp PROPERTIES UNITY_GROUP bits)
@@ -39,7 +40,7 @@ target_compile_definitions(runtime-tests PRIVATE
 set(backend_tests BackendTest.cpp ModularTest.cpp NumberSchemesTest.cpp SanitizerTest.cpp
                   support/NumberClient.cpp support/Reference.cpp)
 ringsmith_runtime_tests(runtime-backend-tests ${backend_tests} BgvTest.cpp
-                        CompositeRingTest.cpp NtruTest.cpp
+                        CompositeRingTest.cpp DecompositionTest.cpp NtruTest.cpp
                         TfheClientTest.cpp TfheEngineTest.cpp TfheGatesTest.cpp TfheNoiseTest.cpp
                         support/EmulatedBlock.cpp support/TfheEngines.cpp
                         BigIntTest.cpp GentryHaleviTest.cpp)

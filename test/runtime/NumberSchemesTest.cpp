@@ -475,12 +475,12 @@ TEST_P(NumberSchemes, ASecretIsTheNextDrawWithinTheNorm) {
   Sampler sampler(*backend, ring, SecretRandom::fixed({}));
   Sampler twin(*backend, ring, SecretRandom::fixed({}));
   const Buffer drawn = backend->allocate(n);
-  const Embedding embedding(ring);
+  const std::unique_ptr<Embedding> embedding = makeEmbedding(ring);
   for (int refused = 0; refused < 5;) {
     twin.ternary(drawn.get());
     const Poly words = download(*backend, drawn.get(), n);
     const std::vector<int32_t> small(words.begin(), words.end());
-    if (embedding.norm(std::vector<double>(small.begin(), small.end())) > secretNormBound(ring))
+    if (embedding->norm(std::vector<double>(small.begin(), small.end())) > secretNormBound(ring))
       ++refused;
     else
       ASSERT_TRUE(sameWords(sampler.secretKey().coefficients, words));

@@ -35,7 +35,7 @@ protected:
     for (Word *next = room.get(); items.size() < count; next += 2 * words)
       items.push_back(
           {{{zero.get(), zero.get()}, kChainLimbs}, {{next, next + words}, kChainLimbs}});
-    sanitizer.run(0, items, [](size_t, Word *) {});
+    sanitizer.run(0, items, [](Word *) {});
     std::vector<Result> results(count);
     for (size_t i = 0; i < count; ++i)
       for (size_t k = 0; k < 2; ++k)

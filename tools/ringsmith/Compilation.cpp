@@ -62,9 +62,9 @@ void Compilation::adoptSchedule() {
   if (options.emit == Stage::Circuit)
     throw Error(Status::BadUsage, options.circuit + " is already past the stage circuit");
   const uint32_t ring = gates ? gates.getRing() : parameters.getRing();
-  if (options.pipeline.ring != 0 && options.pipeline.ring != ring)
+  if (!options.pipeline.allowsRing(ring))
     throw Error(Status::BadUsage,
-                options.circuit + " is already scheduled for the ring m = " + std::to_string(ring));
+                options.circuit + " is already scheduled for the ring m = " + Ring::spell(ring));
   const std::string scheme = gates ? gates.getScheme().str()
                                    : std::string(schemeName(fhe::toParameters(parameters).scheme));
   if (options.pipeline.namesScheme() && options.pipeline.scheme != scheme)
@@ -84,7 +84,7 @@ void Compilation::adoptSchedule() {
 
 void Compilation::checkStoredParameters() {
   const Header &stored = options.stored.value();
-  const bool holdsNumbers = !stored.gates && stored.parameters.ring.isPowerOfTwo();
+  const bool holdsNumbers = !stored.gates && stored.parameters.holdsNumbers();
   if (holdsNumbers != (circuit::getPortKind(*module) == circuit::PortKind::Numbers))
     throw Error(Status::BadInput, options.parametersFrom + ": its parameters are for " +
                                       (holdsNumbers ? "numbers, and this circuit has bits"

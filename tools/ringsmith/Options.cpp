@@ -44,8 +44,19 @@ std::string requireName(const std::string &text) {
   return text.empty() ? "the file name is empty" : "";
 }
 
+void readRing(const std::string &text, Target &target) try {
+  target.setRing(text);
+  if (target.ring == 0 && !target.isCyclotomic)
+    throw Error(Status::BadUsage, requireDecimal(text));
+} catch (const Error &error) {
+  throw CLI::ValidationError("--ring", error.what());
+}
+
 void checkRing(const PipelineOptions &pipeline) try {
-  if (const std::optional<GateSchemeKind> gates = findGateScheme(pipeline.scheme))
+  const std::optional<GateSchemeKind> gates = findGateScheme(pipeline.scheme);
+  if (gates && Ring::namesDecomposition(pipeline.ring))
+    throw Error(Status::BadUsage, "the ring " + pipeline.ringOption() + " serves only BGV");
+  if (gates)
     GateParameters{*gates, pipeline.ring, 1}.validate();
   else
     Ring{pipeline.ring};
@@ -142,10 +153,11 @@ void addCompileOptions(CLI::App &command, Options &options) {
       ->check(requireDecimal)
       ->check(CLI::Range(1U, UINT32_MAX).description(""))
       ->each([&options](const std::string &) { options.batchWasGiven = true; });
-  command.add_option("--ring", pipeline.ring, "Use the ring of this index")
-      ->type_name("M")
-      ->check(requireDecimal)
-      ->check(CLI::Range(1U, UINT32_MAX).description(""));
+  command
+      .add_option_function<std::string>(
+          "--ring", [&pipeline](const std::string &text) { readRing(text, pipeline); },
+          "Use this ring, such as 65537 or 8191x2731; or any but the latter kind")
+      ->type_name("M|M1xM2|cyclotomic");
   command
       .add_option("--parameters-from", options.parametersFrom,
                   "Fit the circuit to the parameters of this key or ciphertext")
@@ -227,18 +239,18 @@ void adoptChoices(Options &options) {
   Header &stored = options.stored.emplace(RecordReader(options.parametersFrom).header());
   renamePorts(stored, options);
   PipelineOptions &pipeline = options.pipeline;
-  const uint32_t ring = stored.gates ? stored.gates->ring : stored.parameters.ring.index();
+  const uint32_t ring = stored.gates ? stored.gates->ring : stored.parameters.ring.id();
   auto agree = [&](const std::string &flag, bool differs, const std::string &value) {
     if (differs)
       throw CLI::ValidationError(flag, options.parametersFrom + " has " + value);
   };
   const std::string scheme(stored.schemeName());
   agree("--scheme", pipeline.namesScheme() && pipeline.scheme != scheme, scheme);
-  agree("--ring", pipeline.ring != 0 && pipeline.ring != ring, std::to_string(ring));
+  agree("--ring", !pipeline.allowsRing(ring), Ring::spell(ring));
   agree("--word", options.wordWasGiven && pipeline.word != stored.parameters.wordBits,
         std::to_string(stored.parameters.wordBits));
   pipeline.scheme = scheme;
-  pipeline.ring = ring;
+  pipeline.setRing(Ring::spell(ring));
   pipeline.word = stored.parameters.wordBits;
   // New keys of the same secret must be as strong as those that it was made for.
   pipeline.security = std::max(pipeline.security, stored.promisedBits.value_or(0));

@@ -32,7 +32,7 @@ void printSummary(const Manifest &manifest) {
       "secret key {7}, public key {8}, evaluation key {9}\n"
       "for {10} rows: inputs {11}, outputs {12}\n",
       llvm::StringRef(manifest.schemeName()).upper(),
-      manifest.gates ? manifest.gates->ring : manifest.parameters.ring.index(),
+      Ring::spell(manifest.gates ? manifest.gates->ring : manifest.parameters.ring.id()),
       manifest.layout().rows(),
       counts.securityBits == 0 ? "NOT SECURE"
                                : std::to_string(counts.securityBits) + "-bit security",

@@ -1,4 +1,4 @@
-// BGV with plaintext modulus 2 on an odd cyclotomic ring.
+// BGV with plaintext modulus 2 on a padded ring.
 #include "passes/Model/levelled/KeySwitchCost.h"
 #include "passes/Model/levelled/RingModel.h"
 #include "runtime/common/params/Security.h"
@@ -43,8 +43,11 @@ public:
   }
 
   [[nodiscard]] Costs costs() const override {
-    return {
-        .transform = kOddRingTransformCost, .move = kOddRingMoveCost, .transfer = 5, .launch = 3};
+    return {.transform = kOddRingTransformCost,
+            .move = kOddRingMoveCost,
+            .transfer = 5,
+            .launch = 3,
+            .level = 60};
   }
 
   [[nodiscard]] double keySwitchCost(Basis basis, uint32_t digitLimbs) const override {

@@ -1,6 +1,7 @@
 // A result's phase is its message plus the noise step times e + f, where the flood f has n
 // coefficients that are uniform in [-2^k, 2^k). Moving f by e moves its distribution by at most
-// |e|_1 / 2^(k + 1), and |e|_1 is at most sqrt(n) times e's greatest coordinate. All else that a
+// |e|_1 / 2^(k + 1), and |e|_1 is at most sqrt(n) times e's greatest coordinate, or on a
+// decomposition ring n times, as for a constant. All else that a
 // result shows is c1, which the encryption of zero makes look uniform.
 #include "passes/Model/levelled/OutputModel.h"
 #include "runtime/common/manifest/PlainModulus.h"
@@ -33,14 +34,14 @@ class ExactOutputs final : public OutputModel {
 public:
   ExactOutputs(const Parameters &parameters, const NoiseScale &scale,
                std::vector<ExactOutput> outputs)
-      : ring(parameters.ring), scale(scale), outputs(std::move(outputs)),
+      : holdsNumbers(parameters.holdsNumbers()), scale(scale), outputs(std::move(outputs)),
         plainModulus(plainModulusOf(parameters)), slots(parameters.slots()),
         isSecure(whyUnsafe(schemeName(parameters.scheme)).empty()),
-        hasFactors(ring.isPowerOfTwo() && parameters.scheme == SchemeKind::Bgv),
-        step(ring.isPowerOfTwo() ? 1 : 2),
-        coefficients(ring.isPowerOfTwo() ? ring.dimension() : ring.index()),
-        decryptionFactor(scale.decryptionFactor *
-                         (ring.isPowerOfTwo() ? toReal(plainModulus) : 1)) {}
+        hasFactors(holdsNumbers && parameters.scheme == SchemeKind::Bgv),
+        step(holdsNumbers ? 1 : 2), variance(coordinateVariance(parameters.ring)),
+        oneNorm(parameters.ring.isDecomposition() ? parameters.ring.dimension()
+                                                  : std::sqrt(variance)),
+        decryptionFactor(scale.decryptionFactor * (holdsNumbers ? toReal(plainModulus) : 1)) {}
 
   [[nodiscard]] OutputNeeds needs(Protection protection, bool handsOver) const override {
     const Real greatestWeight = hasFactors ? toReal(plainModulus) / 2 : 1;
@@ -57,8 +58,8 @@ public:
     OutputNeeds needs{.modulus = scale.freshBound * kHandedShare * decryptionFactor};
     if (added.zero && protection.privacyBits != 0) {
       added.floodBits = bitsToHide(total, protection.privacyBits);
-      needs.laterRoom = greatestWeight * std::ldexp(kLaterOutputs * std::sqrt(coefficients),
-                                                    protection.privacyBits + 1);
+      needs.laterRoom =
+          greatestWeight * std::ldexp(kLaterOutputs * oneNorm, protection.privacyBits + 1);
     }
     if (handsOver)
       needs.divisor = coordinateBound(worst, added) /
@@ -134,7 +135,7 @@ private:
   /// The 1-norm, in steps, of all that the flood must hide: the noise, that of the zero, and the
   /// difference from the least representative of the message.
   [[nodiscard]] Real hidden(Real noise) const {
-    return std::sqrt(coefficients) * (noise + zeroBound() + 2 * scale.plaintextBound) / step;
+    return oneNorm * (noise + zeroBound() + 2 * scale.plaintextBound) / step;
   }
   [[nodiscard]] Real zeroBound() const { return kLongerTail * kLongerTail * scale.freshBound; }
   [[nodiscard]] Real floodSize(Added added) const {
@@ -146,7 +147,7 @@ private:
   }
   [[nodiscard]] Real coordinateBound(Real noise, Added added) const {
     return noise + 2 * scale.plaintextBound + (added.zero ? zeroBound() : 0) +
-           floodSize(added) * kLongerTail * scale.tail * std::sqrt(coefficients / 3);
+           floodSize(added) * kLongerTail * scale.tail * std::sqrt(variance / 3);
   }
   [[nodiscard]] Real resultBound(const OutputModuli &moduli, Switch down, Real noise,
                                  Added added) const {
@@ -160,8 +161,8 @@ private:
       return false;
     Real bound = coefficientBound(noise, added);
     uint32_t limbs = down.limbs;
-    // On an odd ring, decryption switches down to the first prime.
-    for (const uint32_t kept : {down.kept, ring.isPowerOfTwo() ? down.kept : 1})
+    // For bits, decryption switches down to the first prime.
+    for (const uint32_t kept : {down.kept, holdsNumbers ? down.kept : 1})
       if (kept != limbs) {
         bound = bound / toReal(moduli.product(kept, limbs)) + scale.roundingCoefficient;
         limbs = kept;
@@ -245,15 +246,16 @@ private:
     }
   }
 
-  Ring ring;
+  bool holdsNumbers;
   NoiseScale scale;
   std::vector<ExactOutput> outputs;
   Integer plainModulus;
   double slots;
   bool isSecure;
   bool hasFactors;
-  Real step; ///< Of noise, in the unit of `scale`.
-  Real coefficients;
+  Real step;     ///< Of noise, in the unit of `scale`.
+  Real variance; ///< Of a coordinate, from coefficients of variance 1.
+  Real oneNorm;  ///< The most that coefficients add up to in size, if no coordinate exceeds 1.
   Real decryptionFactor;
 };
 

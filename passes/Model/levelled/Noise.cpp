@@ -4,6 +4,7 @@
 #include "runtime/common/params/Security.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -32,7 +33,8 @@ double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t rows) {
   constexpr double kKeySwitch = 2 * Parameters::kMaxLimbs + 1;
   for (const Dataflow::Node &node : graph.nodes)
     if (node.kind == Kind::RowSum)
-      gaussians += kKeySwitch * ring.logNttSize();
+      gaussians += kKeySwitch * (ring.isDecomposition() ? 2 * std::bit_width(ring.dimension())
+                                                        : ring.logNttSize());
     else if (node.kind == Kind::Repack) // Baby steps, giant steps, and sums of halves.
       gaussians += kKeySwitch * 128;
     else if (node.kind != Kind::Drop)

@@ -47,7 +47,7 @@ std::vector<Real> messageBounds(const NumberGraph &program) {
 }
 
 uint64_t rowsPerBatch(const NumberGraph &program, const Parameters &parameters) {
-  return program.lanes > parameters.ring.dimension() / 2 ? 0 : parameters.slots() / program.lanes;
+  return program.lanes > parameters.ring.mostLanes() ? 0 : parameters.slots() / program.lanes;
 }
 
 uint64_t batchesFor(const NumberGraph &program, const Parameters &parameters, uint64_t rows) {
@@ -79,14 +79,13 @@ std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters
   if (program.graph.kind(node) == Kind::Rotate)
     return {
         rotationElement(ring, ring.dimension() / 2 / program.lanes * program.facts[node].steps)};
-  const Kind kind = program.graph.kind(node);
-  if (kind != Kind::RowSum && kind != Kind::Repack)
-    return {};
   std::vector<uint32_t> keys;
-  const uint32_t end = kind == Kind::RowSum ? parameters.slots() : program.lookupRing / 2;
-  for (uint32_t steps = 1; steps < end; steps *= 2)
-    keys.push_back(2 * steps == ring.dimension() ? swapElement(ring)
-                                                 : rotationElement(ring, steps));
+  if (program.graph.kind(node) == Kind::RowSum)
+    for (const std::vector<SummingStep> &run : planSlotSum(parameters))
+      std::ranges::transform(run, std::back_inserter(keys), &SummingStep::galois);
+  if (program.graph.kind(node) == Kind::Repack)
+    for (uint32_t steps = 1; steps < program.lookupRing / 2; steps *= 2)
+      keys.push_back(rotationElement(ring, steps));
   return keys;
 }
 
@@ -99,7 +98,7 @@ Integer product(std::span<const Prime> primes) {
 
 NumberAnalysis::NumberAnalysis(const NumberGraph &program, const Parameters &parameters,
                                double tail)
-    : scale(powerOfTwoModel().noiseScale(parameters.ring, tail)),
+    : scale(ringModel(parameters).noiseScale(parameters.ring, tail)),
       scheme(makeModel(parameters, scale)), bounds(messageBounds(program)),
       repackScales(parameters.ring), program(program), parameters(parameters),
       slots(parameters.slots()), batches(batchesFor(program, parameters, program.maxRows)),

@@ -14,11 +14,19 @@ constexpr double kKeySwitchLaunches = 5;
 /// Encoding and encrypting a ciphertext, or the reverse.
 constexpr double kClientLaunches = 30;
 
+double countSummingSteps(const Parameters &parameters) {
+  size_t steps = 0;
+  for (const std::vector<SummingStep> &run : planSlotSum(parameters))
+    steps += run.size();
+  return static_cast<double>(steps);
+}
+
 class Pricing {
 public:
   Pricing(const NumberGraph &program, const NumberSelection &selection)
-      : graph(program.graph), selection(selection), parameters(selection.parameters),
-        summingSteps(std::log2(parameters.slots())), widens(parameters.scheme == SchemeKind::Bfv) {}
+      : scheme(ringModel(selection.parameters)), graph(program.graph), selection(selection),
+        parameters(selection.parameters), summingSteps(countSummingSteps(parameters)),
+        widens(parameters.scheme == SchemeKind::Bfv) {}
 
   [[nodiscard]] uint32_t limbs(NodeId node) const {
     return selection.limbsAtLevel[selection.levels[node]];
@@ -78,7 +86,7 @@ public:
     }
   }
 
-  const RingModel &scheme = powerOfTwoModel();
+  const RingModel &scheme;
   const Costs costs = scheme.costs();
 
 private:
@@ -100,7 +108,7 @@ private:
 double predictedTime(const NumberGraph &program, const NumberSelection &selection, uint64_t rows) {
   const Dataflow &graph = program.graph;
   const Pricing pricing(program, selection);
-  const double size = selection.parameters.ring.dimension() / double{1U << 17};
+  const double size = relativeSize(selection.parameters.ring);
   const auto batches = static_cast<double>(batchesFor(program, selection.parameters, rows));
   const std::vector<bool> runsOnce = findTotals(graph);
   std::set<std::pair<Kind, uint32_t>> launched;

@@ -158,7 +158,7 @@ private:
           return false;
       }
     const std::optional<KeyPlan> plan = planWithKeys(
-        {powerOfTwoModel(), analysis.scale, chain.primes, given->special, relinearizations,
+        {ringModel(start), analysis.scale, chain.primes, given->special, relinearizations,
          static_cast<double>(std::min(chain.relinearizationNoise, 0x1p1000L)), true},
         given->keys);
     if (!plan)
@@ -193,7 +193,7 @@ private:
     if (given)
       parameters.special = given->special;
     auto plan = [&](const std::map<uint32_t, uint64_t> &counts, Real noise, bool fitEachLevel) {
-      return planKeys({powerOfTwoModel(), analysis.scale, chain.primes, special, counts,
+      return planKeys({ringModel(start), analysis.scale, chain.primes, special, counts,
                        static_cast<double>(std::min(noise, 0x1p1000L)), fitEachLevel});
     };
     const auto linear = plan(relinearizations, chain.relinearizationNoise, request.fitKeysToLevels);
@@ -254,6 +254,8 @@ double bitsAfterSpareLevels(const NumberGraph &program) {
 
 std::vector<std::vector<uint64_t>> plainModuli(const NumberRequest &request, SchemeKind scheme,
                                                const Ring &ring, std::span<const Prime> primes) {
+  if (ring.isDecomposition() && scheme != SchemeKind::Bgv)
+    return {};
   if (scheme == SchemeKind::Ckks)
     return {{}};
   if (const std::optional<Parameters> &given = request.program.reuse.given) {
@@ -263,6 +265,10 @@ std::vector<std::vector<uint64_t>> plainModuli(const NumberRequest &request, Sch
             widestRange(request.program))
       return {given->plain};
     return {};
+  }
+  if (ring.isDecomposition()) {
+    const std::vector<uint64_t> factors = powerOfTwoModulus(request.program, ring);
+    return factors.empty() ? std::vector<std::vector<uint64_t>>() : std::vector(1, factors);
   }
   constexpr double kMarginBits = 1e-9;
   const uint32_t spareDepth = request.program.reuse.spareDepth;
@@ -297,9 +303,10 @@ static std::optional<NumberSelection> findCheapest(const NumberRequest &request)
   std::optional<NumberSelection> best;
   for (const Ring &ring : request.rings) {
     // A larger ring can only gain by taking fewer batches.
-    if (best && batchesFor(request.program, best->parameters, request.batchRows) == 1)
-      break;
-    const std::vector<Prime> primes = nttPrimes(ring.logRootOrder(), request.wordBits);
+    if (best && batchesFor(request.program, best->parameters, request.batchRows) == 1 &&
+        ring.dimension() > best->parameters.ring.dimension())
+      continue;
+    const std::vector<Prime> primes = ringPrimes(ring, request.wordBits);
     for (const SchemeKind scheme : request.schemes)
       for (const std::vector<uint64_t> &plain : plainModuli(request, scheme, ring, primes)) {
         const Parameters start{

@@ -45,6 +45,23 @@ std::optional<Integer> commonModulus(const NumberGraph &program) {
   return outputs[0].modulus();
 }
 
+constexpr size_t kMostPeriodSlotBits = 64;
+
+bool suitsDecompositionRing(const NumberGraph &program) {
+  const Integer modulus = commonModulus(program).value_or(0);
+  return modulus > 2 && mpz_popcount(modulus.get_mpz_t()) == 1 &&
+         mpz_scan1(modulus.get_mpz_t(), 0) <= kMostPeriodSlotBits;
+}
+
+std::vector<uint64_t> powerOfTwoModulus(const NumberGraph &program, const Ring &ring) {
+  if (suitsDecompositionRing(program))
+    return factorModulus(commonModulus(program).value(), {});
+  const double bits = std::max(2.0, std::floor(privatePlainBits(program, ring)) + 1);
+  if (program.hasReals || !(bits <= kMostPeriodSlotBits))
+    return {};
+  return factorModulus(Integer(1) << static_cast<unsigned>(bits), {});
+}
+
 std::vector<uint64_t> factorModulus(Integer modulus, std::span<const Prime> nttPrimes) {
   constexpr uint64_t kLargestTrial = 1U << 16;
   std::vector<uint64_t> factors;

@@ -41,7 +41,8 @@ public:
   }
 
   [[nodiscard]] Costs costs() const override {
-    return {.transform = kTransformCost, .move = kMoveCost, .transfer = 10, .launch = 3};
+    return {
+        .transform = kTransformCost, .move = kMoveCost, .transfer = 10, .launch = 3, .level = 60};
   }
 
   [[nodiscard]] double keySwitchCost(Basis basis, uint32_t digitLimbs) const override {

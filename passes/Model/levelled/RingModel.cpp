@@ -1,17 +1,27 @@
 #include "passes/Model/levelled/RingModel.h"
 
+#include <algorithm>
+
 namespace ringsmith {
 
-const RingModel &ringModel(SchemeKind scheme, const Ring &ring) {
-  if (ring.isPowerOfTwo())
+const RingModel &ringModel(const Parameters &parameters) {
+  if (parameters.ring.isDecomposition())
+    return decompositionModel(parameters.holdsNumbers());
+  if (parameters.ring.isPowerOfTwo())
     return powerOfTwoModel();
-  return scheme == SchemeKind::Ntru ? ntruModel() : bgvBitModel();
+  return parameters.scheme == SchemeKind::Ntru ? ntruModel() : bgvBitModel();
 }
 
-double reductionSlowdown(const Ring &ring) {
+double relativeSize(const Ring &ring) {
+  const double size = static_cast<double>(ring.nttSize()) / (1U << 17);
   // An estimate from the bytes that Barrett.h moves on a GPU, not a fit to a profile. Each prime
   // factor adds about 20 passes over the limb to one transform in three.
-  return ring.isComposite() ? 1 + static_cast<double>(ring.primeFactors().size()) : 1;
+  if (ring.isComposite())
+    return size * (1 + static_cast<double>(ring.primeFactors().size()));
+  // The work on each word grows with the short axis.
+  if (ring.isDecomposition())
+    return size * (0.75 + 0.25 * ring.axes()[1].periods / 105);
+  return size;
 }
 
 } // namespace ringsmith

@@ -32,6 +32,7 @@ struct Costs {
   double move;     ///< Reading or writing a limb in coefficient form.
   double transfer; ///< The same between host and device.
   double launch;   ///< Of any size.
+  double level;    ///< The least that all the launches of one level take.
 
   /// Of a result: a fresh encryption of zero, the mask, the flooding and the last switch.
   [[nodiscard]] double sanitizing() const { return 4 * transform + 20 * move; }
@@ -55,14 +56,13 @@ const RingModel &bgvBitModel();
 const RingModel &ntruModel();
 /// What the schemes for numbers share. `NumberScheme` has the rest.
 const RingModel &powerOfTwoModel();
+const RingModel &decompositionModel(bool holdsNumbers);
 
-/// The one of those that fits.
-const RingModel &ringModel(SchemeKind scheme, const Ring &ring);
-inline const RingModel &ringModel(const Parameters &parameters) {
-  return ringModel(parameters.scheme, parameters.ring);
-}
+/// The one of those that fits. Of `parameters`, only the ring, the scheme and the plaintext modulus
+/// count.
+const RingModel &ringModel(const Parameters &parameters);
 
-/// How much longer a program takes than on a prime ring with the same size of transform.
-double reductionSlowdown(const Ring &ring);
+/// What `Costs` are multiplied by on this ring.
+double relativeSize(const Ring &ring);
 
 } // namespace ringsmith

@@ -9,17 +9,53 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 namespace ringsmith {
 namespace {
 
 using Kind = Dataflow::Kind;
 
-/// A switch scales the noise that it is given down to this share of its own rounding noise. A small
-/// share costs bits at once, and a large one in the next product, so several are tried.
-constexpr std::array kCarriedShares = {0.5, 1.0, 0.25, 2.0};
-/// The primes of a given chain may be too small for those, and yet suffice.
-constexpr std::array kSharesOfGivenChain = {0.5, 1.0, 2.0, 8.0, 64.0, 1024.0};
+/// A modulus switch scales the noise that it is given down to a share of its own rounding noise. A
+/// small share costs bits at once, and a large one in the next product, so several are tried.
+struct LevelRule {
+  double share;
+  /// Rather than take one more prime, a level lets its noise ride as high as this share. Where most
+  /// levels need a little more than one prime, a later level then takes two for all of them.
+  double mostShare = share;
+};
+
+std::vector<LevelRule> levelRules(const Ring &ring, bool isChainGiven) {
+  std::vector<LevelRule> rules;
+  if (ring.isDecomposition())
+    for (const double mostShare : {1.0, 8.0, 64.0, 512.0, 4096.0, 32768.0})
+      for (const double share : isChainGiven ? std::vector{mostShare} : std::vector{0.125, 1.0})
+        rules.push_back({share, mostShare});
+  else if (isChainGiven) // Its primes may be too small for the usual shares, and yet suffice.
+    rules = {{0.5}, {1}, {2}, {8}, {64}, {1024}};
+  else
+    rules = {{0.5}, {1}, {0.25}, {2}};
+  return rules;
+}
+
+/// For noise that is `excess` times the rounding noise.
+std::vector<Prime> takeLevelPrimes(double excess, LevelRule rule, PrimePool &pool) {
+  constexpr size_t kMostRidden = 3;
+  constexpr double kMarginBits = 0.05;
+  const double bits = std::log2(excess / rule.share);
+  for (size_t count = 1; rule.mostShare != rule.share && count <= kMostRidden; ++count) {
+    std::vector<Prime> largest = pool.largest(INFINITY, count);
+    if (log2Product(largest) > bits + kMarginBits)
+      break;
+    if (log2Product(largest) >= std::log2(excess / rule.mostShare)) {
+      for (const Prime prime : largest)
+        pool.remove(prime);
+      return largest;
+    }
+  }
+  return pool.take(bits);
+}
+
 /// A spare level has room for this much more noise than a product of two switched values has.
 constexpr double kSpareRoom = 0x1p11;
 /// A key switch may add this share of the least noise that a product has.
@@ -30,8 +66,7 @@ constexpr Prime kLeastPrime = 1U << 16;
 class Search {
 public:
   explicit Search(const SelectionRequest &request)
-      : request(request), model(ringModel(request.scheme, request.rings.front())),
-        graph(request.graph), skipsLast(endsInSums(graph, request.levels)) {
+      : request(request), graph(request.graph), skipsLast(endsInSums(graph, request.levels)) {
     const uint32_t top = request.levels.empty() ? 0 : std::ranges::max(request.levels);
     nodesAtLevel.resize(top + 1);
     for (NodeId node = 0; node < graph.size(); ++node)
@@ -47,13 +82,16 @@ public:
       return std::pair(sizeFactor(ring), -static_cast<int>(ring.slots()));
     });
     std::optional<Selection> best;
-    const double leastWork = leastCost();
+    std::map<const RingModel *, double> leastWork;
     for (const Ring &ring : rings) {
-      if (best && sizeFactor(ring) * leastWork >= best->cost)
-        break;
-      for (const double share : kCarriedShares) {
-        std::optional<Selection> found = tryRing(ring, share);
-        if (found && (!best || found->cost < best->cost))
+      const RingModel &model = modelOf(ring);
+      if (!leastWork.contains(&model))
+        leastWork[&model] = leastCost(model);
+      if (best && sizeFactor(ring) * leastWork[&model] + latency(ring) >= best->time())
+        continue;
+      for (const LevelRule rule : levelRules(ring, false)) {
+        std::optional<Selection> found = tryRing(ring, rule, {}, best ? best->time() : INFINITY);
+        if (found && (!best || found->time() < best->time()))
           best = std::move(found);
       }
     }
@@ -65,22 +103,34 @@ private:
   std::optional<Selection> fitTo(const Parameters &given) {
     for (size_t limbs = std::max<size_t>(nodesAtLevel.size() - 1, 1); limbs <= given.chain.size();
          ++limbs)
-      for (const double share : kSharesOfGivenChain)
-        if (auto found = tryRing(given.ring, share, std::span(given.chain).first(limbs)))
+      for (const LevelRule rule : levelRules(given.ring, true))
+        if (auto found = tryRing(given.ring, rule, std::span(given.chain).first(limbs), INFINITY))
           return found;
     return std::nullopt;
   }
 
+  [[nodiscard]] const RingModel &modelOf(const Ring &ring) const {
+    return ringModel({ring, {}, {}, {}, request.scheme});
+  }
+
+  [[nodiscard]] double batches(const Ring &ring) const {
+    return std::ceil(static_cast<double>(request.batchRows) / ring.slots());
+  }
+
   [[nodiscard]] double sizeFactor(const Ring &ring) const {
-    const double batches = std::ceil(static_cast<double>(request.batchRows) / ring.slots());
-    // The constant stands for the fixed cost of a launch, which dominates on small rings.
-    constexpr double kLaunchWords = 1U << 13;
-    return batches * reductionSlowdown(ring) *
-           (static_cast<double>(ring.nttSize()) + kLaunchWords) / (1U << 17);
+    // A small limb fills the device badly, and takes as long as one with so many more words.
+    constexpr double kIdleWords = 1U << 13;
+    return batches(ring) * relativeSize(ring) *
+           (1 + kIdleWords / static_cast<double>(ring.nttSize()));
+  }
+
+  [[nodiscard]] double latency(const Ring &ring) const {
+    return batches(ring) * static_cast<double>(nodesAtLevel.size()) * modelOf(ring).costs().level;
   }
 
   /// The cost of all but the key switches.
-  [[nodiscard]] double linearCost(const std::vector<uint32_t> &limbsAtLevel) const {
+  [[nodiscard]] double linearCost(const RingModel &model,
+                                  const std::vector<uint32_t> &limbsAtLevel) const {
     // Sanitizing an output takes about the work of two other nodes.
     double limbs = 1 + 2.0 * static_cast<double>(graph.outputs.size()) * limbsAtLevel[0];
     for (NodeId node = 0; node < graph.size(); ++node)
@@ -98,19 +148,24 @@ private:
     return counts;
   }
 
-  /// No ring does better than one limb to a level, one digit and one special prime.
-  [[nodiscard]] double leastCost() const {
-    std::vector<uint32_t> limbsAtLevel;
-    while (limbsAtLevel.size() < nodesAtLevel.size())
-      limbsAtLevel.push_back(limbsAtLevel.size() + 1);
-    double cost = linearCost(limbsAtLevel);
+  /// No keys do better than one digit and one special prime.
+  [[nodiscard]] double leastCost(const RingModel &model,
+                                 const std::vector<uint32_t> &limbsAtLevel) const {
+    double cost = linearCost(model, limbsAtLevel);
     for (const auto &[limbs, count] : relinearizations(limbsAtLevel))
       cost += static_cast<double>(count) * model.keySwitchCost({limbs, 1}, limbs);
     return cost;
   }
 
+  /// No chain does better than one limb to a level.
+  [[nodiscard]] double leastCost(const RingModel &model) const {
+    std::vector<uint32_t> limbsAtLevel(nodesAtLevel.size());
+    std::iota(limbsAtLevel.begin(), limbsAtLevel.end(), 1);
+    return leastCost(model, limbsAtLevel);
+  }
+
   /// The primes that each level has beyond the one below, sized from the top down.
-  std::optional<std::vector<std::vector<Prime>>> sizePrimes(const NoiseScale &scale, double share,
+  std::optional<std::vector<std::vector<Prime>>> sizePrimes(const NoiseScale &scale, LevelRule rule,
                                                             double keyNoise, double limit,
                                                             PrimePool &pool,
                                                             Selection &selection) const {
@@ -123,7 +178,7 @@ private:
         for (const NodeId node : nodesAtLevel[level])
           if (graph.kind(node) == Kind::ModSwitch)
             raw = std::max(raw, noise.bound(graph.operands(node)[0]));
-        primes[level + 1] = pool.take(std::log2(raw / (share * scale.roundingBound())));
+        primes[level + 1] = takeLevelPrimes(raw / scale.roundingBound(), rule, pool);
         bits = log2Product(primes[level + 1]);
         limit -= bits;
         if (primes[level + 1].empty() || limit < 0)
@@ -199,8 +254,10 @@ private:
     return primes;
   }
 
-  std::optional<Selection> tryRing(const Ring &ring, double share,
-                                   std::span<const Prime> givenChain = {}) {
+  /// It gives up on a chain that cannot beat the time `rival`.
+  std::optional<Selection> tryRing(const Ring &ring, LevelRule rule,
+                                   std::span<const Prime> givenChain, double rival) {
+    const RingModel &model = modelOf(ring);
     const Reuse &reuse = request.reuse;
     const double limit = request.securityBits == 0
                              ? double{Parameters::kMaxLimbs} * primeBitsFor(32)
@@ -211,16 +268,17 @@ private:
         model.noiseScale(ring, tailFor(logTailEvents(graph, ring, request.protection.rows()),
                                        kLog2FailureLimit - kFailureMargin));
     const double keyNoise = kKeyShareOfProductNoise * scale.roundingBound() * scale.roundingBound();
-    std::vector<Prime> &candidates = primesBySize[ring.logNttSize()];
+    std::vector<Prime> &candidates =
+        knownPrimes[ring.isDecomposition() ? ring.id() : ring.logNttSize()];
     if (candidates.empty())
-      candidates = nttPrimes(ring.logNttSize());
+      candidates = ringPrimes(ring);
     PrimePool pool =
         reuse.freePrimes({std::ranges::lower_bound(candidates, kLeastPrime), candidates.end()});
     PrimePool fixed = PrimePool::inOrder(givenChain);
     Selection selection{.parameters = {ring, {}, {}, {}}, .limbsAtLevel = {}, .keyUses = {}};
     selection.parameters.scheme = request.scheme;
     const auto primes =
-        sizePrimes(scale, share, keyNoise, limit, reuse.given ? fixed : pool, selection);
+        sizePrimes(scale, rule, keyNoise, limit, reuse.given ? fixed : pool, selection);
     if (!primes)
       return std::nullopt;
 
@@ -232,7 +290,8 @@ private:
     if (reuse.given)
       chain = reuse.given->chain;
     if (log2Product(chain) > limit || chain.size() > Parameters::kMaxLimbs ||
-        !reuse.admits(graph, request.levels, selection.limbsAtLevel))
+        !reuse.admits(graph, request.levels, selection.limbsAtLevel) ||
+        sizeFactor(ring) * leastCost(model, selection.limbsAtLevel) + latency(ring) >= rival)
       return std::nullopt;
     std::vector<Prime> special = reuse.specialPrimes(chain, pool, limit);
     KeyRequest needs{model,
@@ -258,16 +317,16 @@ private:
     selection.parameters.special = std::move(special);
     selection.parameters.keys = keys->keys;
     selection.keyUses = keys->uses;
-    selection.cost = sizeFactor(ring) * (linearCost(selection.limbsAtLevel) + keys->cost);
+    selection.cost = sizeFactor(ring) * (linearCost(model, selection.limbsAtLevel) + keys->cost);
+    selection.latency = latency(ring);
     return selection;
   }
 
   const SelectionRequest &request;
-  const RingModel &model;
   const Dataflow &graph;
   bool skipsLast; ///< Whether the last switch is left to the outputs' sanitizing.
   std::vector<std::vector<NodeId>> nodesAtLevel;
-  std::map<unsigned, std::vector<Prime>> primesBySize;
+  std::map<unsigned, std::vector<Prime>> knownPrimes; ///< Padded rings of one size share them.
 };
 
 } // namespace

@@ -26,6 +26,10 @@ struct Selection {
   std::map<uint32_t, KeyPlan::Use> keyUses; ///< By limbs.
   double cost = 0;
   uint32_t keptLimbs = 0; ///< As in `OutputModuli`.
+  /// What the cost of a program on bits leaves out: the least that its levels take, however empty.
+  double latency = 0;
+
+  [[nodiscard]] double time() const { return cost + latency; }
 };
 
 /// The cheapest parameters that are secure and fail rarely enough, if any of the rings has some.

@@ -1,16 +1,24 @@
 #include "passes/Model/levelled/TargetSearch.h"
 
+#include "passes/Model/levelled/PlainModulus.h"
 #include "runtime/common/params/Unsafe.h"
 #include "runtime/common/support/Error.h"
 
 namespace ringsmith {
 namespace {
 
-std::vector<Ring> allowedRings(const Target &target, bool forNumbers) try {
-  if (target.ring == 0)
-    return forNumbers ? Ring::powerOfTwoRings() : Ring::bitRings();
-  const Ring named(target.ring);
-  return named.isPowerOfTwo() == forNumbers ? std::vector{named} : std::vector<Ring>();
+/// `mayDecompose` is whether the program could gain from a decomposition ring that is not named.
+std::vector<Ring> allowedRings(const Target &target, bool forNumbers, bool mayDecompose) try {
+  const bool canDecompose = target.levelledScheme() == SchemeKind::Bgv && target.word == 32;
+  if (target.ring != 0) {
+    const Ring named(target.ring);
+    const bool suits = named.isDecomposition() ? canDecompose : named.isPowerOfTwo() == forNumbers;
+    return suits ? std::vector{named} : std::vector<Ring>();
+  }
+  std::vector<Ring> rings = forNumbers ? Ring::powerOfTwoRings() : Ring::paddedRings();
+  if (canDecompose && mayDecompose && !target.isCyclotomic)
+    rings.insert(rings.end(), Ring::decompositionRings().begin(), Ring::decompositionRings().end());
+  return rings;
 } catch (const Error &) {
   return {}; // There is no such ring, as fhe-select-parameters will say.
 }
@@ -31,7 +39,7 @@ auto searchSecureFirst(Request request, const SearchOptions &options) {
 
 std::optional<Selection> searchParameters(const Dataflow &graph, const Reuse &reuse,
                                           const SearchOptions &options) {
-  const std::vector<Ring> rings = allowedRings(options, false);
+  const std::vector<Ring> rings = allowedRings(options, false, true);
   if (rings.empty() || !computesOnBits(options.levelledScheme()))
     return std::nullopt;
   const std::vector<uint32_t> levels = switchLevels(graph);
@@ -47,7 +55,7 @@ std::optional<NumberSelection> searchParameters(const NumberGraph &numbers,
                                                 const SearchOptions &options, unsigned easedBits) {
   NumberRequest request{numbers,
                         options.numberSchemes(numbers.hasReals),
-                        allowedRings(options, true),
+                        allowedRings(options, true, suitsDecompositionRing(numbers)),
                         options.batch,
                         options.security,
                         options.tuneKeys,

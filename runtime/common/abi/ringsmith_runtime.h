@@ -44,7 +44,7 @@ typedef struct RsProgram {
 } RsProgram;
 
 /* A program names its scheme by one of these, so that the linker takes no other. */
-extern const RsScheme rs_scheme_bgv; /* Bits, on an odd ring. */
+extern const RsScheme rs_scheme_bgv; /* Bits. */
 extern const RsScheme rs_scheme_ntru;
 extern const RsScheme rs_scheme_bgv_numbers;
 extern const RsScheme rs_scheme_bfv;
@@ -75,6 +75,10 @@ void rs_mod_switch(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limb
 /* Rows: c0, c1, c2, then the two results. `key` indexes Parameters::keys, and lies at `key_at`. */
 void rs_relinearize(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs, uint32_t kept,
                     uint32_t special, uint32_t key, uint32_t key_at, uint32_t scratch);
+/* The same with results in NTT form, on a decomposition ring. */
+void rs_relinearize_ntt(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs,
+                        uint32_t kept, uint32_t special, uint32_t key, uint32_t key_at,
+                        uint32_t scratch);
 /* The same where a ciphertext is one polynomial. Rows: from, to. */
 void rs_relinearize_single(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs,
                            uint32_t kept, uint32_t special, uint32_t key, uint32_t key_at,

@@ -28,7 +28,7 @@ constexpr std::array<KindNames, 4> kKinds = {{
 }};
 
 std::string_view portTypeOf(const Header &header) {
-  return header.parameters.ring.isPowerOfTwo() ? "number" : "bits";
+  return header.parameters.holdsNumbers() ? "number" : "bits";
 }
 
 std::string_view layoutOf(const Header &header, WireLayout wires) {
@@ -149,7 +149,7 @@ EncryptedPort decodePort(const json &object, const Header &header) {
             place + "has more limbs than there are primes");
     encrypted.ciphertexts.push_back({limbs[i], noises[i]});
   }
-  if (header.parameters.ring.isPowerOfTwo())
+  if (header.parameters.holdsNumbers())
     decodeNumbers(object, header.parameters, encrypted);
   return encrypted;
 }
@@ -180,10 +180,10 @@ Header decodeFields(const json &object) {
   require(rows.is_number_unsigned() && rows != 0 && rows.get<uint64_t>() <= kMostRows,
           "the number of rows is not between 1 and 2^40");
   rows.get_to(header.rows);
-  if (const Ring &ring = header.parameters.ring; ring.isPowerOfTwo()) {
+  if (const Ring &ring = header.parameters.ring; header.parameters.holdsNumbers()) {
     header.lanes = readUint32(object.at("lanes"));
     require(std::has_single_bit(header.lanes) &&
-                header.lanes <= std::min(header.parameters.slots(), ring.dimension() / 2),
+                header.lanes <= std::min(header.parameters.slots(), ring.mostLanes()),
             "the number of lanes is not a power of two that the slots have room for");
   }
   for (const json &port : object.at("ports").get_ref<const json::array_t &>())
@@ -236,7 +236,7 @@ std::string encodeHeader(const Header &header) {
     object["security_bits"] = *header.promisedBits;
   if (header.kind == FileKind::Ciphertext) {
     object["rows"] = header.rows;
-    if (header.parameters.ring.isPowerOfTwo())
+    if (header.parameters.holdsNumbers())
       object["lanes"] = header.lanes;
     object["ports"] = json::array();
     for (const EncryptedPort &port : header.ports)

@@ -77,6 +77,12 @@ uint64_t overheadBytes(const Parameters &parameters, bool compactTwiddles) {
   // ring, one more covers the tables of base conversion.
   const uint64_t limbs = parameters.fullBasis().limbs();
   constexpr uint64_t kCounterWords = 64 << 10; // Those of `gpu::Counters`.
+  if (parameters.ring.isDecomposition()) {
+    // A prime's tables, and its share of those of base conversion.
+    constexpr uint64_t kPrimeTableWords = 48 << 10;
+    return (kCounterWords + limbs * kPrimeTableWords) * parameters.wordBytes() +
+           (11 * limbs + 40) * unitBytes;
+  }
   const uint64_t twiddles = 2 * limbs * (compactTwiddles ? compactTwiddleEntries(unit) : unit);
   const uint64_t tableBytes = (kCounterWords + 2 * twiddles) * parameters.wordBytes();
   if (!parameters.ring.isPowerOfTwo())
@@ -90,10 +96,10 @@ uint64_t sanitizerBytes(const Parameters &parameters, uint32_t limbs, size_t out
   const Ring &ring = parameters.ring;
   const uint64_t nttUnits = uint64_t{limbs} * ring.nttUnits();
   // For each output: its keystream and small polynomials, its sums, and its values in NTT form.
-  const uint64_t smallWords = (ring.isPowerOfTwo() ? 9 : 21) + limbs;
+  const uint64_t smallWords = (ring.isPowerOfTwo() ? 13 : ring.isPadded() ? 21 : 27) + limbs;
   const uint64_t units = 2 * limbs + (parameters.scheme == SchemeKind::Ckks ? 8 : 5) * nttUnits;
-  const uint64_t eachWords = smallWords * (ring.isPowerOfTwo() ? ring.dimension() : ring.index()) +
-                             units * ring.unitWords();
+  const uint64_t eachWords =
+      smallWords * (ring.isPadded() ? ring.index() : ring.unitWords()) + units * ring.unitWords();
   constexpr uint64_t kTableWords = 2048;
   return (atOnce * eachWords + 2 * nttUnits * ring.unitWords() + 4 * (outputs + 2) * limbs +
           kTableWords) *

@@ -33,8 +33,23 @@ inline std::vector<uint64_t> readUint64s(const nlohmann::json &json, const std::
   return values;
 }
 
+inline Ring readRing(const nlohmann::json &parameters) {
+  const uint32_t index = readUint32(parameters.at("ring_index"));
+  uint32_t id = index;
+  if (parameters.contains("ring_axes")) {
+    const std::vector<uint64_t> primes = readUint64s(parameters.at("ring_axes"), "an axis");
+    if (primes.size() != 2)
+      throw Error(Status::BadInput, "a decomposition ring has two axes");
+    id = Ring::decompositionId(primes[0], primes[1]);
+  }
+  const Ring ring(id);
+  if (ring.index() != index)
+    throw Error(Status::BadInput, "the ring's index is not the product of its axes");
+  return ring;
+}
+
 inline const char *keysField(const Ring &ring) {
-  return ring.isPowerOfTwo() ? "switching_keys" : "relinearization_keys";
+  return ring.isPadded() ? "relinearization_keys" : "switching_keys";
 }
 
 // NOLINTBEGIN(readability-identifier-naming): nlohmann finds these by name.
@@ -69,7 +84,9 @@ inline void to_json(nlohmann::json &json, const Parameters &parameters) {
           {keysField(parameters.ring), parameters.keys}};
   if (parameters.wordBits != 32)
     json["word_bits"] = parameters.wordBits;
-  if (parameters.ring.isPowerOfTwo()) {
+  if (parameters.ring.isDecomposition())
+    json["ring_axes"] = {parameters.ring.axes()[0].prime, parameters.ring.axes()[1].prime};
+  if (!parameters.ring.isPadded()) {
     json["plain_factors"] = parameters.plain;
     json["auxiliary_limbs"] = parameters.auxiliary;
   }
@@ -78,12 +95,12 @@ inline void to_json(nlohmann::json &json, const Parameters &parameters) {
 }
 
 inline void from_json(const nlohmann::json &json, Parameters &parameters) {
-  parameters.ring = Ring(readUint32(json.at("ring_index")));
+  parameters.ring = readRing(json);
   parameters.chain = readUint64s(json.at("chain_primes"), "a prime");
   parameters.special = readUint64s(json.at("special_primes"), "a prime");
   parameters.wordBits = json.contains("word_bits") ? readUint32(json.at("word_bits")) : 32;
   json.at(keysField(parameters.ring)).get_to(parameters.keys);
-  if (!parameters.ring.isPowerOfTwo())
+  if (parameters.ring.isPadded())
     return;
   parameters.lookupRing = json.contains("lookup_ring") ? readUint32(json.at("lookup_ring")) : 0;
   parameters.auxiliary = readUint32(json.at("auxiliary_limbs"));

@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, offset, onHost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CiphertextPlace, polys, limbs, log2Noise, factor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaintextPlace, poly, limbs, factor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantPlace, plaintext, lanes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoiseProbe, launches, value, switched)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoiseProbe, launches, value, switched, isTransformed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, arity, limbUnits, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SanitizedOutput, limbs, weight, floodBits, residueBits,
                                    log2Noise, factor, decryptionNoise)
@@ -97,7 +97,7 @@ std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
 std::string Manifest::schemeSymbol() const {
   std::string name(schemeName());
   std::ranges::replace(name, '-', '_');
-  const bool hasBoth = computesOnBits(parameters.scheme) && parameters.ring.isPowerOfTwo();
+  const bool hasBoth = computesOnBits(parameters.scheme) && parameters.holdsNumbers();
   return "rs_scheme_" + name + (hasBoth ? "_numbers" : "") +
          (parameters.lookupRing != 0 ? "_lookup" : "");
 }
@@ -156,6 +156,7 @@ std::string reportJson(const Manifest &manifest) {
     plainModulus = plainModulusOf(parameters).get_str();
   nlohmann::json report = {
       {"scheme", manifest.schemeName()},
+      {"ring", parameters.ring.name()},
       {"ring_index", parameters.ring.index()},
       {"ring_dimension", parameters.ring.dimension()},
       {"slots", manifest.layout().rows()},
@@ -208,6 +209,7 @@ std::string reportJson(const Manifest &manifest) {
   report["max_rows"] = manifest.maxRows == 0 ? nlohmann::json() : nlohmann::json(manifest.maxRows);
   report["once_launches"] = manifest.onceLaunches;
   if (const std::optional<GateParameters> &gates = manifest.gates) {
+    report["ring"] = std::to_string(gates->ring);
     report["ring_index"] = gates->ring;
     report["ring_dimension"] = gates->dimension();
     report["log_qp"] = gates->log2Modulus();

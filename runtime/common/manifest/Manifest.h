@@ -47,7 +47,8 @@ struct ConstantPlace {
 struct NoiseProbe {
   uint32_t launches = 0;
   CiphertextPlace value;
-  bool switched = false; ///< Whether it comes straight from a modulus switch.
+  bool switched = false;      ///< Whether it comes straight from a modulus switch.
+  bool isTransformed = false; ///< Whether it is in NTT form.
 };
 
 /// The figures of `--report` that do not follow from the parameters and the layout.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <set>
 
 namespace ringsmith {
@@ -17,8 +18,19 @@ constexpr size_t kMaxPlainFactors = 64;
 [[noreturn]] void fail(const std::string &message) { throw Error(Status::BadInput, message); }
 
 bool suitsNtt(uint64_t number, const Parameters &parameters) {
-  return number >> parameters.primeBits() == 0 &&
-         number % (uint64_t{1} << parameters.ring.logRootOrder()) == 1 && isPrime(number);
+  return suitsRing(number, parameters.ring, parameters.wordBits);
+}
+
+bool isPowerOfTwoInAWord(std::span<const uint64_t> factors) {
+  int bits = 0;
+  for (const uint64_t factor : factors)
+    bits += std::countr_zero(factor);
+  return bits <= 64 && std::ranges::all_of(factors, std::has_single_bit<uint64_t>);
+}
+
+bool isAutomorphism(uint32_t galois, const Ring &ring) {
+  return ring.isDecomposition() ? galois < ring.dimension()
+                                : ring.isPowerOfTwo() && galois % 2 == 1 && galois < ring.index();
 }
 
 void validateScheme(const Parameters &parameters) {
@@ -26,8 +38,11 @@ void validateScheme(const Parameters &parameters) {
       parameters;
   if (wordBits != 32 && (wordBits != 64 || !ring.isPowerOfTwo()))
     fail("a word has 32 bits, or on a power-of-two ring 64");
-  if (!ring.isPowerOfTwo() && (!computesOnBits(scheme) || plain != std::vector<uint64_t>{2}))
+  if (ring.isPadded() && (!computesOnBits(scheme) || plain != std::vector<uint64_t>{2}))
     fail("an odd ring serves only BGV and NTRU, with the plaintext modulus 2");
+  if (ring.isDecomposition() && (scheme != SchemeKind::Bgv || !isPowerOfTwoInAWord(plain)))
+    fail("a decomposition ring serves only BGV, with a power of two up to 2^64 as plaintext "
+         "modulus");
   if (ring.isPowerOfTwo() && !computesOnNumbers(scheme))
     fail("a power-of-two ring serves only BGV, BFV and CKKS");
   if (plain.empty() != (scheme == SchemeKind::Ckks) || plain.size() > kMaxPlainFactors ||
@@ -114,15 +129,16 @@ void Parameters::validate() const {
   for (const Prime prime : primes(fullBasis())) {
     if (!suitsNtt(prime, *this))
       fail(std::to_string(prime) + " is not a prime below 2^" + std::to_string(primeBits()) +
-           " that is 1 modulo " + std::to_string(size_t{1} << ring.logRootOrder()));
+           (ring.isDecomposition()
+                ? " and above 2^16 that is a power of 2 modulo each prime of " + ring.name()
+                : " that is 1 modulo " + std::to_string(size_t{1} << ring.logRootOrder())));
     if (plainModulo(prime) == 0)
       fail("the prime " + std::to_string(prime) + " divides the plaintext modulus");
     if (!seen.insert(prime).second)
       fail("the prime " + std::to_string(prime) + " occurs twice");
   }
   for (const KeyShape &key : keys) {
-    if (key.galois != 0 &&
-        (!ring.isPowerOfTwo() || key.galois % 2 == 0 || key.galois >= ring.index()))
+    if (key.galois != 0 && !isAutomorphism(key.galois, ring))
       fail("X -> X^" + std::to_string(key.galois) + " is not a rotation of this ring");
     if (key.basis.chain > ciphertextLimbs() || key.basis.special > special.size() ||
         key.basis.special == 0 || key.digitLimbs == 0 || key.digitLimbs > key.basis.chain)
@@ -131,6 +147,30 @@ void Parameters::validate() const {
            std::to_string(key.digitLimbs) + " does not fit " + std::to_string(ciphertextLimbs()) +
            " + " + std::to_string(special.size()) + " primes");
   }
+}
+
+std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters) {
+  const Ring &ring = parameters.ring;
+  std::vector<std::vector<SummingStep>> runs;
+  if (!ring.isDecomposition()) {
+    std::vector<SummingStep> &run = runs.emplace_back();
+    for (uint32_t steps = 1; steps < parameters.slots(); steps *= 2)
+      run.push_back(
+          {2 * steps == ring.dimension() ? swapElement(ring) : rotationElement(ring, steps)});
+    return runs;
+  }
+  uint32_t stride = 1;
+  for (const Axis &axis : ring.axes()) {
+    // Horner's rule on the bits of its length: a step doubles the slots summed, or takes one more.
+    std::vector<SummingStep> &run = runs.emplace_back();
+    for (int bit = std::bit_width(axis.periods) - 1; bit > 0; --bit) {
+      run.push_back({(axis.periods >> bit) * stride});
+      if ((axis.periods >> (bit - 1)) % 2 == 1)
+        run.push_back({stride, true});
+    }
+    stride *= axis.periods;
+  }
+  return runs;
 }
 
 } // namespace ringsmith

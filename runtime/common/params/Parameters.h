@@ -37,7 +37,7 @@ struct Basis {
 struct KeyShape {
   Basis basis;
   uint32_t digitLimbs = 0;
-  uint32_t galois = 0; ///< g, which is odd and below m; 0 to relinearize.
+  uint32_t galois = 0; ///< g, as `Automorphism` takes it; 0 to relinearize.
 
   [[nodiscard]] uint32_t digits(uint32_t chainLimbs) const {
     return (chainLimbs + digitLimbs - 1) / digitLimbs;
@@ -78,9 +78,9 @@ struct Parameters {
   std::vector<Prime> special;
   std::vector<KeyShape> keys;
   SchemeKind scheme = SchemeKind::Bgv;
-  /// The factors of T: 2 on an odd ring, and none for CKKS. On a power-of-two ring, distinct
-  /// primes that suit its NTT give a slot for each coefficient. Any other factors give one slot,
-  /// which is the constant coefficient.
+  /// The factors of T: 2 for bits, and none for CKKS. On a power-of-two ring, distinct primes that
+  /// suit its NTT give a slot for each coefficient. Any other factors give one slot, which is the
+  /// constant coefficient. On a decomposition ring T is a power of two, up to 2^64.
   std::vector<uint64_t> plain{2};
   /// How many primes at the chain's end only widen BFV's products. No key or ciphertext has them.
   uint32_t auxiliary = 0;
@@ -89,6 +89,9 @@ struct Parameters {
   /// If not 0, the ring of the set of TFHE under which CKKS looks up tables. See Lookup.h.
   uint32_t lookupRing = 0;
 
+  [[nodiscard]] bool holdsNumbers() const {
+    return ring.isPowerOfTwo() || (ring.isDecomposition() && plain != std::vector<uint64_t>{2});
+  }
   [[nodiscard]] unsigned primeBits() const { return primeBitsFor(wordBits); }
   [[nodiscard]] uint64_t wordBytes() const { return wordBits / 8; }
   [[nodiscard]] uint64_t unitBytes() const { return ring.unitWords() * wordBytes(); }
@@ -124,7 +127,9 @@ struct Parameters {
 /// form, then in NTT form, which the two sums overwrite.
 inline uint32_t keySwitchScratchUnits(const Ring &ring, const KeyShape &key, Basis basis) {
   const uint32_t digits = key.digits(basis.chain);
-  return (digits + ring.nttUnits() * (digits > 2 ? digits : 2)) * basis.limbs();
+  const uint32_t polys = digits > 2 ? digits : 2;
+  // Neither pass of a decomposition ring's transform leaves the sums where it found them.
+  return ((ring.isDecomposition() ? polys : digits) + ring.nttUnits() * polys) * basis.limbs();
 }
 
 /// The same for `Backend::switchCoefficients`: the digits in both forms, and two sums for each key.
@@ -139,5 +144,14 @@ inline uint32_t rotationElement(const Ring &ring, uint32_t steps) {
 }
 /// The g that swaps the two halves.
 inline uint32_t swapElement(const Ring &ring) { return ring.index() - 1; }
+
+/// One key switch of a sum over all slots: the total so far is moved by `galois`, and added to
+/// itself, or else to the value that its run of steps began with.
+struct SummingStep {
+  uint32_t galois;
+  bool addsFirst = false;
+};
+/// A run for each axis of the slots, which leaves the sum along that axis in every slot.
+std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters);
 
 } // namespace ringsmith

@@ -19,10 +19,41 @@ bool passesMillerRabin(uint64_t candidate, uint64_t base) {
   return false;
 }
 
+constexpr size_t kLargestCount = 256;
+constexpr uint64_t kSpacing = 64;
+/// The transform on tensor cores leaves a word up to 2^15 too large, which must be below its prime.
+constexpr uint64_t kLeastDecompositionPrime = 1U << 16;
+
+/// The periods exist modulo a prime that is a power of 2 modulo each m.
+std::vector<uint64_t> suitableResidues(const Ring &ring) {
+  const auto [first, second] = ring.axes();
+  const uint64_t unit = first.prime * powerModulo(first.prime, second.prime - 2, second.prime);
+  std::vector<uint64_t> residues;
+  for (uint64_t i = 0, low = 1; i < first.order; ++i, low = 2 * low % first.prime)
+    for (uint64_t j = 0, high = 1; j < second.order; ++j, high = 2 * high % second.prime)
+      residues.push_back((low + (high + ring.index() - low) * unit) % ring.index());
+  std::ranges::sort(residues, std::greater());
+  return residues;
+}
+
+std::vector<Prime> decompositionPrimes(const Ring &ring) {
+  const std::vector<uint64_t> residues = suitableResidues(ring);
+  std::vector<Prime> primes;
+  uint64_t bound = uint64_t{1} << primeBitsFor(32);
+  for (uint64_t block = bound / ring.index() + 1; block-- > 0;
+       block = std::min(block, bound / ring.index() + 1))
+    for (const uint64_t residue : residues)
+      if (const uint64_t candidate = block * ring.index() + residue;
+          candidate < bound && candidate > kLeastDecompositionPrime && isPrime(candidate)) {
+        primes.push_back(candidate);
+        bound = candidate - (primes.size() < kLargestCount ? 0 : candidate / kSpacing);
+      }
+  std::ranges::reverse(primes);
+  return primes;
+}
+
 /// There are billions, so only enough to find one close to any size, and a chain of the largest.
 void appendWidePrimes(uint64_t step, std::vector<Prime> &primes) {
-  constexpr size_t kLargestCount = 256;
-  constexpr uint64_t kSpacing = 64;
   std::vector<Prime> largest;
   for (uint64_t candidate = (uint64_t{1} << primeBitsFor(64)) - step + 1;
        largest.size() < kLargestCount; candidate -= step)
@@ -77,6 +108,22 @@ std::vector<Prime> nttPrimes(unsigned logRootOrder, unsigned wordBits) {
   if (wordBits == 64)
     appendWidePrimes(step, primes);
   return primes;
+}
+
+bool suitsRing(uint64_t candidate, const Ring &ring, unsigned wordBits) {
+  const auto isPowerOfTwoModulo = [&](const Axis &axis) {
+    return powerModulo(candidate % axis.prime, axis.order, axis.prime) == 1;
+  };
+  const bool hasTransform = ring.isDecomposition()
+                                ? candidate > kLeastDecompositionPrime &&
+                                      std::ranges::all_of(ring.axes(), isPowerOfTwoModulo)
+                                : candidate % (uint64_t{1} << ring.logRootOrder()) == 1;
+  return candidate >> primeBitsFor(wordBits) == 0 && hasTransform && isPrime(candidate);
+}
+
+std::vector<Prime> ringPrimes(const Ring &ring, unsigned wordBits) {
+  return ring.isDecomposition() ? decompositionPrimes(ring)
+                                : nttPrimes(ring.logRootOrder(), wordBits);
 }
 
 uint64_t rootOfUnity(unsigned logOrder, Prime prime) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
 
 namespace ringsmith {
 namespace {
@@ -26,18 +27,93 @@ uint32_t supportedOrder(uint32_t m) {
   return 0;
 }
 
+constexpr uint32_t joinPrimes(uint32_t first, uint32_t second) { return first << 16 | second; }
+
+/// By increasing dimension. The first is a toy. Each first axis has 6 blocks of 105 or 3 periods,
+/// and each ring is complex: a real one would give its noise heavier tails.
+constexpr std::array kDecompositionIds = {
+    joinPrimes(127, 31),    joinPrimes(8191, 73),   joinPrimes(8191, 127),  joinPrimes(8191, 601),
+    joinPrimes(8191, 683),  joinPrimes(8191, 2113), joinPrimes(8191, 1801), joinPrimes(8191, 2731),
+    joinPrimes(8191, 5419), joinPrimes(8191, 9719)};
+
+/// A generated kernel's block of threads takes this many words.
+constexpr uint32_t kUnitStep = 512;
+
+Axis makeAxis(uint32_t prime) {
+  const uint32_t order = supportedOrder(prime);
+  return {prime, order, (prime - 1) / order};
+}
+
+/// 0 unless the text is a decimal number that fits a word.
+uint32_t readPositive(std::string_view text) {
+  uint32_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc() && end == text.end() && !text.starts_with('0') ? value : 0;
+}
+
 } // namespace
 
-Ring::Ring(uint32_t index) : m(index), order(supportedOrder(index)), totient(index) {
+bool Ring::namesDecomposition(uint32_t id) {
+  return std::ranges::count(kDecompositionIds, id) != 0;
+}
+
+uint32_t Ring::decompositionId(uint64_t first, uint64_t second) {
+  if ((first | second) >> 16 == 0 && namesDecomposition(joinPrimes(first, second)))
+    return joinPrimes(first, second);
+  std::string known;
+  for (const Ring &ring : decompositionRings())
+    known += ring.name() + ", ";
+  throw Error(Status::BadInput, std::to_string(first) + "x" + std::to_string(second) +
+                                    " is not a supported decomposition ring: those are " + known +
+                                    "and for tests " + spell(kDecompositionIds.front()));
+}
+
+std::string Ring::spell(uint32_t id) {
+  return namesDecomposition(id) ? std::to_string(id >> 16) + "x" + std::to_string(id & UINT16_MAX)
+                                : std::to_string(id);
+}
+
+uint32_t Ring::parseId(std::string_view text) {
+  const size_t cross = text.find('x');
+  const uint32_t first = readPositive(text.substr(0, cross));
+  const uint32_t second =
+      cross == std::string_view::npos ? 1 : readPositive(text.substr(cross + 1));
+  if (first == 0 || second == 0)
+    throw Error(Status::BadInput, "'" + std::string(text) +
+                                      "' is not a positive decimal number, "
+                                      "nor two such as 8191x2731");
+  return cross == std::string_view::npos ? first : decompositionId(first, second);
+}
+
+Ring::Ring(uint32_t id) : identity(id), m(id), order(supportedOrder(id)), degree(id) {
+  if (namesDecomposition(id)) {
+    const auto [first, second] = axes();
+    m = first.prime * second.prime;
+    order = 1;
+    degree = first.periods * second.periods;
+    limbWords = (alignedRowWords() * second.periods + kUnitStep - 1) / kUnitStep * kUnitStep;
+    return;
+  }
   if (order == 0)
     throw Error(Status::BadInput,
-                "m = " + std::to_string(index) + " is not a supported ring: m must be an odd " +
+                "m = " + std::to_string(id) + " is not a supported ring: m must be an odd " +
                     "number from 3 to 131073 modulo which 2 has order " +
                     std::to_string(kMaxSlotDegree) +
                     " or less, such as 257, 8191, 21845, 43691, 65535, 65537 or 131071; or, "
-                    "for numbers, a power of two from 4096 to 524288");
+                    "for numbers, a power of two from 4096 to 524288; or a decomposition ring such "
+                    "as 8191x2731");
   for (const uint32_t prime : primeFactors())
-    totient -= totient / prime;
+    degree -= degree / prime;
+  limbWords = 1U << logNttSize();
+}
+
+std::array<Axis, 2> Ring::axes() const {
+  return {makeAxis(identity >> 16), makeAxis(identity & UINT16_MAX)};
+}
+
+const std::vector<Ring> &Ring::decompositionRings() {
+  static const std::vector<Ring> rings(kDecompositionIds.begin() + 1, kDecompositionIds.end());
+  return rings;
 }
 
 std::vector<uint32_t> Ring::primeFactors() const {
@@ -63,7 +139,7 @@ const std::vector<Ring> &Ring::primeRings() {
   return rings;
 }
 
-const std::vector<Ring> &Ring::bitRings() {
+const std::vector<Ring> &Ring::paddedRings() {
   static const std::vector<Ring> rings = [] {
     std::vector<Ring> found = primeRings();
     for (const uint32_t index : {4369, 13107, 21845, 65535})

@@ -47,7 +47,7 @@ double errorDeviation(const Ring &ring) {
 double secretNormBound(const Ring &ring) {
   // |s(z)|^2 is exponential with a mean of 2/3 for each coefficient, so the greatest of the
   // conjugate pairs stays below mean * (ln(pairs) + 1.5) with probability exp(-exp(-1.5)) = 0.8.
-  const double mean = 2.0 * (ring.isPowerOfTwo() ? ring.dimension() : ring.index()) / 3;
+  const double mean = 2.0 * coordinateVariance(ring) / 3;
   return std::sqrt(mean * (std::log(ring.dimension() / 2.0) + 1.5));
 }
 

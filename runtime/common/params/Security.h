@@ -12,11 +12,18 @@ unsigned maxModulusBits(uint32_t dimension, unsigned securityBits);
 /// The highest of 128, 192 and 256 that a modulus of `modulusBits` reaches, or 0.
 unsigned securityBits(uint32_t dimension, double modulusBits);
 
-/// The deviation of each coefficient of an error. An odd ring draws m of them, modulo X^m - 1.
+/// The deviation of each coefficient of an error. A padded ring draws m of them, modulo X^m - 1. A
+/// decomposition ring adds wider terms that are constant along its axes, which make it spherical.
 double errorDeviation(const Ring &ring);
 
 /// The sampler's variance is at least errorDeviation^2, and at most this many times as much.
 inline constexpr double kErrorVarianceSlack = 1.1;
+
+/// Independent coefficients of variance 1 give each coordinate of the canonical embedding at most
+/// this variance.
+inline double coordinateVariance(const Ring &ring) {
+  return ring.isPowerOfTwo() ? ring.dimension() : ring.index();
+}
 
 /// Bounds |s(z)| at every primitive m-th root of unity z. Key generation redraws a secret that
 /// exceeds it, which is about one in five.

@@ -1,6 +1,7 @@
 #include "runtime/program/levelled/Evaluator.h"
 
 #include "runtime/common/support/Progress.h"
+#include "runtime/ring/ElementKernels.h"
 
 namespace ringsmith {
 
@@ -51,6 +52,23 @@ Ciphertext Evaluator::fetch(const CiphertextPlace &place) const {
       ciphertext.polys[k] = staged.polys[k];
     }
   return ciphertext;
+}
+
+Ciphertext Evaluator::fetchTransformed(const CiphertextPlace &place) const {
+  const Basis basis{place.limbs, 0};
+  const auto unit = static_cast<uint32_t>(session.polyWords(1));
+  const Buffer ones = upload(backend, std::vector<Word>(session.polyWords(place.limbs), 1));
+  const Buffer product = backend.allocate(session.polyWords(2 * place.limbs));
+  const Ciphertext from = fetch(place);
+  const Ciphertext to = session.staged(place.limbs);
+  for (size_t k = 0; k < 2; ++k) {
+    backend.run(overGrid(
+        place.limbs, unit,
+        Multiply{tables.primes.of(basis), unit, false, from.polys[k], ones.get(), product.get()}));
+    backend.inverse(std::array{PolyMove{product.get(), to.polys[k]}}, basis,
+                    product.get() + session.polyWords(place.limbs));
+  }
+  return to;
 }
 
 void Evaluator::setKeyDigit(size_t key, uint32_t digit, const PublicSeed &seed) const {

@@ -14,6 +14,8 @@ public:
   [[nodiscard]] Ciphertext at(const CiphertextPlace &place) const;
   /// The ciphertext on the device, valid until the session's staging is used again.
   [[nodiscard]] Ciphertext fetch(const CiphertextPlace &place) const;
+  /// The same for a value in NTT form, which it takes to coefficient form. Allocates.
+  [[nodiscard]] Ciphertext fetchTransformed(const CiphertextPlace &place) const;
 
   /// Expands the session's staged body into a digit of a key-switching key.
   void setKeyDigit(size_t key, uint32_t digit, const PublicSeed &seed) const;

@@ -146,6 +146,17 @@ void rs_relinearize(RsEvaluation *evaluation, uint32_t table, uint32_t count, ui
   });
 }
 
+void rs_relinearize_ntt(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_t limbs,
+                        uint32_t kept, uint32_t special, uint32_t key, uint32_t key_at,
+                        uint32_t scratch) {
+  launch(evaluation, table, count, [&](Backend &backend, const Operands &operands) {
+    backend.switchKey(
+        operands.keySwitches(),
+        {onRing(evaluation).parameters.keys.at(key), {limbs, special}, kept, false, true},
+        operands.at(key_at), operands.at(scratch));
+  });
+}
+
 void rs_relinearize_single(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_t limbs,
                            uint32_t kept, uint32_t special, uint32_t key, uint32_t key_at,
                            uint32_t scratch) {

@@ -142,7 +142,11 @@ public:
     auto measure = [&] {
       for (; !probes.empty() && probes.front().launches <= launches; probes = probes.subspan(1)) {
         const CiphertextPlace &value = probes.front().value;
-        printNoise(value.limbs, scheme.measureNoise(evaluator->fetch(value), value.log2Noise),
+        printNoise(value.limbs,
+                   scheme.measureNoise(probes.front().isTransformed
+                                           ? evaluator->fetchTransformed(value)
+                                           : evaluator->fetch(value),
+                                       value.log2Noise),
                    value.log2Noise, probes.front().switched ? "switched" : "");
       }
       ++launches;

@@ -20,7 +20,7 @@ public:
                    const std::function<const Number *(uint32_t row, uint32_t lane)> &valueAt);
   /// Makes every slot 0.
   void clear(size_t index) { std::fill_n(&words[index * messageWords], messageWords, 0); }
-  void randomize(size_t index, std::span<const uint32_t> slots, SecretRandom &random) {
+  void randomize(size_t index, std::span<const SlotRange> slots, SecretRandom &random) {
     session.scheme->randomizeSlots(slots, random, &words[index * messageWords]);
   }
 

@@ -88,14 +88,24 @@ bool Results::prepareMask(size_t output, size_t item, uint32_t rows) {
   return true;
 }
 
-bool Results::drawBlanks(size_t output, size_t item, uint32_t rows) {
+const std::vector<SlotRange> &Results::findUnused(uint32_t rows, uint32_t wires) {
+  if (std::exchange(unusedFor, {rows, wires}) == std::pair(rows, wires))
+    return unused;
   const SlotLayout &layout = session.program.layout;
+  unused.clear();
+  for (uint32_t lane = 0; plan.hidesSlots && !isMasking && lane < layout.lanes(); ++lane)
+    for (uint32_t row = lane < wires ? rows : 0; row < layout.rows(); ++row) {
+      const uint32_t slot = session.program.hasNumbers() ? layout.slot(row, lane) : row;
+      if (unused.empty() || unused.back().end != slot)
+        unused.push_back({slot, slot});
+      ++unused.back().end;
+    }
+  return unused;
+}
+
+bool Results::drawBlanks(size_t output, size_t item, uint32_t rows) {
   const uint32_t wires = parts[output].wires;
-  std::vector<uint32_t> unused;
-  for (uint32_t row = wires == layout.lanes() ? rows : 0;
-       plan.hidesSlots && !isMasking && row < layout.rows(); ++row)
-    for (uint32_t lane = row < rows ? wires : 0; lane < layout.lanes(); ++lane)
-      unused.push_back(session.program.hasNumbers() ? layout.slot(row, lane) : row);
+  const std::vector<SlotRange> &blanks = findUnused(rows, wires);
   const SanitizedOutput &sanitized = plan.outputs[output];
   if (sanitized.residueBits != SanitizedOutput::kNone) {
     const std::vector<Number> multiples = drawMultiples(
@@ -106,12 +116,12 @@ bool Results::drawBlanks(size_t output, size_t item, uint32_t rows) {
         item, {place.limbs, place.factor * sanitized.weight}, [&](uint32_t row, uint32_t lane) {
           return row < rows && lane < wires ? &multiples[row * wires + lane] : &zero;
         });
-  } else if (unused.empty()) {
+  } else if (blanks.empty()) {
     return false;
   } else {
     messages.clear(item);
   }
-  messages.randomize(item, unused, random);
+  messages.randomize(item, blanks, random);
   return true;
 }
 
@@ -127,11 +137,18 @@ void Results::make(uint32_t rows) {
     std::vector<Sanitizer::Item> items;
     for (size_t output = first; output < end; ++output)
       items.push_back({evaluator.fetch(manifest.outputs[output]), results[output]});
-    sanitizer.run(first, items, [&](size_t item, Word *c0) {
-      if (!drawBlanks(first + item, item, rows))
-        return;
-      session.scheme->addToPhase(messages[item], items[item].from.limbs, c0);
-      usesMessages = true;
+    sanitizer.run(first, items, [&](Word *c0s) {
+      const uint32_t limbs = items.front().from.limbs;
+      for (size_t item = 0, begin = 0; item <= items.size(); ++item) {
+        if (item < items.size() && drawBlanks(first + item, item, rows))
+          continue;
+        if (item != begin) {
+          session.scheme->addToPhases(messages[begin], item - begin, limbs,
+                                      c0s + begin * session.polyWords(limbs));
+          usesMessages = true;
+        }
+        begin = item + 1;
+      }
     });
     if (usesMessages)
       session.backend->synchronize();

@@ -33,6 +33,8 @@ private:
   [[nodiscard]] std::vector<Sanitizer::Padding> findPaddings() const;
   /// The end of the run of outputs from `first` on that can share their launches.
   [[nodiscard]] size_t endOfRun(size_t first) const;
+  /// The slots that are to be made uniform, if so many rows and lanes are in use.
+  const std::vector<SlotRange> &findUnused(uint32_t rows, uint32_t wires);
   /// These two write the message of that item, and return whether it is in use.
   bool prepareMask(size_t output, size_t item, uint32_t rows);
   bool drawBlanks(size_t output, size_t item, uint32_t rows);
@@ -46,7 +48,9 @@ private:
   SecretRandom random;
   Sanitizer sanitizer;
   Messages messages;
-  std::vector<MaskShape> masks; ///< For each item of a run.
+  std::vector<MaskShape> masks;  ///< For each item of a run.
+  std::vector<SlotRange> unused; ///< The last answer of `findUnused`, and its question.
+  std::pair<uint32_t, uint32_t> unusedFor;
   Buffer words;
   std::vector<Ciphertext> results;
 };

@@ -3,6 +3,7 @@
 #include "runtime/common/support/Error.h"
 #include "runtime/ring/ElementKernels.h"
 #include "runtime/ring/Transfer.h"
+#include "runtime/ring/periods/Periods.h"
 #include "runtime/rlwe/Random.h"
 #include "runtime/rlwe/SamplingKernels.h"
 
@@ -11,11 +12,20 @@
 namespace ringsmith {
 namespace {
 
-void expect(Backend &backend, const Buffer &actual, std::span<const Word> expected,
+void expect(Backend &backend, std::span<const Word> actual, std::span<const Word> expected,
             const std::string &what) {
-  if (!std::ranges::equal(download(backend, actual.get(), expected.size()), expected))
+  if (!std::ranges::equal(actual, expected))
     throw Error(Status::Resource,
                 backend.description() + " computed a wrong " + what + " in the known-answer check");
+}
+
+void expectPoly(Backend &backend, const Ring &ring, const Buffer &actual,
+                std::span<const Word> expected, const std::string &what) {
+  std::vector<Word> words = download(backend, actual.get(), expected.size());
+  for (size_t i = 0; ring.isDecomposition() && i < words.size(); ++i)
+    if (i % ring.unitWords() >= ring.dimension())
+      words[i] = 0;
+  expect(backend, words, expected, what);
 }
 
 /// Coefficient form of the polynomial whose coefficient i modulo q is `value(i, q)`.
@@ -36,7 +46,8 @@ void checkKeystream(Backend &backend) {
   constexpr ChaChaKey kKey{{1, 2, 3, 4, 5, 6, 7, 8}};
   const Buffer stream = backend.allocate(kBlocks * kChaChaBlockWords);
   backend.run(overGrid(1, kBlocks, Keystream{kKey, 0, stream.get()}));
-  expect(backend, stream, SecretRandom::fixed(kKey).draw(kBlocks * kChaChaBlockWords), "keystream");
+  expect(backend, download(backend, stream.get(), kBlocks * kChaChaBlockWords),
+         SecretRandom::fixed(kKey).draw(kBlocks * kChaChaBlockWords), "keystream");
 }
 
 /// The scrambled polynomial times the highest monomial. On a prime ring that is 1 / X^2, which
@@ -49,34 +60,66 @@ Word timesHighestMonomial(const Ring &ring, uint32_t i, Word q) {
   return subMod(moved(i), moved(m - 1), q);
 }
 
-void checkProduct(Backend &backend, const Parameters &parameters, uint32_t limbs) {
-  const Ring &ring = parameters.ring;
+/// Multiplies `poly` by `factor` in place, in coefficient form.
+void multiplyBy(Backend &backend, const Parameters &parameters, const Buffer &poly,
+                const std::vector<Word> &factor) {
   const auto nttSize = static_cast<uint32_t>(parameters.ring.nttSize());
-  const Basis basis{limbs, 0};
+  const Basis basis{static_cast<uint32_t>(factor.size() / parameters.ring.unitWords()), 0};
   const PrimeTable primes(backend, parameters);
-  const Buffer poly = upload(backend, makePoly(parameters, limbs, scrambled));
+  const Buffer other = upload(backend, factor);
   std::array<Buffer, 3> values;
   for (Buffer &value : values)
-    value = backend.allocate(size_t{limbs} * nttSize);
+    value = backend.allocate(size_t{basis.chain} * nttSize);
+  backend.forward(
+      std::array{PolyMove{poly.get(), values[0].get()}, PolyMove{other.get(), values[1].get()}},
+      basis);
+  backend.run(overGrid(basis.chain, nttSize,
+                       Multiply{primes.of(basis), nttSize, false, values[0].get(), values[1].get(),
+                                values[2].get()}));
+  backend.inverse(std::array{PolyMove{values[2].get(), poly.get()}}, basis, values[0].get());
+}
+
+std::vector<Word> makeMonomial(const Parameters &parameters, uint32_t limbs, uint32_t position) {
+  return makePoly(parameters, limbs, [&](uint32_t i, Word) { return i == position ? 1 : 0; });
+}
+
+void checkProduct(Backend &backend, const Parameters &parameters, uint32_t limbs) {
+  const Ring &ring = parameters.ring;
+  const Buffer poly = upload(backend, makePoly(parameters, limbs, scrambled));
   // A composite ring has no short formula for one such product. But several make X^m, which is 1.
   for (uint32_t left = ring.isComposite() ? ring.index() : ring.dimension() - 1; left != 0;) {
     const uint32_t power = std::min(left, ring.dimension() - 1);
     left -= power;
-    const Buffer monomial = upload(
-        backend, makePoly(parameters, limbs, [&](uint32_t i, Word) { return i == power ? 1 : 0; }));
-    backend.forward(std::array{PolyMove{poly.get(), values[0].get()},
-                               PolyMove{monomial.get(), values[1].get()}},
-                    basis);
-    backend.run(overGrid(limbs, nttSize,
-                         Multiply{primes.of(basis), nttSize, false, values[0].get(),
-                                  values[1].get(), values[2].get()}));
-    backend.inverse(std::array{PolyMove{values[2].get(), poly.get()}}, basis, values[0].get());
+    multiplyBy(backend, parameters, poly, makeMonomial(parameters, limbs, power));
   }
-
   auto reduced = [&](uint32_t i, Word q) {
     return ring.isComposite() ? scrambled(i, q) : timesHighestMonomial(ring, i, q);
   };
-  expect(backend, poly, makePoly(parameters, limbs, reduced), "product");
+  expectPoly(backend, ring, poly, makePoly(parameters, limbs, reduced), "product");
+}
+
+/// The coefficients of the square of period 0. That is the sum of the periods of 1 + 2^j, where
+/// 0 would give d, and 1 is minus the sum of all periods.
+std::vector<int64_t> squarePeriod(const Axis &axis) {
+  const std::vector<uint32_t> cosets = periods::findCosets(axis);
+  std::vector<int64_t> square(axis.periods, cosets[axis.prime - 1] == 0 ? -int64_t{axis.order} : 0);
+  for (uint32_t j = 0, power = 1; j < axis.order; ++j, power = 2 * power % axis.prime)
+    if (power + 1 != axis.prime)
+      ++square[cosets[power + 1]];
+  return square;
+}
+
+void checkPeriodProduct(Backend &backend, const Parameters &parameters, uint32_t limbs) {
+  const Ring &ring = parameters.ring;
+  const std::vector<Word> period = makeMonomial(parameters, limbs, 0);
+  const Buffer poly = upload(backend, period);
+  multiplyBy(backend, parameters, poly, period);
+  const std::vector<int64_t> first = squarePeriod(ring.axes()[0]);
+  const std::vector<int64_t> second = squarePeriod(ring.axes()[1]);
+  const auto squared = [&](uint32_t i, Word q) {
+    return static_cast<Word>(first[i % first.size()] * second[i / first.size()] + q) % q;
+  };
+  expectPoly(backend, ring, poly, makePoly(parameters, limbs, squared), "product");
 }
 
 /// A multiple of the second prime, plus a few noise steps, is divided exactly.
@@ -87,7 +130,7 @@ void checkModSwitch(Backend &backend, const Parameters &parameters) {
                              }));
   const Buffer to = backend.allocate(parameters.ring.unitWords());
   backend.modSwitch(std::array{PolyMove{from.get(), to.get()}}, 2, 1);
-  expect(backend, to, makePoly(parameters, 1, scrambled), "modulus switch");
+  expectPoly(backend, parameters.ring, to, makePoly(parameters, 1, scrambled), "modulus switch");
 }
 
 } // namespace
@@ -95,7 +138,8 @@ void checkModSwitch(Backend &backend, const Parameters &parameters) {
 void checkKnownAnswers(Backend &backend, const Parameters &parameters) {
   const uint32_t limbs = std::min(2U, parameters.fullBasis().chain);
   checkKeystream(backend);
-  checkProduct(backend, parameters, limbs);
+  (parameters.ring.isDecomposition() ? checkPeriodProduct : checkProduct)(backend, parameters,
+                                                                          limbs);
   if (limbs == 2)
     checkModSwitch(backend, parameters);
 }

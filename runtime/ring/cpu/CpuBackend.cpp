@@ -2,7 +2,7 @@
 
 #include "runtime/common/support/Error.h"
 #include "runtime/ring/Automorphism.h"
-#include "runtime/ring/Twiddles.h"
+#include "runtime/ring/cpu/LimbTransform.h"
 #include "runtime/ring/cpu/PoolBackend.h"
 
 #include <sodium.h>
@@ -16,28 +16,20 @@ using namespace cpu;
 /// no more, so that what one step writes is still in the cache for the next.
 constexpr size_t kKeySwitchWordsPerThread = size_t{1} << 19;
 
-TwiddleTable makeTwiddleTable(unsigned logSize, Word prime, Direction direction) {
-  const std::vector<ShoupFactor> twiddles = makeTwiddles(logSize, prime, direction);
-  TwiddleTable table{std::vector<Word>(twiddles.size()), std::vector<Word>(twiddles.size())};
-  std::ranges::transform(twiddles, table.values.begin(), &ShoupFactor::value);
-  std::ranges::transform(twiddles, table.scaled.begin(), &ShoupFactor::scaled);
-  return table;
-}
-
 class CpuBackend final : public PoolBackend {
 public:
   CpuBackend(const Parameters &parameters, const Kernels &kernels, unsigned threads)
       : PoolBackend(parameters.ring, threads, kernels.name, kernels.instructions),
         parameters(parameters), kernels(kernels), nttSize(parameters.ring.nttSize()),
-        barrett(parameters.ring.isPowerOfTwo() ? Barrett() : makeBarrett(parameters.ring)),
+        barrett(parameters.ring.isPadded() ? makeBarrett(parameters.ring) : Barrett()),
         workspaces(memory.allocate(threads * kWorkLimbs * workStride())) {
-    const unsigned logSize = parameters.ring.logRootOrder();
     for (const Word prime : parameters.primes(parameters.fullBasis()))
-      tables.push_back({makeModulus(prime), nttSize, parameters.ring.isPowerOfTwo(),
-                        makeTwiddleTable(logSize, prime, Direction::Forward),
-                        makeTwiddleTable(logSize, prime, Direction::Inverse),
-                        parameters.ring.isComposite() ? &barrett : nullptr});
-    memory.count(tables.size() * 2 * unit * sizeof(ShoupFactor));
+      moduli.push_back(makeModulus(prime));
+    transforms.resize(moduli.size());
+    pool.forEach(moduli.size(), [&](size_t limb, unsigned) {
+      transforms[limb] = makeLimbTransform(kernels, parameters.ring, moduli[limb].value, barrett);
+    });
+    memory.count(transforms.size() * transforms[0]->tableBytes());
   }
   CpuBackend(const CpuBackend &) = delete;
   CpuBackend &operator=(const CpuBackend &) = delete;
@@ -49,26 +41,23 @@ public:
 
   void forward(std::span<const PolyMove> polys, Basis basis) override {
     forEachLimb("forward NTT", polys.size(), basis, [&](size_t poly, uint32_t limb, unsigned) {
-      kernels.forward(table(basis, limb), polys[poly].from + limb * unit,
-                      polys[poly].to + limb * nttSize);
+      transformOf(basis, limb)
+          .forward(polys[poly].from + limb * unit, polys[poly].to + limb * nttSize);
     });
   }
 
   void inverse(std::span<const PolyMove> polys, Basis basis, Word * /*scratch*/) override {
-    const Conversion scaling = makeProductScaling(parameters, basis);
     forEachLimb("inverse NTT", polys.size(), basis,
                 [&](size_t poly, uint32_t limb, unsigned thread) {
-                  const ConversionTarget &target = scaling.targets[limb];
-                  inverseLimb(table(basis, limb), montgomeryReduce(target.own, target.prime),
-                              polys[poly].from + limb * nttSize, work(thread, 0),
-                              polys[poly].to + limb * unit);
+                  transformOf(basis, limb)
+                      .inverse(polys[poly].from + limb * nttSize, work(thread, 0),
+                               polys[poly].to + limb * unit, true);
                 });
   }
 
   void reduce(Word *from, Word *to, Basis basis) override {
     forEachLimb("reduction", 1, basis, [&](size_t, uint32_t limb, unsigned) {
-      kernels.reduce(barrett, table(basis, limb).prime.value, from + limb * nttSize,
-                     to + limb * unit);
+      kernels.reduce(barrett, primeOf(basis, limb), from + limb * nttSize, to + limb * unit);
     });
   }
 
@@ -101,8 +90,8 @@ public:
         module.program->cpu_kernels[kernel * RS_CPU_VARIANTS +
                                     (kernels.instructions == InstructionSet::Portable ? 0 : 1)];
     runGenerated(
-        code, [&](size_t limb) { return tables[limb].prime; }, module.kernels[kernel], arena,
-        firstEntry, instances, limbs);
+        code, [&](size_t limb) { return moduli[limb]; }, module.kernels[kernel], arena, firstEntry,
+        instances, limbs);
   }
 
   void multiplyMatrix(Word *arena, const MatrixLaunch &launch) override {
@@ -124,7 +113,7 @@ public:
             for (size_t i = 0; i < launch.inputs; ++i)
               std::copy_n(at(i), kConversionTile, &tiles[i * kConversionTile]);
             for (size_t k = 0; k < launch.outputs; ++k)
-              kernels.sumTiles(tables[limb].prime,
+              kernels.sumTiles(moduli[limb],
                                std::span(weights).subspan(k * launch.inputs, launch.inputs),
                                tiles.data(), at(launch.inputs + k));
           }
@@ -156,8 +145,11 @@ private:
   [[nodiscard]] Word *work(unsigned thread, size_t limb) const {
     return workspaces.get() + (thread * kWorkLimbs + limb) * workStride();
   }
-  [[nodiscard]] const NttTables &table(Basis basis, uint32_t limb) const {
-    return tables[basis.position(limb, parameters.chain.size())];
+  [[nodiscard]] const LimbTransform &transformOf(Basis basis, uint32_t limb) const {
+    return *transforms[basis.position(limb, parameters.chain.size())];
+  }
+  [[nodiscard]] Word primeOf(Basis basis, uint32_t limb) const {
+    return moduli[basis.position(limb, parameters.chain.size())].value;
   }
 
   /// Takes all polynomials through one prime before the next, while its twiddles are in the cache.
@@ -165,11 +157,6 @@ private:
   void forEachLimb(std::string_view kind, size_t polys, Basis basis, const Body &body) {
     forEach(kind, polys * basis.limbs(),
             [&](size_t task, unsigned thread) { body(task % polys, task / polys, thread); });
-  }
-
-  void inverseLimb(const NttTables &ntt, Word scale, const Word *from, Word *room, Word *to) const {
-    kernels.inverse(ntt, parameters.ring.index(), makeShoupFactor(scale, ntt.prime.value), from,
-                    room, to);
   }
 
   void convert(std::string_view kind, const Conversion &conversion,
@@ -208,24 +195,42 @@ private:
     // Until the sums are made, the first one's place holds c2.
     forEachLimb("inverse NTT", items.size(), {basis.chain, 0},
                 [&](size_t item, uint32_t limb, unsigned thread) {
-                  inverseLimb(tables[limb], 1, items[item].from[2] + limb * nttSize,
-                              work(thread, 0), job.sum(item, 0) + limb * unit);
+                  transforms[limb]->inverse(items[item].from[2] + limb * nttSize, work(thread, 0),
+                                            job.sum(item, 0) + limb * unit, false);
                 });
     modUpDigits(items.size(), job, [&](size_t item) { return job.sum(item, 0); });
     forEachLimb(
         "key product with its NTTs", items.size(), basis,
         [&](size_t item, uint32_t limb, unsigned thread) {
           auto digitOf = [&](size_t j) {
+            Word *values = work(thread, 2 + j % KeyProduct::kMaxDigits);
+            const bool isOwn = parameters.ring.isDecomposition() && limb < basis.chain &&
+                               j == limb / job.shape.key.digitLimbs;
+            if (isOwn)
+              scaleLimb(limb, job.plan.ownScale[limb], items[item].from[2] + limb * unit, values);
             return KeyProduct::Digit{
-                job.digit(item, j) + limb * unit, work(thread, 2 + j % KeyProduct::kMaxDigits), {}};
+                isOwn ? nullptr : job.digit(item, j) + limb * unit, values, {}};
           };
           multiplyByKey(job, key, digitOf, items[item].from.data(), job.sum(item, 0), limb, thread);
         });
     forEachRange("base conversion", items.size() * 2, unit, kTaskColumns,
                  [&](size_t row, ColumnRange range) {
-                   kernels.convert(job.plan.modDown, job.sum(row / 2, row % 2),
-                                   items[row / 2].to[row % 2], unit, range);
+                   Word *sum = job.sum(row / 2, row % 2);
+                   kernels.convert(job.plan.modDown, sum,
+                                   job.shape.toNtt ? sum : items[row / 2].to[row % 2], unit, range);
                  });
+    if (job.shape.toNtt)
+      forward(makeMoves(2 * items.size(),
+                        [&](size_t i) {
+                          return PolyMove{job.sum(i / 2, i % 2), items[i / 2].to[i % 2]};
+                        }),
+              {job.shape.kept, 0});
+  }
+
+  void scaleLimb(uint32_t limb, Word scale, const Word *from, Word *to) const {
+    for (size_t first = 0; first < unit; first += kConversionTile)
+      kernels.sumTiles(moduli[limb], std::array{toMontgomery(scale, moduli[limb].value)},
+                       from + first, to + first);
   }
 
   void switchShared(std::span<const SharedSwitchItem> items, const KeySwitch &job,
@@ -258,9 +263,11 @@ private:
                   const size_t at = limb * unit;
                   const Word *sum = job.sum(row / job.sums, k) + at;
                   const Word *added = item.added[k % 2];
-                  const Automorphism map{std::max(keys[k / 2].galois, 1U),
-                                         static_cast<uint32_t>(unit), tables[limb].prime.value};
-                  for (uint32_t i = 0; i < unit; ++i)
+                  const Ring &ring = parameters.ring;
+                  const uint32_t galois = keys[k / 2].galois;
+                  const Automorphism map{ring.isPowerOfTwo() ? std::max(galois, 1U) : galois,
+                                         ring.dimension(), moduli[limb].value, ring.rowLength()};
+                  for (uint32_t i = 0; i < map.dimension; ++i)
                     map.store(item.to[k] + at, i,
                               added != nullptr ? addMod(sum[i], added[at + i], map.prime) : sum[i]);
                 });
@@ -271,7 +278,6 @@ private:
   template <typename Digit>
   void multiplyByKey(const KeySwitch &job, const Word *key, const Digit &digitOf,
                      const Word *const *linear, Word *sums, uint32_t limb, unsigned thread) const {
-    const NttTables &ntt = table(job.shape.basis, limb);
     const Basis keyBasis = job.shape.key.basis;
     const Word *keyLimb = key + job.shape.basis.position(limb, keyBasis.chain) * nttSize;
     const bool lifts = linear != nullptr && limb < job.shape.basis.chain;
@@ -288,7 +294,7 @@ private:
         KeyProduct::Sum &sum = product.sums[k];
         sum.carry = sum.work = work(thread, k);
         if (first != 0) {
-          sum.carryFactor = toMontgomery(1, ntt.prime.value);
+          sum.carryFactor = toMontgomery(1, primeOf(job.shape.basis, limb));
         } else if (lifts) {
           sum.carry = linear[k] + limb * nttSize;
           sum.carryFactor = job.plan.lift[limb];
@@ -296,7 +302,7 @@ private:
         if (first + count == job.digits())
           sum.result = sums + k * job.polyWords + limb * unit;
       }
-      kernels.multiplyByKey(ntt, parameters.ring.index(), product);
+      transformOf(job.shape.basis, limb).multiplyByKey(product);
     }
   }
 
@@ -305,7 +311,8 @@ private:
   size_t nttSize;
   Barrett barrett;
   Buffer workspaces;
-  std::vector<NttTables> tables;
+  std::vector<Modulus> moduli;
+  std::vector<std::unique_ptr<LimbTransform>> transforms;
   std::map<KeySwitchShape, KeySwitchPlan> plans;
 };
 

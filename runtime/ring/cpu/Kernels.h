@@ -30,6 +30,25 @@ struct NttTables {
   const Barrett *barrett = nullptr; ///< Only on a composite ring.
 };
 
+/// One axis of a decomposition ring's transform. Its matrices are padded to `size` rows, and split
+/// in halves down to `leaf` rows.
+struct AxisTable {
+  /// So many products of words below a prime fit a sum of two words.
+  static constexpr size_t kMaxLeaf = 16;
+  static constexpr size_t kMaxSize = 256;
+
+  size_t periods;
+  size_t size;
+  size_t leaf;
+  std::vector<Word> leaves; ///< `periods::Hankel`s, one after another.
+};
+
+struct PeriodTables {
+  Modulus prime;
+  AxisTable longAxis;
+  AxisTable shortAxis;
+};
+
 /// One limb of a key switch, for a few of its digits. Word by word in NTT form, sum k is
 /// (carry * carryFactor + the sum of each digit times its key[k]) / 2^32.
 struct KeyProduct {
@@ -85,6 +104,10 @@ struct Kernels {
   void (*convert)(const Conversion &conversion, const Word *from, Word *to, size_t limbWords,
                   ColumnRange columns);
   void (*multiplyByKey)(const NttTables &tables, size_t m, const KeyProduct &product);
+  /// One limb of a decomposition ring, in the direction of `tables`. `to` may be `from`.
+  void (*transformPeriods)(const PeriodTables &tables, const Word *from, Word *to);
+  /// The sums of `product` from its digits' values, in so many words.
+  void (*sumKeyProducts)(Modulus prime, size_t words, const KeyProduct &product);
   /// `kConversionTile` words of the sum of tile i times weights[i] / 2^32. Tiles follow each other.
   void (*sumTiles)(Modulus prime, std::span<const Word> weights, const Word *tiles, Word *to);
 };

@@ -4,6 +4,7 @@
 #include "runtime/ring/cpu/VectorConversion.h"
 #include "runtime/ring/cpu/VectorKeyProduct.h"
 #include "runtime/ring/cpu/VectorNtt.h"
+#include "runtime/ring/cpu/VectorPeriods.h"
 
 namespace ringsmith::cpu {
 
@@ -42,6 +43,8 @@ constexpr Kernels makeKernels(const char *name, InstructionSet instructions) {
           reduceLimb<Isa>,
           VectorConversion<Isa>::convert,
           VectorKeyProduct<Isa>::multiply,
+          VectorPeriods<Isa>::transform,
+          VectorPeriods<Isa>::sumKeyProducts,
           sumTiles<Isa>};
 }
 

@@ -16,7 +16,8 @@ constexpr uint32_t kMaxSteps = conversionSteps(Parameters::kMaxLimbs);
 struct ConvertJob {
   DeviceConversion conversion;
   uint32_t dimension;
-  uint32_t logUnit;
+  uint32_t unit;
+  uint32_t rowLength;
   PolyMove polys[kMaxPolys];
   const Word *added[kMaxPolys]; ///< The fields of `Epilogue` are apart, to fit in 4 kB.
   uint32_t galois[kMaxPolys];
@@ -49,14 +50,14 @@ struct Loaded {
   __device__ __forceinline__ void load(const ConvertJob &job, const Word *poly, uint32_t limb,
                                        uint32_t first) {
     constexpr bool unfolded = Kind == ConversionInput::Unfolded;
-    const Word *words = poly + (limb << (job.logUnit + (unfolded ? 1 : 0)));
+    const Word *words = poly + limb * job.unit * (unfolded ? 2 : 1);
     low = __ldg(reinterpret_cast<const uint4 *>(words + first));
     if constexpr (unfolded) {
       const uint32_t highAt = first + ((job.index() + 1) & ~3U);
       const uint32_t oddAt = first + job.index() + (startsAligned(job) ? 3 : 0);
-      if (highAt >> (job.logUnit + 1) == 0)
+      if (highAt < 2 * job.unit)
         high = __ldg(reinterpret_cast<const uint4 *>(words + highAt));
-      if (oddAt >> (job.logUnit + 1) == 0)
+      if (oddAt < 2 * job.unit)
         odd = __ldg(words + oddAt);
       top = __ldg(words + job.index() - 1);
     }
@@ -127,9 +128,8 @@ __device__ __forceinline__ void loadSources(const ConvertJob &job, const Word *f
 template <ConversionInput Kind>
 __device__ __forceinline__ void store(const ConvertJob &job, uint32_t limb, uint32_t first, Word q,
                                       Word (&words)[4]) {
-  const uint32_t offset = limb << job.logUnit;
-  Word *to =
-      job.polys[blockIdx.y].to + offset + (blockIdx.z * job.conversion.targetCount << job.logUnit);
+  const uint32_t offset = limb * job.unit;
+  Word *to = job.polys[blockIdx.y].to + offset + blockIdx.z * job.conversion.targetCount * job.unit;
   if constexpr (Kind == ConversionInput::Coefficients) {
     if (const Word *added = job.added[blockIdx.y]) {
       const uint4 quad = __ldg(reinterpret_cast<const uint4 *>(added + offset + first));
@@ -139,7 +139,8 @@ __device__ __forceinline__ void store(const ConvertJob &job, uint32_t limb, uint
     if (const uint32_t galois = job.galois[blockIdx.y]) {
 #pragma unroll
       for (uint32_t i = 0; i < 4; ++i)
-        Automorphism{galois, job.dimension, q}.store(to, first + i, words[i]);
+        if (first + i < job.dimension)
+          Automorphism{galois, job.dimension, q, job.rowLength}.store(to, first + i, words[i]);
       return;
     }
   }
@@ -209,7 +210,7 @@ void launch(const Queue &queue, const ConvertJob &job, uint32_t polys) {
     if (conversionSteps(job.conversion.sourceCount) > Steps)
       return launch<Kind, conversionSteps(Steps * kStepSources)>(queue, job, polys);
   }
-  const dim3 grid((1U << job.logUnit) / kThreads, polys, job.conversion.parts);
+  const dim3 grid(job.unit / kThreads, polys, job.conversion.parts);
   convertKernel<Kind, Steps><<<grid, kThreads, 0, queue.stream>>>(job);
 }
 
@@ -218,7 +219,7 @@ void launch(const Queue &queue, const ConvertJob &job, uint32_t polys) {
 void convert(const Queue &queue, const DeviceRing &ring, std::span<const PolyMove> polys,
              const DeviceConversion &conversion, ConversionInput input,
              std::span<const Epilogue> epilogues) {
-  ConvertJob job{conversion, ring.dimension, ring.logUnit, {}, {}, {}};
+  ConvertJob job{conversion, ring.dimension, ring.unitWords, ring.rowLength, {}, {}, {}};
   for (size_t i = 0; i < epilogues.size(); ++i) {
     job.added[i] = epilogues[i].added;
     job.galois[i] = epilogues[i].galois;

@@ -1,20 +1,18 @@
 #include "runtime/ring/cuda/CudaBackend.h"
 
 #include "runtime/common/manifest/BarrettSize.h"
-#include "runtime/common/support/InParts.h"
-#include "runtime/ring/cuda/StreamBackend.h"
-#include "runtime/ring/cuda/Tables.h"
+#include "runtime/ring/cuda/ConvertingBackend.h"
+#include "runtime/ring/cuda/PeriodBackend.h"
 
 namespace ringsmith {
 namespace {
 
 using namespace gpu;
 
-class CudaBackend final : public StreamBackend {
+class NttBackend final : public ConvertingBackend {
 public:
-  CudaBackend(const Parameters &parameters, bool compactTwiddles)
-      : tables(card, parameters, compactTwiddles), shapeOfRing(parameters.ring),
-        unitWords(parameters.ring.unitWords()) {
+  NttBackend(const Parameters &parameters, bool compactTwiddles)
+      : ConvertingBackend(parameters, compactTwiddles) {
     if (shapeOfRing.isComposite()) // Evaluation allocates nothing.
       prepareReductions();
   }
@@ -47,13 +45,6 @@ public:
                 spares.get());
   }
 
-  void modSwitch(std::span<const PolyMove> polys, uint32_t limbs, uint32_t kept) override {
-    const DeviceConversion &division = tables.modSwitch(limbs, kept);
-    inParts(polys, kMaxPolys, [&](std::span<const PolyMove> part) {
-      convert(queue("mod_switch"), tables.ring(), part, division, ConversionInput::Coefficients);
-    });
-  }
-
   void switchKey(std::span<const KeySwitchItem> items, const KeySwitchShape &shape, const Word *key,
                  Word *scratch) override {
     inParts(items, kMaxKeyProducts,
@@ -65,22 +56,6 @@ public:
     inParts(items, kMaxKeyProducts, [&](std::span<const SharedSwitchItem> part) {
       switchSharedPart(part, shape, keys, scratch);
     });
-  }
-
-  Converter prepare(const Conversion &conversion) override {
-    return [this, uploaded = tables.upload(conversion)](std::span<const PolyMove> polys) {
-      inParts(polys, kMaxPolys, [&](std::span<const PolyMove> part) {
-        convert(queue("base_conversion"), tables.ring(), part, uploaded,
-                ConversionInput::Coefficients);
-      });
-    };
-  }
-
-  void loadKernels(const KernelModule &module) override { loadGenerated(tables.ring(), module); }
-
-  void multiplyMatrix(Word *arena, const MatrixLaunch &launch) override {
-    gpu::multiplyMatrix(queue("matrix"), tables.ring(), arena, programTable() + launch.table,
-                        launch);
   }
 
 private:
@@ -181,9 +156,6 @@ private:
     }
   }
 
-  Tables tables;
-  Ring shapeOfRing;
-  size_t unitWords;
   Barrett barrett{};
   Buffer spares;
 };
@@ -191,7 +163,9 @@ private:
 } // namespace
 
 std::unique_ptr<Backend> openCudaBackend(const Parameters &parameters, bool compactTwiddles) {
-  return std::make_unique<CudaBackend>(parameters, compactTwiddles);
+  if (parameters.ring.isDecomposition())
+    return gpu::openPeriodBackend(parameters);
+  return std::make_unique<NttBackend>(parameters, compactTwiddles);
 }
 
 } // namespace ringsmith

@@ -44,7 +44,7 @@ void GeneratedKernels::launch(uint32_t kernel, Word *arena, uint32_t table, uint
                               uint32_t limbs) {
   finishLoading();
   const KernelInfo &info = kernels[kernel];
-  uint64_t unitWords = uint64_t{1} << ring.logUnit;
+  uint64_t unitWords = ring.unitWords;
   const uint32_t *firstRow = rows + table;
   std::array<void *, 4> arguments{static_cast<void *>(&arena), static_cast<void *>(&firstRow),
                                   static_cast<void *>(&ring.primes), &unitWords};

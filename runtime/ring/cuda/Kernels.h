@@ -36,6 +36,9 @@ struct DeviceRing {
   uint32_t dimension;
   uint32_t twiddleEntries; ///< Of one prime and direction.
   bool hasCompactTwiddles;
+  uint32_t unitWords;
+  uint32_t
+      rowLength; ///< As in `Ring`. A decomposition ring has no twiddles, and both logarithms 0.
 
   [[nodiscard]] bool isNegacyclic() const { return logUnit == logSize; }
 };
@@ -110,7 +113,7 @@ enum class ConversionInput {
   Unfolded, ///< As `inverseNtt` leaves it: it is folded as it is loaded.
 };
 
-/// What happens to a converted polynomial as it is stored, on a power-of-two ring.
+/// What happens to a converted polynomial as it is stored, on a ring that is not padded.
 struct Epilogue {
   const Word *added; ///< May be null.
   uint32_t galois;   ///< Then this automorphism; 0 for none.

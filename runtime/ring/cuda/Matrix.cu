@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(kThreads)
   const uint32_t *row = rows + blockIdx.x / groups * launch.rowLength();
   const uint32_t firstOutput = blockIdx.x % groups * kOutputs;
   const Modulus q = ring.primes[blockIdx.z];
-  Word *words = arena + (size_t{blockIdx.z} << ring.logUnit) +
+  Word *words = arena + size_t{blockIdx.z} * ring.unitWords +
                 (blockIdx.y * kThreads + threadIdx.x) * kWordsPerThread;
 
   uint64_t sums[kOutputs][kWordsPerThread] = {};
@@ -52,8 +52,8 @@ __global__ void __launch_bounds__(kThreads)
     for (uint32_t at = 0; at < min(kTileInputs, launch.inputs - first); at += kTermsPerReduction) {
 #pragma unroll
       for (uint32_t i = 0; i < kTermsPerReduction; ++i) {
-        const uint2 x = __ldg(reinterpret_cast<const uint2 *>(
-            words + (size_t{tile.offsets[at + i]} << ring.logUnit)));
+        const uint2 x = __ldg(
+            reinterpret_cast<const uint2 *>(words + size_t{tile.offsets[at + i]} * ring.unitWords));
 #pragma unroll
         for (uint32_t k = 0; k < kOutputs; ++k) {
           sums[k][0] += uint64_t{x.x} * tile.weights[at + i][k];
@@ -68,9 +68,9 @@ __global__ void __launch_bounds__(kThreads)
 #pragma unroll
   for (uint32_t k = 0; k < kOutputs; ++k)
     if (firstOutput + k < launch.outputs)
-      *reinterpret_cast<uint2 *>(words + (size_t{row[launch.inputs + firstOutput + k]}
-                                          << ring.logUnit)) = {montgomeryReduce(sums[k][0], q),
-                                                               montgomeryReduce(sums[k][1], q)};
+      *reinterpret_cast<uint2 *>(words + size_t{row[launch.inputs + firstOutput + k]} *
+                                             ring.unitWords) = {montgomeryReduce(sums[k][0], q),
+                                                                montgomeryReduce(sums[k][1], q)};
 }
 
 } // namespace
@@ -79,7 +79,7 @@ void multiplyMatrix(const Queue &queue, const DeviceRing &ring, Word *arena, con
                     const MatrixLaunch &launch) {
   // Groups of outputs vary fastest, so that they find their inputs in the cache.
   const dim3 grid(launch.instances * ((launch.outputs + kOutputs - 1) / kOutputs),
-                  (1U << ring.logUnit) / kThreads / kWordsPerThread, launch.limbs);
+                  ring.unitWords / kThreads / kWordsPerThread, launch.limbs);
   matrixKernel<<<grid, kThreads, 0, queue.stream>>>(ring, arena, rows, launch);
   check(cudaGetLastError(), "start a matrix product");
 }

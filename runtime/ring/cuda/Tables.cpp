@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 namespace ringsmith::gpu {
 namespace {
@@ -37,25 +38,30 @@ const typename Map::mapped_type &cached(Map &map, const typename Map::key_type &
 
 Tables::Tables(Card &device, Parameters chosen, bool compactTwiddles)
     : device(device), parameters(std::move(chosen)) {
-  auto inverse =
-      std::async(std::launch::async, allTwiddles, parameters, Direction::Inverse, compactTwiddles);
   std::vector<Modulus> primes;
   std::vector<LazyModulus> lazyPrimes;
   for (const Word prime : parameters.primes(parameters.fullBasis())) {
     primes.push_back(makeModulus(prime));
     lazyPrimes.push_back({primes.back(), 0 - prime, 2 * prime});
   }
-  deviceRing = {
-      device.keep<Modulus>(primes),
-      device.keep<LazyModulus>(lazyPrimes),
-      device.keep<ShoupFactor>(allTwiddles(parameters, Direction::Forward, compactTwiddles)),
-      device.keep<ShoupFactor>(inverse.get()),
-      parameters.fullBasis().chain,
-      parameters.ring.logNttSize(),
-      parameters.ring.logRootOrder() - 1,
-      parameters.ring.dimension(),
-      twiddleEntries(parameters.ring, compactTwiddles),
-      compactTwiddles};
+  const Ring &ring = parameters.ring;
+  deviceRing.primes = device.keep<Modulus>(primes);
+  deviceRing.allChain = parameters.fullBasis().chain;
+  deviceRing.dimension = ring.dimension();
+  deviceRing.unitWords = ring.unitWords();
+  deviceRing.rowLength = ring.rowLength();
+  if (ring.isDecomposition())
+    return;
+  auto inverse =
+      std::async(std::launch::async, allTwiddles, parameters, Direction::Inverse, compactTwiddles);
+  deviceRing.lazyPrimes = device.keep<LazyModulus>(lazyPrimes);
+  deviceRing.forwardTwiddles =
+      device.keep<ShoupFactor>(allTwiddles(parameters, Direction::Forward, compactTwiddles));
+  deviceRing.inverseTwiddles = device.keep<ShoupFactor>(inverse.get());
+  deviceRing.logSize = ring.logNttSize();
+  deviceRing.logUnit = ring.logRootOrder() - 1;
+  deviceRing.twiddleEntries = twiddleEntries(ring, compactTwiddles);
+  deviceRing.hasCompactTwiddles = compactTwiddles;
 }
 
 DeviceConversion Tables::upload(std::span<const Conversion> parts) {
@@ -97,7 +103,7 @@ const DeviceConversion &Tables::productScaling(Basis basis) {
 
 const DeviceKeySwitchPlan &Tables::keySwitch(const KeySwitchShape &shape) {
   return cached(keySwitches, shape, [&] {
-    const KeySwitchPlan plan = makeKeySwitchPlan(parameters, shape);
+    KeySwitchPlan plan = makeKeySwitchPlan(parameters, shape);
     const std::vector<Prime> primes = parameters.primes(shape.basis);
     std::vector<ShoupFactor> lift;
     lift.reserve(primes.size());
@@ -106,8 +112,13 @@ const DeviceKeySwitchPlan &Tables::keySwitch(const KeySwitchShape &shape) {
                                      primes[limb]));
     std::vector<ShoupFactor> ownScale(plan.ownScale.size());
     std::ranges::transform(plan.ownScale, primes, ownScale.begin(), makeShoupFactor);
+    std::vector<ShoupFactor> keptScale;
+    for (ConversionTarget &target : plan.modDown.targets)
+      if (shape.toNtt)
+        keptScale.push_back(makeShoupFactor(std::exchange(target.own, 0), target.prime.value));
     return DeviceKeySwitchPlan{upload(plan.modUp), device.keep<ShoupFactor>(lift),
-                               device.keep<ShoupFactor>(ownScale), upload(plan.modDown)};
+                               device.keep<ShoupFactor>(ownScale), upload(plan.modDown),
+                               shape.toNtt ? device.keep<ShoupFactor>(keptScale) : nullptr};
   });
 }
 

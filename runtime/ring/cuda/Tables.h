@@ -10,6 +10,9 @@ struct DeviceKeySwitchPlan {
   const ShoupFactor *lift;
   const ShoupFactor *ownScale;
   DeviceConversion modDown;
+  /// With `KeySwitchShape::toNtt`, `modDown` leaves out each target's own limb. That stays in
+  /// product form, and is multiplied by this.
+  const ShoupFactor *keptScale;
 };
 
 /// The constants of one parameter set on the device. Conversions are made when first asked for.

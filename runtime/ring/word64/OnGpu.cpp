@@ -10,14 +10,14 @@ namespace {
 class Gpu : public gpu::StreamBackend, public Executor {
 public:
   explicit Gpu(const Parameters &parameters)
-      : chain(parameters.chain), logUnit(parameters.ring.logNttSize()) {}
+      : chain(parameters.chain), unitWords(parameters.ring.unitWords()) {}
 
   void loadKernels(const KernelModule &module) override {
     std::vector<Modulus> moduli(chain.size());
     std::ranges::transform(chain, moduli.begin(), makeModulus);
     gpu::DeviceRing ring{}; // Generated kernels read no more of it than this.
     ring.primes = keep(moduli);
-    ring.logUnit = logUnit;
+    ring.unitWords = unitWords;
     loadGenerated(ring, module);
   }
 
@@ -27,7 +27,7 @@ public:
 
 private:
   std::vector<Prime> chain;
-  uint32_t logUnit;
+  uint32_t unitWords;
 };
 
 } // namespace

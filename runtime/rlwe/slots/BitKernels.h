@@ -92,16 +92,44 @@ struct CirculantProduct {
   uint32_t shift;
   const Word *constant;
   Word *to;
+  uint32_t rowLength = 0; ///< Of `to`, if the grid has a row for each of several vectors of bits.
 
-  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t a) const {
+  RINGSMITH_HOST_DEVICE void operator()(size_t row, size_t a) const {
     const Word *window = traces + (a + shift) / 32;
     const auto offset = static_cast<unsigned>((a + shift) % 32);
     Word sum = constant != nullptr ? *constant & 1 : 0;
     for (uint32_t k = 0; k < bitWords; ++k)
-      sum ^= bits[k] & static_cast<Word>((uint64_t{window[k + 1]} << 32 | window[k]) >> offset);
+      sum ^= bits[row * bitWords + k] &
+             static_cast<Word>((uint64_t{window[k + 1]} << 32 | window[k]) >> offset);
     for (unsigned half = 16; half != 0; half /= 2)
       sum ^= sum >> half;
-    to[a] = sum & 1;
+    to[row * rowLength + a] = sum & 1;
+  }
+};
+
+/// On a decomposition ring, the pass along the columns modulo 2. Each polynomial of `from` is its
+/// packed bits, in `fromWords`; one more word may be read. Each row of `to` starts a word, and the
+/// grid has a column for each of those.
+struct MixPackedRows {
+  const Word *from;
+  uint32_t fromWords;
+  const Word *masks; ///< The matrix's sequence twice over, with a word of ones for a 1.
+  uint32_t rows;
+  uint32_t rowLength;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t index, size_t word) const {
+    const auto row = static_cast<uint32_t>(index);
+    const Word *bits = from + size_t{row / rows} * fromWords;
+    Word sum = 0;
+    for (uint32_t a = 0; a < rows; ++a) {
+      const uint32_t first = a * rowLength + 32 * static_cast<uint32_t>(word);
+      sum ^= masks[a + row % rows] &
+             static_cast<Word>((uint64_t{bits[first / 32 + 1]} << 32 | bits[first / 32]) >>
+                               first % 32);
+    }
+    const uint32_t left = rowLength - 32 * static_cast<uint32_t>(word);
+    to[index * ((rowLength + 31) / 32) + word] = left < 32 ? sum & ((Word{1} << left) - 1) : sum;
   }
 };
 

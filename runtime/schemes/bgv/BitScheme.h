@@ -23,11 +23,21 @@ public:
   [[nodiscard]] size_t resultWords() const override { return ring.slots() + kCheckWords; }
   [[nodiscard]] const NumberCodec *numberCodec() const override { return nullptr; }
 
-  void randomizeSlots(std::span<const uint32_t> slots, SecretRandom &random,
+  void randomizeSlots(std::span<const SlotRange> slots, SecretRandom &random,
                       Word *message) const override {
     const SecretVector<Word> bits = random.draw(messageWords());
-    for (const uint32_t slot : slots)
-      message[slot / 32] ^= bits[slot / 32] & Word{1} << slot % 32;
+    for (const auto [begin, end] : slots)
+      for (uint32_t slot = begin; slot < end; slot = slot / 32 * 32 + 32) {
+        const uint64_t run = (uint64_t{1} << std::min(end - slot, 32U)) - 1;
+        message[slot / 32] ^= bits[slot / 32] & static_cast<Word>(run << slot % 32);
+      }
+  }
+
+  void addToPhases(const Word *messages, uint32_t count, uint32_t limbs, Word *c0s) override {
+    if (const Word *plaintexts = codec->encodeMany(messages, count))
+      this->addSmalls(plaintexts, count, {limbs, 0}, c0s);
+    else
+      Keys::addToPhases(messages, count, limbs, c0s);
   }
 
   void decrypt(const Ciphertext &from, Word *result) override {
@@ -60,13 +70,12 @@ private:
 
   void addMessage(const Word *message, typename Keys::Use /*use*/, uint32_t limbs,
                   Word *to) override {
-    backend.zero(small.get(), ring.index());
+    backend.zero(small.get(), smallWords(ring));
     codec->addEncoding(message, small.get());
     this->addSmall({limbs, 0}, to);
   }
 
-  const std::unique_ptr<SlotCodec> codec =
-      (ring.isComposite() ? openCompositeCodec : openPrimeCodec)(backend, ring);
+  const std::unique_ptr<SlotCodec> codec = openCodec(backend, ring);
 };
 
 } // namespace ringsmith::bits

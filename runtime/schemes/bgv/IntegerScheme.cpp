@@ -10,6 +10,10 @@
 namespace ringsmith::integers {
 
 std::unique_ptr<Scheme> open(Backend &backend, const Parameters &parameters, SecretRandom random) {
+  if constexpr (kWordBits == 32) {
+    if (parameters.ring.isDecomposition())
+      return openPeriodSlots(backend, parameters, std::move(random));
+  }
   return (parameters.slots() == 1 ? openOneSlot : openSlots)(backend, parameters,
                                                              std::move(random));
 }

@@ -9,7 +9,7 @@ inline Word phaseScale(const Parameters &parameters, Word q) {
   return parameters.scheme == SchemeKind::Bfv ? parameters.plainModulo(q) : 1;
 }
 
-/// BGV and BFV on a power-of-two ring, which are one scheme up to a scalar. With [x] centred modulo
+/// BGV and BFV on numbers, which are one scheme up to a scalar. With [x] centred modulo
 /// T, BFV's phase is round(Q m / T) + e = (Q m + [-Q m]) / T + e. So modulo Q, T times that is
 /// [-Q m] + T e: the phase of BGV with the scaling factor -Q.
 ///
@@ -38,12 +38,15 @@ protected:
   const size_t payloadWords;
 };
 
-/// The one of the next two that suits the plaintext modulus.
+/// The one of those below that suits the ring and the plaintext modulus.
 std::unique_ptr<Scheme> open(Backend &backend, const Parameters &parameters, SecretRandom random);
 /// A slot for each coefficient, and one for the whole polynomial. See `Parameters::plain`.
 std::unique_ptr<Scheme> openSlots(Backend &backend, const Parameters &parameters,
                                   SecretRandom random);
 std::unique_ptr<Scheme> openOneSlot(Backend &backend, const Parameters &parameters,
                                     SecretRandom random);
+/// A decomposition ring, which has 32-bit words.
+std::unique_ptr<Scheme> openPeriodSlots(Backend &backend, const Parameters &parameters,
+                                        SecretRandom random);
 
 } // namespace ringsmith::integers

@@ -35,6 +35,25 @@ struct StridedOr {
   }
 };
 
+/// Makes each marked word uniform modulo t: the top word of t times 128 random bits, which has a
+/// bias of t / 2^128.
+struct FillBlanks {
+  static constexpr Word kBlank = ~Word{0};
+  static constexpr size_t kRandomWords = 128 / kWordBits;
+  Word t;
+  const Word *random;
+  Word *words;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
+    Word value = 0;
+    for (size_t k = 0; k < kRandomWords; ++k)
+      value =
+          static_cast<Word>((DoubleWord{random[i * kRandomWords + k]} * t + value) >> kWordBits);
+    const Word blank = 0 - (words[i] >> (kWordBits - 1));
+    words[i] = (words[i] & ~blank) | (value & blank);
+  }
+};
+
 /// Adds a word to coefficient 0 of each limb, a column for each.
 struct AddConstant {
   LimbPrimes primes;

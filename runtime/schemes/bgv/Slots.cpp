@@ -5,6 +5,7 @@
 #include "runtime/rlwe/slots/TransformKernels.h"
 #include "runtime/schemes/bgv/GammaDecoder.h"
 #include "runtime/schemes/bgv/IntegerScheme.h"
+#include "runtime/schemes/bgv/Kernels.h"
 
 namespace ringsmith::integers {
 namespace {
@@ -34,20 +35,27 @@ public:
     }
   }
 
-  /// Each is the top word of t times 128 random bits, and so uniform up to a bias of t / 2^128.
-  void randomizeSlots(std::span<const uint32_t> slots, SecretRandom &random,
+  /// The host only marks them, as the back end draws random words far faster.
+  void randomizeSlots(std::span<const SlotRange> slots, SecretRandom & /*random*/,
                       Word *message) const override {
-    constexpr size_t kRandomWords = 128 / kWordBits;
-    const SecretVector<Word> drawn = random.draw(kRandomWords * slots.size() * plain.size());
-    const Word *next = drawn.data();
-    for (const Word t : plain) {
-      for (const uint32_t slot : slots) {
-        Word value = 0;
-        for (size_t word = 0; word < kRandomWords; ++word)
-          value = static_cast<Word>((DoubleWord{*next++} * t + value) >> kWordBits);
-        message[positions[slot]] = value;
+    for (size_t prime = 0; prime < plain.size(); ++prime)
+      for (const auto [begin, end] : slots)
+        for (uint32_t slot = begin; slot < end; ++slot)
+          message[prime * unit + positions[slot]] = FillBlanks::kBlank;
+  }
+
+  void addToPhases(const Word *messages, uint32_t count, uint32_t limbs, Word *c0s) override {
+    if (!keystream)
+      keystream = allocateSecret(backend, FillBlanks::kRandomWords * unit);
+    for (size_t i = 0; i < count; ++i) {
+      backend.copy(messages + i * payloadWords, values.get(), payloadWords);
+      for (size_t prime = 0; prime < plain.size(); ++prime) {
+        sampler.keystream(keystream.get(), FillBlanks::kRandomWords * unit);
+        backend.run(overGrid(1, unit,
+                             FillBlanks{static_cast<Word>(plain[prime]), keystream.get(),
+                                        values.get() + prime * unit}));
       }
-      message += unit;
+      addValues(Use::Phase, limbs, c0s + i * limbs * unit);
     }
   }
 
@@ -121,6 +129,10 @@ private:
 
   void addMessage(const Word *message, Use use, uint32_t limbs, Word *to) override {
     backend.copy(message, values.get(), payloadWords);
+    addValues(use, limbs, to);
+  }
+
+  void addValues(Use use, uint32_t limbs, Word *to) {
     transformValues(Direction::Inverse);
     Converter &lift = lifts[{use, limbs}];
     if (!lift)
@@ -135,6 +147,7 @@ private:
   std::array<Buffer, 2> twiddles;
   Buffer values;
   Buffer scratch;
+  Buffer keystream; ///< Made for the first result. `sanitizerBytes` counts it.
   std::map<std::pair<Use, uint32_t>, Converter> lifts;
   std::map<uint32_t, GammaDecoder> decoders;
 };

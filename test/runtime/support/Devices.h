@@ -14,7 +14,7 @@ namespace ringsmith::testing {
 inline Parameters makeParameters(uint32_t m, size_t chain, size_t special) {
   Parameters parameters{Ring(m), {}, {}, {}};
   parameters.wordBits = kWordBits;
-  const std::vector<Prime> primes = nttPrimes(parameters.ring.logRootOrder(), kWordBits);
+  const std::vector<Prime> primes = ringPrimes(parameters.ring, kWordBits);
   for (size_t i = 0; i < chain + special; ++i)
     (i < chain ? parameters.chain : parameters.special)
         .push_back(i % 4 == 2 ? primes[i / 4] : primes[primes.size() - 1 - i]);
@@ -41,7 +41,7 @@ public:
   static std::string name(const ::testing::TestParamInfo<DeviceAndRing> &info) {
     std::string device = std::get<0>(info.param);
     std::erase(device, '-');
-    return device + "_m" + std::to_string(std::get<1>(info.param));
+    return device + "_m" + Ring::spell(std::get<1>(info.param));
   }
 
 protected:

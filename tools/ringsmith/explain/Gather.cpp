@@ -2,6 +2,7 @@
 #include "dialects/Exec/ExecOps.h"
 #include "passes/FHE/NumberProgram.h"
 #include "passes/Gates/Module.h"
+#include "passes/Model/levelled/PlainModulus.h"
 #include "passes/Select/LaunchTimes.h"
 #include "passes/Select/Predictor.h"
 #include "runtime/common/params/Unsafe.h"
@@ -15,7 +16,8 @@ using namespace mlir;
 namespace ringsmith {
 namespace {
 
-/// The chosen ring, and for each size of transform the one with the most slots.
+/// The chosen ring, and for each size of transform the one with the most slots; then the
+/// decomposition rings.
 std::vector<Ring> ringsToCompare(const Ring &chosen) {
   std::map<unsigned, Ring> widest;
   for (const Ring &ring : Ring::primeRings())
@@ -26,7 +28,8 @@ std::vector<Ring> ringsToCompare(const Ring &chosen) {
   for (const Ring &ring : Ring::primeRings())
     if (ring == chosen || ring == widest.at(ring.logNttSize()))
       rings.push_back(ring);
-  if (chosen.isComposite())
+  rings.insert(rings.end(), Ring::decompositionRings().begin(), Ring::decompositionRings().end());
+  if (!llvm::is_contained(rings, chosen))
     rings.push_back(chosen);
   return rings;
 }
@@ -36,7 +39,7 @@ SearchOptions pinnedTo(const Ring &ring, SchemeKind scheme, fhe::ParametersAttr 
                        const PipelineOptions &options) {
   return {{.batch = chosen.getBatch(),
            .security = options.security,
-           .ring = ring.index(),
+           .ring = ring.id(),
            .scheme = std::string(schemeName(scheme)),
            .word = chosen.getWord()},
           options.has(Optimization::TunedKeys),
@@ -54,9 +57,16 @@ void compareNumberRings(ModuleOp module, const fhe::Program &program,
   std::vector schemes{SchemeKind::Bgv, SchemeKind::Bfv};
   if (isApproximate(chosen.scheme))
     schemes = {SchemeKind::Ckks};
-  for (const Ring &ring : Ring::powerOfTwoRings())
+  std::vector<Ring> rings = Ring::powerOfTwoRings();
+  if (suitsDecompositionRing(*numbers))
+    llvm::append_range(rings, Ring::decompositionRings());
+  if (!llvm::is_contained(rings, chosen.ring))
+    rings.push_back(chosen.ring);
+  const uint32_t dimension = chosen.ring.dimension();
+  for (const Ring &ring : rings)
     for (const SchemeKind scheme : schemes) {
-      if (ring.index() > 2 * chosen.ring.index() || 2 * ring.index() < chosen.ring.index())
+      if (ring.dimension() > 2 * dimension || 2 * ring.dimension() < dimension ||
+          (ring.isDecomposition() && scheme != SchemeKind::Bgv))
         continue;
       const std::optional<NumberSelection> found =
           searchParameters(*numbers, pinnedTo(ring, scheme, attribute, options));
@@ -123,14 +133,16 @@ void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOp
     explanation.deepestPath.push_back(describeStep(program->location(node), sources));
 
   const fhe::ParametersAttr chosen = fhe::getParametersAttr(module);
-  if (Ring(chosen.getRing()).isPowerOfTwo())
+  if (fhe::toParameters(chosen).holdsNumbers())
     return compareNumberRings(module, *program, options, explanation);
   const SchemeKind scheme = fhe::toParameters(chosen).scheme;
   for (const Ring &ring : ringsToCompare(Ring(chosen.getRing()))) {
+    if (ring.isDecomposition() && scheme != SchemeKind::Bgv)
+      continue;
     const std::optional<Selection> found =
         searchParameters(graph, {}, pinnedTo(ring, scheme, chosen, options));
     explanation.rings.push_back({ring, found ? found->parameters.log2QP() : 0,
-                                 found ? found->cost : 0, scheme, ring.slots()});
+                                 found ? found->time() : 0, scheme, ring.slots()});
   }
 }
 

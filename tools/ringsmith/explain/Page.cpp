@@ -42,7 +42,7 @@ std::string milliseconds(double seconds) { return llvm::formatv("{0:F1} ms", 1e3
 uint64_t batches(const Manifest &manifest, uint32_t slots) {
   return llvm::divideCeil(manifest.statistics.batchRows, slots);
 }
-bool hasNumbers(const Manifest &manifest) { return manifest.parameters.ring.isPowerOfTwo(); }
+bool hasNumbers(const Manifest &manifest) { return manifest.parameters.holdsNumbers(); }
 std::string capitals(SchemeKind scheme) { return llvm::StringRef(schemeName(scheme)).upper(); }
 
 std::string describeScheme(const Manifest &manifest) {
@@ -73,7 +73,7 @@ std::string parametersSection(const Manifest &manifest, const Explanation &expla
   Rows rows{
       {"What", "Chosen"},
       {"Scheme", describeScheme(manifest)},
-      {"Ring", llvm::formatv("m = {0}, with {1} slots, {2} for each row", ring.index(),
+      {"Ring", llvm::formatv("m = {0}, with {1} slots, {2} for each row", ring.name(),
                              parameters.slots(), manifest.lanes)},
       {"Modulus",
        llvm::formatv("{0} primes of {1:F0} bits in all, sized to the noise of each level; {2} "
@@ -97,8 +97,7 @@ std::string parametersSection(const Manifest &manifest, const Explanation &expla
   Rows rings{{"Ring m", "Slots", "Batches", "Modulus bits", "Relative time"}};
   for (const Explanation::RingOption &option : explanation.rings)
     rings.push_back(
-        {std::to_string(option.ring.index()) +
-             (hasNumbers(manifest) ? ", " + capitals(option.scheme) : "") +
+        {option.ring.name() + (hasNumbers(manifest) ? ", " + capitals(option.scheme) : "") +
              (option.ring == ring && option.scheme == parameters.scheme ? " (chosen)" : ""),
          option.slots == 0 ? "" : count(option.slots),
          option.slots == 0 ? "" : count(batches(manifest, option.slots)),
@@ -109,7 +108,10 @@ std::string parametersSection(const Manifest &manifest, const Explanation &expla
          element("p", "The depth sets the modulus, and a larger modulus needs a larger ring. "
                       "Unless --ring names one, "
                       "the compiler takes the secure ring that evaluates all the rows soonest. "
-                      "These are its nearest rivals:") +
+                      "A ring of two primes, such as 8191x2731, has a slot for every dimension, "
+                      "but needs about 8 more bits for each level, and its transform takes longer. "
+                      "So it wins when it saves batches, or dimensions. "
+                      "These are the nearest rivals:") +
          table(rings);
 }
 
