@@ -12,25 +12,25 @@ trap 'rm -rf "$scratch"' EXIT
 
 wanted() { [[ $1 =~ $pattern ]] && echo "measuring $1" >&2; }
 
-# The header of a file of rows, then its rows over and over, 2,048 in all.
+# The header of a file of rows, then its rows over and over, so many in all.
 repeat_rows() {
-  awk 'NR == 1 { print; next } { row[n++] = $0 } END { for (i = 0; i < 2048; ++i) print row[i % n] }' "$1"
+  awk -v rows="$2" 'NR == 1 { print; next } { row[n++] = $0 } END { for (i = 0; i < rows; ++i) print row[i % n] }' "$1"
 }
 
-# Times the whole process of `aes run`, with the driver's cache of compiled kernels off.
+# Times the whole process of `PROGRAM run`, with the driver's cache of compiled kernels off.
 # It gets one thread on each of at most 8 cores, as two threads of one core would count twice.
 time_process() {
-  local cores
+  local program=$1 device=$2 example=$bundle/rows/example-$3 rows=$4 cores
   cores=$(lscpu --parse=CPU,CORE | awk -F, '!/^#/ && !seen[$2]++ && n++ < 8 { print $1 }' | paste -sd,)
   local TIMEFORMAT="{\"wall_seconds\": %R, \"user_seconds\": %U, \"system_seconds\": %S,"
-  repeat_rows "$bundle/rows/example-aes128.in" >"$scratch/rows"
-  repeat_rows "$bundle/rows/example-aes128.expected" >"$scratch/expected"
+  repeat_rows "$example.in" "$rows" >"$scratch/rows"
+  repeat_rows "$example.expected" "$rows" >"$scratch/expected"
   {
-    time CUDA_CACHE_DISABLE=1 taskset -c "$cores" "$bundle/bin/aes" run --device "$1" \
+    time CUDA_CACHE_DISABLE=1 taskset -c "$cores" "$bundle/bin/$program" run --device "$device" \
       --input "$scratch/rows" --output "$scratch/out"
   } 2>&1
   cmp "$scratch/expected" "$scratch/out" >&2
-  echo "\"device\": \"$1\", \"cores\": $(tr , '\n' <<<"$cores" | wc -l)}"
+  echo "\"rows\": $rows, \"cores\": $(tr , '\n' <<<"$cores" | wc -l)}"
 }
 
 while read -r name; do
@@ -39,11 +39,16 @@ while read -r name; do
   "$bundle/bin/$name" bench --device cuda --json --profile >"$results/$name.json"
 done <"$bundle/programs.txt"
 
-for device in cuda cpu; do
-  if wanted "process-$device"; then
-    time_process $device >"$results/process-$device.json"
+while read -r program device example rows; do
+  if wanted "process-$device-$program"; then
+    time_process "$program" "$device" "$example" "$rows" >"$results/process-$device-$program.json"
   fi
-done
+done <<'END'
+aes cuda aes128 66150
+aes-2048 cpu aes128 2048
+prince cpu prince 66150
+prince-2048 cpu prince 2048
+END
 
 for tool in kernel-bench full-transform-bench; do
   if wanted $tool; then
@@ -52,7 +57,8 @@ for tool in kernel-bench full-transform-bench; do
   fi
 done
 
-for tool in bootstrap-bench gentry-halevi-bench ntru-bench repack-bench scheme-bench transform-bench; do
+for tool in bootstrap-bench gentry-halevi-bench ntru-bench period-bench repack-bench scheme-bench \
+  transform-bench; do
   if wanted $tool; then
     "$bundle/tools/$tool" --benchmark_filter=cuda/ --benchmark_format=json >"$results/$tool.json"
   fi

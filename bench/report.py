@@ -12,7 +12,6 @@ from results import Results
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 # The peers and the card's limit; docs/performance.md says where each figure comes from.
 GPU_NTT_MICROSECONDS = {14: 0.25, 15: 0.51, 16: 1.08, 17: 2.44, 18: 5.08}
-HELIB_CORE_SECONDS = 9900
 BUTTERFLIES_PER_SECOND = 2.9e12
 # Microseconds for a product with relinearization: by log2 of the dimension, and by limbs.
 PHANTOM_MICROSECONDS = {
@@ -33,10 +32,20 @@ ARITHMETIC = {
 }
 PROGRAMS = {
     "aes": "AES-128",
-    "aes-7710": "AES-128, `--batch 7710`",
-    "aes-8GB": "AES-128, `--memory-limit 8GB`",
-    "aes-O0": "AES-128, `-O0`",
+    "aes-unflooded": "The same, `--disable flooding`",
+    "aes-8GB": "The same, `--memory-limit 8GB`",
+    "aes-O0": "The same, `-O0`",
+    "aes-cyclotomic": "AES-128, `--ring cyclotomic`",
+    "aes-2048": "AES-128, no `--batch`",
     "prince": "PRINCE",
+    "prince-2048": "PRINCE, `--ring cyclotomic`",
+    "transfer": "A 64-bit transfer",
+}
+PROCESSES = {
+    "cuda-aes": "AES-128, `cuda`",
+    "cpu-aes-2048": "AES-128, `cpu`",
+    "cpu-prince": "PRINCE, `cpu`",
+    "cpu-prince-2048": "PRINCE, `cpu`, `--ring cyclotomic`",
 }
 
 
@@ -50,28 +59,30 @@ def programs_table(results: Results) -> str:
         return [
             PROGRAMS[name],
             f"{run['rows']:,}",
+            run["ring"],
             f"**{run['eval_seconds']:.3f} s**",
-            f"{1e3 * run['eval_seconds'] / run['rows']:.3f} ms",
+            f"{1e6 * run['eval_seconds'] / run['rows']:,.1f}",
             f"{run['depth']}",
             f"{run['relinearizations']:,}",
-            f"{run['ntt_limbs']:,} ({run['ntt_limbs'] / run['multiplications']:.0f})",
+            f"{run['input_bytes'] / run['rows'] / 1e3:,.0f}",
             f"{run['peak_device_bytes'] / 1e9:.2f} ({run['peak_bytes'] / 1e9:.2f})",
         ]
 
-    header = ["Program", "Blocks", "Evaluation", "A block", "Depth", "Relinearizations"]
-    header += ["Limb NTTs (an AND)", "Peak GB (predicted)"]
+    header = ["Program", "Rows", "Ring", "Evaluation", "A row, us", "Depth", "Relinearizations"]
+    header += ["Inputs, kB a row", "Peak GB (predicted)"]
     return f"On one {results.program('aes')['device']}:\n\n" + table(header, map(row, PROGRAMS))
 
 
 def process_table(results: Results) -> str:
-    def row(run: dict[str, Any], compare: bool) -> list[str]:
+    def row(name: str) -> list[str]:
+        run = results.load(f"process-{name}")
         cores = run["user_seconds"] + run["system_seconds"]
-        ratio = f"{HELIB_CORE_SECONDS / cores:.0f} times" if compare else ""
-        device = f"`{run['device']}`, {run['cores']} host cores"
-        return [device, f"{run['wall_seconds']:.2f} s", f"{cores:.0f}", ratio]
+        rate = f"{run['rows'] / cores:,.1f}" if name.startswith("cpu") else ""
+        wall = f"{run['wall_seconds']:.2f} s"
+        return [PROCESSES[name], f"{run['rows']:,}", wall, f"{cores:.0f}", rate]
 
-    rows = [row(results.load(f"process-{kind}"), kind == "cpu") for kind in ("cuda", "cpu")]
-    return table(["Device", "Whole process", "Core-seconds", "HElib's rate a core"], rows)
+    header = ["Program", "Rows", "Whole process", "Core-seconds", "Rows a core-second"]
+    return table(header, map(row, PROCESSES))
 
 
 def profile_table(results: Results) -> str:
@@ -79,12 +90,7 @@ def profile_table(results: Results) -> str:
     kinds = sorted(run["profile_seconds"].items(), key=lambda item: -item[1])
     total = sum(seconds for _, seconds in kinds)
     rows = [[f"`{kind}`", f"{1e3 * time:.0f}", f"{time / total:.0%}"] for kind, time in kinds]
-    log_size = (2 * run["ring_dimension"] - 1).bit_length()
-    floor = run["ntt_limbs"] * limit_seconds(log_size, log_size - 1)
-    return table(["Kind", "ms", "Share"], rows) + (
-        f"\nAt the limit, the transforms alone would take {floor:.2f} s,"
-        f" which is {floor / run['eval_seconds']:.0%} of the evaluation.\n"
-    )
+    return table(["Kind", "ms", "Share"], rows)
 
 
 def passes_table(results: Results) -> str:
@@ -96,12 +102,12 @@ def passes_table(results: Results) -> str:
             "nothing" if name == "aes" else f"`{name.removeprefix('without-')}`",
             f"{run['eval_seconds']:.3f} s",
             f"{run['eval_seconds'] / whole:.2f}",
-            f"{run['ring_index']}",
+            run["ring"],
             f"{run['ntt_limbs']:,}",
             f"{run['kernel_launches']:,}",
         ]
 
-    header = ["`--disable`", "Evaluation", "Ratio", "Ring m", "Limb NTTs", "Launches"]
+    header = ["`--disable`", "Evaluation", "Ratio", "Ring", "Limb NTTs", "Launches"]
     return table(header, map(row, ["aes", *results.disabled()]))
 
 
@@ -123,19 +129,31 @@ def transforms_table(results: Results) -> str:
     return table(header, rows)
 
 
+def periods_table(results: Results) -> str:
+    rows = [
+        [f"`{name.removeprefix('forward/')}`", f"{1e6 * run['limb']:.3f}"]
+        for name, run in results.cases("period-bench").items()
+    ]
+    return table(["Ring", "One limb"], rows)
+
+
 def optimizer_table(results: Results) -> str:
     rows, ratios = [], []
     for name in (name.removeprefix("written-") for name in results.names("written-")):
-        runs = [results.program(f"{level}-{name}") for level in ("written", "optimized")]
-        ratios.append(runs[1]["eval_seconds"] / runs[0]["eval_seconds"])
-        counts = [f"{runs[0][key]} to {runs[1][key]}" for key in ("depth", "relinearizations")]
+        runs = [results.program(f"{kind}-{name}") for kind in ("written", "cyclotomic", "optimized")]
+        ratios.append([runs[-1]["eval_seconds"] / run["eval_seconds"] for run in runs[:-1]])
+        counts = [f"{runs[0][key]} to {runs[-1][key]}" for key in ("depth", "relinearizations")]
         times = [f"{1e3 * run['eval_seconds']:.2f}" for run in runs]
-        rows.append([name, *counts, *times, f"{ratios[-1]:.2f}"])
+        rows.append([name, *counts, *times, runs[-1]["ring"]])
     if not rows:
         return "Not measured: the public circuits were not in `../shared/circuits`.\n"
-    header = ["Circuit", "Depth", "Relinearizations", "`-O1`, ms", "`-O2`, ms", "Ratio"]
-    mean = statistics.geometric_mean(ratios)
-    return table(header, rows) + f"\nThe geometric mean of the ratios is **{mean:.2f}**.\n"
+    header = ["Circuit", "Depth", "Relinearizations", "`-O1`, ms", "`--ring cyclotomic`, ms"]
+    header += ["Default, ms", "Its ring"]
+    written, cyclotomic = map(statistics.geometric_mean, zip(*ratios, strict=True))
+    return table(header, rows) + (
+        f"\nBy the geometric mean, the default takes **{written:.2f}** of the time at `-O1`,"
+        f" and **{cyclotomic:.2f}** of that on cyclotomic rings.\n"
+    )
 
 
 def arithmetic_table(results: Results) -> str:
@@ -220,7 +238,7 @@ def plot(results: Results, path: Path) -> None:
         widths = [profile.get(kind, 0.0) for profile in profiles]
         axes.barh(labels, widths, left=ends, label=kind)
         ends = [end + width for end, width in zip(ends, widths, strict=True)]
-    axes.set_xlabel("Seconds for AES-128 on 2,048 blocks, by kind of kernel")
+    axes.set_xlabel("Seconds for AES-128 on 66,150 blocks, by kind of kernel")
     axes.legend(loc="upper right")
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
@@ -231,7 +249,7 @@ def main() -> None:
     results = Results(parser.parse_args().results)
     tables = [programs_table, process_table, profile_table, passes_table]
     tables += [optimizer_table, arithmetic_table, phantom_table, cheddar_table]
-    tables += [words_table, transforms_table]
+    tables += [words_table, periods_table, transforms_table]
     rewrite({make.__name__: make(results) for make in tables}, DOCS / "performance.md")
     plot(results, DOCS / "performance.svg")
 

@@ -44,6 +44,7 @@ class Bundle:
         self.folder = build / "gpu-bundle"
         self.programs: dict[str, tuple[Path, tuple[str, ...]]] = {}
         self.tests: list[str] = []
+        self.may_be_too_deep: set[str] = set()
         for generated in ("bin", "lib", "rows", "tools"):
             shutil.rmtree(self.folder / generated, ignore_errors=True)
         for part in ("lib/word64", "objects", "rows", "tools"):
@@ -99,7 +100,12 @@ class Bundle:
             return
         print(f"compiling {name}", flush=True)
         stamp.unlink(missing_ok=True)
-        ringsmith("compile", circuit, *flags, "--emit", "object", "-o", target)
+        try:
+            ringsmith("compile", circuit, *flags, "--emit", "object", "-o", target)
+        except RuntimeError as refusal:
+            if name not in self.may_be_too_deep or "is too deep" not in str(refusal):
+                raise
+            return
         target.write_bytes(gzip.compress(target.read_bytes(), compresslevel=3))
         stamp.write_text(digest.hexdigest())
 
@@ -121,6 +127,8 @@ class Bundle:
                 file.unlink()
         with ThreadPoolExecutor(jobs) as pool:
             list(pool.map(self.compile, self.programs))
+        unfit = {n for n in self.may_be_too_deep if not (self.folder / f"objects/{n}.gz").exists()}
+        self.tests = [test for test in self.tests if test.split()[-1] not in unfit]
         # Large tests start first, so that none of them is left running alone at the end.
         (self.folder / "tests.txt").write_text("".join(f"{t}\n" for t in sorted(self.tests)))
 
@@ -284,6 +292,35 @@ def add_ntru(bundle: Bundle) -> None:
     bundle.tests.append("gpu backend_memcheck *LikeTheBaseline/cuda_m21845")
 
 
+def add_decomposition(bundle: Bundle) -> None:
+    aes, sbox = EXAMPLES / "aes128.circ", EXAMPLES / "aes-sbox.circ"
+    for kind in ("noise_of_many_keys", "million_rows"):
+        bundle.add_test(kind, "decomposition-aes", aes, "--batch", "66150")
+    for kind in ("client_on_cpu", "server_on_cpu", "seeded", "memcheck", "racecheck"):
+        bundle.add_test(kind, "decomposition-sbox", sbox, "--ring", "8191x683")
+    toy = bundle.random_circuit(20, Shape(public=3, uniform=2, rows=300))
+    for kind in ("rows", "memcheck"):
+        bundle.add_test(kind, "decomposition-toy", toy, "--ring", "127x31", "--insecure")
+
+    circuit = bundle.folder / "rows/decomposition-words/power.circ"
+    circuit.parent.mkdir()
+    modulus = 2**64
+    circuit.write_text(
+        f"circuit c(secret x: mod<{modulus}>) -> (y: mod<{modulus}>) {{ return (x ** 4 + 3) ** 2; }}"
+    )
+    words = [pow(3, row, modulus) + row for row in range(70000)]
+    circuit.with_suffix(".csv").write_text("x\n" + "".join(f"{x}\n" for x in words))
+    due = "".join(f"{(x**4 + 3) ** 2 % modulus}\n" for x in words)
+    circuit.with_suffix(".expected.csv").write_text("y\n" + due)
+    for kind in ("rows", "client_on_cpu", "memcheck"):
+        bundle.add_test(kind, "decomposition-words", circuit, "--ring", "8191x2731", tolerance="0")
+
+    for suite in ("EveryDecomposition", "ToyDecomposition"):
+        bundle.tests.append(f"gpu backend Backend/{suite}.*/cuda_*")
+    for tool in ("memcheck", "racecheck"):
+        bundle.tests.append(f"gpu backend_{tool} *Decomposition.SwitchesKeysLike*/cuda_*x2731")
+
+
 def add_public_circuits(bundle: Bundle) -> None:
     if not PUBLIC.is_dir():
         bundle.tests.append("small absent public-circuits")
@@ -291,6 +328,8 @@ def add_public_circuits(bundle: Bundle) -> None:
         circuit = vectors.with_suffix("")
         name = f"public-{circuit.parent.name}-{circuit.stem}"
         bundle.add_test("vectors", name, circuit, "--batch", "16")
+        bundle.add_test("vectors", f"periods-{name}", circuit, "--ring", "8191x2731")
+        bundle.may_be_too_deep.add(f"periods-{name}")
 
 
 def add_random_circuits(bundle: Bundle) -> None:
@@ -362,6 +401,7 @@ def main() -> None:
     add_tables(bundle)
     add_gentry_halevi(bundle)
     add_ntru(bundle)
+    add_decomposition(bundle)
     add_public_circuits(bundle)
     add_random_circuits(bundle)
     add_uniform_inputs(bundle)

@@ -82,6 +82,18 @@ test_noise() {
   awk '/^noise:/ { ++probes; if ($5 > $7) ++over } END { exit !probes || over }' trace
 }
 
+# Each run makes keys of its own.
+test_noise_of_many_keys() { for _ in {1..8}; do test_noise "$1"; done; }
+
+# `bench` draws rows at random, and checks each of them in every evaluation.
+test_million_rows() {
+  local checked=0
+  while ((checked < 1000000)); do
+    "$bundle/bin/$1" bench --device "$device" --json | tee report
+    checked=$((checked + $(awk -F '[:,]' '/"(rows|evaluations)"/ { n = (n ? n : 1) * $2 } END { print n }' report)))
+  done
+}
+
 # Each role is a process of its own.
 cross() {
   local program=$bundle/bin/$1 client=$2 server=$3 key=${4:-public}

@@ -38,6 +38,8 @@ class Stored:
         return [word for (word,) in struct.iter_unpack("<i", self.records[record])]
 
     def dimension(self):
+        if axes := self.parameters.get("ring_axes"):
+            return math.prod((m - 1) // len({pow(2, k, m) for k in range(m)}) for m in axes)
         index = self.parameters["ring_index"]
         return sum(math.gcd(each, index) == 1 for each in range(index))
 

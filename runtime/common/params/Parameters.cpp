@@ -130,7 +130,7 @@ void Parameters::validate() const {
     if (!suitsNtt(prime, *this))
       fail(std::to_string(prime) + " is not a prime below 2^" + std::to_string(primeBits()) +
            (ring.isDecomposition()
-                ? " and above 2^16 that is a power of 2 modulo each prime of " + ring.name()
+                ? " and above 2^17 that is a power of 2 modulo each prime of " + ring.name()
                 : " that is 1 modulo " + std::to_string(size_t{1} << ring.logRootOrder())));
     if (plainModulo(prime) == 0)
       fail("the prime " + std::to_string(prime) + " divides the plaintext modulus");

@@ -21,8 +21,8 @@ bool passesMillerRabin(uint64_t candidate, uint64_t base) {
 
 constexpr size_t kLargestCount = 256;
 constexpr uint64_t kSpacing = 64;
-/// The transform on tensor cores leaves a word up to 2^15 too large, which must be below its prime.
-constexpr uint64_t kLeastDecompositionPrime = 1U << 16;
+/// The transform on tensor cores leaves a word up to 2^16 too large, which must be half its prime.
+constexpr uint64_t kLeastDecompositionPrime = 1U << 17;
 
 /// The periods exist modulo a prime that is a power of 2 modulo each m.
 std::vector<uint64_t> suitableResidues(const Ring &ring) {

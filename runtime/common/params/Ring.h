@@ -81,7 +81,8 @@ public:
   /// The coefficients in a row of a decomposition ring; 0 on any other.
   [[nodiscard]] uint32_t rowLength() const { return isDecomposition() ? axes()[0].periods : 0; }
   /// On a decomposition ring a unit has room for rows this far apart, which start on 32 bytes.
-  [[nodiscard]] uint32_t alignedRowWords() const { return (axes()[0].periods + 7) / 8 * 8; }
+  [[nodiscard]] uint32_t alignedRowWords() const { return alignRow(axes()[0].periods); }
+  static constexpr uint32_t alignRow(uint32_t length) { return (length + 7) / 8 * 8; }
 
   /// This and the next are for the rings whose NTT has a power-of-two size.
   [[nodiscard]] unsigned logNttSize() const;

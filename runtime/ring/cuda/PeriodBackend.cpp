@@ -1,5 +1,6 @@
 #include "runtime/ring/cuda/PeriodBackend.h"
 
+#include "runtime/common/params/Primes.h"
 #include "runtime/device/cpu/ThreadPool.h"
 #include "runtime/ring/cuda/ConvertingBackend.h"
 #include "runtime/ring/cuda/PeriodKernels.h"
@@ -11,9 +12,12 @@ namespace {
 
 /// Writes `hankelWords` for each matrix.
 void writeBytePlanes(std::span<const periods::Hankel> matrices, Word prime, Word *to) {
-  for (const periods::Hankel &part : periods::splitInHalves(matrices, prime)) {
+  // The kernels reduce by Barrett's method, so the entries lose their factor of 2^32.
+  const Word downward = inverseMod(1U << 16, prime);
+  for (size_t index = 0; const periods::Hankel &part : periods::splitInHalves(matrices, prime)) {
+    const Word scale = powerModulo(downward, index++ % 3 == 0 ? 3 : 2, prime);
     for (size_t i = 0; i < part.size(); ++i) {
-      Word entry = part[i];
+      Word entry = mulModSlow(part[i], scale, prime);
       for (uint32_t k = 0; k < 4; ++k, entry = mulModSlow(entry, 256, prime))
         for (uint32_t byte = 0; byte < 4; ++byte)
           to[byte * part.size() + i] |= (entry >> 8 * byte & 0xff) << 8 * k;

@@ -12,33 +12,43 @@ constexpr uint32_t kTileColumns = 16;
 template <int Steps>
 constexpr uint32_t kColumnWarps = Steps <= 9 ? 4 : 2;
 
-/// A lane's part of 16 columns of a limb.
+/// A lane's part of 16 columns of a limb. With a constant pitch, no address takes an instruction.
+template <int Pitch>
 struct ColumnTile {
   uint32_t offset;
-  uint32_t pitch;
   int rowsLeft; ///< From this lane's first. None, if its columns lie past the end.
 
-  __device__ ColumnTile(const DevicePeriods &ring, uint32_t tile) : pitch(ring.rowWords) {
+  __device__ ColumnTile(const DevicePeriods &ring, uint32_t tile) {
     const uint32_t column = tile * kTileColumns + threadIdx.x % 32 / 4 * 2;
     const uint32_t row = threadIdx.x % 4 * 2;
-    offset = row * pitch + column;
+    offset = row * Pitch + column;
     rowsLeft = column < ring.rowLength ? static_cast<int>(ring.rows - row) : 0;
   }
 
   __device__ __forceinline__ Quad load(const Word *limb, int step) const {
-    const Word *words = limb + offset + 8 * step * pitch;
+    const Word *words = limb + offset + 8 * step * Pitch;
     const uint2 first = 8 * step < rowsLeft ? *reinterpret_cast<const uint2 *>(words) : uint2{};
     const uint2 second =
-        8 * step + 1 < rowsLeft ? *reinterpret_cast<const uint2 *>(words + pitch) : uint2{};
+        8 * step + 1 < rowsLeft ? *reinterpret_cast<const uint2 *>(words + Pitch) : uint2{};
     return {first.x, first.y, second.x, second.y};
   }
 
+  /// Between them, the lanes reach both sectors of every row.
+  template <int Steps>
+  __device__ __forceinline__ void prefetch(const Word *limb) const {
+    const int lane = threadIdx.x % 32;
+#pragma unroll
+    for (int step = 0; step < Steps; ++step)
+      if (const int row = 16 * step + lane / 4 % 2 + lane / 8 % 2 * 8; row < rowsLeft)
+        gpu::prefetch(limb + offset + row * Pitch);
+  }
+
   __device__ __forceinline__ void store(Word *limb, int step, Quad quad) const {
-    Word *words = limb + offset + 8 * step * pitch;
+    Word *words = limb + offset + 8 * step * Pitch;
     if (8 * step < rowsLeft)
       *reinterpret_cast<uint2 *>(words) = {quad.x, quad.y};
     if (8 * step + 1 < rowsLeft)
-      *reinterpret_cast<uint2 *>(words + pitch) = {quad.z, quad.w};
+      *reinterpret_cast<uint2 *>(words + Pitch) = {quad.z, quad.w};
   }
 };
 
@@ -50,27 +60,27 @@ struct ColumnJob {
   PolyMove polys[kMaxPolys];
 };
 
-template <int Steps>
-__global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 4 : 2)
+template <int Steps, int Pitch>
+__global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
     columnKernel(const __grid_constant__ ColumnJob job) {
   __shared__ alignas(16) Word matrix[hankelWords(Steps)];
   const uint32_t position = job.basis.position(blockIdx.z, job.ring.allChain);
-  loadMatrices<hankelWords(Steps)>(job.matrices + position * hankelWords(Steps), matrix);
-  const AddingModulus q(job.ring.primes[position]);
-  const ColumnTile tile(job.ring, blockIdx.x * kColumnWarps<Steps> + threadIdx.x / 32);
+  const ColumnTile<Pitch> tile(job.ring, blockIdx.x * kColumnWarps<Steps> + threadIdx.x / 32);
   const size_t start = size_t{blockIdx.z} * job.ring.unitWords;
-  const Word *from = job.polys[blockIdx.y].from + start;
   Word *to = job.polys[blockIdx.y].to + start;
+  const Word *from = job.polys[blockIdx.y].from + start;
+  tile.template prefetch<Steps>(from); // While the matrix loads.
+  if (job.adds)
+    tile.template prefetch<Steps>(to);
+  loadMatrices<hankelWords(Steps)>(job.matrices + position * hankelWords(Steps), matrix);
+  const PlaneModulus q(job.ring.primes[position].value);
   __syncthreads();
-  multiplyByHankel<Steps>(
-      matrix, q, [&](int step) { return tile.load(from, step); },
-      [&](int step, Quad y) {
-        y = q.settle(y);
-        if (job.adds)
-          y = mapQuads(y, tile.load(to, step),
-                       [&](Word a, Word b) { return addMod(a, b, q.value); });
-        tile.store(to, step, y);
-      });
+  multiplyByHankel<HankelShape{Steps, Steps <= 7 ? 7 : 5, Steps <= 9}>(matrix, q, [&](int step) { return tile.load(from, step); }, [&](int step, Quad y) {
+    y = q.settle(y);
+    if (job.adds)
+      y = mapQuads(y, tile.load(to, step), [&](Word a, Word b) { return addMod(a, b, q.value); });
+    tile.store(to, step, y);
+  });
 }
 
 struct PeriodKeyJob {
@@ -92,30 +102,35 @@ struct KeyStage {
   }
 };
 
-/// sum + value * key / 2^32, for a value below 3q.
-__device__ __forceinline__ Quad addKeyProduct(Quad sum, Quad value, Quad key, AddingModulus q) {
-  const Quad product =
-      mapQuads(value, key, [&](Word a, Word b) { return q.reduce(uint64_t{a} * b); });
-  return mapQuads(sum, product, [&](Word a, Word b) { return reduceOnce(a + b, 2 * q.value); });
+/// sum + value * key / 2^32, all in [0, 2q). Montgomery's reduction by an addition takes one
+/// instruction, given -1 / q.
+__device__ __forceinline__ Quad addKeyProduct(Quad sum, Quad value, Quad key, Word q,
+                                              Word negatedInverse) {
+  const Quad product = mapQuads(value, key, [&](Word a, Word b) {
+    const uint64_t wide = uint64_t{a} * b;
+    return static_cast<Word>((wide + uint64_t{static_cast<Word>(wide) * negatedInverse} * q) >> 32);
+  });
+  return mapQuads(sum, product, [&](Word a, Word b) { return reduceOnce(a + b, 2 * q); });
 }
 
-/// The digits never reach memory in NTT form, nor do the sums. Ciphertexts vary fastest in the
-/// grid, so that they find the key in the cache.
-template <int Steps>
+/// The digits never reach memory in NTT form, nor do the sums. Limbs vary slowest in the grid,
+/// so that the ciphertexts find the key in the cache.
+template <int Steps, int Pitch>
 __global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
     periodKeyKernel(const __grid_constant__ PeriodKeyJob job) {
   extern __shared__ uint4 keyMemory[];
   auto &stage = *reinterpret_cast<KeyStage<Steps> *>(keyMemory);
   const KeyProduct &product = job.product;
-  const PeriodKeyItem &item = job.items[blockIdx.x];
+  const PeriodKeyItem &item = job.items[blockIdx.y];
   const uint32_t limb = blockIdx.z;
   const uint32_t position = product.basis.position(limb, job.ring.allChain);
   for (int direction = 0; direction < 2; ++direction)
     loadMatrices<hankelWords(Steps)>(job.ring.columnMatrices[direction] +
                                          position * hankelWords(Steps),
                                      stage.matrices[direction]);
-  const AddingModulus q(job.ring.primes[position]);
-  const ColumnTile tile(job.ring, blockIdx.y * kColumnWarps<Steps> + threadIdx.x / 32);
+  const PlaneModulus q(job.ring.primes[position].value);
+  const Word negatedInverse = 0 - job.ring.primes[position].inverse;
+  const ColumnTile<Pitch> tile(job.ring, blockIdx.x * kColumnWarps<Steps> + threadIdx.x / 32);
   const size_t unit = job.ring.unitWords;
   const size_t polyWords = product.basis.limbs() * unit;
   const size_t keyWords = product.keyBasis.limbs() * unit;
@@ -127,7 +142,15 @@ __global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
   // On its own limbs a digit is c2, which is in NTT form already.
   const bool hasOwn = item.products[2] != nullptr && limb < product.basis.chain;
   const uint32_t own = hasOwn ? limb / product.digitLimbs : product.digits;
+  Word *digits = item.digits + limb * unit;
+  const auto prefetchDigit = [&](uint32_t from) {
+    if (const uint32_t j = from + (from == own ? 1 : 0); j < product.digits)
+      tile.template prefetch<Steps>(digits + j * polyWords);
+  };
+  prefetchDigit(0);
   if (hasOwn) {
+    for (const Word *poly : item.products)
+      tile.template prefetch<Steps>(poly + limb * unit);
     const ShoupFactor lift = product.lift[limb];
     const ShoupFactor ownScale = product.ownScale[limb];
 #pragma unroll(Steps <= 9 ? Steps : 5)
@@ -137,7 +160,7 @@ __global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
       for (int k = 0; k < 2; ++k)
         stage.sum(k, step) =
             addKeyProduct(scaled(tile.load(item.products[k] + limb * unit, step), lift), digit,
-                          tile.load(key + (2 * own + k) * keyWords, step), q);
+                          tile.load(key + (2 * own + k) * keyWords, step), q.value, negatedInverse);
     }
   } else {
     for (int step = 0; step < 2 * Steps; ++step)
@@ -145,18 +168,23 @@ __global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
   }
   __syncthreads();
 
-  Word *digits = item.digits + limb * unit;
 #pragma unroll 1
   for (uint32_t j = 0; j < product.digits; ++j)
-    if (j != own)
-      multiplyByHankel<Steps>(
+    if (j != own) {
+      prefetchDigit(j + 1);
+      const Word *halves = key + 2 * j * keyWords;
+      multiplyByHankel<HankelShape{Steps, 4, Steps <= 9}>(
           stage.matrices[0], q, [&](int step) { return tile.load(digits + j * polyWords, step); },
-          [&](int step, Quad value) {
+          [&](int step) {
+            return std::array{tile.load(halves, step), tile.load(halves + keyWords, step)};
+          },
+          [&](int step, Quad value, const std::array<Quad, 2> &keys) {
 #pragma unroll
             for (int k = 0; k < 2; ++k)
-              stage.sum(k, step) = addKeyProduct(stage.sum(k, step), value,
-                                                 tile.load(key + (2 * j + k) * keyWords, step), q);
+              stage.sum(k, step) =
+                  addKeyProduct(stage.sum(k, step), value, keys[k], q.value, negatedInverse);
           });
+    }
 
 #pragma unroll 1
   for (int k = 0; k < 2; ++k)
@@ -165,22 +193,27 @@ __global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
       for (int step = 0; step < 2 * Steps; ++step)
         tile.store(item.kept[k] + limb * unit, step, q.settle(scaled(stage.sum(k, step), scale)));
     } else {
-      multiplyByHankel<Steps>(
+      multiplyByHankel<HankelShape{Steps, 5, false}>(
           stage.matrices[1], q, [&](int step) { return stage.sum(k, step); },
           [&](int step, Quad y) { tile.store(digits + k * polyWords, step, q.settle(y)); });
     }
 }
 
-/// Calls `launch` with the ring's steps as a type, and the blocks that cover a limb.
+/// Calls `launch` with the ring's steps and pitch, and the blocks that cover a limb.
 template <int Steps = 1, typename Launch>
-void withSteps(const DevicePeriods &ring, const Launch &launch) {
+void withShape(const DevicePeriods &ring, const Launch &launch) {
   constexpr int kNext = halfSteps(16 * Steps + 1);
   if constexpr (kNext != Steps) {
     if (halfSteps(ring.rows) != Steps)
-      return withSteps<kNext>(ring, launch);
+      return withShape<kNext>(ring, launch);
   }
   constexpr uint32_t kColumns = kColumnWarps<Steps> * kTileColumns;
-  launch(std::integral_constant<int, Steps>(), (ring.rowLength + kColumns - 1) / kColumns);
+  const uint32_t blocks = (ring.rowLength + kColumns - 1) / kColumns;
+  if constexpr (Steps == 1) {
+    if (ring.rowLength == kToyRowLength)
+      return launch.template operator()<Steps, Ring::alignRow(kToyRowLength)>(blocks);
+  }
+  launch.template operator()<Steps, Ring::alignRow(kRowLength)>(blocks);
 }
 
 } // namespace
@@ -190,8 +223,8 @@ void transformColumns(const Queue &queue, const DevicePeriods &ring, Direction d
   ColumnJob job{
       ring, ring.columnMatrices[direction == Direction::Forward ? 0 : 1], basis, adds, {}};
   std::copy(polys.begin(), polys.end(), job.polys);
-  withSteps(ring, [&]<int Steps>(std::integral_constant<int, Steps>, uint32_t blocks) {
-    columnKernel<Steps>
+  withShape(ring, [&]<int Steps, int Pitch>(uint32_t blocks) {
+    columnKernel<Steps, Pitch>
         <<<dim3(blocks, polys.size(), basis.limbs()), 32 * kColumnWarps<Steps>, 0, queue.stream>>>(
             job);
   });
@@ -203,12 +236,12 @@ void multiplyByKey(const Queue &queue, const DevicePeriods &ring,
                    uint32_t keptLimbs, const ShoupFactor *keptScale) {
   PeriodKeyJob job{ring, product, key, keptScale, keptLimbs, {}};
   std::copy(items.begin(), items.end(), job.items);
-  withSteps(ring, [&]<int Steps>(std::integral_constant<int, Steps>, uint32_t blocks) {
+  withShape(ring, [&]<int Steps, int Pitch>(uint32_t blocks) {
     constexpr int kBytes = sizeof(KeyStage<Steps>);
-    check(cudaFuncSetAttribute(periodKeyKernel<Steps>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+    check(cudaFuncSetAttribute(periodKeyKernel<Steps, Pitch>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                kBytes),
           "give a key's product its shared memory");
-    periodKeyKernel<Steps><<<dim3(items.size(), blocks, product.basis.limbs()),
+    periodKeyKernel<Steps, Pitch><<<dim3(blocks, items.size(), product.basis.limbs()),
                              32 * kColumnWarps<Steps>, kBytes, queue.stream>>>(job);
   });
   check(cudaGetLastError(), "start a key's product");

@@ -10,6 +10,10 @@
 
 namespace ringsmith::gpu {
 
+/// The long axes that have kernels: those of m1 = 8191 and 127.
+inline constexpr uint32_t kRowLength = 630;
+inline constexpr uint32_t kToyRowLength = 18;
+
 /// A matrix is padded to two halves of so many steps of 8 rows, for a size that has a kernel.
 RINGSMITH_HOST_DEVICE constexpr uint32_t halfSteps(uint32_t rows) {
   const uint32_t steps = (rows + 15) / 16;
@@ -17,7 +21,8 @@ RINGSMITH_HOST_DEVICE constexpr uint32_t halfSteps(uint32_t rows) {
 }
 
 /// The words of one matrix: [product of `splitInHalves`][byte of the result][entry]. Byte k of a
-/// word is that byte of 2^8k times the entry, as in Fragments.h.
+/// word is that byte of 2^8k times the entry, as in Fragments.h. The first product is
+/// divided by 2^16, as it joins the upper bytes of the other two.
 RINGSMITH_HOST_DEVICE constexpr uint32_t hankelWords(uint32_t steps) { return 3 * 4 * 16 * steps; }
 
 struct DevicePeriods {

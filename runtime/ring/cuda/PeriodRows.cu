@@ -13,6 +13,7 @@ using periods::kBlocks;
 
 constexpr uint32_t kRowThreads = 32 * kBlockProducts;
 constexpr uint32_t kTileRows = 16;
+constexpr uint32_t kMostTiles = 16;
 
 struct RowJob {
   const Modulus *primes;
@@ -64,6 +65,7 @@ struct RowStage {
   Word matrices[kBlockProducts][hankelWords(kSteps)];
   /// Odd steps swap neighbouring pairs of rows, so that splitting meets no conflict of banks.
   Quad operands[kBlockProducts][2 * kSteps][32];
+  PolyMove places[kBlockProducts][2 * kMostTiles]; ///< Of each warp's rows.
 
   __device__ __forceinline__ Quad &ofLane(uint32_t product, uint32_t step) {
     return operands[product][step][threadIdx.x % 32 ^ step % 2 * 4];
@@ -83,7 +85,7 @@ struct RowStage {
 #pragma unroll
         for (uint32_t k = 0; k < 2 * kBlocks; ++k)
           x[pass][k / kBlocks][k % kBlocks] =
-              __ldg(rows[k / kBlocks].from + k % kBlocks * Block + column);
+              __ldg(rows[k / kBlocks].from + threadIdx.x % 32 + (k % kBlocks * Block + 32 * pass));
       }
 #pragma unroll
     for (uint32_t pass = 0; pass < kPasses; ++pass)
@@ -114,7 +116,7 @@ struct RowStage {
           periods::joinBlocks(products[row], y, q, [q](Word sum) { return reduceOnce(sum, q); });
 #pragma unroll
           for (uint32_t k = 0; k < kBlocks; ++k)
-            rows[row].to[k * Block + column] = y[k];
+            (rows[row].to + threadIdx.x % 32)[k * Block + 32 * pass] = y[k];
         }
       }
   }
@@ -129,21 +131,30 @@ __global__ void __launch_bounds__(kRowThreads, 2) rowKernel(const __grid_constan
   if (blockIdx.x * kTileRows >= list.size())
     return;
   const uint32_t position = job.limbs.basis.position(list.limb, job.allChain);
-  const AddingModulus q(job.primes[position]);
+  const PlaneModulus q(job.primes[position].value);
   constexpr uint32_t kMatrixWords = sizeof(stage.matrices) / sizeof(Word);
   loadMatrices<kMatrixWords>(job.matrices + position * kMatrixWords, stage.matrices[0]);
 
+  // Each lane finds one row that the warp will take, in this tile or a later one.
   const uint32_t warp = threadIdx.x / 32;
-  for (uint32_t first = blockIdx.x * kTileRows; first < list.size();
-       first += gridDim.x * kTileRows) {
-    const uint32_t row = first + 2 * warp;
-    stage.split({list[row], list[row + 1]}, q.value);
+  const uint32_t lane = threadIdx.x % 32;
+  if (lane < 2 * kMostTiles)
+    stage.places[warp][lane] =
+        list[(blockIdx.x + lane / 2 * gridDim.x) * kTileRows + 2 * warp + lane % 2];
+  __syncwarp();
+  const uint32_t tiles = ((list.size() - 1) / kTileRows - blockIdx.x) / gridDim.x + 1;
+  for (uint32_t tile = 0; tile < tiles; ++tile) {
+    const PolyMove *rows = stage.places[warp] + 2 * tile;
+    stage.split({rows[0], rows[1]}, q.value);
+    if (tile + 1 < tiles && 32 * lane < kBlocks * Block + 31)
+      for (uint32_t next = 2; next < 4; ++next)
+        prefetch(rows[next].from + min(32 * lane, kBlocks * Block - 1));
     __syncthreads();
-    multiplyByHankel<Stage::kSteps>(
+    multiplyByHankel<HankelShape{Stage::kSteps, 4, false}>(
         stage.matrices[warp], q, [&](int step) { return stage.ofLane(warp, step); },
         [&](int step, Quad y) { stage.ofLane(warp, step) = q.settle(y); });
     __syncthreads();
-    stage.join({list[row], list[row + 1]}, q.value);
+    stage.join({rows[0], rows[1]}, q.value);
   }
 }
 
@@ -151,7 +162,6 @@ template <uint32_t Block>
 void launchRows(const Queue &queue, const RowJob &job) {
   // A block's first tile waits for its matrices, so it takes several if there are enough to go
   // round.
-  constexpr uint32_t kMostTiles = 8;
   constexpr uint32_t kLeastBlocksOfEach = 8;
   const uint32_t limbs = job.limbs.basis.limbs() - job.limbs.first;
   const uint32_t tiles = (job.count * job.limbs.digits * job.rows + kTileRows - 1) / kTileRows;
@@ -180,9 +190,8 @@ void transformRows(const Queue &queue, const DevicePeriods &ring, Direction dire
              static_cast<uint32_t>(polys.size()),
              {}};
   std::copy(polys.begin(), polys.end(), job.polys);
-  constexpr uint32_t kBlock = 105;
-  constexpr uint32_t kToyBlock = 3;
-  (ring.rowLength == kBlocks * kBlock ? launchRows<kBlock> : launchRows<kToyBlock>)(queue, job);
+  (ring.rowLength == kRowLength ? launchRows<kRowLength / kBlocks>
+                                : launchRows<kToyRowLength / kBlocks>)(queue, job);
   check(cudaGetLastError(), "start a transform");
 }
 

@@ -75,7 +75,10 @@ def check_secure(stem: Path, seed: int, shape: Shape, rng: random.Random) -> Non
 def check_stored(stem: Path, seed: int, shape: Shape, rng: random.Random) -> None:
     """A circuit fits the files that were made for it, with its keys and all its protection."""
     case = write_case(stem, seed, replace(shape, depth=min(shape.depth, 3)))
-    flags = [*TOY, "--batch", rng.choice(["1", "2048"])]
+    fit_to_own_files(stem, case, *TOY, "--batch", rng.choice(["1", "2048"]))
+
+
+def fit_to_own_files(stem: Path, case: Case, *flags: str) -> None:
     ringsmith("compile", case.circuit, *flags, "--client", "-o", stem)
     keys = Path(tempfile.mkdtemp(dir=stem.parent))
     encrypt = ["encrypt", "--key", keys / "public.key", "--input", case.rows]
@@ -131,7 +134,28 @@ def check_memory(stem: Path, seed: int, shape: Shape, rng: random.Random) -> Non
     run(case, case.circuit, *flags, "--memory-limit", least_memory_limit(case.circuit, *flags))
 
 
+def check_decomposition(stem: Path, seed: int, shape: Shape, rng: random.Random) -> None:
+    toy = ["--insecure", "--ring", "127x31"]
+    rows = rng.choice([1, 108, 250])
+    shape = replace(
+        shape,
+        kind="int" if seed % 4 == 0 else "mod",
+        bits=16,
+        modulus=1 << rng.choice([2, 16, 33, 64]),
+        rows=rows,
+        max_rows=rows if seed % 3 == 0 else 0,
+    )
+    case = write_case(stem, seed, shape)
+    flags = [*toy, rng.choice(["-O0", "-O2"])]
+    if seed % 2 == 0:
+        flags += ["--memory-limit", least_memory_limit(case.circuit, *flags)]
+    assert run(case, case.circuit, *flags)["slots"] == 108
+    if seed % 2 == 1:
+        fit_to_own_files(stem, case, *toy)
+
+
 FAMILIES: dict[str, Callable[[Path, int, Shape, random.Random], object]] = {
+    "decomposition": check_decomposition,
     "schemes": check_schemes,
     "secure": check_secure,
     "stored": check_stored,

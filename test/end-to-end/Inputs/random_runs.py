@@ -110,7 +110,15 @@ def check_composite(circuit: Path, ring: list[str], rng: random.Random) -> None:
     check_levels(circuit, ["--insecure", "--ring", rng.choice(["255", "315", "1365"])], rng)
 
 
+def check_decomposition(circuit: Path, ring: list[str], rng: random.Random) -> None:
+    toy = ["--insecure", "--ring", "127x31"]
+    check_levels(circuit, toy, rng)
+    check(circuit, circuit, *toy, *(f"--disable={name}" for name in rng.sample(OPTIMIZATIONS, 3)))
+    rng.choice([check_memory, check_resumed])(circuit, toy, rng)
+
+
 FAMILIES = {
+    "decomposition": check_decomposition,
     "uniform": check_uniform,
     "bootstrapped": check_bootstrapped,
     "composite": check_composite,
@@ -132,6 +140,8 @@ for seed in range(first, first + count):
     shape = LARGE if family == "large" else random_shape(rng)
     if family == "uniform":
         shape = replace(shape, uniform=rng.choice([1, 4]), rows=40)
+    if family == "decomposition":  # Its toy ring has 108 slots.
+        shape = replace(shape, uniform=rng.choice([0, 0, 2]), rows=rng.choice([1, 108, 250]))
     if family == "recrypted":
         shape = replace(shape, depth=4 * shape.depth, rows=2)
     write_random_circuit(path, seed, shape)
