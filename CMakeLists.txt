@@ -28,9 +28,9 @@ if(RINGSMITH_COMPILER)
     ringsmith_number_attr ringsmith_circuit_dialect ringsmith_exec_dialect ringsmith_fhe_dialect
     ringsmith_frontend ringsmith_circuit_passes ringsmith_select_passes ringsmith_fhe_passes
     ringsmith_exec_passes ringsmith_gates_passes ringsmith_passes ringsmith_codegen ringsmith_driver)
-  # All that `ringsmith compile` needs.
+  # All that `ringsmith compile` needs, but for `--word 64`.
   add_custom_target(compiler)
-  add_dependencies(compiler ringsmith ringsmith_runtime ringsmith_runtime64 ringsmith_no_cuda)
+  add_dependencies(compiler ringsmith ringsmith_runtime ringsmith_no_cuda)
   include(Install)
 endif()
 if(RINGSMITH_FUZZ)

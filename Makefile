@@ -43,7 +43,7 @@ wheel:
 
 demo: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target compiler
-	$(BUILD)/bin/ringsmith compile examples/prince.circ -o $(BUILD)/prince
+	$(BUILD)/bin/ringsmith compile examples/prince.circ --batch 5 -o $(BUILD)/prince
 	$(BUILD)/prince run --input examples/prince.csv > $(BUILD)/prince.csv
 	@cat $(BUILD)/prince.csv
 	@diff examples/prince.expected.csv $(BUILD)/prince.csv

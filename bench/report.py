@@ -140,7 +140,9 @@ def periods_table(results: Results) -> str:
 def optimizer_table(results: Results) -> str:
     rows, ratios = [], []
     for name in (name.removeprefix("written-") for name in results.names("written-")):
-        runs = [results.program(f"{kind}-{name}") for kind in ("written", "cyclotomic", "optimized")]
+        runs = [
+            results.program(f"{kind}-{name}") for kind in ("written", "cyclotomic", "optimized")
+        ]
         ratios.append([runs[-1]["eval_seconds"] / run["eval_seconds"] for run in runs[:-1]])
         counts = [f"{runs[0][key]} to {runs[-1][key]}" for key in ("depth", "relinearizations")]
         times = [f"{1e3 * run['eval_seconds']:.2f}" for run in runs]

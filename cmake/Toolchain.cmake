@@ -24,8 +24,10 @@ endif()
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  # Relative paths let every checkout share one cache. The rest lets it hold precompiled headers.
+  # Relative paths let every checkout share one cache. The rest spares a miss a run of the
+  # preprocessor, and lets the cache hold precompiled headers.
   set(launcher ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+               CCACHE_DEPEND=1
                CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
                ${CCACHE})
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>)
@@ -39,7 +41,11 @@ if(RINGSMITH_CUDA)
   check_language(CUDA)
 endif()
 if(RINGSMITH_CUDA AND CMAKE_CUDA_COMPILER)
-  set(CMAKE_CUDA_ARCHITECTURES 80-real 90 CACHE STRING "Machine code, and PTX for later cards")
+  # One PTX gives the machine code of both cards, and serves later ones. CMake's own list of
+  # architectures would run the slow front end for each.
+  set(CMAKE_CUDA_ARCHITECTURES OFF)
+  add_compile_options(
+    "$<$<COMPILE_LANGUAGE:CUDA>:--generate-code=arch=compute_80$<COMMA>code=[compute_80$<COMMA>sm_80$<COMMA>sm_90]>")
   enable_language(CUDA)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_EXTENSIONS OFF)

@@ -49,7 +49,7 @@ LogicalResult ExecDialect::verifyOperationAttribute(Operation *op, NamedAttribut
   const StringRef name = attribute.getName();
   const Attribute value = attribute.getValue();
   if (name == kMemoryAttrName                                     ? isa<MemoryAttr>(value)
-      : name == kCompactAttrName                                  ? isa<UnitAttr>(value)
+      : name == kCompactAttrName || name == kRepeatedAttrName     ? isa<UnitAttr>(value)
       : name == kKernelAttrName || name == kKernelWeightsAttrName ? isa<IntegerAttr>(value)
                                                                   : false)
     return success();

@@ -15,6 +15,8 @@ namespace ringsmith::exec {
 inline constexpr llvm::StringLiteral kMemoryAttrName = "exec.memory";
 /// Marks a module whose GPU transforms compute their twiddles from small tables.
 inline constexpr llvm::StringLiteral kCompactAttrName = "exec.compact_twiddles";
+/// Marks an operation that each batch repeats, whatever its operands depend on.
+inline constexpr llvm::StringLiteral kRepeatedAttrName = "exec.repeated";
 
 /// Null until the program is planned.
 inline MemoryAttr getMemoryAttr(mlir::ModuleOp module) {

@@ -29,7 +29,8 @@ constexpr const char *kNoCuda = "client/libringsmith_no_cuda.a";
 
 fs::path existing(const fs::path &path) {
   if (std::error_code unreadable; !fs::exists(path, unreadable))
-    throw Error(Status::Resource, "this installation is incomplete: it lacks " + path.string());
+    throw Error(Status::Resource, "this installation is incomplete: it lacks " + path.string() +
+                                      "; in a checkout, `make build` makes every part");
   return path;
 }
 

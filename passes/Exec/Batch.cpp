@@ -1,4 +1,5 @@
 #include "dialects/FHE/FHEOps.h"
+#include "passes/Exec/Dependence.h"
 #include "passes/Exec/Passes.h"
 #include "passes/Exec/Tasks.h"
 #include "passes/Model/scheduling/Batching.h"
@@ -76,6 +77,7 @@ void merge(const Tasks &tasks, const std::vector<TaskId> &launch, OpBuilder &bui
   auto merged =
       BatchOp::create(builder, first.getLoc(), TypeRange(ValueRange(outputs)), first.getStep(),
                       count, inputs, weights.empty() ? nullptr : builder.getArrayAttr(weights));
+  inheritRepetition(merged, first);
   for (auto [before, after] : llvm::zip(outputs, merged.getOutputs()))
     before.replaceAllUsesWith(after);
   for (const TaskId task : launch)

@@ -13,6 +13,8 @@ static Dependence ownDependence(Operation &op) {
       return Dependence::UniformInputs;
     return source.getRole() == Role::Constant ? Dependence::Constants : Dependence::Rows;
   }
+  if (op.hasAttr(kRepeatedAttrName))
+    return Dependence::Rows;
   auto batch = dyn_cast<BatchOp>(op);
   return batch && batch.getStep().traits().followsRows ? Dependence::Rows : Dependence::Constants;
 }

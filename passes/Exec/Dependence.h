@@ -1,12 +1,18 @@
 // Which operations give the same result for every batch.
 #pragma once
 
-#include "mlir/IR/Block.h"
+#include "dialects/Exec/ExecOps.h"
 
 namespace ringsmith::exec {
 
 /// What a result depends on. Each kind includes those before it.
 enum class Dependence : uint8_t { Constants, UniformInputs, Rows };
+
+/// For an operation that takes the place of `old`.
+inline void inheritRepetition(mlir::Operation *op, mlir::Operation *old) {
+  if (const mlir::Attribute mark = old->getAttr(kRepeatedAttrName))
+    op->setAttr(kRepeatedAttrName, mark);
+}
 
 class Dependences {
 public:

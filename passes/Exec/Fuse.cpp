@@ -1,4 +1,5 @@
 #include "dialects/Exec/ExecOps.h"
+#include "passes/Exec/Dependence.h"
 #include "passes/Exec/Passes.h"
 #include "passes/Exec/Regions.h"
 #include "passes/FHE/Program.h"
@@ -80,6 +81,7 @@ private:
                                                          typeOf(first).limbUnits(ring.nttUnits())),
                           1, region.inputs,
                           region.weights.empty() ? nullptr : builder.getArrayAttr(region.weights));
+      inheritRepetition(call, first.getDefiningOp());
       partition.phases[call] = phase;
       for (const auto [before, after] : llvm::zip(region.outputs, call.getOutputs()))
         replacements.emplace_back(before, after);

@@ -19,6 +19,17 @@ def FHEToExec : ExecPass<"fhe-to-exec"> {
                         "Merge a modulus switch into the relinearization before it">];
 }
 
+def ExecRematerialize : ExecPass<"exec-rematerialize"> {
+  let summary = "Repeat cheap work on uniform values in each batch, if that saves much memory";
+  let description = [{
+    What the batches read of uniform values stays on the device throughout. Many of those values
+    may be sums and modulus switches of a few, as a cipher's round keys are. This pass keeps only a
+    minimum cut, and marks copies of the operations after it as `exec.repeated`.
+  }];
+  let options = [Option<"leastSaving", "least-saving", "uint64_t", "uint64_t{4} << 30",
+                        "The bytes that are worth the work">];
+}
+
 def ExecFuse : ExecPass<"exec-fuse"> {
   let summary = "Gather pointwise operations into generated kernels";
   let description = [{

@@ -47,6 +47,7 @@ void addPlanning(mlir::OpPassManager &passes, Family family, const PipelineOptio
   if (family == Family::Gates)
     return passes.addPass(createGatesToExec({.memoryLimit = options.memoryLimit}));
   passes.addPass(createFHEToExec({.mergeSwitches = options.has(MergedSwitches)}));
+  passes.addPass(createExecRematerialize());
   passes.addPass(createExecFuse({.fuse = options.has(Fusion)}));
   ExecBatchOptions batching{.memoryLimit = options.memoryLimit};
   if (!options.has(Batching))

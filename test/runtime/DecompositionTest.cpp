@@ -188,7 +188,16 @@ struct Bench {
   std::vector<Buffer> buffers;
 };
 
-class EveryDecomposition : public OnEveryDevice {};
+/// On a CPU the large rings take long, so one of them stands for all.
+class EveryDecomposition : public OnEveryDevice {
+protected:
+  void SetUp() override {
+    if (device != "cuda" && Ring(m).dimension() > 20000 && Ring(m).dimension() != 66150 &&
+        std::getenv("RINGSMITH_TEST_FULL") == nullptr)
+      GTEST_SKIP() << "left to `make test-full`";
+    OnEveryDevice::SetUp();
+  }
+};
 class ToyDecomposition : public OnEveryDevice {};
 
 TEST_P(EveryDecomposition, MultipliesLikeTheCyclotomicRing) {

@@ -10,13 +10,13 @@ namespace ringsmith {
 namespace {
 
 // Fitted to `bench --profile` on an H100, at 8191x2731.
-constexpr double kPeriodTransformCost = 1.1;
-constexpr double kPeriodMoveCost = 0.2;
+constexpr double kPeriodTransformCost = 1.45;
+constexpr double kPeriodMoveCost = 0.27;
 constexpr KeySwitchRates kPeriodKeySwitch{.transform = kPeriodTransformCost,
                                           .inverse = kPeriodTransformCost,
-                                          .keyProduct = 0.1,
+                                          .keyProduct = 0.15,
                                           .move = kPeriodMoveCost,
-                                          .conversion = 0.004};
+                                          .conversion = 0.0055};
 
 class Decomposition final : public RingModel {
 public:

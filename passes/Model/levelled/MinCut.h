@@ -10,11 +10,12 @@ class VertexCut {
 public:
   enum class Nearest { Sources, Sinks };
 
-  /// What a vertex in the cut costs, on the scale of the preferences below.
+  /// What a vertex in the cut costs unless that is set, on the scale of the preferences below.
   static constexpr int32_t kVertexCost = 1024;
 
   explicit VertexCut(uint32_t vertices);
 
+  void setCost(uint32_t vertex, int32_t cost) { arcs[size_t{2} * vertex].room = cost; }
   void addEdge(uint32_t from, uint32_t to);
   void addSource(uint32_t vertex);
   void addSink(uint32_t vertex);

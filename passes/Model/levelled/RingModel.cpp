@@ -18,9 +18,9 @@ double relativeSize(const Ring &ring) {
   // factor adds about 20 passes over the limb to one transform in three.
   if (ring.isComposite())
     return size * (1 + static_cast<double>(ring.primeFactors().size()));
-  // The work on each word grows with the short axis.
+  // Past 105 periods, the work on each word grows with the short axis.
   if (ring.isDecomposition())
-    return size * (0.75 + 0.25 * ring.axes()[1].periods / 105);
+    return size * std::max(1.0, 0.73 + 0.27 * ring.axes()[1].periods / 105);
   return size;
 }
 

@@ -94,7 +94,8 @@ __device__ __forceinline__ void multiplySteps(Quad (&y)[Count], const Quad (&x)[
   addBytePlane(low, x, entries);
 #pragma unroll
   for (int i = 0; i < Count; ++i)
-    y[i] = mapQuads(high[i], low[i], [&](Word upper, Word lower) { return q.reduce(upper, lower); });
+    y[i] =
+        mapQuads(high[i], low[i], [&](Word upper, Word lower) { return q.reduce(upper, lower); });
 }
 
 /// Calls `visit` with the first of each run of steps and their number, as types.

@@ -75,12 +75,15 @@ __global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
   loadMatrices<hankelWords(Steps)>(job.matrices + position * hankelWords(Steps), matrix);
   const PlaneModulus q(job.ring.primes[position].value);
   __syncthreads();
-  multiplyByHankel<HankelShape{Steps, Steps <= 7 ? 7 : 5, Steps <= 9}>(matrix, q, [&](int step) { return tile.load(from, step); }, [&](int step, Quad y) {
-    y = q.settle(y);
-    if (job.adds)
-      y = mapQuads(y, tile.load(to, step), [&](Word a, Word b) { return addMod(a, b, q.value); });
-    tile.store(to, step, y);
-  });
+  multiplyByHankel<HankelShape{Steps, Steps <= 7 ? 7 : 5, Steps <= 9}>(
+      matrix, q, [&](int step) { return tile.load(from, step); },
+      [&](int step, Quad y) {
+        y = q.settle(y);
+        if (job.adds)
+          y = mapQuads(y, tile.load(to, step),
+                       [&](Word a, Word b) { return addMod(a, b, q.value); });
+        tile.store(to, step, y);
+      });
 }
 
 struct PeriodKeyJob {
@@ -238,11 +241,11 @@ void multiplyByKey(const Queue &queue, const DevicePeriods &ring,
   std::copy(items.begin(), items.end(), job.items);
   withShape(ring, [&]<int Steps, int Pitch>(uint32_t blocks) {
     constexpr int kBytes = sizeof(KeyStage<Steps>);
-    check(cudaFuncSetAttribute(periodKeyKernel<Steps, Pitch>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               kBytes),
+    check(cudaFuncSetAttribute(periodKeyKernel<Steps, Pitch>,
+                               cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes),
           "give a key's product its shared memory");
     periodKeyKernel<Steps, Pitch><<<dim3(blocks, items.size(), product.basis.limbs()),
-                             32 * kColumnWarps<Steps>, kBytes, queue.stream>>>(job);
+                                    32 * kColumnWarps<Steps>, kBytes, queue.stream>>>(job);
   });
   check(cudaGetLastError(), "start a key's product");
 }
