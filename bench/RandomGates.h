@@ -14,7 +14,7 @@ class RandomGates {
 public:
   struct Sizes {
     uint32_t gates;
-    uint32_t results; ///< Of each gate.
+    uint32_t results; ///< The results of each gate.
     uint32_t rows;
   };
 

@@ -23,7 +23,7 @@ struct ReadOptions {
   std::vector<std::pair<std::string, std::string>> defines;
   std::optional<Format> format; ///< Overrides what the content suggests.
   std::string top; ///< The module of a Verilog file; empty for the only one that no other uses.
-  std::vector<std::string> moreFiles = {}; ///< Of Verilog, read after the first.
+  std::vector<std::string> moreFiles = {}; ///< The further files of Verilog, read after the first.
   std::vector<std::string> includeFolders = {};
 };
 

@@ -93,7 +93,8 @@ LogicalResult Pipeline::advanceTo(Stage stage) {
   const auto lower = [&](Session &session) {
     const bool isScheduled = family.has_value();
     if (reaches(Stage::Circuit) &&
-        (failed(describeSource(session)) || (!isScheduled && failed(rewriteCircuit(session)))))
+        ((!isScheduled && failed(chooseCarries(session))) || failed(describeSource(session)) ||
+         (!isScheduled && failed(rewriteCircuit(session)))))
       return failure();
     if (reaches(Stage::Fhe) &&
         ((!isScheduled && failed(schedule(session))) || failed(describeChecked(session))))
@@ -103,6 +104,13 @@ LogicalResult Pipeline::advanceTo(Stage stage) {
   if (next <= std::min(stage, Stage::Exec) && failed(Session::open(*this, lower)))
     return failure();
   return reaches(Stage::Llvm) ? lowerToLlvm() : success();
+}
+
+LogicalResult Pipeline::chooseCarries(Session &session) {
+  return session.run([&](OpPassManager &passes) {
+    if (!hasNumbers && options.level >= 2 && !options.minimizeDepth)
+      passes.addPass(createCircuitChooseCarries(optionsFor<CircuitChooseCarriesOptions>(options)));
+  });
 }
 
 LogicalResult Pipeline::describeSource(Session &session) {
@@ -166,6 +174,8 @@ LogicalResult Pipeline::schedule(Session &session) {
     constrain();
   const Family chosen = chooseFamily(module, session.analyses(), options);
   family = chosen;
+  if (chosen == Family::Levelled && constraints.stored == nullptr)
+    options.isCyclotomic |= needsCyclotomicRing(module, options);
   return session.run([&](OpPassManager &passes) {
     if (hasNumbers && options.has(Optimization::Packing))
       passes.addPass(createCircuitChooseLayout(optionsFor<CircuitChooseLayoutOptions>(options)));

@@ -37,6 +37,7 @@ public:
 private:
   class Session;
 
+  mlir::LogicalResult chooseCarries(Session &session);
   mlir::LogicalResult describeSource(Session &session);
   mlir::LogicalResult rewriteCircuit(Session &session);
   mlir::LogicalResult schedule(Session &session);

@@ -160,7 +160,7 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
                               : emitError(op->getLoc())
                                     << "'" << name
                                     << "' must be \"remainder\", \"xor\" or \"none\"";
-  if (module && (name == kApproximatedAttrName || name == kFlatAttrName))
+  if (module && (name == kApproximatedAttrName || name == kFlatAttrName || name == kRippleAttrName))
     return isa<UnitAttr>(attribute.getValue())
                ? success()
                : emitError(op->getLoc()) << "'" << name << "' takes no value";

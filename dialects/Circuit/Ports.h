@@ -15,6 +15,8 @@ inline constexpr llvm::StringLiteral kMaxRowsAttrName = "circuit.max_rows";
 inline constexpr llvm::StringLiteral kUniformAttrName = "circuit.uniform";
 /// Marks a circuit of numbers that is in the flat form, and whose sums are as passes left them.
 inline constexpr llvm::StringLiteral kFlatAttrName = "circuit.flat";
+/// Marks a circuit whose words are to be expanded with ripple carries.
+inline constexpr llvm::StringLiteral kRippleAttrName = "circuit.ripple";
 inline constexpr llvm::StringLiteral kMainName = "main";
 
 /// The most rows that a circuit may declare.

@@ -10,7 +10,7 @@ namespace ringsmith::circuit {
 /// the first thing that is not flat.
 mlir::FailureOr<Netlist> toNetlist(mlir::ModuleOp module);
 
-/// The same as an analysis, which passes share for as long as the gates stay.
+/// `toNetlist` as an analysis, which passes share for as long as the gates stay.
 struct NetlistAnalysis : mlir::FailureOr<Netlist> {
   explicit NetlistAnalysis(mlir::Operation *module)
       : mlir::FailureOr<Netlist>(toNetlist(llvm::cast<mlir::ModuleOp>(module))) {}

@@ -37,7 +37,7 @@ struct Work {
   double moves = 0;         ///< Units read or written, outside those and the NTTs.
   uint32_t transfers = 0;   ///< Units between host and device.
   uint32_t keySwitches = 0; ///< They share one ModUp.
-  Basis keyBasis = {};      ///< Of those.
+  Basis keyBasis = {};      ///< The basis of those key switches.
   bool startsInNtt = false; ///< Whether an inverse NTT comes before that ModUp.
   uint32_t rotations = 0;
   uint32_t luts = 0; ///< That each row is looked up in.

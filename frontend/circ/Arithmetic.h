@@ -13,7 +13,7 @@ Term applyArithmetic(Emitter &emitter, mlir::Location loc, llvm::StringRef symbo
 Term choose(Emitter &emitter, mlir::Location loc, const Term &condition, const Term &chosen,
             const Term &other);
 
-/// The same number in more bits.
+/// The value of `number` in more bits.
 Term extend(Emitter &emitter, mlir::Location loc, const Term &number, int64_t width);
 
 /// Gives both operands of `what` one type. An int takes the other's width and sign; otherwise both

@@ -31,7 +31,7 @@ struct Expr {
   enum class Kind {
     Integer,
     Real,          ///< Its digits are the text.
-    Name,          ///< Of a value or of a type.
+    Name,          ///< The name of a value or of a type.
     Unary,         ///< The operand.
     Binary,        ///< Left, right.
     Gapped,        ///< A comparison of reals: left, right, and the gap.
@@ -45,7 +45,7 @@ struct Expr {
     Cast,          ///< The value, the type.
     BitsType,      ///< The width.
     IntType,       ///< None, or the least and the greatest value.
-    RealType,      ///< Likewise.
+    RealType,      ///< None, or the least and the greatest real.
     ModType,       ///< The modulus.
     ArrayType,     ///< The element type, then the sizes from the outermost in.
   };
@@ -133,7 +133,7 @@ struct TypeAlias {
 struct Import {
   Name path;
   std::optional<Name> alias;
-  std::optional<Expr> type = std::nullopt; ///< Of a constant, whose values the file holds.
+  std::optional<Expr> type = std::nullopt; ///< The type of a constant, whose values the file holds.
 };
 
 using Declaration = std::variant<Import, Constant, TypeAlias, Function>;

@@ -41,7 +41,8 @@ public:
   /// numbers of any kind. A number must lie within the range of `type`, if that has one.
   Term convert(mlir::Location loc, const Term &term, mlir::Type type);
 
-  /// The same ints, of which the user has said that they are meant. Any other term stays as it is.
+  /// The term's ints, of which the user has said that they are meant. Any other term stays as it
+  /// is.
   Term dismissDoubt(mlir::Location loc, const Term &term);
 
   /// Returns `results`, and adds the function to `symbols` under `name` or a variation of it.

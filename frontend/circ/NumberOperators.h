@@ -21,7 +21,7 @@ Term chooseNumbers(Emitter &emitter, mlir::Location loc, const Term &condition, 
 Term mapNumbers(Emitter &emitter, mlir::Location loc, const Term &numbers,
                 const std::function<Term(const Term &)> &transform);
 
-/// The same for two operands of `name`, which pair as those of an operator do.
+/// Maps two operands of `name`, which pair as those of an operator do.
 Term pairNumbers(Emitter &emitter, mlir::Location loc, llvm::StringRef name, const Term &lhs,
                  const Term &rhs, const std::function<Term(const Term &, const Term &)> &combine);
 

@@ -5,7 +5,7 @@
 
 namespace ringsmith::circ {
 
-/// Those of one argument, and `sign`, whose second is its gap.
+/// The functions of one argument, and `sign`, whose second is its gap.
 bool isRealFunction(llvm::StringRef name);
 /// Also takes `min` and `max`. Requires the right number of arguments.
 Term callRealFunction(Emitter &emitter, mlir::Location loc, llvm::StringRef name,

@@ -16,7 +16,7 @@ struct Term {
       constant; ///< An IntegerAttr, a typed StringAttr for a number, or an ArrayAttr of constants.
   mlir::Value value;
   bool isSigned = false;     ///< A bit vector that `signed` marked as a number in two's complement.
-  circuit::Doubt doubt = {}; ///< Of a constant int, or of any int in a constant array.
+  circuit::Doubt doubt = {}; ///< The doubt of a constant int, or of any int in a constant array.
 
   static Term of(mlir::Value value) { return {value.getType(), {}, value}; }
   /// `value` is signed.

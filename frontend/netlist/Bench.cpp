@@ -117,7 +117,7 @@ private:
 
   const Places &places;
   Draft draft;
-  StringRef rest; ///< Of the current line.
+  StringRef rest; ///< The unread part of the current line.
 };
 
 } // namespace

@@ -13,8 +13,8 @@ using Literal = Draft::Literal;
 struct Plane {
   StringRef sizeKeyword;
   StringRef namesKeyword;
-  StringRef stem;    ///< Of the names where the file gives none.
-  StringRef letters; ///< Those that a cube may have here.
+  StringRef stem;    ///< The start of the names where the file gives none.
+  StringRef letters; ///< The letters that a cube may have here.
   uint64_t size = 0;
   Token sizeToken = {};
   SmallVector<Token> names = {};

@@ -25,7 +25,7 @@ public:
 
   Outline outline;
   std::optional<Token> overridden; ///< The name in a `define` that `-D` takes the place of.
-  std::vector<Source> roots;       ///< Those of the command line.
+  std::vector<Source> roots;       ///< The files of the command line.
   /// Where an `include` looks after its own folder: beside each root, then in those of `-I`.
   std::vector<std::string> folders;
 
@@ -34,7 +34,7 @@ private:
     Source source;
     llvm::SmallVector<llvm::StringRef, 0> lines;
   };
-  /// Of an `ifdef`: whether it is the current one, is still to come, or has been.
+  /// A branch of an `ifdef`: whether it is the current one, is still to come, or has been.
   enum class Branch : uint8_t { Taken, Awaited, Past };
 
   File *load(llvm::StringRef name, llvm::StringRef besideFolder);
@@ -47,7 +47,7 @@ private:
   Places &places;
   std::map<llvm::sys::fs::UniqueID, File> files;
   llvm::StringSet<> givenNames;
-  llvm::StringSet<> macros; ///< Those that are used or tested, in any branch.
+  llvm::StringSet<> macros; ///< The macros that are used or tested, in any branch.
   llvm::StringMap<llvm::StringRef> definitions{{"SYNTHESIS", "1"}, {"YOSYS", "1"}};
   llvm::SmallVector<Branch> branches;
   llvm::SmallVector<const char *> openTexts;

@@ -26,7 +26,7 @@ private:
   llvm::json::Value design = nullptr;
   Yosys &yosys;
   const Places &places;
-  Token start; ///< Of the first file, for what has no place of its own.
+  Token start; ///< The first token of the first file, for what has no place of its own.
 };
 
 } // namespace ringsmith::verilog

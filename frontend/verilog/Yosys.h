@@ -19,7 +19,7 @@ struct Message {
   bool isError = false;
   std::optional<Token> place;
   std::string text;
-  std::string name; ///< Of one of slang's warnings, such as `implicit-net`.
+  std::string name; ///< The name of one of slang's warnings, such as `implicit-net`.
 };
 
 struct Synthesis {

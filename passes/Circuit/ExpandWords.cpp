@@ -1,7 +1,5 @@
 #include "passes/Circuit/ExpandWords.h"
 
-#include "passes/Model/words/WordGates.h"
-
 using namespace mlir;
 using namespace ringsmith::circuit;
 
@@ -87,7 +85,7 @@ const Netlist &WordExpansions::of(WordOp op) {
                                                  constantOf(op.getLhs()), constantOf(op.getRhs())});
   if (isNew) {
     const uint32_t width = circuit::countWires(op.getLhs().getType());
-    WordGates gates(2 * width);
+    WordGates gates(2 * width, carries);
     const Bits outputs = buildWord(gates, op, bitsOf(op.getLhs(), 0), bitsOf(op.getRhs(), width));
     entry->second = keepUsed(gates.gates(), outputs);
   }

@@ -13,8 +13,8 @@ namespace ringsmith {
 mlir::LogicalResult replaceMain(mlir::ModuleOp module, llvm::ArrayRef<mlir::Location> locations,
                                 bool wasFlat, llvm::function_ref<numbers::TracedFormula()> make);
 
-/// The same for a change to a flat module, which is told the inputs that are secret. Each node has
-/// an origin of its own. A circuit of bits is left alone.
+/// `replaceMain` for a change to a flat module, which is told the inputs that are secret. Each node
+/// has an origin of its own. A circuit of bits is left alone.
 using FormulaRewrite = llvm::function_ref<numbers::TracedFormula(const numbers::TracedFormula &,
                                                                  const std::vector<bool> &)>;
 mlir::LogicalResult rewriteMain(mlir::ModuleOp module, FormulaRewrite rewrite);

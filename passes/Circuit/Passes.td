@@ -38,7 +38,8 @@ def CircuitSynthesizeTables : Pass<"circuit-synthesize-tables", "::mlir::ModuleO
 def CircuitSplitNumbers : Pass<"circuit-split-numbers", "::mlir::ModuleOp"> {
   let summary = "Split arrays into single numbers and prove their ranges, leaving the flat form";
   let description = [{
-    Expands each `circuit.matmul`. Folds constants, shares equal nodes, joins a sum that has one use with the sum that uses it,
+    A `circuit.matmul` by weights becomes one `circuit.sum` for each result, and any other becomes
+    products. Folds constants, shares equal nodes, joins a sum that has one use with the sum that uses it,
     and moves constant factors out of products. Then it derives the range of every value from those
     of the inputs, by interval arithmetic; a real polynomial in one value gets its true extremes.
     The output ports take the ranges of their values. No range in the IR is trusted, but the sums
@@ -53,7 +54,8 @@ def CircuitSplitNumbers : Pass<"circuit-split-numbers", "::mlir::ModuleOp"> {
 def CircuitSplitWires : Pass<"circuit-split-wires", "::mlir::ModuleOp"> {
   let summary = "Split vectors and arrays into single bits, leaving the flat form";
   let description = [{
-    Each `circuit.word` becomes gates of low depth. Wiring disappears, and `or` becomes an `and` with three `not`s. A constant operand leaves no
+    Each `circuit.word` becomes gates of low depth, or few ANDs if the module is marked
+    `circuit.ripple`. Wiring disappears, and `or` becomes an `and` with three `not`s. A constant operand leaves no
     gate, so a mask costs no depth. A function that is already flat is untouched, as is a circuit of
     numbers. Assumes that no call, loop or table remains.
   }];

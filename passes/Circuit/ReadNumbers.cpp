@@ -158,6 +158,23 @@ private:
     const size_t inner = countItems(op.getRhs().getType());
     const size_t columns = rhs.size() / inner;
     std::vector<NodeId> totals(lhs.size() / inner * columns);
+    if (const bool isLeft = op.getLhs().getDefiningOp<WeightsOp>() != nullptr;
+        isLeft || op.getRhs().getDefiningOp<WeightsOp>()) {
+      for (auto [at, total] : llvm::enumerate(totals)) {
+        Node row = makeSum(type, {}, {}, 0);
+        for (size_t step = 0; step < inner; ++step) {
+          const NodeId left = lhs[at / columns * inner + step];
+          const NodeId right = rhs[step * columns + at % columns];
+          row.operands.push_back(isLeft ? right : left);
+          row.coefficients.push_back(written.formula.nodes[isLeft ? left : right].constant);
+        }
+        // Even weights of 1 and -1 are constants, which a result's published range must not show.
+        row.operands.push_back((isLeft ? lhs : rhs).front());
+        row.coefficients.emplace_back(0);
+        total = add(std::move(row));
+      }
+      return Nodes::of(std::move(totals));
+    }
     std::vector<NodeId> terms(columns);
     for (size_t at = 0; at < lhs.size(); ++at) {
       const size_t step = at % inner;

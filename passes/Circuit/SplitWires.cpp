@@ -1,4 +1,5 @@
 #include "dialects/Circuit/CircuitOps.h"
+#include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/Circuit/ExpandWords.h"
 #include "passes/Circuit/Limits.h"
@@ -301,7 +302,7 @@ LogicalResult countGates(func::FuncOp function, WordExpansions &words) {
   return Splitter(scratch, function.getLoc(), words, /*isRehearsal=*/true).run(function.front());
 }
 
-LogicalResult splitFunction(func::FuncOp function) {
+LogicalResult splitFunction(func::FuncOp function, Carries carries) {
   if (!function.getBody().hasOneBlock() || !llvm::all_of(function.getArgumentTypes(), isWires) ||
       !llvm::all_of(function.getResultTypes(), isWires))
     return emitError(function.getLoc(), "a circuit is one block that takes and returns only bit "
@@ -312,7 +313,7 @@ LogicalResult splitFunction(func::FuncOp function) {
     if (llvm::any_of(op.getResultTypes(), isNumbers))
       return emitError(op.getLoc(), "this computes on numbers, but a circuit has either bits or "
                                     "numbers, and its ports are bits");
-  WordExpansions words;
+  WordExpansions words(carries);
   if (failed(countGates(function, words)))
     return failure();
   Region whole;
@@ -329,8 +330,10 @@ LogicalResult splitFunction(func::FuncOp function) {
 
 struct SplitWiresPass : impl::CircuitSplitWiresBase<SplitWiresPass> {
   void runOnOperation() override {
+    const Carries carries =
+        getOperation()->removeAttr(kRippleAttrName) ? Carries::Ripple : Carries::Prefix;
     for (auto function : getOperation().getOps<func::FuncOp>())
-      if (!hasNumberValues(function) && failed(splitFunction(function)))
+      if (!hasNumberValues(function) && failed(splitFunction(function, carries)))
         return signalPassFailure();
   }
 };

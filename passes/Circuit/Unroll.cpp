@@ -253,7 +253,8 @@ private:
   IRMapping copies;
   /// By their values, and the origins of their doubts.
   DenseMap<std::pair<Attribute, Attribute>, Value> constants;
-  DenseMap<Value, Doubt> doubts; ///< Of the copies of ints, and of arrays that hold such a one.
+  DenseMap<Value, Doubt>
+      doubts; ///< The doubts of the copies of ints, and of arrays that hold such a one.
   uint64_t spent = 0;
 };
 

@@ -61,7 +61,7 @@ void addPlace(exec::PlaceOp op, Manifest &manifest) {
   }
 }
 
-/// Those of a look-up depend on the rows, and are left out.
+/// The transforms of a look-up depend on the rows, and are left out.
 uint64_t transformedLimbs(exec::StepAttr step, const exec::Work &work,
                           const Parameters &parameters) {
   if (work.keySwitches == 0)

@@ -309,7 +309,7 @@ private:
   std::map<NodeId, std::vector<NodeId>> rotationsOf;
   std::map<NodeId, NodeId> lookedUp; ///< By each repacking.
   std::map<SumShape, std::vector<NodeId>> sumsByShape;
-  std::map<NodeId, Polys> denseParts; ///< Of each sum in a matrix, all its terms that fit one.
+  std::map<NodeId, Polys> denseParts; ///< For each sum in a matrix, all its terms that fit one.
 };
 
 } // namespace

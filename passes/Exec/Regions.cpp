@@ -15,7 +15,8 @@ namespace {
 using Id = uint32_t;
 using IdSet = std::vector<Id>; ///< In increasing order.
 
-/// Of a region with several results. Beyond this, sharing loads saves little and the code grows.
+/// The most weights of a region with several results. Beyond this, sharing loads saves little and
+/// the code grows.
 constexpr size_t kMaxWeights = 256;
 
 /// More than any number of limbs.

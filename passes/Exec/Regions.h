@@ -6,7 +6,7 @@
 namespace ringsmith::exec {
 
 struct RegionLimits {
-  size_t loads;      ///< Of one result. Beyond this, or `operations`, its operands are stored.
+  size_t loads; ///< The loads of one result. Beyond this, or `operations`, its operands are stored.
   size_t operations; ///< 1 stores every operation.
   size_t polys;      ///< Loads and stores of a region with several results; 0 for none such.
 };
@@ -18,7 +18,7 @@ struct PointwiseRegion {
   llvm::SmallVector<mlir::Attribute> weights;
 };
 
-/// The same region, numbered so that its shape does not depend on the order of the circuit's gates.
+/// The region, numbered so that its shape does not depend on the order of the circuit's gates.
 PointwiseRegion inCanonicalOrder(const PointwiseRegion &region);
 
 /// A stable sort by this keeps every operation and region after those whose results it reads.
@@ -26,7 +26,8 @@ using Phase = std::pair<int, uint32_t>;
 
 struct Partition {
   std::vector<std::pair<Phase, PointwiseRegion>> regions;
-  llvm::DenseMap<mlir::Operation *, Phase> phases; ///< Of the batches and pointwise operations.
+  llvm::DenseMap<mlir::Operation *, Phase>
+      phases; ///< The phases of the batches and pointwise operations.
 };
 
 Partition findRegions(mlir::Block &block, const RegionLimits &limits);

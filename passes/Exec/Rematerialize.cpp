@@ -22,13 +22,15 @@ using namespace exec;
 /// Sums and modulus switches only move memory.
 bool isCheapToRepeat(Operation *op) {
   auto batch = dyn_cast<BatchOp>(op);
-  return batch ? isa<ModSwitchAttr>(batch.getStep()) : isa<AddOp, AddOneOp, ScaleOp>(op);
+  return batch ? batch.getStep().traits().turn == StepTraits::Turn::ModSwitch
+               : isa<AddOp, AddOneOp, ScaleOp>(op);
 }
 
 /// The polynomials that depend on uniform inputs alone.
 class UniformPolys {
 public:
-  UniformPolys(Block &body, const Ring &ring) : dependences(body), ring(ring) {
+  UniformPolys(Block &body, const Parameters &parameters)
+      : dependences(body), ring(parameters.ring), unitBytes(parameters.unitBytes()) {
     for (Operation &op : body)
       if (dependences.of(&op) == Dependence::UniformInputs)
         for (const Value poly : op.getResults()) {
@@ -61,7 +63,7 @@ public:
     uint64_t total = 0;
     for (const auto [number, poly] : llvm::enumerate(polys))
       total += chosen[number] ? units(poly) : 0;
-    return total * ring.unitWords() * sizeof(uint32_t);
+    return total * unitBytes;
   }
 
   /// Gives the batches their own copies of the operations that follow `kept`.
@@ -91,6 +93,7 @@ private:
 
   Dependences dependences;
   Ring ring;
+  uint64_t unitBytes;
   std::vector<Value> polys; ///< In the order of the block.
   DenseMap<Value, uint32_t> numbers;
 };
@@ -108,7 +111,7 @@ struct RematerializePass : impl::ExecRematerializeBase<RematerializePass> {
       return signalPassFailure();
     }
     fhe::eraseDeadOps(*main);
-    UniformPolys uniform(main->front(), fhe::toParameters(parameters).ring);
+    UniformPolys uniform(main->front(), fhe::toParameters(parameters));
     const uint64_t lasting = uniform.bytes(uniform.isReadByRows);
     if (lasting <= leastSaving)
       return;

@@ -134,6 +134,8 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
   }
 
   LogicalResult check(ModuleOp module) {
+    if (module->hasAttr(kGatesAttrName))
+      return emitError(module.getLoc(), "this module is for a scheme of gates; run gates-check");
     const FailureOr<Program> &program = getAnalysis<ScheduleAnalysis>();
     if (failed(program))
       return failure();

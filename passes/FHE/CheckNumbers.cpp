@@ -18,7 +18,7 @@ LogicalResult checkPlaintextSpace(Location location, const NumberGraph &numbers,
   if (numbers.hasReals)
     return emitError(location, "this circuit has reals, which only CKKS computes on");
   const Integer modulus = plainModulusOf(parameters);
-  if (commonModulus(numbers) != modulus && !(toReal(modulus) > widestRange(numbers)))
+  if (!mayWrapAt(numbers, modulus) && !(toReal(modulus) > widestRange(numbers)))
     return emitError(location) << "values would wrap at the plaintext modulus "
                                << modulus.get_str();
   return success();

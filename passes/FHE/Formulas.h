@@ -5,7 +5,7 @@
 
 namespace ringsmith::fhe {
 
-/// Of a flat circuit that is not yet in that dialect.
+/// The formula of a flat circuit that is not yet in that dialect.
 mlir::FailureOr<circuit::LocatedFormula> mainFormula(mlir::ModuleOp module);
 
 /// From all the input wires to the outputs. The module is as `circuit-to-fhe` or `fhe-check` leaves

@@ -13,7 +13,7 @@ namespace ringsmith::fhe {
 class LaneBuilder {
 public:
   using NodeId = Formula::NodeId;
-  using Id = uint32_t; ///< Of a value, in the order in which they were made.
+  using Id = uint32_t; ///< The number of a value, in the order in which they were made.
 
   /// `constant` plus each node times its coefficient.
   struct Affine {

@@ -13,7 +13,7 @@ public:
 
   /// The most that the program takes.
   [[nodiscard]] uint64_t mostRows() const;
-  /// Of the tails that must hold for so many rows, as `logTailEvents` has them.
+  /// The log of the number of tails that must hold for so many rows, as `logTailEvents` has them.
   [[nodiscard]] double logEvents(uint64_t rows) const;
   /// The length of those tails at the limit on failure.
   [[nodiscard]] double tail(uint64_t rows) const;

@@ -63,7 +63,7 @@ private:
     Id vector;
     uint32_t lane;
   };
-  using Lanes = std::map<uint32_t, Formula::NodeId>; ///< Those that are used.
+  using Lanes = std::map<uint32_t, Formula::NodeId>; ///< The lanes that are used.
   /// Bounds on each lane. Unused ones hold what falls into them, and must not overflow either.
   using Sizes = std::vector<double>;
   using Weighted = std::vector<std::pair<Id, Number>>;

@@ -60,8 +60,7 @@ std::vector<bool> findRelinearizationCut(const Dataflow &graph,
       }
       if (stage[operand] == stage[node]) {
         cut.addEdge(operand, node);
-        if ((graph.kind(node) == Kind::Combine || graph.kind(node) == Kind::Not) &&
-            operand == graph.operands(node)[0])
+        if (graph.kind(node) == Kind::Combine && operand == graph.operands(node)[0])
           cut.preferCutAfter(node, kClosedSumPenalty);
         continue;
       }

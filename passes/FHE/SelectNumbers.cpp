@@ -39,11 +39,10 @@ Port portOfOutput(ModuleOp module, size_t output) {
 void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &numbers,
                     const SearchOptions &options) {
   const std::vector<NodeId> path = deepestPath(program.graph);
-  const std::string limits =
-      (options.ring == 0 ? "any ring" : "the ring m = " + Ring::spell(options.ring)) +
-      (options.insecure && options.ring != 0
-           ? ""
-           : " at " + std::to_string(options.security) + "-bit security");
+  const std::string limits = (options.ring == 0 ? "any ring" : Ring::describe(options.ring)) +
+                             (options.insecure && options.ring != 0
+                                  ? ""
+                                  : " at " + std::to_string(options.security) + "-bit security");
   const std::optional<unsigned> eased = leastEasing(numbers, options);
   const std::optional<NumberSelection> nearest =
       eased ? searchParameters(numbers, options, *eased) : std::nullopt;
@@ -95,7 +94,10 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
     return;
   }
   error << "a circuit of depth " << describeDepth(path.size(), numbers.reuse.spareDepth)
-        << " is too deep for " << limits << "; " << (options.ring != 0 ? "leave out --ring, " : "")
+        << " is too deep for " << limits << "; "
+        << (options.ring == 0  ? ""
+            : options.insecure ? "leave out --ring, "
+                               : "leave out --ring, for a test add --insecure, ")
         << "chain fewer products, or split the circuit and encrypt afresh between the parts";
 }
 
@@ -111,9 +113,11 @@ LogicalResult selectForNumbers(ModuleOp module, const Program &program,
                                       << " computes on integers; use --scheme ckks or auto";
   if (options.ring != 0 && Ring(options.ring).isDecomposition() && !numbers->reuse.given &&
       powerOfTwoModulus(*numbers, Ring(options.ring)).empty())
-    return emitError(module.getLoc()) << "the ring " << Ring::spell(options.ring)
-                                      << " holds bits, residues modulo 2^k and integers of up to "
-                                         "64 bits, and this circuit needs more; leave out --ring";
+    return emitError(module.getLoc())
+           << Ring::describe(options.ring)
+           << " holds bits, residues modulo 2^k and integers of up to "
+              "64 bits, and this circuit has "
+           << (numbers->hasReals ? "reals" : "wider values") << "; leave out --ring";
   if (numbers->lookupRing != 0 && options.word != 32)
     return emitError(program.location(program.graph.lookups.front()),
                      "tables run on 32-bit words only; leave out --word");

@@ -37,8 +37,9 @@ void checkTarget(const Target &target, bool hasNumbers) {
     refuse("the ring m = " + ring.name() +
            " does not suit this circuit: bits need an odd m such as 257 or --scheme tfhe, and "
            "numbers a power of two such as 4096");
-  if (ring.isDecomposition() && (target.levelledScheme() != SchemeKind::Bgv || target.word != 32))
-    refuse("the ring " + ring.name() + " serves only BGV on 32-bit words");
+  if (ring.isDecomposition() &&
+      (!runsOnDecompositionRings(target.levelledScheme()) || target.word != 32))
+    refuse("the decomposition ring " + ring.name() + " serves only BGV on 32-bit words");
 }
 
 struct SelectParametersPass : TargetedPass<impl::FHESelectParametersBase<SelectParametersPass>> {
@@ -87,17 +88,20 @@ struct SelectParametersPass : TargetedPass<impl::FHESelectParametersBase<SelectP
     InFlightDiagnostic error =
         emitError(path.empty() ? getOperation().getLoc() : program.location(path.back()));
     error << "a circuit of depth " << describeDepth(path.size(), spareDepth) << " is too deep for "
-          << (ring == 0 ? "any ring" : "the ring m = " + largest.name());
+          << (ring == 0 ? "any ring" : Ring::describe(ring));
     if (insecure && ring != 0)
       error << ", which has too few primes for it";
     else if (!whyUnsafe(scheme).empty())
       error << " under " << StringRef(scheme).upper();
     else
-      error << " at " << security.getValue() << "-bit security: m = " << largest.name()
+      error << " at " << security.getValue()
+            << "-bit security: " << (largest.isDecomposition() ? "" : "m = ") << largest.name()
             << " allows a modulus of " << maxModulusBits(largest.dimension(), security)
             << " bits, and each level takes " << (largest.isDecomposition() ? 30 : 20)
             << " or more";
-    error << (ring != 0 ? "; leave out --ring, or " : "; ")
+    error << (ring == 0  ? "; "
+              : insecure ? "; leave out --ring, or "
+                         : "; leave out --ring, or for a test add --insecure, or ")
           << "make the deepest path shallower (balanced trees for chains of AND, a parallel-prefix "
              "adder for a ripple one), or use --scheme tfhe, which takes any depth at 128 bits";
     constexpr size_t kShownProducts = 4;

@@ -28,6 +28,8 @@ struct GatesCheckPass : impl::GatesCheckBase<GatesCheckPass> {
   }
 
   LogicalResult check(ModuleOp module) {
+    if (module->hasAttr(fhe::kParametersAttrName) && !module->hasAttr(fhe::kGatesAttrName))
+      return emitError(module.getLoc(), "this module is for a levelled scheme; run fhe-check");
     if (circuit::getPortKind(module) != circuit::PortKind::Bits ||
         module->hasAttr(fhe::kParametersAttrName))
       return emitError(module.getLoc())

@@ -92,6 +92,9 @@ struct CircuitToGatesPass : TargetedPass<impl::CircuitToGatesBase<CircuitToGates
   }
 
   LogicalResult convert(ModuleOp module) {
+    if (findScheme(scheme))
+      return emitError(module.getLoc())
+             << "'" << target().scheme << "' is a levelled scheme, whose pass is circuit-to-fhe";
     auto &mappings = getAnalysis<MappingAnalysis>();
     if (!mappings.part)
       return failure();

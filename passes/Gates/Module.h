@@ -22,7 +22,7 @@ struct Module {
   static mlir::FailureOr<Module> read(mlir::ModuleOp module);
 };
 
-/// The same as an analysis, which the check, the manifest and the lowering share.
+/// A `Module` as an analysis, which the check, the manifest and the lowering share.
 struct ModuleAnalysis : mlir::FailureOr<Module> {
   explicit ModuleAnalysis(mlir::Operation *module)
       : mlir::FailureOr<Module>(Module::read(llvm::cast<mlir::ModuleOp>(module))) {}

@@ -8,6 +8,8 @@ void Target::validate() const {
   if (batch == 0 || batch > UINT32_MAX || (security != 128 && security != 192 && security != 256))
     throw Error(Status::BadUsage,
                 "the batch must be 1 to 2^32 - 1 rows, and security 128, 192 or 256 bits");
+  if (namesScheme() && !findScheme(scheme) && !findGateScheme(scheme))
+    throw Error(Status::BadUsage, "there is no scheme '" + scheme + "'");
 }
 
 constexpr std::string_view kCyclotomic = "cyclotomic";

@@ -19,7 +19,7 @@ struct Target {
   std::string scheme{kAnyScheme};
   unsigned word = 32; ///< In bits.
 
-  /// Throws Error unless the batch and the security are in range.
+  /// Throws Error unless the batch and the security are in range, and the scheme exists.
   void validate() const;
 
   /// The two fields on rings, as `--ring` spells them, with "0" for any. Other text throws Error.
@@ -34,7 +34,7 @@ struct Target {
   /// else the default of that family.
   [[nodiscard]] SchemeKind levelledScheme() const;
   [[nodiscard]] GateSchemeKind gateScheme() const;
-  /// Those that may evaluate a circuit on numbers.
+  /// The schemes that may evaluate a circuit on numbers.
   [[nodiscard]] std::vector<SchemeKind> numberSchemes(bool hasReals) const;
 };
 

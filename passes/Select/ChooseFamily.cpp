@@ -34,4 +34,14 @@ Family chooseFamily(mlir::ModuleOp flat, mlir::AnalysisManager analyses,
   return levelled <= gates->microseconds ? Family::Levelled : Family::Gates;
 }
 
+bool needsCyclotomicRing(mlir::ModuleOp flat, const PipelineOptions &options) {
+  if (options.memoryLimit == 0 || options.ring != 0 || options.isCyclotomic)
+    return false;
+  Target cyclotomic = options;
+  cyclotomic.isCyclotomic = true;
+  const double least = Predictor(options).leastBytes(flat.clone());
+  return least > static_cast<double>(options.memoryLimit) &&
+         Predictor(cyclotomic).leastBytes(flat.clone()) < least;
+}
+
 } // namespace ringsmith

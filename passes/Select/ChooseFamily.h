@@ -12,4 +12,7 @@ namespace ringsmith {
 Family chooseFamily(mlir::ModuleOp flat, mlir::AnalysisManager analyses,
                     const PipelineOptions &options);
 
+/// Whether the fastest ring misses the memory limit, and a cyclotomic one comes nearer.
+bool needsCyclotomicRing(mlir::ModuleOp flat, const PipelineOptions &options);
+
 } // namespace ringsmith

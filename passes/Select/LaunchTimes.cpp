@@ -90,7 +90,7 @@ private:
   const Parameters &parameters;
   const RingModel &model;
   Costs costs;
-  double size; ///< Of a limb, beside that for which `Costs` are given.
+  double size; ///< The size of a limb, beside that for which `Costs` are given.
 };
 
 LaunchTimes priceRing(ModuleOp module, fhe::ParametersAttr attribute) {

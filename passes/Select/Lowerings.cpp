@@ -47,7 +47,11 @@ void addPlanning(mlir::OpPassManager &passes, Family family, const PipelineOptio
   if (family == Family::Gates)
     return passes.addPass(createGatesToExec({.memoryLimit = options.memoryLimit}));
   passes.addPass(createFHEToExec({.mergeSwitches = options.has(MergedSwitches)}));
-  passes.addPass(createExecRematerialize());
+  ExecRematerializeOptions repeating;
+  if (options.memoryLimit != 0)
+    repeating.leastSaving = std::min(repeating.leastSaving, options.memoryLimit / 16);
+  if (options.has(Rematerialization))
+    passes.addPass(createExecRematerialize(repeating));
   passes.addPass(createExecFuse({.fuse = options.has(Fusion)}));
   ExecBatchOptions batching{.memoryLimit = options.memoryLimit};
   if (!options.has(Batching))

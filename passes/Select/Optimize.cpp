@@ -5,13 +5,10 @@
 #include "dialects/FHE/ModuleAttrs.h"
 #include "passes/Circuit/Passes.h"
 #include "passes/FHE/Netlists.h"
-#include "passes/Model/gates/Choice.h"
-#include "passes/Model/gates/SecretPart.h"
 #include "passes/Model/logic/Equivalence.h"
 #include "passes/Model/logic/Search.h"
 #include "passes/Select/ChoosingPass.h"
 #include "runtime/common/params/Parameters.h"
-#include "runtime/common/support/Error.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/Pass.h"
@@ -183,21 +180,14 @@ struct OptimizePass : ChoosingPass<impl::CircuitOptimizeBase<OptimizePass>> {
     return best;
   }
 
-  Candidate chooseForGates(ModuleOp module, const logic::Proposals &proposals) try {
+  Candidate chooseForGates(ModuleOp module, const logic::Proposals &proposals) {
     const auto costOf = [&](const Netlist &circuit) {
-      std::vector<bool> isPublic = fhe::publicWires(module);
-      isPublic.resize(circuit.inputs);
-      const std::optional<gates::Choice> choice =
-          gates::chooseMapping(gates::findSecretPart(circuit, isPublic).netlist,
-                               {target().gateScheme(), target().ring, batch});
-      return choice ? choice->microseconds : INFINITY;
+      return predictor().estimateGates(circuit, fhe::publicWires(module));
     };
     Candidate best{nullptr, costOf(*netlist())};
     for (const Graph &graph : proposals.circuits)
       best = std::min(best, {&graph, costOf(graph.toNetlist())});
     return best;
-  } catch (const Error &) {
-    return {nullptr, INFINITY}; // There is no such ring, as circuit-to-gates will say.
   }
 
   LogicalResult check(const Netlist &written, const Netlist &rewritten) {

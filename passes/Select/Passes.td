@@ -3,6 +3,17 @@ include "passes/PassOptions.td"
 // These compare circuits by running the later passes on copies.
 class SelectPass<string flag> : Pass<flag, "::mlir::ModuleOp">;
 
+def CircuitChooseCarries : SelectPass<"circuit-choose-carries"> {
+  let summary = "Decide how arithmetic on words becomes gates, for the family that will evaluate it";
+  let description = [{
+    A levelled scheme pays for depth, and gets parallel prefixes. A scheme of gates pays for each AND
+    once its rows fill the device. So where such a scheme is named, or the circuit is far too deep for
+    a ring, this maps both forms, and marks the module `circuit.ripple` if ripple carries are faster.
+    It runs before `circuit-flatten`.
+  }];
+  let options = targetOptions;
+}
+
 def CircuitChooseTables : SelectPass<"circuit-choose-tables"> {
   let summary = "Replace each function of a secret by a polynomial or a table, whichever is faster";
   let description = [{

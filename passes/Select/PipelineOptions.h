@@ -17,6 +17,7 @@ enum class Optimization : uint8_t {
   CancelledSums,
   TunedKeys,
   MergedSwitches,
+  Rematerialization,
   Fusion,
   Batching,
   Packing,

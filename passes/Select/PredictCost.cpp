@@ -2,6 +2,7 @@
 #include "dialects/Circuit/ToNetlist.h"
 #include "dialects/FHE/ModuleAttrs.h"
 #include "passes/FHE/Formulas.h"
+#include "passes/FHE/Netlists.h"
 #include "passes/Select/ChoosingPass.h"
 
 using namespace mlir;
@@ -18,13 +19,14 @@ struct PredictCostPass : ChoosingPass<impl::CircuitPredictCostBase<PredictCostPa
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (circuit::getPortKind(module) == circuit::PortKind::Bits
-            ? failed(getAnalysis<circuit::NetlistAnalysis>())
-            : failed(fhe::mainFormula(module)))
+    const bool hasBits = circuit::getPortKind(module) == circuit::PortKind::Bits;
+    if (hasBits ? failed(getAnalysis<circuit::NetlistAnalysis>())
+                : failed(fhe::mainFormula(module)))
       return signalPassFailure();
     module->removeAttr(fhe::kPredictedCostAttrName);
-    const double cost = findGateScheme(scheme)
-                            ? 1e6 * predictor().seconds(module.clone(), Family::Gates)
+    const double cost = hasBits && findGateScheme(scheme)
+                            ? predictor().estimateGates(*getAnalysis<circuit::NetlistAnalysis>(),
+                                                        fhe::publicWires(module))
                             : predictor().estimate(module.clone());
     if (std::isfinite(cost))
       fhe::setCount(module, fhe::kPredictedCostAttrName, std::llround(cost));

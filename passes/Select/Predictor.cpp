@@ -1,12 +1,19 @@
 #include "passes/Select/Predictor.h"
 
 #include "dialects/Exec/ExecOps.h"
+#include "passes/Exec/Passes.h"
+#include "passes/Exec/Tasks.h"
 #include "passes/FHE/Adopt.h"
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Layouts.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/Model/gates/Choice.h"
+#include "passes/Model/gates/SecretPart.h"
+#include "passes/Model/scheduling/Batching.h"
+#include "passes/Model/scheduling/Placement.h"
 #include "passes/Select/LaunchTimes.h"
 #include "passes/Select/Lowerings.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Pass/PassManager.h"
 
@@ -48,6 +55,31 @@ double Predictor::estimate(Copy flat) const {
     return costOf(searchParameters(program->graph, fhe::readReuse(*flat), {options}));
   const FailureOr<NumberGraph> numbers = fhe::readNumbers(*flat, *program);
   return failed(numbers) ? INFINITY : costOf(searchParameters(*numbers, {options}));
+}
+
+double Predictor::estimateGates(const Netlist &circuit, std::vector<bool> isPublic) const try {
+  isPublic.resize(circuit.inputs);
+  const std::optional<gates::Choice> choice =
+      gates::chooseMapping(gates::findSecretPart(circuit, isPublic).netlist,
+                           {options.gateScheme(), options.ring, options.batch});
+  return choice ? choice->microseconds : INFINITY;
+} catch (const Error &) {
+  return INFINITY; // There is no such ring, as circuit-to-gates will say.
+}
+
+double Predictor::leastBytes(Copy flat) const {
+  if (failed(runQuietly(*flat, [&](OpPassManager &passes) {
+        addScheduling(passes, Family::Levelled, options);
+        passes.addPass(createFHEToExec());
+        passes.addPass(createExecFuse());
+      })))
+    return INFINITY;
+  FailureOr<exec::Tasks> tasks = exec::Tasks::read(*flat);
+  if (failed(tasks))
+    return INFINITY;
+  tasks->compactTwiddles = true;
+  return static_cast<double>(
+      tasks->deviceBytes(leastArenaUnits(tasks->graph, batchTasks(tasks->graph, 0))));
 }
 
 double Predictor::launchLatency(Copy flat) const {

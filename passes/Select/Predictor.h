@@ -3,6 +3,7 @@
 #pragma once
 
 #include "passes/Select/PipelineOptions.h"
+#include "runtime/common/netlist/Netlist.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -29,9 +30,14 @@ public:
   /// What the search for a ring minimizes, in microseconds. It needs no launches, so it is quick
   /// enough to rank many circuits.
   [[nodiscard]] double estimate(Copy flat) const;
+  /// The estimate under a scheme of gates: the microseconds of the best mapping.
+  [[nodiscard]] double estimateGates(const Netlist &circuit, std::vector<bool> isPublic) const;
   /// What the estimate of a circuit of bits leaves out: the microseconds for which its launches
   /// wait for each other, however little they hold.
   [[nodiscard]] double launchLatency(Copy flat) const;
+
+  /// The least device memory in which a levelled scheme could evaluate it.
+  [[nodiscard]] double leastBytes(Copy flat) const;
 
   struct Layout {
     double estimate;

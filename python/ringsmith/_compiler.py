@@ -26,7 +26,7 @@ def compile(
     batch: int | None = None,
     scheme: str | None = None,
     security: int | None = None,
-    ring: int | None = None,
+    ring: int | str | None = None,
     insecure: bool = False,
     client: bool = False,
     parameters_from: PathLike | None = None,

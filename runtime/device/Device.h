@@ -34,7 +34,7 @@ public:
   [[nodiscard]] virtual Buffer allocateHost(size_t words) = 0;
   /// Either side may be host memory, which must then stay untouched until `synchronize`.
   virtual void copy(const Word *from, Word *to, size_t words) = 0;
-  /// The same for any bytes. It has finished on return.
+  /// Copies any bytes. It has finished on return.
   virtual void copyBytes(const void *from, void *to, size_t bytes) = 0;
   virtual void zero(Word *to, size_t words) = 0;
   virtual void synchronize() = 0;

@@ -21,7 +21,7 @@ inline Buffer allocateSecret(Device &device, size_t words) {
   return {buffer.release(), wipeAndFree};
 }
 
-/// The same for `Device::allocateHost`.
+/// A secret buffer from `Device::allocateHost`.
 inline Buffer allocateSecretHost(Device &device, size_t words) {
   Buffer buffer = device.allocateHost(words);
   auto wipeAndFree = [&device, words, free = buffer.get_deleter()](Word *owned) {

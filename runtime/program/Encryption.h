@@ -7,7 +7,8 @@ namespace ringsmith {
 /// Rows that have been read and checked, on their way into a ciphertext file. Failures throw Error.
 class Encryption {
 public:
-  /// Of the secret ports in `names`, or of all if it is empty. The program must outlive this.
+  /// The encryption of the secret ports in `names`, or of all if it is empty. The program must
+  /// outlive this.
   Encryption(const Program &program, const std::vector<std::string> &names, InputFile rows,
              const RowOptions &options);
 

@@ -80,9 +80,9 @@ public:
     computeOutputs(batch);
     makeResults(batch);
   }
-  /// The same, and prints measured and predicted noise on standard error.
+  /// Evaluates, and prints measured and predicted noise on standard error.
   virtual void evaluateTracingNoise(Batch batch) = 0;
-  /// The same, and returns seconds by kind of kernel.
+  /// Evaluates, and returns seconds by kind of kernel.
   [[nodiscard]] virtual Profile profile(Batch batch) = 0;
   /// The time of each step of the look-ups since the last call.
   [[nodiscard]] virtual Profile takeLookupSeconds() { return {}; }

@@ -69,12 +69,12 @@ bool liesWithin(const std::optional<NumberType> &given, const std::optional<Numb
          given->range.high + given->precision <= expected->range.high;
 }
 
-/// Unless M is the plaintext modulus, a result modulo M is reduced only when it is decrypted.
+/// Unless M divides the plaintext modulus, a result modulo M is reduced only when it is decrypted.
 void checkReduced(const RecordReader &file, const EncryptedPort &given) {
   const std::optional<NumberType> &type = given.port.number;
   const Parameters &parameters = file.header().parameters;
   if (type && type->kind == NumberType::Kind::Modular && !given.isPadded &&
-      (parameters.scheme == SchemeKind::Ckks || type->modulus() != plainModulusOf(parameters)))
+      (isApproximate(parameters.scheme) || plainModulusOf(parameters) % type->modulus() != 0))
     file.fail("port '" + given.port.name + "' is a result that has not been reduced modulo " +
               type->modulus().get_str() + ", so it cannot be an input; decrypt it first");
 }

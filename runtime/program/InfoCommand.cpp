@@ -9,10 +9,11 @@ namespace {
 
 void addRing(const Program &program, Table &table) {
   const Parameters &parameters = program.parameters();
-  if (program.hasNumbers() && parameters.scheme != SchemeKind::Ckks)
+  if (program.hasNumbers() && !isApproximate(parameters.scheme))
     table.add("plaintext modulus", plainModulusOf(parameters).get_str());
-  table.add("ring", "m = ", parameters.ring.name(), ", dimension ", parameters.ring.dimension(),
-            ", ", parameters.slots(), parameters.slots() == 1 ? " slot" : " slots");
+  table.add("ring", parameters.ring.isDecomposition() ? "decomposition ring " : "m = ",
+            parameters.ring.name(), ", dimension ", parameters.ring.dimension(), ", ",
+            parameters.slots(), parameters.slots() == 1 ? " slot" : " slots");
   if (program.layout.lanes() > 1)
     table.add("rows in a batch", program.layout.rows(), ", of ", program.layout.lanes(),
               " slots each");
@@ -68,8 +69,9 @@ std::string describe(const Program &program) {
   table.add("kernel launches", statistics.kernelLaunches);
   if (program.manifest.onceLaunches != 0)
     table.add("  once for all batches", program.manifest.onceLaunches);
-  table.add("predicted time", std::setprecision(1), 1e3 * statistics.predictedSeconds, " ms for ",
-            statistics.batchRows, " rows on an H100");
+  table.add("predicted time", std::setprecision(statistics.predictedSeconds < 0.01 ? 3 : 1),
+            1e3 * statistics.predictedSeconds, " ms for ", statistics.batchRows,
+            " rows on an H100");
   table.add("peak memory", formatBytes(sizes.peakBytes));
   table.add("public key", formatBytes(sizes.publicKeyBytes));
   table.add("evaluation key", formatBytes(sizes.evalKeyBytes));

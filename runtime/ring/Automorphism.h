@@ -11,7 +11,7 @@ struct Automorphism {
   uint32_t galois;
   uint32_t dimension;
   Word prime;
-  uint32_t rowLength = 0; ///< Of a decomposition ring; otherwise 0.
+  uint32_t rowLength = 0; ///< The row length of a decomposition ring; otherwise 0.
 
   /// Where coefficient i goes. The top bit says that it changes its sign.
   [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t image(uint32_t i) const {

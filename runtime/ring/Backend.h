@@ -108,7 +108,7 @@ public:
   /// Runs `instances` rows of the module's table, from entry `table` on, over `limbs` chain limbs.
   virtual void launchKernel(uint32_t kernel, Word *arena, uint32_t table, uint32_t instances,
                             uint32_t limbs) = 0;
-  /// The same for rows of weighted sums, on a ring that is not padded.
+  /// A launch for rows of weighted sums, on a ring that is not padded.
   virtual void multiplyMatrix(Word *arena, const MatrixLaunch &launch) = 0;
 
   /// Returns a function with the effect of `calls`, which may not allocate or synchronize and must

@@ -35,8 +35,8 @@ struct ConversionTarget {
 /// With D the product of the source primes, sum(y[s] D / prime) - v D is the representative in
 /// about (-D/2, D/2). Integers alone decide v, so all back ends round alike.
 struct Conversion {
-  std::vector<ConversionSource> sources; ///< Of consecutive limbs.
-  std::vector<ConversionTarget> targets; ///< Those with an `own` factor are consecutive.
+  std::vector<ConversionSource> sources; ///< The sources of consecutive limbs.
+  std::vector<ConversionTarget> targets; ///< The targets with an `own` factor are consecutive.
   std::vector<Word> matrix;              ///< targets x sources, by rows.
   uint32_t firstOwn = 0;
 };

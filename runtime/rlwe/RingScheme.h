@@ -32,7 +32,7 @@ protected:
   /// Returns the phase on the first `limbs` limbs, in `spare`.
   virtual Word *computePhase(const Ciphertext &from, uint32_t limbs) = 0;
 
-  /// The same on the host, on as many limbs as `limbsToMeasure` gives. Synchronizes.
+  /// The phase on the host, on as many limbs as `limbsToMeasure` gives. Synchronizes.
   SecretVector<Word> downloadPhase(const Ciphertext &from, double log2Expected);
   /// The ciphertext at one limb, valid until the next phase has been computed.
   Ciphertext switchToFirstPrime(const Ciphertext &from);
@@ -61,7 +61,7 @@ protected:
   const PrimeTable primes;
   const Buffer small;
   const uint32_t nttSize;
-  const size_t nttWords; ///< Of a polynomial in NTT form with every limb.
+  const size_t nttWords; ///< The words of a polynomial in NTT form with every limb.
   Sampler sampler;
   const Buffer operand; ///< One factor in NTT form.
   const Buffer work;    ///< A product and the scratch of its inverse NTT, or a keystream.

@@ -21,7 +21,7 @@ struct Keystream {
   RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t block) const {
     chaChaBlock(key, nonce, block, to + block * kChaChaBlockWords);
   }
-  /// The same words, from libsodium.
+  /// Draws the same words, from libsodium.
   void runOnCpu(size_t row, ColumnRange blocks) const;
 };
 
@@ -77,7 +77,7 @@ struct SampleLineErrors {
   SampleWideError ofRows;
   SampleWideError ofAll;
   uint32_t columns;
-  uint32_t lines; ///< Of each polynomial.
+  uint32_t lines; ///< The lines of each polynomial.
 
   RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t i) const {
     const uint32_t line = static_cast<uint32_t>(i) % lines;

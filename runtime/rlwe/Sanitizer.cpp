@@ -28,8 +28,8 @@ Sanitizer::Sanitizer(Backend &backend, const Parameters &parameters, const Sanit
     : backend(backend), parameters(parameters), ring(parameters.ring), plan(plan),
       mostLimbs(mostLimbs), unit(static_cast<uint32_t>(ring.unitWords())),
       nttSize(static_cast<uint32_t>(ring.nttSize())),
-      isMasking(plan.hidesSlots && parameters.scheme == SchemeKind::Ckks),
-      primes(backend, parameters), sampler(backend, ring, std::move(random), 2 * atOnce) {
+      isMasking(plan.hidesSlots && isApproximate(parameters.scheme)), primes(backend, parameters),
+      sampler(backend, ring, std::move(random), 2 * atOnce) {
   const auto chain = std::span(parameters.chain).first(mostLimbs);
   std::vector<NoiseFactors> noise;
   for (const Word q : chain)

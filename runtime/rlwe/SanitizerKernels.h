@@ -40,7 +40,7 @@ struct NoiseFactors {
 // NOLINTBEGIN(modernize-avoid-c-arrays)
 
 /// Writes small polynomials modulo each prime, `stride` words a limb, of which `filled` are not 0.
-/// Those of c0 may get a flood too: signed integers of several words, which are uniform.
+/// The coefficients of c0 may get a flood too: signed integers of several words, which are uniform.
 struct LiftNoise {
   SanitizerRows rows;
   const NoiseFactors *factors;
@@ -97,7 +97,7 @@ struct OutputFactors {
 struct MultiplyByPublicKey {
   SanitizerRows rows;
   uint32_t nttSize;
-  uint32_t mostLimbs; ///< Those for which the key, each mask and `factors` are laid out.
+  uint32_t mostLimbs; ///< The limbs for which the key, each mask and `factors` are laid out.
   const Word *key;    ///< b, then a.
   const Word *values; ///< The ternary polynomials, then with masks the outputs.
   const Word *masks;  ///< Or null.

@@ -90,7 +90,7 @@ struct KeySwitchCase {
     return results;
   }
 
-  /// The same polynomials in coefficient form, under one automorphism after another.
+  /// The polynomials in coefficient form, under one automorphism after another.
   [[nodiscard]] std::vector<Poly> runSharedOn(std::unique_ptr<Backend> backend,
                                               const std::vector<uint32_t> &galois) const {
     Driver driver(std::move(backend), parameters);

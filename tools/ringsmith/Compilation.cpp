@@ -64,7 +64,7 @@ void Compilation::adoptSchedule() {
   const uint32_t ring = gates ? gates.getRing() : parameters.getRing();
   if (!options.pipeline.allowsRing(ring))
     throw Error(Status::BadUsage,
-                options.circuit + " is already scheduled for the ring m = " + Ring::spell(ring));
+                options.circuit + " is already scheduled for " + Ring::describe(ring));
   const std::string scheme = gates ? gates.getScheme().str()
                                    : std::string(schemeName(fhe::toParameters(parameters).scheme));
   if (options.pipeline.namesScheme() && options.pipeline.scheme != scheme)
@@ -139,7 +139,7 @@ std::string Compilation::explain() {
   require(pipeline->advanceTo(Stage::Fhe));
   explainSchedule(*module, sources, options.pipeline, explanation);
   if (flat)
-    explainRival(std::move(flat), pipeline->manifest(), options.pipeline, explanation);
+    explainOtherFamily(std::move(flat), pipeline->manifest(), options.pipeline, explanation);
   require(pipeline->advanceTo(Stage::Exec));
   explainLaunches(*module, pipeline->manifest(), explanation);
   return renderPage(llvm::sys::path::filename(sourceFiles().front()).str(), pipeline->manifest(),

@@ -27,6 +27,7 @@ const std::map<std::string, Optimization> kOptimizations = {
     {"cancelled-sums", Optimization::CancelledSums},
     {"tuned-keys", Optimization::TunedKeys},
     {"merged-switches", Optimization::MergedSwitches},
+    {"rematerialization", Optimization::Rematerialization},
     {"fusion", Optimization::Fusion},
     {"batching", Optimization::Batching},
     {"packing", Optimization::Packing},

@@ -43,7 +43,7 @@ public:
   [[nodiscard]] virtual GateResults planResults(const GateProgram &program, bool floods,
                                                 bool handsOver) const;
 
-  /// Of one launch of so many gates, counted over all rows, on the reference card.
+  /// The time of one launch of so many gates, counted over all rows, on the reference card.
   [[nodiscard]] virtual double launchMicroseconds(Gate::Kind kind, uint64_t count) const = 0;
   /// How many gates that refresh take about the time of one.
   [[nodiscard]] virtual uint32_t wave() const = 0;

@@ -17,7 +17,7 @@ std::optional<Literal> decide(const Netlist::Gate &gate) {
   return low == 1 || low == high ? std::optional(high) : std::nullopt;
 }
 
-/// The same nodes, where no gate or output reads a gate that is decided.
+/// The circuit's nodes, where no gate or output reads a gate that is decided.
 Netlist bypassDecidedGates(Netlist circuit) {
   std::vector<Literal> images;
   for (Literal input = 0; input <= circuit.inputs; ++input)

@@ -62,14 +62,14 @@ struct Result {
 
   Number exactFactor;
   Real factor;
-  Real bound; ///< Of every slot.
+  Real bound; ///< The noise bound of every slot.
   Real noise;
   bool isReal;
   Real precision;
   Real allowed;      ///< What approximations and printing leave of that.
-  Real leastAllowed; ///< The same, whatever the circuit.
+  Real leastAllowed; ///< What is allowed, whatever the circuit.
   Real padding;
-  Real size; ///< Of every slot after the mask.
+  Real size; ///< The size of every slot after the mask.
   int residueBits = SanitizedOutput::kNone;
 };
 
@@ -176,7 +176,8 @@ private:
   [[nodiscard]] Real maskRounding(const Result &result) const {
     return (result.bound + result.padding + result.noise) * scale.plaintextBound;
   }
-  /// Of the scale at which a fresh ciphertext has less noise than a result that is handed over.
+  /// The exponent of the scale at which a fresh ciphertext has less noise than a result that is
+  /// handed over.
   [[nodiscard]] int handedExponent(const Result &result) const {
     return std::ilogb(scale.freshBound / result.handedError()) + 2;
   }
@@ -187,7 +188,7 @@ private:
                      scale.plaintextBound;
   }
 
-  /// Of a result, the flood included.
+  /// The error of a result, the flood included.
   [[nodiscard]] Real errorOf(const OutputModuli &moduli, size_t i, const Sanitization &steps,
                              const SanitizedOutput &output) const {
     const Result &result = results[i];

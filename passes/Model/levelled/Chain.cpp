@@ -137,7 +137,7 @@ private:
     return analysis.switched(value, above[level] / above[levels[node]], value.factor);
   }
 
-  /// Of the switches that lead to `level`.
+  /// The excess bits of the switches that lead to `level`.
   [[nodiscard]] double excessBits(size_t level) const {
     Real most = 0;
     for (const NodeId node : nodesAtLevel[level])

@@ -38,7 +38,7 @@ struct Dataflow {
 
   std::vector<Node> nodes; ///< Each after its operands.
   std::vector<NodeId> edges;
-  /// Those of the program, and then the operand of each look-up, which passes treat alike.
+  /// The outputs of the program, and then the operand of each look-up, which passes treat alike.
   std::vector<NodeId> outputs;
   std::vector<NodeId> lookups; ///< For each of the latter, its `Repack`.
   /// Inputs are the first nodes. For those that stored ciphertexts will give, log2 of their noise

@@ -53,7 +53,7 @@ public:
             .move = kPeriodMoveCost,
             .transfer = 10,
             .launch = 5,
-            .level = 110};
+            .level = 80};
   }
 
   [[nodiscard]] double keySwitchCost(Basis basis, uint32_t digitLimbs) const override {

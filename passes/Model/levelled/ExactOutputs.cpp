@@ -37,7 +37,7 @@ public:
       : holdsNumbers(parameters.holdsNumbers()), scale(scale), outputs(std::move(outputs)),
         plainModulus(plainModulusOf(parameters)), slots(parameters.slots()),
         isSecure(whyUnsafe(schemeName(parameters.scheme)).empty()),
-        hasFactors(holdsNumbers && parameters.scheme == SchemeKind::Bgv),
+        hasFactors(holdsNumbers && hasCorrectionFactor(parameters.scheme)),
         step(holdsNumbers ? 1 : 2), variance(coordinateVariance(parameters.ring)),
         oneNorm(parameters.ring.isDecomposition() ? parameters.ring.dimension()
                                                   : std::sqrt(variance)),
@@ -235,6 +235,12 @@ private:
       const ExactOutput &output = outputs[i];
       if (output.modulus == 0)
         continue;
+      if (mpz_popcount(plainModulus.get_mpz_t()) == 1 && plainModulus % output.modulus == 0) {
+        // Each of the T / M multiples is equally likely, so they hide the quotient perfectly.
+        plan.steps.outputs[i].residueBits =
+            std::ilogb(toReal(Integer(plainModulus / output.modulus))) - 1;
+        continue;
+      }
       const int wanted = residueBitsFor(output, slots * static_cast<double>(outputs.size()));
       const Real room =
           (toReal(plainModulus) / 2 - output.bound) / toReal(output.modulus) / kRoundUp;
@@ -253,8 +259,8 @@ private:
   double slots;
   bool isSecure;
   bool hasFactors;
-  Real step;     ///< Of noise, in the unit of `scale`.
-  Real variance; ///< Of a coordinate, from coefficients of variance 1.
+  Real step;     ///< The step of noise, in the unit of `scale`.
+  Real variance; ///< The variance of a coordinate, from coefficients of variance 1.
   Real oneNorm;  ///< The most that coefficients add up to in size, if no coordinate exceeds 1.
   Real decryptionFactor;
 };

@@ -31,7 +31,7 @@ struct KeyRequest {
 
 /// The cheapest keys that keep the noise of each key switch within what is allowed, if any do.
 std::optional<KeyPlan> planKeys(const KeyRequest &request);
-/// The same from keys that exist, all of which the plan keeps. The request has their special
+/// A plan from keys that exist, all of which the plan keeps. The request has their special
 /// primes.
 std::optional<KeyPlan> planWithKeys(const KeyRequest &request, std::span<const KeyShape> keys);
 

@@ -102,7 +102,7 @@ NumberAnalysis::NumberAnalysis(const NumberGraph &program, const Parameters &par
       scheme(makeModel(parameters, scale)), bounds(messageBounds(program)),
       repackScales(parameters.ring), program(program), parameters(parameters),
       slots(parameters.slots()), batches(batchesFor(program, parameters, program.maxRows)),
-      isApproximate(parameters.scheme == SchemeKind::Ckks), estimates(program.graph.size()) {}
+      isApproximate(ringsmith::isApproximate(parameters.scheme)), estimates(program.graph.size()) {}
 
 Estimate NumberAnalysis::withFactor(Estimate value, const Number &factor) const {
   if (value.factor != factor) {

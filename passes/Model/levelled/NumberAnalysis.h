@@ -34,9 +34,9 @@ public:
 
   struct Step {
     Terms operands;
-    Number factor;       ///< Of the result.
-    Integer divisor = 1; ///< Of a modulus switch.
-    Real keyNoise = 0;   ///< Of each key switch, in noise steps and rounding aside.
+    Number factor;       ///< The scaling factor of the result.
+    Integer divisor = 1; ///< The divisor of a modulus switch.
+    Real keyNoise = 0;   ///< The noise of each key switch, in noise steps and rounding aside.
   };
 
   /// Each node is visited after its operands.

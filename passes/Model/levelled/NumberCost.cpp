@@ -26,7 +26,7 @@ public:
   Pricing(const NumberGraph &program, const NumberSelection &selection)
       : scheme(ringModel(selection.parameters)), graph(program.graph), selection(selection),
         parameters(selection.parameters), summingSteps(countSummingSteps(parameters)),
-        widens(parameters.scheme == SchemeKind::Bfv) {}
+        widens(widensProducts(parameters.scheme)) {}
 
   [[nodiscard]] uint32_t limbs(NodeId node) const {
     return selection.limbsAtLevel[selection.levels[node]];
@@ -70,7 +70,7 @@ public:
     }
   }
 
-  /// Of all the nodes of this kind and level together.
+  /// The launch time of all the nodes of this kind and level together.
   [[nodiscard]] double launches(NodeId node) const {
     switch (graph.kind(node)) {
     case Kind::Relinearize:

@@ -34,13 +34,13 @@ struct NumberGraph {
   struct Facts {
     Combination sum;
     Real bound = INFINITY; ///< No slot is greater in size, if the inputs are within their ranges.
-    Real total = INFINITY; ///< The same for the sum of a plaintext's sizes, in all batches.
-    uint32_t steps = 0;    ///< Of a rotation, in lanes.
+    Real total = INFINITY; ///< A bound for the sum of a plaintext's sizes, in all batches.
+    uint32_t steps = 0;    ///< The distance of a rotation, in lanes.
   };
 
   Dataflow graph;
   std::vector<Facts> facts;        ///< For each node.
-  std::vector<NumberType> inputs;  ///< Of the secret ports.
+  std::vector<NumberType> inputs;  ///< The types of the secret ports.
   std::vector<NumberType> outputs; ///< For each of the graph's results.
   uint32_t lanes = 1;
   uint64_t maxRows = 0; ///< 0 unless it sums over rows.
@@ -48,7 +48,7 @@ struct NumberGraph {
   uint32_t lookupRing = 0; ///< As in `Parameters`.
   double lookupDeviations = 0;
   bool isApproximated = false; ///< Whether functions take half of each output's precision.
-  Real publishedWidth = 0;     ///< Of the widest range that an output of integers publishes.
+  Real publishedWidth = 0; ///< The width of the widest range that an output of integers publishes.
   Reuse reuse = {};
 };
 

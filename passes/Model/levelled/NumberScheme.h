@@ -21,7 +21,7 @@ inline constexpr Real kGreatestScale = 0x1p900;
 /// What is known of one value. Sizes are those of coordinates of the canonical embedding.
 struct Estimate {
   Real noise = 0; ///< Under BGV, and for any plaintext of integers, with the message.
-  Real bound = 0; ///< Of the message, as a real number.
+  Real bound = 0; ///< The bound of the message, as a real number.
   Number factor = 1;
   bool isPlaintext = false;
   /// BFV holds a value in product form times Q. Its coefficients are below this times Q^2.

@@ -241,7 +241,8 @@ private:
   double limitBits;
 };
 
-/// Of the widest result of the spare levels, each a sum of 16 products of what came before.
+/// The bits of the widest result of the spare levels, each a sum of 16 products of what came
+/// before.
 double bitsAfterSpareLevels(const NumberGraph &program) {
   double bits = 1;
   for (const NumberType &output : program.outputs)
@@ -254,13 +255,13 @@ double bitsAfterSpareLevels(const NumberGraph &program) {
 
 std::vector<std::vector<uint64_t>> plainModuli(const NumberRequest &request, SchemeKind scheme,
                                                const Ring &ring, std::span<const Prime> primes) {
-  if (ring.isDecomposition() && scheme != SchemeKind::Bgv)
+  if (ring.isDecomposition() && !runsOnDecompositionRings(scheme))
     return {};
-  if (scheme == SchemeKind::Ckks)
+  if (isApproximate(scheme))
     return {{}};
   if (const std::optional<Parameters> &given = request.program.reuse.given) {
     const Integer modulus = plainModulusOf(*given);
-    if (commonModulus(request.program) == modulus ||
+    if (mayWrapAt(request.program, modulus) ||
         std::ldexp(toReal(modulus), static_cast<int>(request.easedBits)) >
             widestRange(request.program))
       return {given->plain};
@@ -330,7 +331,7 @@ static std::optional<NumberSelection> findCheapest(const NumberRequest &request)
 /// arrives at the key's own primes, the inputs had that search's scales.
 static std::optional<NumberSelection> fitWithOriginalScales(const NumberRequest &request) {
   const Reuse &reuse = request.program.reuse;
-  if (reuse.given->scheme != SchemeKind::Ckks || !reuse.inputScales.empty())
+  if (!isApproximate(reuse.given->scheme) || !reuse.inputScales.empty())
     return std::nullopt;
   NumberGraph program = request.program;
   NumberRequest again{program,           request.schemes,      {reuse.given->ring},
@@ -367,7 +368,7 @@ std::optional<NumberSelection> selectParameters(const NumberRequest &request) {
     return fitMostProtected(request, findCheapest);
   }
   std::optional<NumberSelection> found = findCheapest(request);
-  if (found || request.schemes != std::vector{SchemeKind::Ckks} ||
+  if (found || !std::ranges::all_of(request.schemes, isApproximate) ||
       request.protection.privacyBits == 0)
     return found;
   // CKKS floods as far as the precision allows, so the flood yields before a circuit is refused.

@@ -28,7 +28,7 @@ struct OutputNeeds {
 
 struct OutputModuli {
   std::span<const Prime> chain;
-  std::vector<uint32_t> limbs; ///< Of each output.
+  std::vector<uint32_t> limbs; ///< The limbs of each output.
   /// If not 0, the results keep so many limbs, and are handed over to another program.
   uint32_t keptLimbs = 0;
 

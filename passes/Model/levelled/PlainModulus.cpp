@@ -45,17 +45,28 @@ std::optional<Integer> commonModulus(const NumberGraph &program) {
   return outputs[0].modulus();
 }
 
+bool mayWrapAt(const NumberGraph &program, const Integer &plainModulus) {
+  if (mpz_popcount(plainModulus.get_mpz_t()) != 1)
+    return commonModulus(program) == plainModulus;
+  return !program.outputs.empty() &&
+         std::ranges::all_of(program.outputs, [&](const NumberType &type) {
+           return type.kind == NumberType::Kind::Modular && plainModulus % type.modulus() == 0;
+         });
+}
+
 constexpr size_t kMostPeriodSlotBits = 64;
 
 bool suitsDecompositionRing(const NumberGraph &program) {
-  const Integer modulus = commonModulus(program).value_or(0);
-  return modulus > 2 && mpz_popcount(modulus.get_mpz_t()) == 1 &&
-         mpz_scan1(modulus.get_mpz_t(), 0) <= kMostPeriodSlotBits;
+  return mayWrapAt(program, Integer(1) << kMostPeriodSlotBits);
 }
 
 std::vector<uint64_t> powerOfTwoModulus(const NumberGraph &program, const Ring &ring) {
-  if (suitsDecompositionRing(program))
-    return factorModulus(commonModulus(program).value(), {});
+  if (suitsDecompositionRing(program)) {
+    Integer modulus = 4; // T = 2 stands for a program on bits.
+    for (const NumberType &type : program.outputs)
+      modulus = std::max(modulus, type.modulus());
+    return factorModulus(modulus, {});
+  }
   const double bits = std::max(2.0, std::floor(privatePlainBits(program, ring)) + 1);
   if (program.hasReals || !(bits <= kMostPeriodSlotBits))
     return {};

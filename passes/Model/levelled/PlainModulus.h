@@ -19,10 +19,13 @@ double privatePlainBits(const NumberGraph &program, const Ring &ring);
 /// M, if every output is modulo M. Then T = M will do as well.
 std::optional<Integer> commonModulus(const NumberGraph &program);
 
-/// Whether that M is a power of two that a decomposition ring holds as numbers.
+/// Whether T is that M, or a power of two that the modulus of every output divides.
+bool mayWrapAt(const NumberGraph &program, const Integer &plainModulus);
+
+/// Whether every output is modulo a power of two that a decomposition ring holds.
 bool suitsDecompositionRing(const NumberGraph &program);
-/// The factors of a T for a decomposition ring: that M, or else a power of two with the
-/// `privatePlainBits`. Empty if there is none.
+/// The factors of a T for a decomposition ring: the greatest of those, or else a power of two with
+/// the `privatePlainBits`. Empty if there is none.
 std::vector<uint64_t> powerOfTwoModulus(const NumberGraph &program, const Ring &ring);
 
 /// Splits a modulus for `Parameters::plain`, into `nttPrimes` as far as it can. Empty if what is

@@ -31,7 +31,7 @@ public:
   /// The fewest primes, and then the smallest, whose product is at least 2^bits. Empty if the pool
   /// runs out.
   std::vector<Prime> take(double bits);
-  /// The same for the lowest level, which in a fixed chain has all that are left.
+  /// The primes for the lowest level, which in a fixed chain has all that are left.
   std::vector<Prime> takeLowest(double bits);
   /// The largest primes, as many as fit in `bits` and `count`.
   [[nodiscard]] std::vector<Prime> largest(double bits, size_t count) const;

@@ -20,7 +20,7 @@ struct Reuse {
   /// Whether every input that is used has enough limbs.
   [[nodiscard]] bool admits(const Dataflow &graph, std::span<const uint32_t> levels,
                             std::span<const uint32_t> limbsAtLevel) const;
-  /// Those of `candidates` that `given` does not have.
+  /// The primes of `candidates` that `given` does not have.
   [[nodiscard]] PrimePool freePrimes(std::span<const Prime> candidates) const;
   /// For the keys of `chain`: any given special primes, then the largest that fit `limitBits`.
   [[nodiscard]] std::vector<Prime> specialPrimes(std::span<const Prime> chain,

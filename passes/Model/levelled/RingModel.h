@@ -9,7 +9,7 @@ namespace ringsmith {
 /// holds unless a Gaussian exceeds `tail` times its deviation, which has probability exp(-tail^2).
 struct NoiseScale {
   double tail;
-  double roundingDeviation; ///< Of what a modulus switch adds.
+  double roundingDeviation; ///< The deviation of what a modulus switch adds.
   double freshBound;
   double plaintextBound;
   /// A key switch adds at most this times (the sum of its digits' moduli) / P, beside rounding.
@@ -30,11 +30,11 @@ struct NoiseScale {
 struct Costs {
   double transform;
   double move;     ///< Reading or writing a limb in coefficient form.
-  double transfer; ///< The same between host and device.
-  double launch;   ///< Of any size.
+  double transfer; ///< Moving a limb between host and device.
+  double launch;   ///< A launch of any size.
   double level;    ///< The least that all the launches of one level take.
 
-  /// Of a result: a fresh encryption of zero, the mask, the flooding and the last switch.
+  /// The cost of a result: a fresh encryption of zero, the mask, the flooding and the last switch.
   [[nodiscard]] double sanitizing() const { return 4 * transform + 20 * move; }
 };
 

@@ -254,9 +254,9 @@ private:
     return primes;
   }
 
-  /// It gives up on a chain that cannot beat the time `rival`.
+  /// It gives up on a chain that cannot beat `timeToBeat`.
   std::optional<Selection> tryRing(const Ring &ring, LevelRule rule,
-                                   std::span<const Prime> givenChain, double rival) {
+                                   std::span<const Prime> givenChain, double timeToBeat) {
     const RingModel &model = modelOf(ring);
     const Reuse &reuse = request.reuse;
     const double limit = request.securityBits == 0
@@ -291,7 +291,7 @@ private:
       chain = reuse.given->chain;
     if (log2Product(chain) > limit || chain.size() > Parameters::kMaxLimbs ||
         !reuse.admits(graph, request.levels, selection.limbsAtLevel) ||
-        sizeFactor(ring) * leastCost(model, selection.limbsAtLevel) + latency(ring) >= rival)
+        sizeFactor(ring) * leastCost(model, selection.limbsAtLevel) + latency(ring) >= timeToBeat)
       return std::nullopt;
     std::vector<Prime> special = reuse.specialPrimes(chain, pool, limit);
     KeyRequest needs{model,

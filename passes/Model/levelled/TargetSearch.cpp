@@ -9,7 +9,7 @@ namespace {
 
 /// `mayDecompose` is whether the program could gain from a decomposition ring that is not named.
 std::vector<Ring> allowedRings(const Target &target, bool forNumbers, bool mayDecompose) try {
-  const bool canDecompose = target.levelledScheme() == SchemeKind::Bgv && target.word == 32;
+  const bool canDecompose = runsOnDecompositionRings(target.levelledScheme()) && target.word == 32;
   if (target.ring != 0) {
     const Ring named(target.ring);
     const bool suits = named.isDecomposition() ? canDecompose : named.isPowerOfTwo() == forNumbers;

@@ -15,7 +15,7 @@ inline constexpr float kClosingCost = 8;
 inline constexpr float kSumCost = 0.15F;
 
 struct Recipe {
-  Netlist gates;                            ///< Of kMaxLeaves inputs and one output.
+  Netlist gates;                            ///< A netlist of kMaxLeaves inputs and one output.
   std::array<uint8_t, kMaxLeaves> delays{}; ///< The most ANDs from each leaf to the output.
   uint8_t closedLeaves = 0;                 ///< A bit for each leaf that must be closed.
   float cost = 0;

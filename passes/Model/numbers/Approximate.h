@@ -24,7 +24,7 @@ struct Approximation {
 Approximation approximate(const TracedFormula &written, const std::vector<bool> &secretInputs,
                           std::span<const Port> outputs, const TfheParameters &set);
 
-/// The same with tables for the functions `chosen` too. While that misses a precision, the
+/// `approximate` with tables for the functions `chosen` too. While that misses a precision, the
 /// coarsest of them go back to polynomials.
 std::optional<TracedFormula> tabulate(const TracedFormula &written,
                                       const std::vector<bool> &secretInputs,

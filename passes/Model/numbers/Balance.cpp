@@ -79,7 +79,7 @@ private:
   const TracedFormula &source;
   std::vector<bool> isInsideChain;
   std::set<NodeId> links;  ///< The copies of the nodes inside chains.
-  std::vector<int> depths; ///< Of the new nodes.
+  std::vector<int> depths; ///< The depths of the new nodes.
 };
 
 } // namespace

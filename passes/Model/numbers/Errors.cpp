@@ -9,7 +9,7 @@
 namespace ringsmith::numbers {
 
 constexpr double kRounding = std::numeric_limits<double>::epsilon();
-/// Of each output's precision.
+/// The share of each output's precision.
 constexpr double kShareOfDoubles = 0.25;
 /// Encoding for CKKS loses more than arithmetic does, and a suggestion must leave room for that.
 constexpr double kEncodingLoss = 64;

@@ -161,7 +161,7 @@ private:
   /// The last use takes the value away.
   Linear take(NodeId id) { return --uses[id] == 0 ? std::move(values[id]) : values[id]; }
 
-  /// The same constant for the kind of the node `at`, in a size that cannot grow without end.
+  /// An equal constant for the kind of the node `at`, in a size that cannot grow without end.
   [[nodiscard]] Number tame(const Number &value, NodeId at) const {
     const NumberType &type = source.nodes[at].type;
     if (isModular(type)) {
@@ -238,7 +238,7 @@ private:
   const TracedFormula &source;
   Sums sums;
   TracedFormula result;
-  std::vector<uint32_t> uses; ///< Those still to come.
+  std::vector<uint32_t> uses; ///< The uses still to come.
   std::vector<Linear> values;
   std::set<NodeId, ByContent> known;
 };

@@ -14,7 +14,7 @@ namespace ringsmith::numbers {
 /// gives any value in its own range, so no range may count on how it relates to its variable.
 TracedFormula expandMaxima(const TracedFormula &formula, const std::vector<bool> &secretInputs);
 
-/// The same formula with a table asked for at each function whose origin is `chosen`.
+/// The formula with a table asked for at each function whose origin is `chosen`.
 TracedFormula askForTables(const TracedFormula &formula, const std::set<Origin> &chosen);
 
 /// Here a `Table` of a secret takes its variable as its operand. Its parameters are its range and

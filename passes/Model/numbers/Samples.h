@@ -9,7 +9,7 @@ struct Samples {
   struct Piece {
     double low;
     double high;
-    bool isInGap; ///< Of a jump, so that any value will do.
+    bool isInGap; ///< Whether it lies in the gap of a jump, so that any value will do.
   };
 
   double first; ///< With `last`, the ends of the domain, which the pieces share equally.
@@ -17,7 +17,7 @@ struct Samples {
   std::vector<Piece> pieces;
 
   [[nodiscard]] double step() const { return (last - first) / static_cast<double>(pieces.size()); }
-  /// Of all pieces, those in gaps too.
+  /// The range of all pieces, those in gaps too.
   [[nodiscard]] std::pair<double, double> range() const;
   /// The least and the greatest between neighbours outside gaps.
   [[nodiscard]] std::pair<double, double> slopes() const;
@@ -26,8 +26,8 @@ struct Samples {
 /// The `Argument` of which alone the operand of the `Table` node is a function, or else fails.
 NodeId findArgument(const TracedFormula &formula, NodeId table);
 
-/// Of the node `result` less `slope` times `variable`, by interval arithmetic. `result` must be a
-/// function of `variable` alone, whose range must be proven.
+/// Samples of the node `result` less `slope` times `variable`, by interval arithmetic. `result`
+/// must be a function of `variable` alone, whose range must be proven.
 Samples sample(const TracedFormula &formula, NodeId variable, NodeId result, double slope);
 
 } // namespace ringsmith::numbers

@@ -32,7 +32,7 @@ struct Step {
   double constant = 0;
   size_t degree = 1;
   Extremes extremes;
-  double error = 0; ///< Of rounding.
+  double error = 0; ///< The error of rounding.
 };
 
 class Sampler {

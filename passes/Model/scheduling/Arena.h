@@ -27,7 +27,7 @@ private:
   void remove(std::map<uint64_t, uint64_t>::iterator hole);
 
   std::map<uint64_t, uint64_t> holes;             ///< Sizes by offset.
-  std::set<std::pair<uint64_t, uint64_t>> bySize; ///< The same, as (size, offset).
+  std::set<std::pair<uint64_t, uint64_t>> bySize; ///< The free blocks, as (size, offset).
   uint64_t highest = 0;
   uint64_t unused = 0;
 };

@@ -28,7 +28,7 @@ struct TaskGraph {
     bool followsTotals = false;
   };
 
-  std::vector<uint32_t> sizes; ///< Of each buffer.
+  std::vector<uint32_t> sizes; ///< The size of each buffer.
   std::vector<BufferId> keys;  ///< Present throughout, and never overwritten.
   std::vector<BufferId> inputs;
   std::vector<Task> tasks; ///< Each after those that write what it reads.

@@ -16,7 +16,7 @@ using Recipe = uint64_t;
 class Span {
 public:
   struct Reduced {
-    Truth rest;    ///< The same for functions that differ by a member; 0 for a member.
+    Truth rest;    ///< A remainder, equal for functions that differ by a member; 0 for a member.
     Recipe recipe; ///< Sums to the function plus `rest`.
   };
 

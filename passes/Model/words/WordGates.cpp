@@ -46,8 +46,20 @@ std::pair<WordGates::Bits, WordGates::Bits> WordGates::prefixes(const Bits &a, c
   return {makes, passes};
 }
 
+WordGates::Bits WordGates::carriesOf(const Bits &a, const Bits &b) {
+  if (style == Carries::Prefix)
+    return prefixes(a, b).first;
+  Bits carries;
+  for (size_t i = 0; i < a.size(); ++i) {
+    const Bit in = i == 0 ? 0 : carries.back();
+    const Bit left = differ(a[i], in);
+    carries.push_back(differ(both(left, differ(b[i], in)), in));
+  }
+  return carries;
+}
+
 WordGates::Bits WordGates::add(const Bits &a, const Bits &b) {
-  const Bits carries = prefixes(a, b).first;
+  const Bits carries = carriesOf(a, b);
   Bits sum;
   for (size_t i = 0; i < a.size(); ++i)
     sum.push_back(differ(differ(a[i], b[i]), i == 0 ? 0 : carries[i - 1]));
@@ -59,7 +71,7 @@ WordGates::Bits WordGates::subtract(const Bits &a, const Bits &b) {
 }
 
 WordGates::Bit WordGates::less(const Bits &a, const Bits &b) {
-  return prefixes(inverted(a), b).first.back();
+  return carriesOf(inverted(a), b).back();
 }
 
 WordGates::Bit WordGates::equal(const Bits &a, const Bits &b) {

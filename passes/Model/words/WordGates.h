@@ -1,9 +1,14 @@
-// Arithmetic on unsigned words as gates of low depth.
+// Arithmetic on unsigned words as gates.
 #pragma once
 
 #include "runtime/common/netlist/Netlist.h"
 
 namespace ringsmith {
+
+enum class Carries : uint8_t {
+  Prefix, ///< Depth log n, and about n log n ANDs.
+  Ripple  ///< Depth n, and one AND for each bit.
+};
 
 /// Operands of one call have the same number of bits, lowest first. Sums and products wrap.
 class WordGates {
@@ -11,7 +16,9 @@ public:
   using Bit = Netlist::Literal;
   using Bits = std::vector<Bit>;
 
-  explicit WordGates(uint32_t inputs) : depths(inputs + 1) { netlist.inputs = inputs; }
+  WordGates(uint32_t inputs, Carries carries) : style(carries), depths(inputs + 1) {
+    netlist.inputs = inputs;
+  }
 
   Bits add(const Bits &a, const Bits &b);
   Bits subtract(const Bits &a, const Bits &b);
@@ -28,7 +35,9 @@ private:
   Bit differ(Bit a, Bit b);
   /// The carry out of each position, and whether every position up to it passes a carry on.
   std::pair<Bits, Bits> prefixes(const Bits &a, const Bits &b);
+  Bits carriesOf(const Bits &a, const Bits &b);
 
+  Carries style;
   Netlist netlist;
   std::vector<uint32_t> depths; ///< In ANDs, of each node.
 };

@@ -79,7 +79,7 @@ bool suits(const NumberType &type, SchemeKind scheme) {
   if (low > high || type.precision < 0)
     return false;
   if (type.kind == NumberType::Kind::Real)
-    return scheme == SchemeKind::Ckks;
+    return isApproximate(scheme);
   return low.get_den() == 1 && high.get_den() == 1 && type.precision == 0 &&
          (type.kind == NumberType::Kind::Integer || low == 0);
 }
@@ -87,7 +87,7 @@ bool suits(const NumberType &type, SchemeKind scheme) {
 bool suits(const Number &factor, const Parameters &parameters) {
   constexpr int kLeastExponent = -400;
   constexpr int kGreatestExponent = 1000;
-  if (parameters.scheme == SchemeKind::Ckks)
+  if (isApproximate(parameters.scheme))
     return abs(factor) >= std::ldexp(1.0, kLeastExponent) &&
            abs(factor) <= std::ldexp(1.0, kGreatestExponent);
   if (parameters.scheme == SchemeKind::Bfv)

@@ -32,7 +32,7 @@ struct EncryptedPort {
   std::optional<Number> decryptionNoise = std::nullopt;
 };
 
-/// Those of all ports, in the order of their records.
+/// The ciphertexts of all ports, in the order of their records.
 std::vector<StoredCiphertext> ciphertextsOf(std::span<const EncryptedPort> ports);
 /// How many of them have a record.
 size_t countRecords(std::span<const EncryptedPort> ports);

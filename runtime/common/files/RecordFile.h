@@ -70,7 +70,7 @@ private:
   InputFile file;
   uint32_t formatVersion = 0;
   Header fields;
-  uint64_t records = 0; ///< Those begun so far.
+  uint64_t records = 0; ///< The records begun so far.
 };
 
 } // namespace ringsmith

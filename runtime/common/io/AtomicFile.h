@@ -27,7 +27,7 @@ public:
   /// Gives the file its name, replacing any other of that name. Its bytes reach the disk before its
   /// name does, and both before this returns.
   void commit();
-  /// The same, but the name must be free.
+  /// Commits, but the name must be free.
   void commitNew();
 
 private:

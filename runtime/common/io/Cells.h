@@ -11,8 +11,8 @@ struct CellType {
   enum class Kind : uint8_t { Bits, Integer, Real };
 
   Kind kind;
-  uint32_t width = 0;              ///< Of a bit vector.
-  const Interval *range = nullptr; ///< Of a number, unless it may have any size.
+  uint32_t width = 0;              ///< The width of a bit vector.
+  const Interval *range = nullptr; ///< The range of a number, unless it may have any size.
 
   static CellType ofBits(uint32_t width) { return {Kind::Bits, width}; }
   /// `type` must outlive the result.

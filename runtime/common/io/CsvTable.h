@@ -43,7 +43,7 @@ private:
   CsvStream stream;
   DecimalMark mark;
   Header header;
-  size_t namedFields; ///< Those of the header, without empty ones at its end.
+  size_t namedFields; ///< The fields of the header, without empty ones at its end.
   CellReader cells;
   CsvRecord record;
   size_t rowsRead = 0;

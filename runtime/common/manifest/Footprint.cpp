@@ -9,7 +9,7 @@
 namespace ringsmith {
 namespace {
 
-/// Of so many rows of one ciphertext of a port.
+/// The bytes of so many rows of one ciphertext of a port.
 uint64_t recordBytes(const Manifest &manifest, uint32_t limbs, WireLayout layout, uint64_t rows) {
   if (!manifest.gates)
     return manifest.layout().batches(rows) * manifest.parameters.polys() *
@@ -97,7 +97,7 @@ uint64_t sanitizerBytes(const Parameters &parameters, uint32_t limbs, size_t out
   const uint64_t nttUnits = uint64_t{limbs} * ring.nttUnits();
   // For each output: its keystream and small polynomials, its sums, and its values in NTT form.
   const uint64_t smallWords = (ring.isPowerOfTwo() ? 13 : ring.isPadded() ? 21 : 27) + limbs;
-  const uint64_t units = 2 * limbs + (parameters.scheme == SchemeKind::Ckks ? 8 : 5) * nttUnits;
+  const uint64_t units = 2 * limbs + (isApproximate(parameters.scheme) ? 8 : 5) * nttUnits;
   const uint64_t eachWords =
       smallWords * (ring.isPadded() ? ring.index() : ring.unitWords()) + units * ring.unitWords();
   constexpr uint64_t kTableWords = 2048;

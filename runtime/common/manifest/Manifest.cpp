@@ -152,7 +152,7 @@ std::string reportJson(const Manifest &manifest) {
   for (const KeyShape &key : parameters.keys)
     (key.galois == 0 ? relinearizationKeys : rotationKeys).push_back(key);
   nlohmann::json plainModulus;
-  if (parameters.scheme != SchemeKind::Ckks)
+  if (!isApproximate(parameters.scheme))
     plainModulus = plainModulusOf(parameters).get_str();
   nlohmann::json report = {
       {"scheme", manifest.schemeName()},

@@ -28,7 +28,7 @@ public:
       : laneCount(1), rowCount(gates.rows), half(gates.rows) {}
 
   [[nodiscard]] uint32_t lanes() const { return laneCount; }
-  /// Those of one batch.
+  /// The rows of one batch.
   [[nodiscard]] uint32_t rows() const { return rowCount; }
   [[nodiscard]] uint64_t batches(uint64_t allRows) const {
     return (allRows + rowCount - 1) / rowCount;

@@ -28,7 +28,7 @@ public:
   void evaluate(std::span<const Number> inputs, bool isRow, std::span<Number> outputs);
   /// Whether a row's own values bring a `Step` within its gap, where a program's result is open.
   [[nodiscard]] bool meetsGap(std::span<const Number> inputs);
-  /// The same for the totals, once they are complete.
+  /// `meetsGap` for the totals, once they are complete.
   [[nodiscard]] bool totalsMeetGap();
 
 private:

@@ -13,10 +13,10 @@ struct Formula {
   enum class Kind : uint8_t {
     Input,    ///< The first `inputs` nodes, one for each wire of the input ports.
     Sum,      ///< `constant` plus each operand times its coefficient.
-    Product,  ///< Of two operands.
+    Product,  ///< The product of two operands.
     Function, ///< `function` of its operands, with its parameters in `coefficients`.
     RowSum,   ///< The sum of one operand over all rows.
-    RowMean,  ///< The same, divided by the number of rows.
+    RowMean,  ///< `RowSum`, divided by the number of rows.
     RowCount, ///< The number of rows.
     IsRow,    ///< 1, but 0 in a slot that carries no row.
   };
@@ -29,7 +29,7 @@ struct Formula {
     Sqrt,
     Abs,
     Step,     ///< 1 above 0, else 0. Within its parameter of 0, a program gives any value between.
-    Max,      ///< Of two operands.
+    Max,      ///< The greater of two operands.
     Argument, ///< Its operand, as the variable of a `Table`.
     Table,    ///< Its operand, a function of one `Argument` that is to be looked up.
     Assume,   ///< Its operand, which lies between its two parameters whatever can be proven.

@@ -10,7 +10,7 @@
 
 namespace ringsmith::gentry_halevi {
 
-/// Of each coefficient of the secret polynomial v.
+/// The bits of each coefficient of the secret polynomial v.
 inline constexpr uint32_t kCoefficientBits = 384;
 /// The secret is a sum of one element from each of so many geometric progressions.
 inline constexpr uint32_t kBlocks = 15;
@@ -36,7 +36,7 @@ struct Set {
   [[nodiscard]] uint32_t blockSize() const { return rows * columns; }
   [[nodiscard]] uint32_t selectors() const { return rows + columns; }
 
-  /// Of a typical d.
+  /// The bits of a typical d.
   [[nodiscard]] double log2Modulus() const;
   /// Every d fits so many 32-bit words, which is the length of each number in a file.
   [[nodiscard]] uint32_t words() const;

@@ -14,8 +14,8 @@ namespace {
 constexpr uint32_t kSmallestRing = 4096;
 constexpr double kGreatestDimension = 1 << 17;
 
-/// Of the key switch to the secret of small dimension, on the largest ring. Its last term covers
-/// the rounding of the gadget's own values, and of the switch to the first prime.
+/// The variance of the key switch to the secret of small dimension, on the largest ring. Its last
+/// term covers the rounding of the gadget's own values, and of the switch to the first prime.
 double ringSwitchVariance() {
   const double digits = kRingGadget.levels * kGreatestDimension *
                         (std::ldexp(1.0, 2 * static_cast<int>(kRingGadget.baseBits)) + 2) / 12;

@@ -67,6 +67,11 @@ bool computesOnNumbers(SchemeKind scheme);
 constexpr bool isApproximate(SchemeKind scheme) { return scheme == SchemeKind::Ckks; }
 /// Whether a ciphertext keeps its message when it loses limbs, with no modulus switch.
 constexpr bool dropsLimbs(SchemeKind scheme) { return scheme != SchemeKind::Bfv; }
+/// Whether a modulus switch multiplies the message by a correction factor.
+constexpr bool hasCorrectionFactor(SchemeKind scheme) { return scheme == SchemeKind::Bgv; }
+/// Whether a product is taken on auxiliary limbs too, and then scaled down.
+constexpr bool widensProducts(SchemeKind scheme) { return scheme == SchemeKind::Bfv; }
+constexpr bool runsOnDecompositionRings(SchemeKind scheme) { return scheme == SchemeKind::Bgv; }
 
 /// All that keys and ciphertexts depend on. A modulus switch drops primes from the chain's end.
 struct Parameters {
@@ -84,7 +89,7 @@ struct Parameters {
   std::vector<uint64_t> plain{2};
   /// How many primes at the chain's end only widen BFV's products. No key or ciphertext has them.
   uint32_t auxiliary = 0;
-  /// Of each word of a limb: 32, or on a power-of-two ring 64. It selects the runtime.
+  /// The bits of each word of a limb: 32, or on a power-of-two ring 64. It selects the runtime.
   uint32_t wordBits = 32;
   /// If not 0, the ring of the set of TFHE under which CKKS looks up tables. See Lookup.h.
   uint32_t lookupRing = 0;
@@ -132,7 +137,8 @@ inline uint32_t keySwitchScratchUnits(const Ring &ring, const KeyShape &key, Bas
   return ((ring.isDecomposition() ? polys : digits) + ring.nttUnits() * polys) * basis.limbs();
 }
 
-/// The same for `Backend::switchCoefficients`: the digits in both forms, and two sums for each key.
+/// Scratch space for `Backend::switchCoefficients`: the digits in both forms, and two sums for each
+/// key.
 inline uint32_t sharedSwitchScratchUnits(const KeyShape &key, Basis basis, uint32_t keys) {
   return 2 * (key.digits(basis.chain) + keys) * basis.limbs();
 }

@@ -73,6 +73,10 @@ std::string Ring::spell(uint32_t id) {
                                 : std::to_string(id);
 }
 
+std::string Ring::describe(uint32_t id) {
+  return (namesDecomposition(id) ? "the decomposition ring " : "the ring m = ") + spell(id);
+}
+
 uint32_t Ring::parseId(std::string_view text) {
   const size_t cross = text.find('x');
   const uint32_t first = readPositive(text.substr(0, cross));
@@ -82,6 +86,8 @@ uint32_t Ring::parseId(std::string_view text) {
     throw Error(Status::BadInput, "'" + std::string(text) +
                                       "' is not a positive decimal number, "
                                       "nor two such as 8191x2731");
+  if (cross == std::string_view::npos && namesDecomposition(first))
+    throw Error(Status::BadInput, "m = " + std::string(text) + " is not a supported ring");
   return cross == std::string_view::npos ? first : decompositionId(first, second);
 }
 

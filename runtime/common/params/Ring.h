@@ -46,6 +46,8 @@ public:
   /// An id as `--ring` spells it, such as 65537 or 8191x2731, and back. Text that is neither a
   /// positive number nor a decomposition ring throws Error.
   static std::string spell(uint32_t id);
+  /// For messages: "the ring m = 257", or "the decomposition ring 127x31".
+  static std::string describe(uint32_t id);
   static uint32_t parseId(std::string_view text);
 
   /// One word that names it: m, or the two primes of a decomposition ring in its halves.
@@ -61,7 +63,8 @@ public:
   [[nodiscard]] bool isComposite() const { return isPadded() && degree != m - 1; }
   /// The distinct primes that divide m, in increasing order.
   [[nodiscard]] std::vector<uint32_t> primeFactors() const;
-  /// Of a decomposition ring. The first is the long one, along which coefficients are adjacent.
+  /// The axes of a decomposition ring. The first is the long one, along which coefficients are
+  /// adjacent.
   [[nodiscard]] std::array<Axis, 2> axes() const;
 
   [[nodiscard]] uint32_t dimension() const { return degree; }
@@ -75,7 +78,8 @@ public:
   /// Words in one limb in NTT or product form. They exceed a padded ring's m.
   [[nodiscard]] size_t nttSize() const { return limbWords; }
   /// Words in one limb in coefficient form. Buffer offsets and sizes are counted in this unit.
-  /// Those past `dimension()` are zero on a padded ring, and mean nothing on a decomposition ring.
+  /// The words past `dimension()` are zero on a padded ring, and mean nothing on a decomposition
+  /// ring.
   [[nodiscard]] size_t unitWords() const { return nttSize() / nttUnits(); }
   [[nodiscard]] uint32_t nttUnits() const { return isPadded() ? 2 : 1; }
   /// The coefficients in a row of a decomposition ring; 0 on any other.

@@ -41,7 +41,7 @@ constexpr double kKeyMargin = 1.05;
 /// Covers a device's own tables, one table to look up, and the known answer's keys.
 constexpr uint64_t kFixedBytes = uint64_t{2} << 20;
 
-/// Of rounding to a multiple of 2^-bits.
+/// The variance of rounding to a multiple of 2^-bits.
 double roundingVariance(uint32_t bits) { return std::ldexp(1.0 / 12, -2 * static_cast<int>(bits)); }
 
 /// The mean square of a digit in [-B/2, B/2).

@@ -32,7 +32,8 @@ struct TfheParameters {
   uint32_t lweDimension; ///< n
   uint32_t rank;         ///< k
   uint32_t degree;       ///< N
-  uint32_t modulusBits;  ///< Of whatever is encrypted afresh under the GLWE key: 32 or 64.
+  uint32_t
+      modulusBits; ///< The modulus of whatever is encrypted afresh under the GLWE key: 32 or 64.
   Gadget bootstrap;
   Gadget keySwitch;
   TorusNoise lweNoise;
@@ -46,15 +47,15 @@ struct TfheParameters {
   /// The words of a wire's mask. Its body follows them.
   [[nodiscard]] uint32_t width() const { return rank * degree; }
 
-  /// Of an encryption under the public key, which exceeds that under the secret one.
+  /// The variance of an encryption under the public key, which exceeds that under the secret one.
   [[nodiscard]] double freshVariance() const;
-  /// Of what transforms in doubles add to each word in one step of a rotation.
+  /// The variance of what transforms in doubles add to each word in one step of a rotation.
   [[nodiscard]] double transformVariance() const;
-  /// Of one sample from a rotated table, the error of transforms in doubles included.
+  /// The variance of one sample from a rotated table, the error of transforms in doubles included.
   [[nodiscard]] double rotationVariance() const;
   /// What a switch to the short key adds, from a key whose coefficients' squares sum to `norm2`.
   [[nodiscard]] double keySwitchVariance(uint32_t dimension, double norm2, Gadget gadget) const;
-  /// The same from the GLWE key.
+  /// The variance of a key switch from the GLWE key.
   [[nodiscard]] double keySwitchVariance() const;
   /// What the centred-mean switch to the modulus 2N adds.
   [[nodiscard]] double modSwitchVariance() const;

@@ -14,7 +14,7 @@ struct LaunchShape {
   [[nodiscard]] double microseconds(uint64_t bootstraps, uint32_t multiprocessors) const;
 };
 
-/// Those that have a kernel for the set's ring.
+/// The shapes that have a kernel for the set's ring.
 std::span<const LaunchShape> launchShapes(const TfheParameters &set);
 
 const LaunchShape &fastestShape(std::span<const LaunchShape> shapes, uint64_t bootstraps,

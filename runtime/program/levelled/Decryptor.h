@@ -45,7 +45,7 @@ private:
   size_t resultWords;
   size_t capacity;
   Buffer results;
-  SecretVector<ChaChaKey> seeds; ///< Of the noise that each of `results` gets, if any.
+  SecretVector<ChaChaKey> seeds; ///< The seeds of the noise that each of `results` gets, if any.
   uint64_t added = 0;
   uint64_t collected = 0;
   Rows bits; ///< This or the next stays without rows.

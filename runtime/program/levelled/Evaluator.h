@@ -14,7 +14,7 @@ public:
   [[nodiscard]] Ciphertext at(const CiphertextPlace &place) const;
   /// The ciphertext on the device, valid until the session's staging is used again.
   [[nodiscard]] Ciphertext fetch(const CiphertextPlace &place) const;
-  /// The same for a value in NTT form, which it takes to coefficient form. Allocates.
+  /// `fetch` for a value in NTT form, which it takes to coefficient form. Allocates.
   [[nodiscard]] Ciphertext fetchTransformed(const CiphertextPlace &place) const;
 
   /// Expands the session's staged body into a digit of a key-switching key.
@@ -30,7 +30,7 @@ public:
   void evaluateOnce();
   /// Evaluates one batch, showing progress. May return early.
   void evaluate(Batch batch);
-  /// The same, launch by launch.
+  /// Evaluates launch by launch.
   void evaluateWatching(Batch batch, const std::function<void()> &afterLaunch);
   /// Prepares for faster evaluations from now on, if the device has a way.
   void record();
@@ -50,7 +50,7 @@ private:
   Buffer hostArena;
   Buffer totals;
   LaunchTables tables;
-  uint32_t rows = 0;                            ///< Of the batch in hand.
+  uint32_t rows = 0;                            ///< The rows of the batch in hand.
   std::array<std::function<void()>, 2> replays; ///< Without outputs, and with.
 };
 

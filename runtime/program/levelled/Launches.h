@@ -25,7 +25,7 @@ struct RingEvaluation : RsEvaluation {
   const uint32_t *table;
   Word *arena;
   Word *hostArena;
-  std::span<Word> totals; ///< Those that `rs_accumulate` has not reached yet.
+  std::span<Word> totals; ///< The totals that `rs_accumulate` has not reached yet.
   Lookups *lookups;
   uint32_t rows;
 };

@@ -30,7 +30,7 @@ Number errorBound(const EncryptedPort &encrypted) {
 
 PortValues::PortValues(const Parameters &parameters, const EncryptedPort &encrypted,
                        const std::string &source)
-    : printed(*encrypted.port.number), isApproximate(parameters.scheme == SchemeKind::Ckks),
+    : printed(*encrypted.port.number), isApproximate(ringsmith::isApproximate(parameters.scheme)),
       plainModulus(plainModulusOf(parameters)), allowed(printed.range) {
   auto refuse = [&](const std::string &reason) {
     throw Error(Status::BadInput,

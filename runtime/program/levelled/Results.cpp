@@ -24,8 +24,7 @@ std::vector<Number> drawMultiples(SecretRandom &random, const Integer &modulus, 
 Results::Results(const Session &session, const Evaluator &evaluator)
     : session(session), evaluator(evaluator), manifest(session.program.manifest),
       plan(manifest.sanitization),
-      isMasking(plan.hidesSlots && manifest.parameters.scheme == SchemeKind::Ckks),
-      parts(findParts()),
+      isMasking(plan.hidesSlots && isApproximate(manifest.parameters.scheme)), parts(findParts()),
       sanitizer(*session.backend, manifest.parameters, plan, findPaddings(), manifest.outputLimbs(),
                 manifest.sanitizedAtOnce(), SecretRandom()),
       messages(session, manifest.sanitizedAtOnce()), masks(manifest.sanitizedAtOnce()) {

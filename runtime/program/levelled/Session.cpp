@@ -56,7 +56,7 @@ void Session::upload(const CiphertextRecord &record, const Ciphertext &to) const
   const size_t polys = record.seed ? 1 : program.parameters().polys();
   const auto limbs = static_cast<uint32_t>(record.words.size() / polyWords(polys));
   // BFV's message is a fraction of the modulus, so it does not survive the loss of a limb.
-  const bool switches = limbs != to.limbs && program.parameters().scheme == SchemeKind::Bfv;
+  const bool switches = limbs != to.limbs && !dropsLimbs(program.parameters().scheme);
   const Ciphertext whole = switches || record.seed ? staged(switches ? limbs : to.limbs) : to;
   for (size_t k = 0; k < polys; ++k)
     backend->copy(&record.words[k * polyWords(limbs)], whole.polys[k], polyWords(whole.limbs));

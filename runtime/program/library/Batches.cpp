@@ -16,7 +16,7 @@ struct rs_circuit_rows {
 struct rs_circuit_job {
   rs_circuit_key *key;
   size_t files;
-  ringsmith_bytes publicRows = {}; ///< Of the batch in hand.
+  ringsmith_bytes publicRows = {}; ///< The public rows of the batch in hand.
   std::optional<EvalInputs> inputs = std::nullopt;
 };
 

@@ -116,7 +116,7 @@ extern const Kernels kPortableKernels;
 extern const Kernels kAvx2Kernels;
 extern const Kernels kAvx512Kernels;
 
-/// Those that this processor can run, the fastest last.
+/// The kernels that this processor can run, the fastest last.
 std::vector<const Kernels *> supportedKernels();
 
 } // namespace ringsmith::cpu

@@ -286,7 +286,7 @@ private:
     return i < half ? halves[i] + halves[i + half] : halves[i - half] - halves[i] + twiceQ[0];
   }
 
-  /// The same from `i` on, in [0, 2q).
+  /// A vector of coefficients from `i` on, in [0, 2q).
   [[nodiscard, gnu::always_inline]] Vector coefficients(const Word *halves, size_t half,
                                                         size_t i) const {
     if (i + L::kCount <= half)

@@ -52,7 +52,7 @@ struct ColumnShape {
   static constexpr uint32_t kParts = 1U << kSplit;
   static constexpr uint32_t kHeld = 1U << (Layers - kSplit);
   static constexpr uint32_t kPartWords = kHeld * kRowWords;
-  static constexpr uint32_t kColumns = kBlockThreads / kParts; ///< Of one block.
+  static constexpr uint32_t kColumns = kBlockThreads / kParts; ///< The columns of one block.
   static constexpr uint32_t kTilePartWords = kHeld * kColumns + kPartPadding;
 
   /// The part and the column that a thread holds.

@@ -82,9 +82,11 @@ private:
     const auto digits = plan.modUp.parts;
     const size_t polyWords = shape.basis.limbs() * unitWords;
     const size_t itemWords = keySwitchScratchUnits(shapeOfRing, shape.key, shape.basis) * unitWords;
-    auto raised = [&](size_t item, size_t j) { return scratch + item * itemWords + j * polyWords; };
+    auto modUpDigit = [&](size_t item, size_t j) {
+      return scratch + item * itemWords + j * polyWords;
+    };
     auto sum = [&](size_t item, size_t k) {
-      return raised(item, digits + shapeOfRing.nttUnits() * k);
+      return modUpDigit(item, digits + shapeOfRing.nttUnits() * k);
     };
 
     inverseNtt(
@@ -92,13 +94,14 @@ private:
         makeMoves(items.size(), [&](size_t i) { return PolyMove{items[i].from[2], sum(i, 0)}; }),
         {shape.basis.chain, 0});
     reduceIfComposite(items.size(), [&](size_t i) { return sum(i, 0); }, {shape.basis.chain, 0});
-    convert(queue("mod_up"), ring,
-            makeMoves(items.size(), [&](size_t i) { return PolyMove{sum(i, 0), raised(i, 0)}; }),
-            plan.modUp, ConversionInput::Unfolded);
+    convert(
+        queue("mod_up"), ring,
+        makeMoves(items.size(), [&](size_t i) { return PolyMove{sum(i, 0), modUpDigit(i, 0)}; }),
+        plan.modUp, ConversionInput::Unfolded);
     std::vector<KeyProductItem> products(items.size());
     for (size_t i = 0; i < items.size(); ++i)
       products[i] = {
-          key, raised(i, 0), items[i].from[2], {items[i].from[0], items[i].from[1]}, sum(i, 0)};
+          key, modUpDigit(i, 0), items[i].from[2], {items[i].from[0], items[i].from[1]}, sum(i, 0)};
     multiplyByKey(queue("key_product"), ring, products,
                   {shape.basis, shape.key.basis, digits, shape.key.digitLimbs, false, plan.lift,
                    plan.ownScale});

@@ -111,7 +111,7 @@ __device__ __forceinline__ void forEachRun(const Visit &visit) {
 
 /// How a product spends registers.
 struct HankelShape {
-  int steps;         ///< Of half of a line.
+  int steps;         ///< The steps of half of a line.
   int run;           ///< The most steps of results that are summed at once.
   bool keepsOperand; ///< Otherwise each half is loaded twice.
 };

@@ -32,9 +32,9 @@ struct DeviceRing {
   const ShoupFactor *inverseTwiddles;
   uint32_t allChain;
   uint32_t logSize;
-  uint32_t logUnit; ///< Of a limb in coefficient form.
+  uint32_t logUnit; ///< The log size of a limb in coefficient form.
   uint32_t dimension;
-  uint32_t twiddleEntries; ///< Of one prime and direction.
+  uint32_t twiddleEntries; ///< The twiddles of one prime and direction.
   bool hasCompactTwiddles;
   uint32_t unitWords;
   uint32_t
@@ -94,7 +94,7 @@ void multiplyByKey(const Queue &queue, const DeviceRing &ring,
 /// It may be several *parts* that read one polynomial, and whose results follow each other. Each
 /// part's sources, and the targets that read their own limb, follow those of the part before.
 struct DeviceConversion {
-  const ConversionSource *sources; ///< Of consecutive limbs.
+  const ConversionSource *sources; ///< The sources of consecutive limbs.
   const ConversionTarget *targets;
   const Word *fragments;
   uint32_t firstSource;
@@ -105,7 +105,7 @@ struct DeviceConversion {
   uint32_t ownShift; ///< `Conversion::firstOwn`.
   uint32_t parts;
   uint32_t allSources;    ///< The last part may have fewer than the others.
-  uint32_t fragmentWords; ///< Of each part.
+  uint32_t fragmentWords; ///< The words of each part.
 };
 
 enum class ConversionInput {

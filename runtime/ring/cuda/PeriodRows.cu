@@ -65,7 +65,7 @@ struct RowStage {
   Word matrices[kBlockProducts][hankelWords(kSteps)];
   /// Odd steps swap neighbouring pairs of rows, so that splitting meets no conflict of banks.
   Quad operands[kBlockProducts][2 * kSteps][32];
-  PolyMove places[kBlockProducts][2 * kMostTiles]; ///< Of each warp's rows.
+  PolyMove places[kBlockProducts][2 * kMostTiles]; ///< The places of each warp's rows.
 
   __device__ __forceinline__ Quad &ofLane(uint32_t product, uint32_t step) {
     return operands[product][step][threadIdx.x % 32 ^ step % 2 * 4];

@@ -40,7 +40,7 @@ struct ConvertedPoly {
   const Word *from;
   Word *to;
   const Word *added; ///< To the result, unless it is null.
-  uint32_t galois;   ///< Of the automorphism that comes last; 1 for none.
+  uint32_t galois;   ///< The exponent of the automorphism that comes last; 1 for none.
 };
 
 /// A row for each group of targets of each polynomial.

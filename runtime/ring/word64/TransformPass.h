@@ -19,7 +19,7 @@ inline constexpr uint32_t kMaxPolys = 64;
 struct Tile {
   static constexpr uint32_t kLogWords = 11;
   static constexpr uint32_t kStepLayers = 3;
-  static constexpr uint32_t kValues = 1U << kStepLayers; ///< Of one thread.
+  static constexpr uint32_t kValues = 1U << kStepLayers; ///< The values of one thread.
   static constexpr uint32_t kLogThreads = kLogWords - kStepLayers;
   static constexpr uint32_t kThreads = 1U << kLogThreads;
   static constexpr uint32_t kHeldWords = kThreads * kValues / 16 * 17;
@@ -118,9 +118,9 @@ struct Tile {
 /// One pass over every limb of some polynomials. No tile reads what another writes.
 struct TransformPass {
   LimbPrimes primes;
-  const ShoupFactor *twiddles; ///< Of this direction, laid out for all the primes.
+  const ShoupFactor *twiddles; ///< The twiddles of this direction, laid out for all the primes.
   const ShoupFactor *scales;   ///< Null, or laid out likewise.
-  uint32_t twiddleEntries;     ///< Of one prime.
+  uint32_t twiddleEntries;     ///< The twiddles of one prime.
   uint32_t logRows;
   uint32_t count;
   bool hasCompactTwiddles;

@@ -92,7 +92,8 @@ struct CirculantProduct {
   uint32_t shift;
   const Word *constant;
   Word *to;
-  uint32_t rowLength = 0; ///< Of `to`, if the grid has a row for each of several vectors of bits.
+  uint32_t rowLength =
+      0; ///< The row length of `to`, if the grid has a row for each of several vectors of bits.
 
   RINGSMITH_HOST_DEVICE void operator()(size_t row, size_t a) const {
     const Word *window = traces + (a + shift) / 32;

@@ -39,7 +39,7 @@ struct Cosets {
   }
 };
 
-/// Of each power of w: the trace, and the constant term.
+/// Two facts of each power of w: the trace, and the constant term.
 struct Powers {
   std::vector<uint8_t> traces;
   std::vector<uint8_t> constants;

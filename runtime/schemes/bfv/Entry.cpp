@@ -2,4 +2,4 @@
 #include "runtime/schemes/Entry.h"
 #include "runtime/schemes/bgv/IntegerScheme.h"
 
-constinit const RsScheme rs_scheme_bfv = {ringsmith::integers::open};
+constinit const RsScheme rs_scheme_bfv = {ringsmith::bgv::open};

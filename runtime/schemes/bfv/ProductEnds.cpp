@@ -61,8 +61,8 @@ Conversion makeReturn(const Bases &bases) {
   return builder.take();
 }
 
-/// The same by Shenoy and Kumaresan. With B = C p, a fast conversion from C gives y + a C, and the
-/// redundant limb gives a modulo p. As |y| < C p / 4, the centred a is the true one.
+/// The return to Q by Shenoy and Kumaresan. With B = C p, a fast conversion from C gives y + a C,
+/// and the redundant limb gives a modulo p. As |y| < C p / 4, the centred a is the true one.
 std::array<Conversion, 2> makeRedundantReturn(const Bases &bases) {
   const Word p = bases.all.back();
   ConversionBuilder fast = unscaledSources(bases.all, bases.limbs, bases.wide() - 1);

@@ -5,7 +5,7 @@
 #include "runtime/schemes/bgv/IntegerScheme.h"
 #include "runtime/schemes/bgv/Kernels.h"
 
-namespace ringsmith::integers {
+namespace ringsmith::bgv {
 
 GammaDecoder::GammaDecoder(Backend &backend, const Parameters &parameters, uint32_t limbs)
     : backend(backend), dimension(parameters.ring.dimension()),
@@ -42,4 +42,4 @@ void GammaDecoder::decode(const Word *phase, Word *scratch, Word *message,
                          scratch + size_t{plainPrimes} * dimension, check.data()}));
 }
 
-} // namespace ringsmith::integers
+} // namespace ringsmith::bgv

@@ -2,7 +2,7 @@
 
 #include "runtime/ring/Backend.h"
 
-namespace ringsmith::integers {
+namespace ringsmith::bgv {
 
 /// BEHZ's decryption in full RNS, from a phase to its message modulo each plaintext prime.
 ///
@@ -28,4 +28,4 @@ private:
   Converter correct;
 };
 
-} // namespace ringsmith::integers
+} // namespace ringsmith::bgv

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace ringsmith::integers {
+namespace ringsmith::bgv {
 
 std::unique_ptr<Scheme> open(Backend &backend, const Parameters &parameters, SecretRandom random) {
   if constexpr (kWordBits == 32) {
@@ -68,6 +68,6 @@ Integer IntegerScheme::inverse(const Integer &value) const {
   return result;
 }
 
-} // namespace ringsmith::integers
+} // namespace ringsmith::bgv
 
-constinit const RsScheme rs_scheme_bgv_numbers = {ringsmith::integers::open};
+constinit const RsScheme rs_scheme_bgv_numbers = {ringsmith::bgv::open};

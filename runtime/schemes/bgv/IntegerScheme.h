@@ -2,7 +2,7 @@
 
 #include "runtime/rlwe/RingLwe.h"
 
-namespace ringsmith::integers {
+namespace ringsmith::bgv {
 
 /// What a phase is multiplied by to give it BGV's form, modulo q: T for BFV, and 1 for BGV.
 inline Word phaseScale(const Parameters &parameters, Word q) {
@@ -49,4 +49,4 @@ std::unique_ptr<Scheme> openOneSlot(Backend &backend, const Parameters &paramete
 std::unique_ptr<Scheme> openPeriodSlots(Backend &backend, const Parameters &parameters,
                                         SecretRandom random);
 
-} // namespace ringsmith::integers
+} // namespace ringsmith::bgv

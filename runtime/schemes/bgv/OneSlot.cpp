@@ -6,7 +6,7 @@
 #include "runtime/schemes/bgv/IntegerScheme.h"
 #include "runtime/schemes/bgv/Kernels.h"
 
-namespace ringsmith::integers {
+namespace ringsmith::bgv {
 namespace {
 
 /// A message is the constant's residues as a plaintext, then as a phase. A result has its digits.
@@ -93,4 +93,4 @@ std::unique_ptr<Scheme> openOneSlot(Backend &backend, const Parameters &paramete
   return std::make_unique<OneSlot>(backend, parameters, std::move(random));
 }
 
-} // namespace ringsmith::integers
+} // namespace ringsmith::bgv

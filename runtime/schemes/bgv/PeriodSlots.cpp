@@ -9,7 +9,7 @@
 
 #include <cstring>
 
-namespace ringsmith::integers {
+namespace ringsmith::bgv {
 namespace {
 
 /// A message and a result have 64 bits for each slot, of which the lowest k count.
@@ -126,4 +126,4 @@ std::unique_ptr<Scheme> openPeriodSlots(Backend &backend, const Parameters &para
   return std::make_unique<PeriodSlots>(backend, parameters, std::move(random));
 }
 
-} // namespace ringsmith::integers
+} // namespace ringsmith::bgv

@@ -7,7 +7,7 @@
 #include "runtime/schemes/bgv/IntegerScheme.h"
 #include "runtime/schemes/bgv/Kernels.h"
 
-namespace ringsmith::integers {
+namespace ringsmith::bgv {
 namespace {
 
 /// A message and a result have a unit for each plaintext prime: the slots, in the transform's
@@ -159,4 +159,4 @@ std::unique_ptr<Scheme> openSlots(Backend &backend, const Parameters &parameters
   return std::make_unique<Slots>(backend, parameters, std::move(random));
 }
 
-} // namespace ringsmith::integers
+} // namespace ringsmith::bgv

@@ -34,7 +34,7 @@ private:
   bigint::Fractions phases;
   bigint::BilinearForms selection;
   bigint::Memory table;
-  bigint::Owning<bigint::Spectra> values; ///< Those of `addition`.
+  bigint::Owning<bigint::Spectra> values; ///< The spectra of `addition`.
   bigint::Owning<bigint::Numbers> latest; ///< The values of one round.
 };
 

@@ -90,7 +90,7 @@ struct ConstantAsLwe {
   TorusScale scale;
   uint32_t dimension;
   uint32_t width;
-  const Word *ciphertexts; ///< Of which c0 is taken.
+  const Word *ciphertexts; ///< The ciphertexts of which c0 is taken.
   const Word *switched;    ///< b and a.
   uint32_t *to;
 

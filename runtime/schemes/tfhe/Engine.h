@@ -25,7 +25,7 @@ public:
 
   /// Stores whole tiles of rows of a key-switching key in as many words, in the engine's own order.
   virtual void storeSwitchRows(std::span<const uint32_t> rows, uint32_t columns, uint32_t *to) = 0;
-  /// Likewise for a bootstrapping key's spectra, divided by N / 2: for each step, for each
+  /// Stores a bootstrapping key's spectra, divided by N / 2: for each step, for each
   /// polynomial and level of the accumulator, those of a GLWE ciphertext.
   virtual void storeSpectra(std::span<const Point> spectra, double *to) = 0;
 
@@ -34,7 +34,7 @@ public:
   virtual void switchKeys(const SwitchJob &job) = 0;
   virtual void rotate(const RotationJob &job) = 0;
 
-  /// Those among which `rotate` chooses. A CPU has none.
+  /// The shapes among which `rotate` chooses. A CPU has none.
   [[nodiscard]] virtual std::span<const LaunchShape> shapes() const { return {}; }
   /// Makes `rotate` take the shape with so many rotations together, or with 0 the fastest again.
   void forceShape(uint32_t together) { forced = together; }

@@ -28,13 +28,14 @@ private:
   [[nodiscard]] uint32_t gaussian(const uint32_t *random) const;
 
   uint32_t unusedBits;
-  uint32_t bound = 0; ///< Of a TUniform, a power of two. A Gaussian has the table instead.
+  uint32_t bound =
+      0; ///< The bound of a TUniform, a power of two. A Gaussian has the table instead.
   ErrorTable table{};
 };
 
 /// The mask of LWE ciphertext `index` of a key.
 void expandMask(const PublicSeed &seed, uint64_t index, std::span<uint32_t> mask);
-/// The same for a GLWE ciphertext.
+/// The mask of a GLWE ciphertext.
 std::vector<uint64_t> expandGlweMask(const TfheParameters &set, const PublicSeed &seed,
                                      uint64_t index);
 

@@ -24,7 +24,8 @@ private:
   TfheParameters set;
   const Fourier &fourier;
   ErrorSampler errors;
-  std::vector<Doubles> maskSpectra; ///< Of each column of the masks, by `BinaryPolys::transform`.
+  std::vector<Doubles>
+      maskSpectra; ///< The spectrum of each column of the masks, by `BinaryPolys::transform`.
   std::vector<uint64_t> bodies;
   ThreadPool pool{usableProcessors()};
 };

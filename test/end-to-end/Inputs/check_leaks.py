@@ -196,6 +196,14 @@ def check_residues():
         assert len(set(held)) == 8 and max(map(abs, held)) > 2**40 * 1000**2, held
 
 
+def check_residues_under_a_multiple():
+    source = """circuit c(secret a: mod<4>, secret b: mod<16>) -> (x: mod<4>, y: mod<16>) {
+      return a * a, b; }"""
+    job = Job(source, ("--ring", "127x31", "--insecure"), a=[3] * 100, b=[7] * 100)
+    assert job.decrypt(job.evaluate()) == [1, 7] * 100
+    assert set(job.pry()[::2]) == {1, 5, 9, 13}
+
+
 def check_zero_weights():
     """The header of an input must not show which of its wires a model uses."""
     columns = {f"x[{i}]": [1] for i in range(4)} | {"unused": [0]}

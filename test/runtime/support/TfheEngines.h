@@ -7,7 +7,7 @@
 
 namespace ringsmith::testing {
 
-/// Those for circuits, and the one for benchmarks.
+/// The sets for circuits, and the one for benchmarks.
 std::vector<const TfheParameters *> allTfheParameters();
 /// The set with a short key of so few bits that a schoolbook or an emulation can follow it.
 TfheParameters withSteps(TfheParameters set, uint32_t steps);

@@ -32,14 +32,14 @@ struct Explanation {
   };
 
   /// For a circuit of bits, the scheme of the family that was not chosen.
-  struct Rival {
+  struct CandidateScheme {
     std::string scheme;
     double seconds; ///< Infinite if the circuit does not fit.
   };
 
-  std::optional<Rival> rival;
+  std::optional<CandidateScheme> otherFamily;
   std::vector<RingOption> rings;
-  uint64_t sums = 0; ///< Of two values each, after scheduling.
+  uint64_t sums = 0; ///< The sums of two values each, after scheduling.
   std::vector<PathStep> deepestPath;
   std::map<std::string, double> seconds;  ///< For all rows, by step.
   std::map<uint32_t, uint64_t> liveBytes; ///< The most during any launch, by its limbs.
@@ -49,8 +49,8 @@ struct Explanation {
 void explainSchedule(mlir::ModuleOp module, llvm::SourceMgr &sources,
                      const PipelineOptions &options, Explanation &explanation);
 /// `flat` is the circuit at the stage `circuit`, and `chosen` what it became.
-void explainRival(mlir::OwningOpRef<mlir::ModuleOp> flat, const Manifest &chosen,
-                  const PipelineOptions &options, Explanation &explanation);
+void explainOtherFamily(mlir::OwningOpRef<mlir::ModuleOp> flat, const Manifest &chosen,
+                        const PipelineOptions &options, Explanation &explanation);
 /// At the stage `exec`.
 void explainLaunches(mlir::ModuleOp module, const Manifest &manifest, Explanation &explanation);
 

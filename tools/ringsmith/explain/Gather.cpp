@@ -54,11 +54,9 @@ void compareNumberRings(ModuleOp module, const fhe::Program &program,
     return;
   const fhe::ParametersAttr attribute = fhe::getParametersAttr(module);
   const Parameters chosen = fhe::toParameters(attribute);
-  std::vector schemes{SchemeKind::Bgv, SchemeKind::Bfv};
-  if (isApproximate(chosen.scheme))
-    schemes = {SchemeKind::Ckks};
+  const std::vector<SchemeKind> schemes = Target().numberSchemes(isApproximate(chosen.scheme));
   std::vector<Ring> rings = Ring::powerOfTwoRings();
-  if (suitsDecompositionRing(*numbers))
+  if (suitsDecompositionRing(*numbers) && !options.isCyclotomic)
     llvm::append_range(rings, Ring::decompositionRings());
   if (!llvm::is_contained(rings, chosen.ring))
     rings.push_back(chosen.ring);
@@ -66,7 +64,7 @@ void compareNumberRings(ModuleOp module, const fhe::Program &program,
   for (const Ring &ring : rings)
     for (const SchemeKind scheme : schemes) {
       if (ring.dimension() > 2 * dimension || 2 * ring.dimension() < dimension ||
-          (ring.isDecomposition() && scheme != SchemeKind::Bgv))
+          (ring.isDecomposition() && !runsOnDecompositionRings(scheme)))
         continue;
       const std::optional<NumberSelection> found =
           searchParameters(*numbers, pinnedTo(ring, scheme, attribute, options));
@@ -137,7 +135,7 @@ void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOp
     return compareNumberRings(module, *program, options, explanation);
   const SchemeKind scheme = fhe::toParameters(chosen).scheme;
   for (const Ring &ring : ringsToCompare(Ring(chosen.getRing()))) {
-    if (ring.isDecomposition() && scheme != SchemeKind::Bgv)
+    if (ring.isDecomposition() && (!runsOnDecompositionRings(scheme) || options.isCyclotomic))
       continue;
     const std::optional<Selection> found =
         searchParameters(graph, {}, pinnedTo(ring, scheme, chosen, options));
@@ -146,14 +144,14 @@ void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOp
   }
 }
 
-void explainRival(OwningOpRef<ModuleOp> flat, const Manifest &chosen,
-                  const PipelineOptions &options, Explanation &explanation) {
+void explainOtherFamily(OwningOpRef<ModuleOp> flat, const Manifest &chosen,
+                        const PipelineOptions &options, Explanation &explanation) {
   if (circuit::getPortKind(*flat) != circuit::PortKind::Bits ||
       !whyUnsafe(chosen.schemeName()).empty())
     return;
   const Target any{
       .batch = options.batch, .security = options.security, .insecure = options.insecure};
-  explanation.rival = {
+  explanation.otherFamily = {
       std::string(chosen.gates ? schemeName(any.levelledScheme()) : schemeName(any.gateScheme())),
       Predictor(any).seconds(std::move(flat), chosen.gates ? Family::Levelled : Family::Gates)};
 }

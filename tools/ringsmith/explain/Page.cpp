@@ -38,7 +38,9 @@ svg { width: 100%; font-size: 13px; }
 )";
 
 std::string count(uint64_t number) { return llvm::formatv("{0:N}", number); }
-std::string milliseconds(double seconds) { return llvm::formatv("{0:F1} ms", 1e3 * seconds); }
+std::string milliseconds(double seconds) {
+  return llvm::formatv(seconds < 0.01 ? "{0:F3} ms" : "{0:F1} ms", 1e3 * seconds);
+}
 uint64_t batches(const Manifest &manifest, uint32_t slots) {
   return llvm::divideCeil(manifest.statistics.batchRows, slots);
 }
@@ -94,7 +96,7 @@ std::string parametersSection(const Manifest &manifest, const Explanation &expla
   for (const Explanation::RingOption &option : explanation.rings)
     if (option.cost != 0 && (least == 0 || option.cost < least))
       least = option.cost;
-  Rows rings{{"Ring m", "Slots", "Batches", "Modulus bits", "Relative time"}};
+  Rows rings{{"Ring", "Slots", "Batches", "Modulus bits", "Relative estimate"}};
   for (const Explanation::RingOption &option : explanation.rings)
     rings.push_back(
         {option.ring.name() + (hasNumbers(manifest) ? ", " + capitals(option.scheme) : "") +
@@ -111,7 +113,9 @@ std::string parametersSection(const Manifest &manifest, const Explanation &expla
                       "A ring of two primes, such as 8191x2731, has a slot for every dimension, "
                       "but needs about 8 more bits for each level, and its transform takes longer. "
                       "So it wins when it saves batches, or dimensions. "
-                      "These are the nearest rivals:") +
+                      "Its security is less studied, and --ring cyclotomic rules it out. "
+                      "The search estimates the work and the levels of each ring, before any "
+                      "launch is planned. These came nearest:") +
          table(rings);
 }
 
@@ -175,13 +179,13 @@ std::string levelsSection(const Manifest &manifest, const Explanation &explanati
 }
 
 std::string schemesSection(const Manifest &manifest, const Explanation &explanation) {
-  if (!explanation.rival)
+  if (!explanation.otherFamily)
     return "";
-  const auto &[rival, seconds] = *explanation.rival;
+  const auto &[other, seconds] = *explanation.otherFamily;
   const Rows rows{{"Scheme", "Predicted time"},
                   {llvm::StringRef(manifest.schemeName()).upper() + " (chosen)",
                    milliseconds(manifest.statistics.predictedSeconds)},
-                  {llvm::StringRef(rival).upper(),
+                  {llvm::StringRef(other).upper(),
                    std::isfinite(seconds) ? milliseconds(seconds)
                    : manifest.gates       ? "too deep for any ring"
                                           : "has no parameters that are secure enough"}};

@@ -12,7 +12,8 @@ struct Sizes {
         mostToRecrypt(radius * gentry_halevi::kMostNoiseToRecrypt),
         mostToDecrypt(radius * gentry_halevi::kMostNoiseToDecrypt) {}
 
-  /// Of a gate's result, given those of the wires. It stops at the radius, where all is lost.
+  /// The noise of a gate's result, given those of the wires. It stops at the radius, where all is
+  /// lost.
   [[nodiscard]] double of(const Gate &gate, const std::vector<double> &wires) const {
     if (gate.kind == Gate::Kind::Recrypt)
       return recrypted;

@@ -43,7 +43,7 @@ uint32_t findMargin(const Gate &gate, uint32_t cells) {
   return margin;
 }
 
-/// Of a Gaussian beyond so many deviations, on either side.
+/// The probability of a Gaussian beyond so many deviations, on either side.
 double tailProbability(double deviations) { return std::erfc(deviations / std::numbers::sqrt2); }
 
 } // namespace

@@ -14,8 +14,8 @@ struct TorusModel {
   [[nodiscard]] double deviations(uint32_t marginHalfCells, double termVariance) const;
 
   uint32_t cells;
-  double sample;   ///< Of one sample from a rotated table.
-  double source;   ///< Of an input, which may be fresh or a lone result.
+  double sample;   ///< The variance of one sample from a rotated table.
+  double source;   ///< The variance of an input, which may be fresh or a lone result.
   double switches; ///< What the switches of key and modulus add to every phase.
 };
 

@@ -29,12 +29,12 @@ public:
 private:
   struct Option {
     float cost;
-    size_t position; ///< Of the rotation that it replaces, or past the last.
+    size_t position; ///< The position of the rotation that it replaces, or past the last.
     uint32_t time;
     Rotation rotation;
   };
 
-  /// Of the leaves that nothing needs yet.
+  /// The area flow of the leaves that nothing needs yet.
   [[nodiscard]] float flowOfNew(const Leaves &leaves) const {
     float flow = 0;
     for (const Node leaf : leaves.all())

@@ -22,7 +22,7 @@ struct Leaves {
   bool operator==(const Leaves &) const = default;
 };
 
-/// The same function, of leaves that include its own.
+/// `function` as a function of leaves that include its own.
 TruthTable widen(TruthTable function, const Leaves &from, const Leaves &to);
 
 struct Cut {

@@ -16,7 +16,7 @@ struct Pass {
   Fields fields;
   const ShoupFactor *roots; ///< Half a plane for each prime; their inverses, for an inverse pass.
   Spectra to;
-  uint32_t logGap; ///< Of the distance between the words of one thread.
+  uint32_t logGap; ///< The logarithm of the distance between the words of one thread.
   uint32_t stages; ///< The pass with the widest gap may have fewer than four.
 
   [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t wordOf(uint32_t x, uint32_t k) const {

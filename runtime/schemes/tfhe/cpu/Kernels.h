@@ -52,7 +52,7 @@ extern const CpuKernels kPortableCpuKernels;
 extern const CpuKernels kAvx2CpuKernels;
 extern const CpuKernels kAvx512CpuKernels;
 
-/// Those that this processor can run, the fastest last.
+/// The kernels that this processor can run, the fastest last.
 std::vector<const CpuKernels *> supportedCpuKernels();
 
 } // namespace ringsmith::tfhe
