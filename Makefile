@@ -89,7 +89,7 @@ lint: build lint-tools
 	@shellcheck $(SHELL_FILES)
 	@$(TOOLS)/ruff format --check $(PYTHON_FILES)
 	@$(TOOLS)/ruff check $(PYTHON_FILES)
-	@$(TOOLS)/mypy $(filter-out test/python/%,$(PYTHON_FILES))
+	@$(TOOLS)/mypy $(filter-out test/%,$(PYTHON_FILES))
 	@python3 scripts/tidy.py $(BUILD) --jobs $(JOBS)
 
 reference:

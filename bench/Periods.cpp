@@ -23,7 +23,7 @@ void timeForward(benchmark::State &state, const Ring &ring, bool onGpu) {
   const auto unit = static_cast<uint32_t>(ring.unitWords());
   const size_t words = size_t{kLimbs} * unit;
   std::vector<Word> host(count * words);
-  std::minstd_rand random;
+  std::minstd_rand random(ring.index());
   for (size_t i = 0; i < host.size(); ++i)
     host[i] = random() % parameters.chain[i / unit % kLimbs];
   const Buffer coefficients = upload(*backend, host);

@@ -3,7 +3,6 @@
 import argparse
 import statistics
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
 from pages import rewrite, table

@@ -1,8 +1,9 @@
 """The lit suite. Run one test with `lit -v build/test/PATH`.
 
-Features for `REQUIRES:` lines: `shared` (the public circuits are in ../shared), `disassembler` (the CUDA back end was built, and NVIDIA's are
-installed), `fuzzers` (`make fuzzers` has built them), `packages` (the build's Python has those of
-scripts/python-requirements.txt), `full` (RINGSMITH_TEST_FULL=1, as in `make test-full`).
+Features for `REQUIRES:` lines: `shared` (the public circuits are in ../shared), `disassembler` (the
+CUDA back end was built, and NVIDIA's are installed), `fuzzers` (`make fuzzers` has built them),
+`packages` (the build's Python has those of scripts/python-requirements.txt), `full`
+(RINGSMITH_TEST_FULL=1, as in `make test-full`).
 """
 
 import os

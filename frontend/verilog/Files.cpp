@@ -90,9 +90,9 @@ void Files::scan(StringRef text, StringRef folder) {
 
 /// A file or a macro that contains itself is left to Yosys to refuse.
 void Files::scanOnce(StringRef text, StringRef folder) {
-  if (llvm::is_contained(openTexts, text.data()))
+  if (llvm::is_contained(openTexts, text.begin()))
     return;
-  openTexts.push_back(text.data());
+  openTexts.push_back(text.begin());
   scan(text, folder);
   openTexts.pop_back();
 }

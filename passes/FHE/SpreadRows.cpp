@@ -18,6 +18,7 @@ public:
       if (!isPublic(node))
         values[node] = convert(node);
     std::vector<Id> outputs;
+    outputs.reserve(formula.outputs.size());
     for (const NodeId output : formula.outputs)
       outputs.push_back(isPublic(output) ? combine({{{output, 1}}, 0}, output) : valueOf(output));
     return finish(outputs);
@@ -34,6 +35,7 @@ private:
   Id combine(Affine sum, NodeId origin) {
     const Affine known = takePublicTerms(sum);
     std::vector<std::pair<Id, Number>> terms;
+    terms.reserve(sum.terms.size() + 1);
     for (const auto &[operand, coefficient] : sum.terms)
       terms.emplace_back(valueOf(operand), reduce(coefficient, origin));
     if (!known.terms.empty())

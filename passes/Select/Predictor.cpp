@@ -70,6 +70,7 @@ double Predictor::estimateGates(const Netlist &circuit, std::vector<bool> isPubl
 double Predictor::leastBytes(Copy flat) const {
   if (failed(runQuietly(*flat, [&](OpPassManager &passes) {
         addScheduling(passes, Family::Levelled, options);
+        addCheck(passes, Family::Levelled, options);
         passes.addPass(createFHEToExec());
         passes.addPass(createExecFuse());
       })))

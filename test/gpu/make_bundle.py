@@ -306,7 +306,8 @@ def add_decomposition(bundle: Bundle) -> None:
     circuit.parent.mkdir()
     modulus = 2**64
     circuit.write_text(
-        f"circuit c(secret x: mod<{modulus}>) -> (y: mod<{modulus}>) {{ return (x ** 4 + 3) ** 2; }}"
+        f"type Word = mod<{modulus}>;\n"
+        "circuit c(secret x: Word) -> (y: Word) { return (x ** 4 + 3) ** 2; }\n"
     )
     words = [pow(3, row, modulus) + row for row in range(70000)]
     circuit.with_suffix(".csv").write_text("x\n" + "".join(f"{x}\n" for x in words))

@@ -147,7 +147,7 @@ struct Bench {
 
   /// The results of so many random ciphertexts, in coefficient form.
   Poly relinearize(const KeySwitchShape &shape, size_t count) {
-    random.seed();
+    random.seed(ring.index());
     const Basis chain{shape.basis.chain, 0};
     const Word *key = drawKey(shape.key);
     const Word *ones = put(Poly(chain.chain * unit, 1));
@@ -169,7 +169,7 @@ struct Bench {
   }
 
   std::array<Poly, 2> rotate(const KeySwitchShape &shape, uint32_t galois) {
-    random.seed();
+    random.seed(ring.index());
     const Basis chain{shape.basis.chain, 0};
     const SwitchKey key{drawKey(shape.key), galois};
     const SharedSwitchItem item{
@@ -184,7 +184,7 @@ struct Bench {
   Ring ring;
   size_t unit;
   PrimeTable primes;
-  std::minstd_rand random;
+  std::minstd_rand random{ring.index()};
   std::vector<Buffer> buffers;
 };
 
@@ -325,7 +325,7 @@ TEST_P(ToyDecomposition, ErrorsAreSphericalInTheCanonicalEmbedding) {
 TEST(DecompositionRing, TheNormIsTheGreatestCoordinate) {
   const Ring ring(Ring::decompositionId(127, 31));
   std::vector<double> coefficients(ring.dimension());
-  std::minstd_rand random;
+  std::minstd_rand random(ring.index());
   std::ranges::generate(coefficients, [&] { return static_cast<double>(random() % 3) - 1; });
   double greatest = 0;
   for (const std::complex<double> value : embed(ring, coefficients))

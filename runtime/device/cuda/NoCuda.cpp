@@ -3,6 +3,6 @@
 namespace ringsmith {
 
 GpuScope::GpuScope(bool /*isWanted*/) {}
-GpuScope::~GpuScope() = default;
+GpuScope::~GpuScope() {} // NOLINT(modernize-use-equals-default): only here is it trivial.
 
 } // namespace ringsmith

@@ -21,15 +21,8 @@ __device__ __forceinline__ Quad mapQuads(Quad a, Quad b, const Map &map) {
   return {map(a.x, b.x), map(a.y, b.y), map(a.z, b.z), map(a.w, b.w)};
 }
 
-/// A prime for Barrett's reduction of a sum of byte planes, which takes one wide product.
-struct PlaneModulus {
-  Word value;
-  Word reciprocal; ///< 2^48 / q, rounded down.
-
-  __device__ explicit PlaneModulus(Word q) : value(q) {
-    reciprocal = __double2uint_rd(__ddiv_rd(0x1p48, q));
-  }
-
+/// Barrett's reduction of a sum of byte planes, which takes one wide product.
+struct PlaneModulus : PlanePrime {
   /// high 2^16 + low, in [0, 2q). The quotient falls short by 1 + high / 2^32 + 2^16 / q at most.
   __device__ __forceinline__ Word reduce(Word high, Word low) const {
     return (high << 16) + low - mulHigh(high + (low >> 16), reciprocal) * value;

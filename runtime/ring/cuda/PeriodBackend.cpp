@@ -47,7 +47,12 @@ DevicePeriods uploadPeriods(Card &card, const DeviceRing &shared, const Paramete
                           transform.prime, &alongColumns[direction][limb * columnWords]);
         }
       });
+  std::vector<PlanePrime> planePrimes;
+  planePrimes.reserve(primes.size());
+  for (const Prime q : primes)
+    planePrimes.push_back({static_cast<Word>(q), static_cast<Word>((uint64_t{1} << 48) / q)});
   return {shared.primes,
+          card.keep<PlanePrime>(planePrimes),
           shared.allChain,
           shared.unitWords,
           ring.rowLength(),

@@ -38,9 +38,10 @@ struct ColumnTile {
   __device__ __forceinline__ void prefetch(const Word *limb) const {
     const int lane = threadIdx.x % 32;
 #pragma unroll
-    for (int step = 0; step < Steps; ++step)
-      if (const int row = 16 * step + lane / 4 % 2 + lane / 8 % 2 * 8; row < rowsLeft)
-        gpu::prefetch(limb + offset + row * Pitch);
+    for (int step = 0; step < Steps; ++step) {
+      const int row = 16 * step + lane / 4 % 2 + lane / 8 % 2 * 8;
+      gpu::prefetch(limb + offset + max(min(row, rowsLeft - 1), 0) * Pitch);
+    }
   }
 
   __device__ __forceinline__ void store(Word *limb, int step, Quad quad) const {
@@ -73,7 +74,7 @@ __global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
   if (job.adds)
     tile.template prefetch<Steps>(to);
   loadMatrices<hankelWords(Steps)>(job.matrices + position * hankelWords(Steps), matrix);
-  const PlaneModulus q(job.ring.primes[position].value);
+  const PlaneModulus q{job.ring.planePrimes[position]};
   __syncthreads();
   multiplyByHankel<HankelShape{Steps, Steps <= 7 ? 7 : 5, Steps <= 9}>(
       matrix, q, [&](int step) { return tile.load(from, step); },
@@ -131,7 +132,7 @@ __global__ void __launch_bounds__(32 * kColumnWarps<Steps>, Steps <= 7 ? 3 : 2)
     loadMatrices<hankelWords(Steps)>(job.ring.columnMatrices[direction] +
                                          position * hankelWords(Steps),
                                      stage.matrices[direction]);
-  const PlaneModulus q(job.ring.primes[position].value);
+  const PlaneModulus q{job.ring.planePrimes[position]};
   const Word negatedInverse = 0 - job.ring.primes[position].inverse;
   const ColumnTile<Pitch> tile(job.ring, blockIdx.x * kColumnWarps<Steps> + threadIdx.x / 32);
   const size_t unit = job.ring.unitWords;

@@ -25,8 +25,14 @@ RINGSMITH_HOST_DEVICE constexpr uint32_t halfSteps(uint32_t rows) {
 /// divided by 2^16, as it joins the upper bytes of the other two.
 RINGSMITH_HOST_DEVICE constexpr uint32_t hankelWords(uint32_t steps) { return 3 * 4 * 16 * steps; }
 
+struct alignas(8) PlanePrime {
+  Word value;
+  Word reciprocal; ///< 2^48 / q, rounded down.
+};
+
 struct DevicePeriods {
   const Modulus *primes;
+  const PlanePrime *planePrimes;
   uint32_t allChain;
   uint32_t unitWords;
   uint32_t rowLength;

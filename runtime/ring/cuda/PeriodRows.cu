@@ -16,7 +16,7 @@ constexpr uint32_t kTileRows = 16;
 constexpr uint32_t kMostTiles = 16;
 
 struct RowJob {
-  const Modulus *primes;
+  const PlanePrime *primes;
   const Word *matrices;
   PassLimbs limbs;
   uint32_t allChain;
@@ -56,6 +56,15 @@ struct RowList {
   }
 };
 
+/// Addresses stay out of shared memory, so that no secret can be mistaken for one.
+template <typename Pointer>
+__device__ __forceinline__ Pointer fromLane(Pointer own, uint32_t lane) {
+  const auto shared =
+      reinterpret_cast<Pointer>(__shfl_sync(~0U, reinterpret_cast<uintptr_t>(own), lane));
+  __builtin_assume(__isGlobal(shared));
+  return shared;
+}
+
 /// `Block` is a sixth of a row.
 template <uint32_t Block>
 struct RowStage {
@@ -65,7 +74,6 @@ struct RowStage {
   Word matrices[kBlockProducts][hankelWords(kSteps)];
   /// Odd steps swap neighbouring pairs of rows, so that splitting meets no conflict of banks.
   Quad operands[kBlockProducts][2 * kSteps][32];
-  PolyMove places[kBlockProducts][2 * kMostTiles]; ///< The places of each warp's rows.
 
   __device__ __forceinline__ Quad &ofLane(uint32_t product, uint32_t step) {
     return operands[product][step][threadIdx.x % 32 ^ step % 2 * 4];
@@ -77,7 +85,7 @@ struct RowStage {
         operands[product][step])[(threadIdx.x / 32 ^ step % 2) * 8 + column % 8];
   }
 
-  __device__ __forceinline__ void split(const PolyMove (&rows)[2], Word q) {
+  __device__ __forceinline__ void split(const Word *const (&rows)[2], Word q) {
     Word x[kPasses][2][kBlocks] = {};
 #pragma unroll
     for (uint32_t pass = 0; pass < kPasses; ++pass)
@@ -85,7 +93,7 @@ struct RowStage {
 #pragma unroll
         for (uint32_t k = 0; k < 2 * kBlocks; ++k)
           x[pass][k / kBlocks][k % kBlocks] =
-              __ldg(rows[k / kBlocks].from + threadIdx.x % 32 + (k % kBlocks * Block + 32 * pass));
+              __ldg(rows[k / kBlocks] + threadIdx.x % 32 + (k % kBlocks * Block + 32 * pass));
       }
 #pragma unroll
     for (uint32_t pass = 0; pass < kPasses; ++pass)
@@ -100,7 +108,7 @@ struct RowStage {
       }
   }
 
-  __device__ __forceinline__ void join(const PolyMove (&rows)[2], Word q) {
+  __device__ __forceinline__ void join(Word *const (&rows)[2], Word q) {
 #pragma unroll
     for (uint32_t pass = 0; pass < kPasses; ++pass)
       if (const uint32_t column = 32 * pass + threadIdx.x % 32; column < Block) {
@@ -116,7 +124,7 @@ struct RowStage {
           periods::joinBlocks(products[row], y, q, [q](Word sum) { return reduceOnce(sum, q); });
 #pragma unroll
           for (uint32_t k = 0; k < kBlocks; ++k)
-            (rows[row].to + threadIdx.x % 32)[k * Block + 32 * pass] = y[k];
+            (rows[row] + threadIdx.x % 32)[k * Block + 32 * pass] = y[k];
         }
       }
   }
@@ -131,30 +139,28 @@ __global__ void __launch_bounds__(kRowThreads, 2) rowKernel(const __grid_constan
   if (blockIdx.x * kTileRows >= list.size())
     return;
   const uint32_t position = job.limbs.basis.position(list.limb, job.allChain);
-  const PlaneModulus q(job.primes[position].value);
+  const PlaneModulus q{job.primes[position]};
   constexpr uint32_t kMatrixWords = sizeof(stage.matrices) / sizeof(Word);
   loadMatrices<kMatrixWords>(job.matrices + position * kMatrixWords, stage.matrices[0]);
 
   // Each lane finds one row that the warp will take, in this tile or a later one.
   const uint32_t warp = threadIdx.x / 32;
   const uint32_t lane = threadIdx.x % 32;
-  if (lane < 2 * kMostTiles)
-    stage.places[warp][lane] =
-        list[(blockIdx.x + lane / 2 * gridDim.x) * kTileRows + 2 * warp + lane % 2];
-  __syncwarp();
+  static_assert(2 * kMostTiles == 32);
+  const PolyMove own = list[(blockIdx.x + lane / 2 * gridDim.x) * kTileRows + 2 * warp + lane % 2];
   const uint32_t tiles = ((list.size() - 1) / kTileRows - blockIdx.x) / gridDim.x + 1;
   for (uint32_t tile = 0; tile < tiles; ++tile) {
-    const PolyMove *rows = stage.places[warp] + 2 * tile;
-    stage.split({rows[0], rows[1]}, q.value);
-    if (tile + 1 < tiles && 32 * lane < kBlocks * Block + 31)
-      for (uint32_t next = 2; next < 4; ++next)
-        prefetch(rows[next].from + min(32 * lane, kBlocks * Block - 1));
+    stage.split({fromLane(own.from, 2 * tile), fromLane(own.from, 2 * tile + 1)}, q.value);
+    for (uint32_t next = 2; next < 4; ++next)
+      if (const Word *row = fromLane(own.from, 2 * tile + next);
+          tile + 1 < tiles && 32 * lane < kBlocks * Block + 31)
+        prefetch(row + min(32 * lane, kBlocks * Block - 1));
     __syncthreads();
     multiplyByHankel<HankelShape{Stage::kSteps, 4, false}>(
         stage.matrices[warp], q, [&](int step) { return stage.ofLane(warp, step); },
         [&](int step, Quad y) { stage.ofLane(warp, step) = q.settle(y); });
     __syncthreads();
-    stage.join({rows[0], rows[1]}, q.value);
+    stage.join({fromLane(own.to, 2 * tile), fromLane(own.to, 2 * tile + 1)}, q.value);
   }
 }
 
@@ -179,7 +185,7 @@ void launchRows(const Queue &queue, const RowJob &job) {
 void transformRows(const Queue &queue, const DevicePeriods &ring, Direction direction,
                    std::span<const PolyMove> polys, const PassLimbs &limbs) {
   const bool isForward = direction == Direction::Forward;
-  RowJob job{ring.primes,
+  RowJob job{ring.planePrimes,
              ring.rowMatrices[isForward ? 0 : 1],
              limbs,
              ring.allChain,

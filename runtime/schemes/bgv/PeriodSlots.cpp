@@ -28,6 +28,7 @@ public:
       encoding[axis] = uploadTwice(matrices.inverse);
     }
     std::vector<Word> cubes;
+    cubes.reserve(parameters.chain.size());
     for (const Word q : parameters.chain)
       cubes.push_back(powMod(2, 96, q));
     radixCubes = upload(backend, cubes);

@@ -1,4 +1,4 @@
-"""Each check reads the files of a small job as a curious party would. Arguments name some of them."""
+"""Each check reads a small job's files as a curious party would. Arguments name some of them."""
 
 import contextlib
 import json
@@ -26,7 +26,9 @@ def program(line):
 
 
 def table(columns):
-    return "".join(",".join(map(str, row)) + "\n" for row in [columns, *zip(*columns.values())])
+    return "".join(
+        ",".join(map(str, row)) + "\n" for row in [columns, *zip(*columns.values(), strict=True)]
+    )
 
 
 class Job:
@@ -132,7 +134,7 @@ def check_fresh_encryption():
 
 
 def check_noise():
-    """The key's holder knows its input's noise, and seeks the weight by which that was multiplied."""
+    """The key's holder knows its input's noise, and seeks the weight that multiplied it."""
     exact = "circuit c(secret x: int<0, 9>, secret z: int<0, 9>) -> (y: int) { return 77 * x + z; }"
     real = exact.replace("int<", "real<").replace("y: int", "y: real within 0.01")
     for source, flags in [*((exact, flags) for flags in EXACT), (real, NUMBERS)]:

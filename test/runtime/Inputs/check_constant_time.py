@@ -44,7 +44,8 @@ class Taint(IntEnum):
     SECRET = 2
 
 
-# By register or spill slot. "R4@P0" is what R4 holds in the threads where P0 is set.
+# By register or spill slot. "R4@P0" is what R4 holds in the threads where P0 is set, and
+# "R4#3" is its bit 3: short of predicates, the compiler keeps them in the bits of a used register.
 State = dict[str, Taint]
 
 
@@ -58,8 +59,8 @@ def read(state: State, place: str, guard: str | None) -> Taint:
 
 def write(state: State, place: str, guard: str | None, taint: Taint) -> None:
     kept = read(state, place, opposite(guard)) if guard else taint
-    for key in [key for key in state if "@" in key]:
-        if place in re.split("@!?", key):
+    for key in [key for key in state if "@" in key or "#" in key]:
+        if place in re.split("@!?|#", key):
             del state[key]
     state[place] = max(taint, kept)
     if guard and guard.lstrip("!") != place and taint != kept:
@@ -69,13 +70,33 @@ def write(state: State, place: str, guard: str | None, taint: Taint) -> None:
 
 def join(first: State, second: State) -> State:
     def of(state: State, key: str) -> Taint:
-        return state.get(key, state.get(key.partition("@")[0], Taint.PUBLIC))
+        return state.get(key, state.get(re.split("[@#]", key)[0], Taint.PUBLIC))
 
     return {key: max(of(first, key), of(second, key)) for key in first | second}
 
 
 def combine(taints: list[Taint]) -> Taint:
     return Taint.SECRET if Taint.SECRET in taints else min(taints, default=Taint.PUBLIC)
+
+
+def masking(line: Instruction) -> tuple[str, str, int, bool] | None:
+    """For an AND or an OR with a constant: the result, the operand, the constant, whether AND."""
+    pattern = r"\s*(R\d+|P\d, RZ), (R\d+)(?:\.reuse)?, (0x\w+), RZ, 0x(c0|fc), !PT\s*"
+    match = re.fullmatch(pattern, line.operands) if line.family == "LOP3" else None
+    return match and (match[1].partition(",")[0], match[2], int(match[3], 16), match[4] == "c0")
+
+
+def public_bits(state: State, line: Instruction) -> list[int]:
+    """The bits of a `masking` line's result that are public, whatever the others are."""
+    to, source, constant, is_and = masking(line)
+    if line.guard and (to != source or read(state, line.guard.lstrip("!"), None) == Taint.SECRET):
+        return []
+    return [
+        bit
+        for bit in range(32)
+        if state.get(f"{source}#{bit}") == Taint.PUBLIC
+        or (not line.guard and (constant >> bit & 1) != is_and)
+    ]
 
 
 def registers_in(text: str, line: Instruction) -> list[str]:
@@ -184,6 +205,11 @@ class Analysis:
                 (to, read(state, slot, line.guard))
                 for to, slot in zip(line.writes, slots, strict=True)
             ]
+        elif masking(line) and self.result_of(index, state) == Taint.SECRET:
+            to, bits = masking(line)[0], public_bits(state, line)
+            write(state, to, line.guard, Taint.PUBLIC if len(bits) == 32 else Taint.SECRET)
+            state |= {f"{to}#{bit}": Taint.PUBLIC for bit in bits if to[0] == "R"}
+            return
         else:
             result = self.result_of(index, state)
             moves = [(to, result) for to in line.writes]
