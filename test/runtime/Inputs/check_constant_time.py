@@ -18,7 +18,7 @@ from sass import Instruction, Kernel, read_kernels
 # By part of a kernel's name: the offset among its parameters of a pointer to a public table.
 PUBLIC_TABLES = {
     "gpu::pipeline<": 8,  # DeviceRing::lazyPrimes
-    "matrixKernel": 64,  # rows
+    "matrixKernel": 72,  # rows
     "WeightedSums": 8,  # table
     "AddCosetValues": 16,  # cosetOf
     "GatherBits": 16,  # positions
@@ -28,7 +28,8 @@ PUBLIC_TABLES = {
 }
 SECRET_PARAMETERS = {"Keystream": range(8, 40)}
 # TFHE keeps its secrets on the host. Its kernels see only ciphertexts and the evaluation key.
-PUBLIC_KERNELS = "ringsmith::tfhe::"
+# The probe is empty.
+PUBLIC_KERNELS = ("ringsmith::tfhe::", "ringsmith::gpu::probe(")
 
 LOADS = {"LD", "LDG", "LDL", "ATOM", "ATOMG"}
 SHARED_LOADS = {"LDS", "LDSM", "ATOMS"}
@@ -158,8 +159,9 @@ class Analysis:
 
     def acquires(self, index: int) -> bool:
         """Whether the load is of a counter: only after those is the cache invalidated."""
-        following = self.code[index + 1 : index + 4]
-        return [line.opcode for line in following if line.family != "ISETP"][:1] == ["CCTL.IVALL"]
+        following = self.code[index + 1 : index + 5]
+        others = [line.opcode for line in following if line.family not in ("ISETP", "IADD3")]
+        return others[:1] == ["CCTL.IVALL"]
 
     def result_of(self, index: int, state: State) -> Taint:
         line = self.code[index]
@@ -255,7 +257,7 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     leaks = 0
     for kernel in read_kernels(parser.parse_args().binary):
-        if PUBLIC_KERNELS in kernel.name:
+        if any(part in kernel.name for part in PUBLIC_KERNELS):
             print(f"sm_{kernel.architecture} {kernel.name}: sees no secret")
             continue
         analysis = Analysis(kernel, Taint.PUBLIC)

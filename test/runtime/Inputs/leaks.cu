@@ -39,6 +39,11 @@ __global__ void skipsZeros(Word *words, Word *counts, Word q) {
   words[threadIdx.x] = reduceOnce(x, q);
 }
 
+__global__ void testsOneBit(Word *words, Word *counts) {
+  if ((words[threadIdx.x] & 4) != 0)
+    counts[threadIdx.x] = 1;
+}
+
 __global__ void divides(Word *words, Word q) { words[threadIdx.x] = q / words[threadIdx.x]; }
 
 __global__ void multiplies(Word *words, ShoupFactor w, Modulus q) {
