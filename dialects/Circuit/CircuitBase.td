@@ -108,10 +108,11 @@ def Circuit_FunctionKind : Circuit_Enum<"FunctionKind", "function of reals", [
 
 def Circuit_WordKind : Circuit_Enum<"WordKind", "operator on words", [
   I32EnumAttrCase<"Add", 0, "add">, I32EnumAttrCase<"Sub", 1, "sub">,
-  I32EnumAttrCase<"Mul", 2, "mul">, I32EnumAttrCase<"Equal", 3, "eq">,
-  I32EnumAttrCase<"NotEqual", 4, "ne">, I32EnumAttrCase<"Less", 5, "lt">,
-  I32EnumAttrCase<"LessEqual", 6, "le">, I32EnumAttrCase<"Greater", 7, "gt">,
-  I32EnumAttrCase<"GreaterEqual", 8, "ge">
+  I32EnumAttrCase<"Mul", 2, "mul">, I32EnumAttrCase<"Div", 3, "div">,
+  I32EnumAttrCase<"Rem", 4, "rem">, I32EnumAttrCase<"Equal", 5, "eq">,
+  I32EnumAttrCase<"NotEqual", 6, "ne">, I32EnumAttrCase<"Less", 7, "lt">,
+  I32EnumAttrCase<"LessEqual", 8, "le">, I32EnumAttrCase<"Greater", 9, "gt">,
+  I32EnumAttrCase<"GreaterEqual", 10, "ge">
 ]>;
 
 def Circuit_ShiftKind : Circuit_Enum<"ShiftKind", "shift or rotation", [

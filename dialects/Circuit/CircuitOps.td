@@ -47,7 +47,10 @@ def Circuit_NotOp : Circuit_Op<"not", [Pure, SameOperandsAndResultType]> {
 
 def Circuit_WordOp : Circuit_Op<"word", [Pure, AllTypesMatch<["lhs", "rhs"]>]> {
   let summary = "Arithmetic on two bit vectors, which wraps, or their comparison, which is a bit";
-  let description = "With `signed`, a comparison reads them in two's complement.";
+  let description = [{
+    With `signed`, a comparison or a division reads them in two's complement, and a quotient is
+    rounded towards 0. By 0, the quotient is all ones and the remainder is `lhs`.
+  }];
   let arguments = (ins Circuit_WordKind:$kind, Circuit_Bits:$lhs, Circuit_Bits:$rhs,
                        UnitAttr:$isSigned);
   let results = (outs Circuit_Bits:$result);
@@ -56,8 +59,11 @@ def Circuit_WordOp : Circuit_Op<"word", [Pure, AllTypesMatch<["lhs", "rhs"]>]> {
   }];
   let extraClassDeclaration = [{
     static bool compares(WordKind kind) { return kind >= WordKind::Equal; }
+    static bool divides(WordKind kind) { return kind == WordKind::Div || kind == WordKind::Rem; }
     /// The widest operands, which keep one operation within a few million gates.
-    static int64_t mostBits(WordKind kind) { return kind == WordKind::Mul ? 1 << 10 : 1 << 16; }
+    static int64_t mostBits(WordKind kind) {
+      return divides(kind) ? 1 << 8 : kind == WordKind::Mul ? 1 << 10 : 1 << 16;
+    }
   }];
   let hasVerifier = 1;
 }

@@ -45,6 +45,8 @@ WordKind wordKindOf(StringRef symbol) {
       .Case("+", WordKind::Add)
       .Case("-", WordKind::Sub)
       .Case("*", WordKind::Mul)
+      .Case("/", WordKind::Div)
+      .Case("%", WordKind::Rem)
       .Case("==", WordKind::Equal)
       .Case("!=", WordKind::NotEqual)
       .Case("<", WordKind::Less)
@@ -73,6 +75,12 @@ std::pair<Term, Term> unify(Emitter &emitter, Location loc, StringRef what, cons
 
 Term applyArithmetic(Emitter &emitter, Location loc, StringRef symbol, const Term &lhs,
                      const Term &rhs) {
+  if (lhs.isArray() && rhs.isArray() && (symbol == "==" || symbol == "!=")) {
+    const auto [left, right] = unify(emitter, loc, symbol, lhs, rhs);
+    const Type whole = getBitsType(loc, circuit::countWires(left.type));
+    const Term first = applyCast(emitter, loc, left, whole);
+    return applyArithmetic(emitter, loc, symbol, first, applyCast(emitter, loc, right, whole));
+  }
   for (const Term *operand : {&lhs, &rhs})
     if (operand->isArray())
       fail(loc, "'", symbol, "' applies to ints and bit vectors, not to ", spell(operand->type));
@@ -81,11 +89,14 @@ Term applyArithmetic(Emitter &emitter, Location loc, StringRef symbol, const Ter
   const WordKind kind = wordKindOf(symbol);
   if (width > WordOp::mostBits(kind))
     fail(loc, "'", symbol, "' takes at most ", WordOp::mostBits(kind), " bits, got ", width);
+  if (WordOp::divides(kind) && right.constant && right.number().isZero())
+    fail(loc, "this divides by 0");
   const bool compares = WordOp::compares(kind);
   const Value first = emitter.materialize(loc, left);
   return emitter
       .create<WordOp>(loc, getBitsType(loc, compares ? 1 : width), kind, first,
-                      emitter.materialize(loc, right), compares && left.isSigned)
+                      emitter.materialize(loc, right),
+                      (compares || WordOp::divides(kind)) && left.isSigned)
       .withSign(left.isSigned && !compares);
 }
 

@@ -5,7 +5,7 @@
 
 namespace ringsmith::circ {
 
-/// `symbol` is `+`, `-`, `*` or a comparison, and at least one operand is not an int.
+/// `symbol` is `+`, `-`, `*`, `/`, `%` or a comparison, and at least one operand is not an int.
 Term applyArithmetic(Emitter &emitter, mlir::Location loc, llvm::StringRef symbol, const Term &lhs,
                      const Term &rhs);
 

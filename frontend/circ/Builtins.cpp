@@ -3,6 +3,7 @@
 #include "frontend/circ/Arithmetic.h"
 #include "frontend/circ/NumberBuiltins.h"
 #include "frontend/circ/Operators.h"
+#include "frontend/circ/Ordering.h"
 #include "frontend/circ/RealFunctions.h"
 #include "frontend/circ/Sequences.h"
 
@@ -36,15 +37,18 @@ static bool takesTwo(StringRef name) {
 }
 
 bool isBuiltin(StringRef name) {
-  return takesTwo(name) || llvm::is_contained({"len", "reverse", "signed", "table"}, name) ||
+  return takesTwo(name) ||
+         llvm::is_contained({"len", "reverse", "signed", "sort", "table"}, name) ||
          isNumberBuiltin(name) || isRealFunction(name);
 }
 
 Term callBuiltin(Emitter &emitter, Location loc, StringRef name, ArrayRef<Term> arguments) {
   if (name == "sign" && arguments.size() == 1)
     fail(loc, "'sign' jumps at 0, so it needs a gap in which it is unspecified: 'sign(x, 0.01)'");
-  requireArguments(loc, name, takesTwo(name) ? 2 : 1, arguments.size());
   const bool isExtreme = name == "min" || name == "max";
+  if ((isExtreme || name == "sort") && arguments.size() == 1)
+    return orderArray(emitter, loc, name, arguments[0]);
+  requireArguments(loc, name, takesTwo(name) ? 2 : 1, arguments.size());
   if (isRealFunction(name) || (isExtreme && llvm::any_of(arguments, std::mem_fn(&Term::isNumbers))))
     return callRealFunction(emitter, loc, name, arguments);
   if (isNumberBuiltin(name))

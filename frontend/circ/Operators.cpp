@@ -80,6 +80,32 @@ static Term shiftBy(Emitter &emitter, Location loc, ShiftKind kind, const Term &
                    shift(applyGate(emitter, loc, "^", input, signs)).withSign(true), signs);
 }
 
+/// A barrel shifter: each bit of `amount` decides on a shift by its own weight.
+static Term shiftByVector(Emitter &emitter, Location loc, ShiftKind kind, const Term &input,
+                          const Term &amount) {
+  constexpr int64_t kMostBits = 1 << 10;
+  const int64_t bits = countWires(amount.type);
+  if (amount.isSigned || bits > kMostBits)
+    fail(loc, "the amount of a shift is unsigned, and has at most ", kMostBits, " bits");
+  const int64_t items = countItems(input.type);
+  const bool rotates = kind == ShiftKind::RotateLeft || kind == ShiftKind::RotateRight;
+  const auto shiftIf = [&](const Term &condition, const Term &value, int64_t distance) {
+    return choose(emitter, loc, condition,
+                  shiftBy(emitter, loc, kind, value, emitter.integer(distance)), value);
+  };
+  Term result = input;
+  for (int64_t bit = 0, weight = 1; bit < bits && weight != 0; ++bit) {
+    const Term position = emitter.integer(bit);
+    if (!rotates && weight >= items) { // Any of the other bits shifts everything out.
+      const Term rest = extractPart(emitter, loc, amount, {position, bits - bit});
+      return shiftIf(applyArithmetic(emitter, loc, "!=", rest, emitter.integer(0)), result, items);
+    }
+    result = shiftIf(extractPart(emitter, loc, amount, {position, std::nullopt}), result, weight);
+    weight = rotates ? 2 * weight % items : 2 * weight;
+  }
+  return result;
+}
+
 static Term concatenate(Emitter &emitter, Location loc, const Term &lhs, const Term &rhs) {
   if (!lhs.isNumbers()) {
     requireWidth(loc, "++", lhs);
@@ -138,14 +164,12 @@ Term applyBinary(Emitter &emitter, Location loc, StringRef symbol, const Term &l
   if (symbol == "++")
     return concatenate(emitter, loc, lhs, rhs);
   const std::optional<ShiftKind> shift = getShiftKind(symbol);
-  if (!shift && symbol != "/" && symbol != "%")
-    return applyArithmetic(emitter, loc, symbol, lhs, rhs);
   if (!shift)
-    fail(loc, "'", symbol, "' applies to compile-time ints, not to ", spell(lhs.type), " and ",
-         spell(rhs.type));
-  requireInteger(loc, rhs, "the amount of a shift");
+    return applyArithmetic(emitter, loc, symbol, lhs, rhs);
+  if (!isBits(rhs.type) && !rhs.isInteger())
+    fail(loc, "the amount of a shift is an int or a bit vector, not ", spell(rhs.type));
   requireWidth(loc, symbol, lhs);
-  return shiftBy(emitter, loc, *shift, lhs, rhs);
+  return (rhs.isInteger() ? shiftBy : shiftByVector)(emitter, loc, *shift, lhs, rhs);
 }
 
 Term applyCast(Emitter &emitter, Location loc, const Term &term, Type type) {

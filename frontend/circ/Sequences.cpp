@@ -1,5 +1,6 @@
 #include "frontend/circ/Sequences.h"
 
+#include "frontend/circ/Arithmetic.h"
 #include "frontend/circ/NumberOperators.h"
 #include "frontend/circ/Operators.h"
 
@@ -58,24 +59,46 @@ private:
 };
 
 Term lookUp(Emitter &emitter, Location loc, const Term &table, const Term &input) {
-  if (!table.isArray() || !table.constant)
-    fail(loc,
-         "only a constant table can be indexed by bits; this index must be a compile-time int");
   const Type entry = getItemType(table.type);
-  if (!isBits(entry))
-    fail(loc, "a table that is indexed by bits must hold bit vectors, but this one is ",
-         spell(table.type), "; declare its type");
-  const int64_t inputs = countWires(input.type);
-  if (inputs > kMaxTableInputs)
-    fail(loc, "a table is indexed by at most ", kMaxTableInputs, " bits, not ", inputs);
-  const int64_t entries = int64_t{1} << inputs;
-  if (countItems(table.type) != entries)
-    fail(loc, "an index of ", spell(input.type), " needs a table of ", entries,
-         " entries, but this one has ", countItems(table.type));
+  const int64_t entries = countItems(table.type);
+  if (countWires(input.type) > kMaxTableInputs)
+    fail(loc, "a table is indexed by at most ", kMaxTableInputs, " bits, not ",
+         countWires(input.type));
   const auto values = DenseElementsAttr::get(RankedTensorType::get({entries}, entry),
                                              cast<ArrayAttr>(table.constant).getValue());
   return emitter.create<LookupOp>(loc, entry, emitter.materialize(loc, input),
                                   cast<DenseIntElementsAttr>(values));
+}
+
+/// The item at an index that is a bit vector, by a tree of choices unless it is in a table.
+Term selectItem(Emitter &emitter, Location loc, const Term &sequence, const Term &index) {
+  if (!sequence.isWires())
+    fail(loc, "a table that is indexed by bits must hold bit vectors, but this one is ",
+         spell(sequence.type), sequence.isNumbers() ? "" : "; declare its type");
+  if (index.isSigned)
+    fail(loc, "an index is unsigned; write 'as ", spell(index.type), "'");
+  const int64_t bits = countWires(index.type);
+  const int64_t items = countItems(sequence.type);
+  if (const int64_t fitting = llvm::Log2_64(items); bits > fitting)
+    fail(loc, "an index of ", spell(index.type), " may be out of range, as ", spell(sequence.type),
+         " has ", items, " items; pad it to 2^", bits,
+         fitting == 0
+             ? ""
+             : ", or keep the index's low bits, as in 'i[0.." + std::to_string(fitting) + "]'");
+  const auto slice = [&](const Term &from, int64_t first, int64_t count) {
+    return extractPart(emitter, loc, from, {emitter.integer(first), count});
+  };
+  Term rest = items == int64_t{1} << bits ? sequence.withSign(false)
+                                          : slice(sequence, 0, int64_t{1} << bits);
+  if (rest.constant && rest.isArray() && isBits(getItemType(rest.type)))
+    return lookUp(emitter, loc, rest, index);
+  for (int64_t bit = bits; bit-- > 0;) {
+    const int64_t half = int64_t{1} << bit;
+    const Term isUpper = slice(index, bit, 1);
+    const Term upper = slice(rest, half, half);
+    rest = choose(emitter, loc, isUpper, upper, slice(rest, 0, half));
+  }
+  return extractPart(emitter, loc, rest, {emitter.integer(0), std::nullopt});
 }
 
 Term extractConstant(const Term &sequence, Type part, int64_t offset) {
@@ -129,7 +152,7 @@ Term extractPart(Emitter &emitter, Location loc, const Term &sequence, const Sel
   if (isa<ScalarType>(sequence.type))
     fail(loc, "only arrays and bit vectors can be indexed, not ", spell(sequence.type));
   if (isBits(selector.offset.type))
-    return lookUp(emitter, loc, sequence, selector.offset);
+    return selectItem(emitter, loc, sequence, selector.offset);
   requireInteger(loc, selector.offset, "an index");
   const int64_t count = selector.sliceLength.value_or(1);
   if (count > countItems(sequence.type))

@@ -14,7 +14,7 @@ struct Selector {
 /// Integers among the elements take the type of the others.
 Term makeArray(Emitter &emitter, mlir::Location loc, llvm::ArrayRef<Term> elements);
 
-/// `sequence[selector]`. An offset that is a bit vector looks up a constant table.
+/// `sequence[selector]`. An offset may be a bit vector, all of whose values are in range.
 Term extractPart(Emitter &emitter, mlir::Location loc, const Term &sequence,
                  const Selector &selector);
 

@@ -36,6 +36,12 @@ Bits buildWord(WordGates &gates, WordOp op, Bits a, Bits b) {
     return gates.subtract(a, b);
   case WordKind::Mul:
     return gates.multiply(a, b);
+  case WordKind::Div:
+  case WordKind::Rem: {
+    const WordGates::Division result =
+        op.getIsSigned() ? gates.divideSigned(a, b) : gates.divide(a, b);
+    return op.getKind() == WordKind::Div ? result.quotient : result.remainder;
+  }
   case WordKind::Equal:
     return {gates.equal(a, b)};
   case WordKind::NotEqual:
@@ -95,6 +101,8 @@ const Netlist &WordExpansions::of(WordOp op) {
 int64_t WordExpansions::mostGates(WordOp op) {
   const int64_t width = circuit::countWires(op.getLhs().getType());
   const int64_t adder = 4 * width * (llvm::Log2_64_Ceil(width) + 3);
+  if (WordOp::divides(op.getKind()))
+    return 2 * adder * (width + 4);
   return adder + (op.getKind() == WordKind::Mul ? 8 * width * width : 0);
 }
 

@@ -119,4 +119,52 @@ WordGates::Bits WordGates::multiply(const Bits &a, const Bits &b) {
   return add(first, second);
 }
 
+// Restoring division. After k steps the remainder has k bits, so the early steps are narrow.
+WordGates::Division WordGates::divide(const Bits &a, const Bits &b) {
+  // Whether the divisor has no 1 from each position up.
+  Bits isShort(b.size() + 1, 1);
+  for (size_t i = b.size(); i-- > 1;)
+    isShort[i] = both(isShort[i + 1], b[i] ^ 1);
+  // A remainder is below a divisor that is known not to be 0.
+  size_t mostBits = b.size();
+  while (mostBits > 0 && b[mostBits - 1] == 0)
+    --mostBits;
+  if (std::ranges::count(b, 1) == 0)
+    mostBits = b.size();
+
+  Division result{Bits(a.size()), {}};
+  Bits &rest = result.remainder;
+  for (size_t position = a.size(); position-- > 0;) {
+    rest.insert(rest.begin(), a[position]);
+    const Bits low(b.begin(), b.begin() + std::ssize(rest));
+    const Bits borrows = carriesOf(inverted(rest), low);
+    const Bit fits = both(isShort[rest.size()], borrows.back() ^ 1);
+    rest.resize(std::min(rest.size(), mostBits));
+    for (size_t i = 0; i < rest.size(); ++i)
+      rest[i] = differ(rest[i], both(fits, differ(low[i], i == 0 ? 0 : borrows[i - 1])));
+    result.quotient[position] = fits;
+  }
+  rest.resize(a.size(), 0);
+  return result;
+}
+
+WordGates::Bits WordGates::negateIf(Bit condition, const Bits &a) {
+  Bits flipped;
+  flipped.reserve(a.size());
+  for (const Bit bit : a)
+    flipped.push_back(differ(bit, condition));
+  Bits increment(a.size(), 0);
+  increment.front() = condition;
+  return add(flipped, increment);
+}
+
+WordGates::Division WordGates::divideSigned(const Bits &a, const Bits &b) {
+  const Bits size = negateIf(a.back(), a);
+  const Division sizes = divide(size, negateIf(b.back(), b));
+  const Bit signsDiffer = differ(a.back(), b.back());
+  const Bit isNegative = both(signsDiffer, equal(b, Bits(b.size(), 0)) ^ 1);
+  Bits quotient = negateIf(isNegative, sizes.quotient);
+  return {std::move(quotient), negateIf(a.back(), sizes.remainder)};
+}
+
 } // namespace ringsmith

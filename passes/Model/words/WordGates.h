@@ -15,6 +15,10 @@ class WordGates {
 public:
   using Bit = Netlist::Literal;
   using Bits = std::vector<Bit>;
+  struct Division {
+    Bits quotient;
+    Bits remainder;
+  };
 
   WordGates(uint32_t inputs, Carries carries) : style(carries), depths(inputs + 1) {
     netlist.inputs = inputs;
@@ -23,6 +27,10 @@ public:
   Bits add(const Bits &a, const Bits &b);
   Bits subtract(const Bits &a, const Bits &b);
   Bits multiply(const Bits &a, const Bits &b);
+  /// By 0, the quotient is all ones and the remainder is `a`.
+  Division divide(const Bits &a, const Bits &b);
+  /// In two's complement, with the quotient rounded towards 0.
+  Division divideSigned(const Bits &a, const Bits &b);
   Bit less(const Bits &a, const Bits &b);
   Bit equal(const Bits &a, const Bits &b);
 
@@ -35,6 +43,7 @@ private:
   Bit differ(Bit a, Bit b);
   /// The carry out of each position, and whether every position up to it passes a carry on.
   std::pair<Bits, Bits> prefixes(const Bits &a, const Bits &b);
+  Bits negateIf(Bit condition, const Bits &a);
   Bits carriesOf(const Bits &a, const Bits &b);
 
   Carries style;
