@@ -75,8 +75,6 @@ Term selectItem(Emitter &emitter, Location loc, const Term &sequence, const Term
   if (!sequence.isWires())
     fail(loc, "a table that is indexed by bits must hold bit vectors, but this one is ",
          spell(sequence.type), sequence.isNumbers() ? "" : "; declare its type");
-  if (index.isSigned)
-    fail(loc, "an index is unsigned; write 'as ", spell(index.type), "'");
   const int64_t bits = countWires(index.type);
   const int64_t items = countItems(sequence.type);
   if (const int64_t fitting = llvm::Log2_64(items); bits > fitting)
@@ -88,10 +86,11 @@ Term selectItem(Emitter &emitter, Location loc, const Term &sequence, const Term
   const auto slice = [&](const Term &from, int64_t first, int64_t count) {
     return extractPart(emitter, loc, from, {emitter.integer(first), count});
   };
-  Term rest = items == int64_t{1} << bits ? sequence.withSign(false)
-                                          : slice(sequence, 0, int64_t{1} << bits);
+  Term rest = slice(sequence, 0, int64_t{1} << bits);
   if (rest.constant && rest.isArray() && isBits(getItemType(rest.type)))
     return lookUp(emitter, loc, rest, index);
+  if (index.isSigned)
+    fail(loc, "an index is unsigned; write 'as ", spell(index.type), "'");
   for (int64_t bit = bits; bit-- > 0;) {
     const int64_t half = int64_t{1} << bit;
     const Term isUpper = slice(index, bit, 1);
