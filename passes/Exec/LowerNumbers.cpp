@@ -20,7 +20,7 @@ class NumberLowering final : public Lowering {
 public:
   NumberLowering(const fhe::Program &program, const NumberGraph &numbers,
                  const Parameters &parameters, const NumberAnalysis &analysis, bool mergeSwitches)
-      : Lowering(program, parameters.ring, mergeSwitches && !analysis.scheme->widensProducts()),
+      : Lowering(program, parameters.ring, mergeSwitches && !widensProducts(parameters.scheme)),
         numbers(numbers), parameters(parameters), analysis(analysis), scheme(*analysis.scheme),
         wideLimbs(fhe::productLimbs(program, parameters, analysis)), layers(graph.size()) {
     for (const auto [position, node] : llvm::enumerate(graph.lookups))
@@ -269,7 +269,7 @@ private:
 
   Polys finishProduct(NodeId node) {
     const NodeId operand = graph.operands(node)[0];
-    if (!scheme.widensProducts())
+    if (!widensProducts(parameters.scheme))
       return Lowering::lower(node);
     Polys narrow = eachPoly(builder.getAttr<ScaleDownAttr>(limbs(operand), limbs(node)), node,
                             polys[operand], polyType(node));

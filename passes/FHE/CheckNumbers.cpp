@@ -47,7 +47,7 @@ LogicalResult checkFactors(const Program &program, const Parameters &parameters,
     if (!scheme.allows(type.scalingFactor()) || (mustBeOne && type.getFactor()))
       return emitError(program.location(node))
              << "this value cannot have that factor under " << schemeName(parameters.scheme);
-    if (kind == Kind::Drop && type.getDegree() != 0 && scheme.widensProducts())
+    if (kind == Kind::Drop && type.getDegree() != 0 && !dropsLimbs(parameters.scheme))
       return emitError(program.location(node), "BFV cannot drop limbs: switch the modulus instead");
   }
   return success();

@@ -28,12 +28,11 @@ void printSummary(const Manifest &manifest) {
                                      .str();
   const uint32_t ring = manifest.gates ? manifest.gates->ring : manifest.parameters.ring.id();
   llvm::errs() << llvm::formatv(
-      "{0} on the {1}, {2} rows a batch, {3}\n"
+      "{0} on {1}, {2} rows a batch, {3}\n"
       "depth {4}, {5}; {6} of device memory\n"
       "secret key {7}, public key {8}, evaluation key {9}\n"
       "for {10} rows: inputs {11}, outputs {12}\n",
-      llvm::StringRef(manifest.schemeName()).upper(),
-      (Ring::namesDecomposition(ring) ? "decomposition ring " : "ring m = ") + Ring::spell(ring),
+      llvm::StringRef(manifest.schemeName()).upper(), Ring::describe(ring),
       manifest.layout().rows(),
       counts.securityBits == 0 ? "NOT SECURE"
                                : std::to_string(counts.securityBits) + "-bit security",

@@ -132,7 +132,7 @@ private:
 
   [[nodiscard]] Estimate at(NodeId node, size_t level) const {
     const Estimate &value = analysis[node];
-    if (!scheme.widensProducts() || value.isPlaintext)
+    if (!widensProducts(analysis.schemeKind()) || value.isPlaintext)
       return value;
     return analysis.switched(value, above[level] / above[levels[node]], value.factor);
   }

@@ -86,7 +86,6 @@ class Bfv final : public IntegerScheme {
 public:
   using IntegerScheme::IntegerScheme;
 
-  [[nodiscard]] bool widensProducts() const override { return true; }
   [[nodiscard]] bool allows(const Number &factor) const override { return factor == 1; }
 
   [[nodiscard]] Estimate combine(const Combination &sum, Terms terms,

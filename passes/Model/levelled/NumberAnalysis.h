@@ -53,6 +53,7 @@ public:
   [[nodiscard]] std::unique_ptr<OutputModel> modelOutputs(std::vector<Estimate> values) const;
 
   const Estimate &operator[](NodeId node) const { return estimates[node]; }
+  [[nodiscard]] SchemeKind schemeKind() const { return parameters.scheme; }
 
   const NoiseScale scale;
   const std::unique_ptr<NumberScheme> scheme;

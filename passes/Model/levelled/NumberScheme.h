@@ -45,8 +45,6 @@ class NumberScheme {
 public:
   virtual ~NumberScheme() = default;
 
-  /// Whether products are taken modulo more primes. Then limbs cannot be dropped, only divided by.
-  [[nodiscard]] virtual bool widensProducts() const { return false; }
   /// The unit of `NoiseScale`.
   [[nodiscard]] virtual Real noiseStep() const { return 1; }
   /// Whether a value can have this factor.

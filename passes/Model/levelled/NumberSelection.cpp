@@ -33,7 +33,7 @@ public:
         analysis(program, start,
                  tailFor(logTailEvents(program, start, request.protection.rows()),
                          kLog2FailureLimit - kFailureMargin)),
-        levels(numberLevels(program.graph, analysis.scheme->widensProducts())),
+        levels(numberLevels(program.graph, widensProducts(start.scheme))),
         limitBits(request.securityBits == 0
                       ? kNoLimit
                       : maxModulusBits(start.ring.dimension(), request.securityBits)) {}
