@@ -19,8 +19,9 @@ add_library(ringsmith_frontend STATIC
   verilog/Cut.cpp verilog/Files.cpp verilog/Netlist.cpp verilog/Outline.cpp
   verilog/Selectors.cpp verilog/Tables.cpp verilog/Verilog.cpp verilog/Words.cpp verilog/Yosys.cpp
   circ/Arithmetic.cpp circ/Ast.cpp circ/Builtins.cpp circ/Declarations.cpp circ/Emitter.cpp
-  circ/Expressions.cpp circ/NumberBuiltins.cpp circ/NumberOperators.cpp circ/RealFunctions.cpp circ/Weights.cpp
-  circ/Operators.cpp circ/Ordering.cpp circ/Program.cpp circ/Scope.cpp circ/Sequences.cpp
-  circ/Statements.cpp circ/Term.cpp ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
+  circ/ExactOperators.cpp circ/Expressions.cpp circ/NumberBuiltins.cpp circ/NumberOperators.cpp
+  circ/Operators.cpp circ/Ordering.cpp circ/Program.cpp circ/RealFunctions.cpp circ/Scope.cpp
+  circ/Sequences.cpp circ/Statements.cpp circ/Term.cpp circ/Text.cpp circ/Types.cpp circ/Weights.cpp
+  ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 target_link_libraries(ringsmith_frontend PUBLIC ringsmith_circuit_dialect
                       PRIVATE ringsmith_common ringsmith_process)

@@ -1,5 +1,6 @@
 #include "passes/Pipeline.h"
 
+#include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/ToNetlist.h"
 #include "passes/Circuit/Passes.h"
 #include "passes/Codegen/Describe.h"
@@ -11,6 +12,7 @@
 #include "passes/FHE/Passes.h"
 #include "passes/FHE/Program.h"
 #include "passes/Select/ChooseFamily.h"
+#include "passes/Select/ChooseForms.h"
 #include "passes/Select/LaunchTimes.h"
 #include "passes/Select/Lowerings.h"
 #include "passes/Select/Passes.h"
@@ -29,6 +31,18 @@ void notePasses(OpPassManager &passes, std::vector<std::string> &names) {
     llvm::raw_string_ostream text(names.emplace_back());
     pass.printAsTextualPipeline(text);
   }
+}
+
+ReferenceKind findReferenceKind(ModuleOp module) {
+  const auto movesRows = [](Operation *op) {
+    return isa<circuit::RowShiftOp, circuit::RowFirstOp, fhe::RotateOp>(op)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  if (circuit::getStateBits(module) != 0 ||
+      (circuit::getMaxRows(module) != 0 && module.walk(movesRows).wasInterrupted()))
+    return ReferenceKind::None;
+  return circuit::hasForms(module) ? ReferenceKind::Parts : ReferenceKind::Written;
 }
 
 } // namespace
@@ -71,12 +85,15 @@ private:
 };
 
 Pipeline::Pipeline(ModuleOp module, PipelineOptions options, Constraints constraints)
-    : module(module), options(std::move(options)), constraints(constraints),
-      hasNumbers(circuit::getPortKind(module) == circuit::PortKind::Numbers) {
+    : module(module), options(std::move(options)), constraints(constraints) {
   if (fhe::getGatesAttr(module))
     family = Family::Gates;
   else if (fhe::getParametersAttr(module))
     family = Family::Levelled;
+}
+
+bool Pipeline::hasNumbers() const {
+  return circuit::getPortKind(module) == circuit::PortKind::Numbers;
 }
 
 LogicalResult Pipeline::read() {
@@ -94,7 +111,7 @@ LogicalResult Pipeline::advanceTo(Stage stage) {
     const bool isScheduled = family.has_value();
     if (reaches(Stage::Circuit) &&
         ((!isScheduled && failed(chooseCarries(session))) || failed(describeSource(session)) ||
-         (!isScheduled && failed(rewriteCircuit(session)))))
+         (!isScheduled && (failed(holdValues(session)) || failed(rewriteCircuit(session))))))
       return failure();
     if (reaches(Stage::Fhe) &&
         ((!isScheduled && failed(schedule(session))) || failed(describeChecked(session))))
@@ -108,7 +125,7 @@ LogicalResult Pipeline::advanceTo(Stage stage) {
 
 LogicalResult Pipeline::chooseCarries(Session &session) {
   return session.run([&](OpPassManager &passes) {
-    if (!hasNumbers && options.level >= 2 && !options.minimizeDepth)
+    if (!hasNumbers() && options.level >= 2 && !options.minimizeDepth)
       passes.addPass(createCircuitChooseCarries(optionsFor<CircuitChooseCarriesOptions>(options)));
   });
 }
@@ -123,13 +140,16 @@ LogicalResult Pipeline::describeSource(Session &session) {
   description.maxRows = circuit::getMaxRows(module);
   description.inputPorts = circuit::getInputPorts(module);
   description.outputPorts = circuit::getOutputPorts(module);
+  description.referenceKind = findReferenceKind(module);
+  if (description.referenceKind == ReferenceKind::None)
+    return success();
 
   const auto take = [](auto found, auto &field) {
     if (succeeded(found))
       field = std::move(*found);
     return LogicalResult(found);
   };
-  if (!hasNumbers)
+  if (!hasNumbers())
     return take(family ? fhe::wholeNetlist(module)
                        : session.analyses().getAnalysis<circuit::NetlistAnalysis>(),
                 description.reference);
@@ -148,8 +168,27 @@ void Pipeline::constrain() {
     fhe::setSpareDepth(module, constraints.spareDepth);
 }
 
+LogicalResult Pipeline::holdValues(Session &session) {
+  if (hasNumbers() && description.referenceKind == ReferenceKind::Written) {
+    const FailureOr<std::optional<Forms>> forms =
+        chooseForms(module, options, constraints.stored, constraints.spareDepth);
+    if (failed(forms) || failed(session.run([&](OpPassManager &passes) {
+          if (*forms)
+            passes.addPass(createCircuitHold((*forms)->toOptions()));
+        })))
+      return failure();
+  }
+  if (circuit::getStateBits(module) == 0)
+    return success();
+  if (!findCandidates(options, UINT32_MAX).gates)
+    return emitError(module.getLoc(), "only TFHE takes totals over the rows in bits; leave out "
+                                      "--scheme, --ring and --security");
+  aimAtFold(module, options);
+  return success();
+}
+
 LogicalResult Pipeline::rewriteCircuit(Session &session) {
-  if (!hasNumbers)
+  if (!hasNumbers())
     return session.run([&](OpPassManager &passes) {
       passes.addPass(createCircuitMeasure());
       auto search = optionsFor<CircuitOptimizeOptions>(options);
@@ -170,14 +209,14 @@ LogicalResult Pipeline::rewriteCircuit(Session &session) {
 }
 
 LogicalResult Pipeline::schedule(Session &session) {
-  if (!hasNumbers)
+  if (!hasNumbers())
     constrain();
   const Family chosen = chooseFamily(module, session.analyses(), options);
   family = chosen;
   if (chosen == Family::Levelled && constraints.stored == nullptr)
     options.isCyclotomic |= needsCyclotomicRing(module, options);
   return session.run([&](OpPassManager &passes) {
-    if (hasNumbers && options.has(Optimization::Packing))
+    if (hasNumbers() && options.has(Optimization::Packing))
       passes.addPass(createCircuitChooseLayout(optionsFor<CircuitChooseLayoutOptions>(options)));
     addScheduling(passes, chosen, options);
     addCheck(passes, chosen, options);

@@ -37,8 +37,10 @@ public:
 private:
   class Session;
 
+  [[nodiscard]] bool hasNumbers() const;
   mlir::LogicalResult chooseCarries(Session &session);
   mlir::LogicalResult describeSource(Session &session);
+  mlir::LogicalResult holdValues(Session &session);
   mlir::LogicalResult rewriteCircuit(Session &session);
   mlir::LogicalResult schedule(Session &session);
   mlir::LogicalResult describeChecked(Session &session);
@@ -49,7 +51,6 @@ private:
   mlir::ModuleOp module;
   PipelineOptions options;
   Constraints constraints;
-  bool hasNumbers;
   std::optional<Family> family; ///< Once it is chosen, or if the module came with a schedule.
   Stage next = Stage::Circuit;
   Manifest description;

@@ -8,7 +8,7 @@ ringsmith_tablegen(ringsmith_circuit_generated CircuitOps.td
   CircuitOps.h.inc "-gen-op-decls" CircuitOps.cpp.inc "-gen-op-defs")
 
 add_library(ringsmith_circuit_dialect STATIC CircuitDialect.cpp CircuitTypes.cpp Doubt.cpp
-            Folders.cpp IndexArithmetic.cpp Numbers.cpp Ports.cpp Published.cpp ToFormula.cpp
-            ToNetlist.cpp Verifiers.cpp)
+            Folders.cpp IndexArithmetic.cpp NumberVerifiers.cpp Numbers.cpp Ports.cpp Published.cpp
+            ToFormula.cpp ToNetlist.cpp Verifiers.cpp)
 add_dependencies(ringsmith_circuit_dialect ringsmith_circuit_generated)
 target_link_libraries(ringsmith_circuit_dialect PUBLIC ringsmith_mlir ringsmith_common)

@@ -17,7 +17,8 @@ def Circuit_Dialect : Dialect {
 
     In the *flat form*, `@main` is the only function, has one `i1` for each wire of the ports, and
     holds only `xor`, `and`, `not` and `constant`. With numbers, it has one number for each wire,
-    holds only the operations that mirror the nodes of a `Formula`, and every type has a range.
+    holds only the operations that mirror the nodes of a `Formula`, and every type has a range. A
+    circuit with both bits and numbers is flattened as one of numbers.
   }];
   let dependentDialects = ["::mlir::func::FuncDialect"];
   let hasConstantMaterializer = 1;
@@ -46,6 +47,28 @@ def Circuit_ScalarKind : Circuit_Enum<"ScalarKind", "kind of number", [
   I32EnumAttrCase<"Real", 2, "real">
 ]>;
 
+// In the order of Notation::Kind. Only the frontend has text, until it meets a type.
+def Circuit_NotationKind : Circuit_Enum<"NotationKind", "way to write an integer", [
+  I32EnumAttrCase<"Plain", 0, "plain">, I32EnumAttrCase<"Bits", 1, "bits">,
+  I32EnumAttrCase<"Decimal", 2, "decimal">, I32EnumAttrCase<"Date", 3, "date">,
+  I32EnumAttrCase<"Enum", 4, "enum">, I32EnumAttrCase<"Text", 5, "text">
+]>;
+
+def Circuit_NotationAttr : AttrDef<Circuit_Dialect, "Notation"> {
+  let mnemonic = "notation";
+  let summary = "What an integer stands for, such as `#circuit.notation<decimal, 2>`";
+  let description = [{
+    `digits` are the places of a decimal or the width of a vector, and `names` the members of an
+    enumeration. A decimal's range counts units of its last place, but its constants are as written.
+    One without a range has the places that `circuit-split-numbers` finds.
+  }];
+  let parameters = (ins EnumParameter<Circuit_NotationKind>:$kind,
+                        DefaultValuedParameter<"uint32_t", "0">:$digits,
+                        OptionalParameter<"::mlir::ArrayAttr">:$names);
+  let assemblyFormat = "`<` $kind (`,` $digits^)? (`of` $names^)? `>`";
+  let genVerifyDecl = 1;
+}
+
 def Circuit_ScalarType : TypeDef<Circuit_Dialect, "Scalar"> {
   let mnemonic = "number";
   let summary = "number";
@@ -56,8 +79,9 @@ def Circuit_ScalarType : TypeDef<Circuit_Dialect, "Scalar"> {
     the input ports as given, and derives all others anew.
   }];
   let parameters = (ins EnumParameter<Circuit_ScalarKind>:$kind,
-                        StringRefParameter<"", [{""}]>:$low, StringRefParameter<"", [{""}]>:$high);
-  let assemblyFormat = "`<` $kind (`,` $low^ `,` $high)? `>`";
+                        StringRefParameter<"", [{""}]>:$low, StringRefParameter<"", [{""}]>:$high,
+                        OptionalParameter<"::mlir::Attribute">:$notation);
+  let assemblyFormat = "`<` $kind (`,` $low^ `,` $high)? (`as` $notation^)? `>`";
   let extraClassDeclaration = [{
     bool hasRange() const { return !getLow().empty(); }
     bool isReal() const { return getKind() == ScalarKind::Real; }
@@ -81,29 +105,46 @@ def Circuit_IntegerAttr : Attr<CPred<"::llvm::isa<::mlir::IntegerAttr>($_self)">
   let convertFromStorage = "$_self";
 }
 
+def Circuit_FormAttr : AttrDef<Circuit_Dialect, "Form"> {
+  let mnemonic = "form";
+  let summary = "Says that a port's wires are the digits of numbers of the type `value`";
+  let description = "runtime/common/netlist/PortForm.h describes the digits.";
+  let parameters = (ins "::mlir::Type":$value, DefaultValuedParameter<"uint32_t", "1">:$digit_bits,
+                        DefaultValuedParameter<"bool", "false">:$word);
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+
 def Circuit_PortAttr : AttrDef<Circuit_Dialect, "Port"> {
   let mnemonic = "port";
   let summary = "A named input or output, such as `#circuit.port<\"nonce\" : i96, public = true>`";
   let description = "A real output has a precision, as in `within \"0.001\"`.";
   let parameters = (ins StringRefParameter<>:$name, "::mlir::Type":$type,
                         DefaultValuedParameter<"bool", "false">:$isPublic,
-                        StringRefParameter<"", [{""}]>:$precision);
+                        StringRefParameter<"", [{""}]>:$precision,
+                        OptionalParameter<"FormAttr">:$form);
   let builders = [AttrBuilder<(ins "::llvm::StringRef":$name, "::mlir::Type":$type, "bool":$isPublic),
-                              [{ return $_get($_ctxt, name, type, isPublic, ""); }]>];
+                              [{ return $_get($_ctxt, name, type, isPublic, "", FormAttr()); }]>];
   let assemblyFormat = [{
-    `<` $name `:` $type (`,` `public` `=` $isPublic^)? (`within` $precision^)? `>`
+    `<` $name `:` $type (`,` `public` `=` $isPublic^)? (`within` $precision^)?
+    (`from` qualified($form)^)? `>`
   }];
   let genVerifyDecl = 1;
 }
 
 // In the order of Formula::Function.
-def Circuit_FunctionKind : Circuit_Enum<"FunctionKind", "function of reals", [
+def Circuit_FunctionKind : Circuit_Enum<"FunctionKind", "function of numbers", [
   I32EnumAttrCase<"Sigmoid", 0, "sigmoid">, I32EnumAttrCase<"Tanh", 1, "tanh">,
   I32EnumAttrCase<"Exp", 2, "exp">, I32EnumAttrCase<"Reciprocal", 3, "reciprocal">,
   I32EnumAttrCase<"Sqrt", 4, "sqrt">, I32EnumAttrCase<"Abs", 5, "abs">,
   I32EnumAttrCase<"Step", 6, "step">, I32EnumAttrCase<"Max", 7, "max">,
   I32EnumAttrCase<"Argument", 8, "argument">, I32EnumAttrCase<"Table", 9, "table">,
-  I32EnumAttrCase<"Assume", 10, "assume">, I32EnumAttrCase<"Lookup", 11, "lookup">
+  I32EnumAttrCase<"Assume", 10, "assume">, I32EnumAttrCase<"Lookup", 11, "lookup">,
+  I32EnumAttrCase<"Negative", 12, "negative">, I32EnumAttrCase<"Zero", 13, "zero">,
+  I32EnumAttrCase<"Xor", 14, "xor">, I32EnumAttrCase<"Bit", 15, "bit">,
+  I32EnumAttrCase<"Select", 16, "select">, I32EnumAttrCase<"Quotient", 17, "quotient">,
+  I32EnumAttrCase<"Remainder", 18, "remainder">, I32EnumAttrCase<"Entry", 19, "entry">,
+  I32EnumAttrCase<"Element", 20, "element">, I32EnumAttrCase<"Order", 21, "order">,
+  I32EnumAttrCase<"Among", 22, "among">
 ]>;
 
 def Circuit_WordKind : Circuit_Enum<"WordKind", "operator on words", [

@@ -102,7 +102,7 @@ def Circuit_ProductOp : Circuit_NumberOp<"product"> {
 }
 
 def Circuit_FunctionOp : Circuit_NumberOp<"function"> {
-  let summary = "A function of reals, or the reciprocal of a constant residue";
+  let summary = "A function of reals or of integers, or the reciprocal of a constant residue";
   let description = "runtime/common/netlist/Formula.h gives the operands and the parameters of each kind.";
   let arguments = (ins Circuit_FunctionKind:$kind, Variadic<Circuit_ScalarType>:$inputs,
                        OptionalAttr<StrArrayAttr>:$parameters);
@@ -119,6 +119,26 @@ def Circuit_RowSumOp : Circuit_NumberOp<"row_sum"> {
 
 def Circuit_RowMeanOp : Circuit_NumberOp<"row_mean"> {
   let summary = "The mean of a number over all rows, which is real";
+  let arguments = (ins Circuit_ScalarType:$input);
+}
+
+def Circuit_RowMaxOp : Circuit_NumberOp<"row_max"> {
+  let summary = "The greatest of an integer in any row";
+  let arguments = (ins Circuit_ScalarType:$input);
+}
+
+def Circuit_RowArgMaxOp : Circuit_NumberOp<"row_argmax"> {
+  let summary = "The first row that has the greatest of an integer, counting from 0";
+  let arguments = (ins Circuit_ScalarType:$input);
+}
+
+def Circuit_RowShiftOp : Circuit_NumberOp<"row_shift"> {
+  let summary = "An integer in the slot that is `steps` further on. All rows must fit one batch.";
+  let arguments = (ins Circuit_ScalarType:$input, ConfinedAttr<I32Attr, [IntPositive]>:$steps);
+}
+
+def Circuit_RowFirstOp : Circuit_NumberOp<"row_first"> {
+  let summary = "An integer in the first row";
   let arguments = (ins Circuit_ScalarType:$input);
 }
 
@@ -166,6 +186,31 @@ def Circuit_ConvertOp : Circuit_Op<"convert", [Pure]> {
   let description = "If that type has a range, the analysis must prove that they lie within it.";
   let arguments = (ins Circuit_Value:$input);
   let results = (outs Circuit_Numbers:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result)";
+  let hasVerifier = 1;
+}
+
+def Circuit_PickOp : Circuit_Op<"pick", [Pure]> {
+  let summary = "The element of an array of numbers at a position that is itself a number";
+  let description = "The analysis must prove that the position is in range.";
+  let arguments = (ins Circuit_ArrayType:$source, Circuit_ScalarType:$position);
+  let results = (outs Circuit_Numbers:$result);
+  let assemblyFormat = "operands attr-dict `:` functional-type(operands, results)";
+  let hasVerifier = 1;
+}
+
+def Circuit_ToNumberOp : Circuit_Op<"to_number", [Pure]> {
+  let summary = "The integer of each bit vector. With `signed`, it is in two's complement.";
+  let arguments = (ins Circuit_Wires:$input, UnitAttr:$isSigned);
+  let results = (outs Circuit_Numbers:$result);
+  let assemblyFormat = "(`signed` $isSigned^)? $input attr-dict `:` type($input) `->` type($result)";
+  let hasVerifier = 1;
+}
+
+def Circuit_ToBitsOp : Circuit_Op<"to_bits", [Pure]> {
+  let summary = "Each integer as a bit vector, which the analysis must prove that it fits";
+  let arguments = (ins Circuit_Numbers:$input);
+  let results = (outs Circuit_Wires:$result);
   let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result)";
   let hasVerifier = 1;
 }

@@ -13,8 +13,28 @@ using namespace mlir;
 
 namespace ringsmith::circuit {
 
+static Port toPort(StringRef name, Type type, bool isPublic, StringRef precision, FormAttr form) {
+  Port port;
+  port.name = name;
+  port.isPublic = isPublic;
+  for (; isa<ArrayType>(type); type = getItemType(type))
+    port.shape.push_back(countItems(type));
+  port.width = countWires(type);
+  if (auto number = dyn_cast<ScalarType>(type)) {
+    port.number = toNumberType(number);
+    port.number->precision = parseExact(precision).value_or(0);
+    port.notation = toNotation(number);
+  }
+  if (form) {
+    const auto value = cast<ScalarType>(form.getValue());
+    port.notation = toNotation(value);
+    port.form = PortForm::of(toNumberType(value), form.getDigitBits(), form.getWord());
+  }
+  return port;
+}
+
 LogicalResult PortAttr::verify(function_ref<InFlightDiagnostic()> emitError, StringRef name,
-                               Type type, bool isPublic, StringRef precision) {
+                               Type type, bool isPublic, StringRef precision, FormAttr form) {
   if (name.empty())
     return emitError() << "a port needs a name";
   if (!isWires(type) && !isNumbers(type))
@@ -22,38 +42,57 @@ LogicalResult PortAttr::verify(function_ref<InFlightDiagnostic()> emitError, Str
   auto number = dyn_cast<ScalarType>(getLeafType(type));
   if (!precision.empty() && (!number || !number.isReal() || parseExact(precision).value_or(0) <= 0))
     return emitError() << "only a real has a precision, which is a positive number";
+  if (form && (!isa<ScalarType>(form.getValue()) ||
+               !toPort(name, type, isPublic, precision, form).hasPartsOfForm()))
+    return emitError() << "the port " << name << " does not have the parts of its form";
+  const Port port = toPort(name, type, isPublic, precision, form).written();
+  if (port.number && (getNotationKind(form ? form.getValue() : type) == NotationKind::Text ||
+                      !port.notation.suits(*port.number)))
+    return emitError() << "the notation of the port " << name << " does not suit its range";
   return success();
 }
 
-static Port toPort(PortAttr attribute) {
-  Port port;
-  port.name = attribute.getName();
-  port.isPublic = attribute.getIsPublic();
-  Type type = attribute.getType();
-  for (; isa<ArrayType>(type); type = getItemType(type))
-    port.shape.push_back(countItems(type));
-  port.width = countWires(type);
-  if (auto number = dyn_cast<ScalarType>(type)) {
-    port.number = toNumberType(number);
-    port.number->precision = parseExact(attribute.getPrecision()).value_or(0);
-  }
-  return port;
+static PortAttr toPortAttr(MLIRContext *context, const Port &port) {
+  Type type = IntegerType::get(context, port.width);
+  if (port.number)
+    type = toScalarType(context, *port.number, port.form ? Notation() : port.notation);
+  for (const uint32_t extent : llvm::reverse(port.shape))
+    type = ArrayType::get(context, extent, type);
+  const bool hasPrecision = port.number && port.number->precision != 0;
+  const FormAttr form =
+      port.form ? FormAttr::get(context, toScalarType(context, port.form->value, port.notation),
+                                port.form->digitBits, port.form->hasWord)
+                : nullptr;
+  return PortAttr::get(context, port.name, type, port.isPublic,
+                       hasPrecision ? formatExact(port.number->precision) : "", form);
 }
 
 static std::vector<Port> getPorts(ModuleOp module, StringRef name) {
   std::vector<Port> ports;
   if (auto list = module->getAttrOfType<ArrayAttr>(name))
     for (const PortAttr port : list.getAsRange<PortAttr>())
-      ports.push_back(toPort(port));
+      ports.push_back(toPort(port.getName(), port.getType(), port.getIsPublic(),
+                             port.getPrecision(), port.getForm()));
   return ports;
 }
 
 PortKind getPortKind(ModuleOp module) {
   for (const StringRef name : {kInputsAttrName, kOutputsAttrName})
-    if (auto list = module->getAttrOfType<ArrayAttr>(name); list && !list.empty())
-      if (auto port = dyn_cast<PortAttr>(list[0]))
-        return isNumbers(port.getType()) ? PortKind::Numbers : PortKind::Bits;
+    if (auto list = module->getAttrOfType<ArrayAttr>(name))
+      for (const Attribute entry : list)
+        if (auto port = dyn_cast<PortAttr>(entry); port && isNumbers(port.getType()))
+          return PortKind::Numbers;
   return PortKind::Bits;
+}
+
+bool hasForms(ModuleOp module) {
+  const auto hasForm = [](const Port &port) { return port.form.has_value(); };
+  return llvm::any_of(getInputPorts(module), hasForm) ||
+         llvm::any_of(getOutputPorts(module), hasForm);
+}
+
+uint32_t getStateBits(ModuleOp module) {
+  return module->hasAttr(kFoldsAttrName) ? getOutputPorts(module).back().width : 0;
 }
 
 std::vector<Port> getInputPorts(ModuleOp module) { return getPorts(module, kInputsAttrName); }
@@ -62,8 +101,9 @@ std::vector<Port> getOutputPorts(ModuleOp module) { return getPorts(module, kOut
 std::vector<std::string> getUniformPorts(ModuleOp module) {
   std::vector<std::string> names;
   if (auto list = module->getAttrOfType<ArrayAttr>(kUniformAttrName))
-    for (const StringRef name : list.getAsValueRange<StringAttr>())
-      names.push_back(name.str());
+    for (const Attribute name : list)
+      if (auto text = dyn_cast<StringAttr>(name))
+        names.push_back(text.str());
   llvm::sort(names);
   return names;
 }
@@ -86,12 +126,32 @@ void setPorts(ModuleOp module, ArrayRef<PortAttr> inputs, ArrayRef<PortAttr> out
   module->setAttr(kOutputsAttrName, toList(outputs));
 }
 
+void setPorts(ModuleOp module, ArrayRef<Port> inputs, ArrayRef<Port> outputs) {
+  const auto toAttribute = [&](const Port &port) { return toPortAttr(module.getContext(), port); };
+  setPorts(module, llvm::map_to_vector(inputs, toAttribute),
+           llvm::map_to_vector(outputs, toAttribute));
+}
+
+std::vector<bool> findSecretWires(ArrayRef<Port> inputs) {
+  std::vector<bool> isSecret;
+  for (const Port &port : inputs)
+    isSecret.insert(isSecret.end(), port.wires(), !port.isPublic);
+  return isSecret;
+}
+
 /// Whether `main` has not yet been lowered to another dialect.
 static bool hasCircuitTypes(func::FuncOp main) {
   const auto isSignals = [](Type type) { return isWires(type) || isNumbers(type); };
   return main.getNumArguments() + main.getNumResults() != 0 &&
          llvm::all_of(main.getArgumentTypes(), isSignals) &&
          llvm::all_of(main.getResultTypes(), isSignals);
+}
+
+/// Whether the module is as a frontend leaves it, where bits and numbers may mix.
+static bool isAsWritten(ModuleOp module) {
+  auto main = module.lookupSymbol<func::FuncOp>(kMainName);
+  return main && hasCircuitTypes(main) && !module->hasAttr(kFlatAttrName) &&
+         !module->hasAttr(kFoldsAttrName);
 }
 
 static LogicalResult verifyWireCount(ModuleOp module, StringRef name) {
@@ -113,8 +173,6 @@ static LogicalResult verifyWireCount(ModuleOp module, StringRef name) {
 static LogicalResult verifyNumbers(ModuleOp module, PortAttr port, bool isInput) {
   auto number = dyn_cast<ScalarType>(getLeafType(port.getType()));
   const auto refuse = [&] { return emitError(module.getLoc()) << "the port " << port.getName(); };
-  if (static_cast<bool>(number) != (getPortKind(module) == PortKind::Numbers))
-    return refuse() << " mixes bits with numbers; a circuit has one or the other";
   if (number && isInput && !number.hasRange())
     return refuse() << " needs a range";
   if (number && number.isReal() && isInput != port.getPrecision().empty())
@@ -122,10 +180,61 @@ static LogicalResult verifyNumbers(ModuleOp module, PortAttr port, bool isInput)
   return success();
 }
 
+static SmallVector<PortAttr> getPortAttrs(ModuleOp module, StringRef name) {
+  SmallVector<PortAttr> ports;
+  if (auto list = module->getAttrOfType<ArrayAttr>(name))
+    for (const Attribute entry : list)
+      if (auto port = dyn_cast<PortAttr>(entry))
+        ports.push_back(port);
+  return ports;
+}
+
+static LogicalResult verifyPortKinds(ModuleOp module) {
+  SmallVector<PortAttr> ports = getPortAttrs(module, kInputsAttrName);
+  SmallVector<PortAttr> outputs = getPortAttrs(module, kOutputsAttrName);
+  if (module->hasAttr(kFoldsAttrName)) {
+    ports.pop_back_n(std::min(kFoldInputs, ports.size()));
+    outputs.pop_back_n(std::min(kFoldOutputs, outputs.size()));
+  }
+  ports.append(outputs);
+  for (const PortAttr port : ports) {
+    const bool hasNumbers = isNumbers(port.getType());
+    if (hasNumbers != isNumbers(ports.front().getType()) && !isAsWritten(module))
+      return emitError(module.getLoc())
+             << "the port " << port.getName()
+             << " mixes bits with numbers; a flat circuit has one or the other";
+    if (!hasNumbers && !port.getForm() != !ports.front().getForm())
+      return emitError(module.getLoc()) << "either every port of bits has a form, or none has";
+  }
+  return success();
+}
+
+static LogicalResult verifyFolds(ModuleOp module) {
+  const SmallVector<PortAttr> inputs = getPortAttrs(module, kInputsAttrName);
+  const SmallVector<PortAttr> outputs = getPortAttrs(module, kOutputsAttrName);
+  const auto isState = [&](PortAttr port) {
+    return isBits(port.getType()) && port.getType() == outputs.back().getType() &&
+           !port.getIsPublic() && !llvm::is_contained(getUniformPorts(module), port.getName());
+  };
+  if (module->hasAttr(kMaxRowsAttrName) && inputs.size() > kFoldInputs &&
+      outputs.size() > kFoldOutputs && outputs.front().getForm() &&
+      getPortKind(module) == PortKind::Bits) {
+    const PortAttr row = inputs[inputs.size() - kFoldInputs];
+    if (row.getIsPublic() && isBits(row.getType()) && countWires(row.getType()) <= 64 &&
+        llvm::all_of(ArrayRef(inputs).take_back(kFoldInputs - 1), isState) &&
+        llvm::all_of(ArrayRef(outputs).take_back(kFoldOutputs), isState))
+      return success();
+  }
+  return emitError(module.getLoc()) << "'" << kFoldsAttrName << "' needs '" << kMaxRowsAttrName
+                                    << "', and ports for the row and for states of one width";
+}
+
 static LogicalResult verifyMaxRows(ModuleOp module, Attribute value) {
   auto rows = dyn_cast<IntegerAttr>(value);
   if (!rows || !rows.getType().isSignlessInteger(64) || rows.getInt() < 1 ||
-      rows.getInt() > kMaxRows || getPortKind(module) != PortKind::Numbers)
+      rows.getInt() > kMaxRows ||
+      (getPortKind(module) != PortKind::Numbers && !isAsWritten(module) &&
+       !module->hasAttr(kFoldsAttrName)))
     return emitError(module.getLoc()) << "'" << kMaxRowsAttrName << "' must be an i64 from 1 to "
                                       << kMaxRows << ", on a circuit of numbers";
   return success();
@@ -153,6 +262,8 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
   auto module = dyn_cast<ModuleOp>(op);
   if (module && name == kMaxRowsAttrName)
     return verifyMaxRows(module, attribute.getValue());
+  if (module && name == kFoldsAttrName)
+    return verifyFolds(module);
   if (module && name == kUniformAttrName)
     return verifyUniform(module, attribute.getValue());
   if (name == kDoubtAttrName && op->getNumResults() == 1 && op->getResult(0).getType().isIndex())
@@ -183,7 +294,7 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
     if (failed(verifyNumbers(module, port, name == kInputsAttrName)))
       return failure();
   }
-  return verifyWireCount(module, name);
+  return failed(verifyPortKinds(module)) ? failure() : verifyWireCount(module, name);
 }
 
 } // namespace ringsmith::circuit

@@ -17,12 +17,18 @@ inline constexpr llvm::StringLiteral kUniformAttrName = "circuit.uniform";
 inline constexpr llvm::StringLiteral kFlatAttrName = "circuit.flat";
 /// Marks a circuit whose words are to be expanded with ripple carries.
 inline constexpr llvm::StringLiteral kRippleAttrName = "circuit.ripple";
+/// Marks a circuit of bits over its rows, which has the three parts of a `RowFold`. Its last inputs
+/// are the row's number and the states `earlier`, `later` and `total`. Its last outputs are the
+/// states `made` and `merged`.
+inline constexpr llvm::StringLiteral kFoldsAttrName = "circuit.folds";
+inline constexpr size_t kFoldInputs = 4;
+inline constexpr size_t kFoldOutputs = 2;
 inline constexpr llvm::StringLiteral kMainName = "main";
 
 /// The most rows that a circuit may declare.
 inline constexpr int64_t kMaxRows = int64_t{1} << 40;
 
-/// A circuit's ports are all of one kind, as the verifier checks.
+/// From the flat form on, a circuit's ports are all of one kind. Before, one number decides.
 enum class PortKind : uint8_t { Bits, Numbers };
 PortKind getPortKind(mlir::ModuleOp module);
 
@@ -33,6 +39,15 @@ std::vector<std::string> getUniformPorts(mlir::ModuleOp module);
 /// Whether it is uniform, for every `lanes` wires of each secret input.
 std::vector<bool> findUniformInputs(mlir::ModuleOp module, uint32_t lanes);
 
+/// Whether any port has a form.
+bool hasForms(mlir::ModuleOp module);
+/// The bits of the state of a circuit that folds its rows, and otherwise 0.
+uint32_t getStateBits(mlir::ModuleOp module);
+
+/// Whether each wire of the ports is secret.
+std::vector<bool> findSecretWires(llvm::ArrayRef<Port> inputs);
+
+void setPorts(mlir::ModuleOp module, llvm::ArrayRef<Port> inputs, llvm::ArrayRef<Port> outputs);
 void setPorts(mlir::ModuleOp module, llvm::ArrayRef<PortAttr> inputs,
               llvm::ArrayRef<PortAttr> outputs);
 

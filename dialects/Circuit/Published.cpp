@@ -21,7 +21,7 @@ std::vector<Port> getPublishedPorts(ModuleOp module) {
   std::vector<Port> ports = getOutputPorts(module);
   const auto list = module->getAttrOfType<ArrayAttr>(kPublishedAttrName);
   for (auto [index, port] : llvm::enumerate(ports)) {
-    if (!port.number || port.number->kind == NumberType::Kind::Modular)
+    if (!port.number || port.form || port.number->kind == NumberType::Kind::Modular)
       continue;
     Interval &range = port.number->range;
     const auto entry = list && index < list.size() ? dyn_cast<TypeAttr>(list[index]) : nullptr;

@@ -11,7 +11,19 @@ namespace ringsmith::circuit {
 
 bool hasNumberValues(func::FuncOp function) {
   return llvm::any_of(function.getArgumentTypes(), isNumbers) ||
-         llvm::any_of(function.getResultTypes(), isNumbers);
+         llvm::any_of(function.getResultTypes(), isNumbers) ||
+         function
+             .walk([](Operation *op) {
+               return llvm::any_of(op->getResultTypes(), isNumbers) ? WalkResult::interrupt()
+                                                                    : WalkResult::advance();
+             })
+             .wasInterrupted();
+}
+
+bool needsNumbers(ModuleOp module) {
+  auto main = module.lookupSymbol<func::FuncOp>(kMainName);
+  return getPortKind(module) == PortKind::Numbers || (main && hasNumberValues(main)) ||
+         (getMaxRows(module) != 0 && !module->hasAttr(kFoldsAttrName));
 }
 
 uint64_t getMaxRows(ModuleOp module) {
@@ -82,6 +94,14 @@ static Value buildNode(OpBuilder &builder, Block &body, Location loc, const Form
     return RowCountOp::create(builder, loc, type);
   case Formula::Kind::IsRow:
     return IsRowOp::create(builder, loc, type);
+  case Formula::Kind::RowMax:
+    return RowMaxOp::create(builder, loc, type, operands[0]);
+  case Formula::Kind::RowArgMax:
+    return RowArgMaxOp::create(builder, loc, type, operands[0]);
+  case Formula::Kind::RowShift:
+    return RowShiftOp::create(builder, loc, type, operands[0], node.constant.get_num().get_ui());
+  case Formula::Kind::RowFirst:
+    return RowFirstOp::create(builder, loc, type, operands[0]);
   }
   llvm_unreachable("unknown kind of node");
 }

@@ -8,8 +8,10 @@
 
 namespace ringsmith::circuit {
 
-/// Whether the function takes or gives a number.
+/// Whether the function takes, gives or computes a number.
 bool hasNumberValues(mlir::func::FuncOp function);
+/// Whether the module is flattened into numbers: it has one, or is over its rows.
+bool needsNumbers(mlir::ModuleOp module);
 /// The most rows that the circuit sums over, or 0 if it gives a result for each row.
 uint64_t getMaxRows(mlir::ModuleOp module);
 

@@ -49,10 +49,12 @@ def Exec_MemoryAttr : AttrDef<Exec_Dialect, "Memory"> {
     `arena` and `host` are the sizes of its two arenas, in units. Scratch space is the start of the
     first. Under a scheme of gates, a unit is one wire of a batch of `rows` rows. With uniform inputs,
     the first `once` launches run for the first batch only, and the wires `kept` outlive a batch.
+    If it folds its rows, `runs` are the first launches of the second and the third run.
   }];
   let parameters = (ins "uint64_t":$arena, "uint64_t":$host,
                         DefaultValuedParameter<"uint32_t", "0">:$rows,
                         DefaultValuedParameter<"uint32_t", "0">:$once,
-                        OptionalParameter<"::mlir::DenseI32ArrayAttr">:$kept);
+                        OptionalParameter<"::mlir::DenseI32ArrayAttr">:$kept,
+                        OptionalParameter<"::mlir::DenseI32ArrayAttr">:$runs);
   let assemblyFormat = "`<` struct(params) `>`";
 }

@@ -207,7 +207,10 @@ def FHE_CombineOp : FHE_Op<"combine"> {
 
 def FHE_RotateOp : FHE_Op<"rotate"> {
   let summary = "Gives each lane the value of the one `steps` further on, cyclically";
-  let description = "It costs a key switch. Rotations of one value share its digits.";
+  let description = [{
+    It costs a key switch. Rotations of one value share its digits. A circuit over its rows has one
+    lane, and there `steps` counts rows, which must then all lie in half of the slots.
+  }];
   let arguments = (ins FHE_Ciphertext:$input, I32Attr:$steps);
 }
 

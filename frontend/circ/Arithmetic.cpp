@@ -1,8 +1,9 @@
 #include "frontend/circ/Arithmetic.h"
 
-#include "frontend/circ/NumberOperators.h"
+#include "frontend/circ/ExactOperators.h"
 #include "frontend/circ/Operators.h"
 #include "frontend/circ/Sequences.h"
+#include "frontend/circ/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -102,10 +103,17 @@ Term applyArithmetic(Emitter &emitter, Location loc, StringRef symbol, const Ter
 
 Term choose(Emitter &emitter, Location loc, const Term &condition, const Term &chosen,
             const Term &other) {
-  if (chosen.isNumbers() || other.isNumbers())
-    return chooseNumbers(emitter, loc, condition, chosen, other);
+  if (chosen.isText() || other.isText())
+    return choose(emitter, loc, condition, meetText(loc, chosen, other.type),
+                  meetText(loc, other, chosen.type));
   if (condition.isInteger() && chosen.isInteger() && other.isInteger())
     return emitter.select(loc, condition, chosen, other);
+  if (chosen.isNumbers() || other.isNumbers() || countsAsNumber(chosen, other) ||
+      countsAsNumber(other, chosen) ||
+      (!condition.isInteger() && !chosen.isWires() && !other.isWires()))
+    return chooseNumbers(emitter, loc, condition, chosen, other);
+  if (isa<ScalarType>(condition.type))
+    return choose(emitter, loc, toTruths(emitter, loc, "?", condition), chosen, other);
   auto apply = [&](StringRef symbol, const Term &lhs, const Term &rhs) {
     return applyBinary(emitter, loc, symbol, lhs, rhs);
   };
@@ -116,9 +124,10 @@ Term choose(Emitter &emitter, Location loc, const Term &condition, const Term &c
   const auto [a, b] = unify(emitter, loc, "?", chosen, other);
   const Term bit = emitter.convert(loc, isSet, getBitsType(loc, 1));
   const Term mask = copiesOf(emitter, loc, bit, circuit::countWires(a.type));
-  return apply(
-      "^", b,
-      apply("&", applyCast(emitter, loc, mask, a.type).withSign(a.isSigned), apply("^", a, b)));
+  return apply("^", b,
+               apply("&", applyCast(emitter, loc, mask, a.type).withSign(a.isSigned),
+                     apply("^", a, b)))
+      .withTruth(chosen.isTruth || other.isTruth);
 }
 
 Term extend(Emitter &emitter, Location loc, const Term &number, int64_t width) {

@@ -31,6 +31,7 @@ struct Expr {
   enum class Kind {
     Integer,
     Real,          ///< Its digits are the text.
+    Text,          ///< What stands between its quotes.
     Name,          ///< The name of a value or of a type.
     Unary,         ///< The operand.
     Binary,        ///< Left, right.
@@ -39,7 +40,7 @@ struct Expr {
     Index,         ///< The sequence, then an index or a Range.
     Range,         ///< Lower, upper.
     Call,          ///< The arguments.
-    Aggregate,     ///< What is summed over the rows.
+    Aggregate,     ///< What a total over the rows is of.
     Array,         ///< The elements.
     Comprehension, ///< The element, the Name of the counter, and a Range or an array.
     Cast,          ///< The value, the type.
@@ -47,6 +48,7 @@ struct Expr {
     IntType,       ///< None, or the least and the greatest value.
     RealType,      ///< None, or the least and the greatest real.
     ModType,       ///< The modulus.
+    ColumnType,    ///< The arguments of `decimal`, `date` or `enum`, which is the text.
     ArrayType,     ///< The element type, then the sizes from the outermost in.
   };
 

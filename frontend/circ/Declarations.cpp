@@ -4,6 +4,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "frontend/circ/Operators.h"
 #include "frontend/circ/Statements.h"
+#include "frontend/circ/Text.h"
 #include "frontend/circ/Weights.h"
 #include "runtime/common/netlist/NumberText.h"
 
@@ -23,11 +24,16 @@ std::string getSymbolName(const ast::Name &name) {
 Term readReplacement(Emitter &emitter, Location loc, StringRef name, StringRef text, Type type) {
   if (isa<ArrayType>(type))
     fail(loc, "cannot define ", name, ": it is an array, and -D takes one number");
-  if (auto number = dyn_cast<ScalarType>(type); number && number.isReal()) {
+  const NotationKind notation = getNotationKind(type);
+  if (notation != NotationKind::Plain && notation != NotationKind::Decimal)
+    return emitter.convert(loc, makeText(loc.getContext(), text), type);
+  if (auto number = dyn_cast<ScalarType>(type);
+      number && (number.isReal() || notation == NotationKind::Decimal)) {
     const std::optional<Number> value = parseExact(text);
     if (!value)
       fail(loc, "cannot define ", name, ": '", text, "' is not a number such as 0.25 or 1e-3");
-    return emitter.convert(loc, Term::ofNumber(withoutRange(type), *value), type);
+    return emitter.convert(
+        loc, Term::ofNumber(getScalarType(loc.getContext(), ScalarKind::Real), *value), type);
   }
   StringRef digits = text;
   if (digits.contains('.') && parseExact(text))
@@ -71,20 +77,17 @@ std::string lowerPrecision(ExpressionLowering &expressions, const ast::Port &por
   return formatExact(precision);
 }
 
-void checkPortType(Location loc, Type type, bool isOutput, bool hasNumbers) {
+void checkPortType(Location loc, Type type, bool isOutput) {
   auto number = dyn_cast<ScalarType>(getLeafType(type));
   if (!isWires(type) && !(number && (isOutput || number.hasRange())))
     fail(loc,
          "a port is a bit vector, a number with a range such as int<0, 255> or real<-1, 1>, or an "
          "array of them, not ",
          spell(type));
-  if (isNumbers(type) != hasNumbers)
-    fail(loc, "a circuit has either bits or numbers, but its first input has ",
-         hasNumbers ? "numbers" : "bits", " and this port is ", spell(type));
 }
 
 SmallVector<PortAttr> makePorts(ExpressionLowering &expressions, ArrayRef<ast::Port> ports,
-                                TypeRange types, bool areOutputs, bool hasNumbers) {
+                                TypeRange types, bool areOutputs) {
   Scope names;
   SmallVector<PortAttr> attributes;
   int64_t wires = 0;
@@ -92,24 +95,22 @@ SmallVector<PortAttr> makePorts(ExpressionLowering &expressions, ArrayRef<ast::P
     const Location loc = expressions.locate(port.name.place);
     if (port.name.text.empty())
       fail(loc, "the outputs of a circuit need names, as in '-> (y: ", spell(type), ")'");
-    checkPortType(loc, type, areOutputs, hasNumbers);
+    checkPortType(loc, type, areOutputs);
     wires += circuit::countWires(type);
     if (wires > kMaxWires)
       fail(loc, "a circuit has at most ", kMaxWires,
-           hasNumbers ? " input numbers, and as many output numbers"
-                      : " input bits, and as many output bits");
+           isNumbers(type) ? " input numbers, and as many output numbers"
+                           : " input bits, and as many output bits");
     names.declare(loc, port.name.text, {loc, type});
-    attributes.push_back(PortAttr::get(loc.getContext(), port.name.text, type,
-                                       port.secrecy == ast::Secrecy::Public,
-                                       lowerPrecision(expressions, port, type, areOutputs)));
+    attributes.push_back(
+        PortAttr::get(loc.getContext(), port.name.text, type, port.secrecy == ast::Secrecy::Public,
+                      lowerPrecision(expressions, port, type, areOutputs), FormAttr()));
   }
   return attributes;
 }
 
-IntegerAttr lowerMaxRows(ExpressionLowering &expressions, const ast::Expr &count, bool hasNumbers) {
+IntegerAttr lowerMaxRows(ExpressionLowering &expressions, const ast::Expr &count) {
   const Location loc = expressions.locate(count.place);
-  if (!hasNumbers)
-    fail(loc, "only a circuit of numbers sums over its rows");
   const Term term = expressions.lower(count);
   const int64_t rows = requireConstant(loc, term, "the number of rows");
   if (term.doubt.cause == Doubt::Cause::Xor && failed(checkMeant(loc, term.doubt)))
@@ -124,17 +125,16 @@ void declarePorts(ExpressionLowering &expressions, const ast::Function &circuit,
                   TypeRange parameters, MutableArrayRef<Type> results, ModuleOp module) {
   if (parameters.empty())
     fail(expressions.locate(circuit.name.place), "a circuit needs at least one input");
-  const bool hasNumbers = isNumbers(parameters.front());
   // No output is known at compile time, so `int` can only mean `integer` there.
   for (Type &type : results)
-    if (hasNumbers && getLeafType(type).isIndex())
+    if (getLeafType(type).isIndex())
       type = withLeafType(type, getScalarType(type.getContext(), ScalarKind::Integer));
   const SmallVector<PortAttr> inputs =
-      makePorts(expressions, circuit.parameters, parameters, false, hasNumbers);
+      makePorts(expressions, circuit.parameters, parameters, false);
   const SmallVector<PortAttr> outputs =
-      makePorts(expressions, circuit.results, ArrayRef<Type>(results), true, hasNumbers);
+      makePorts(expressions, circuit.results, ArrayRef<Type>(results), true);
   const IntegerAttr maxRows =
-      circuit.maxRows ? lowerMaxRows(expressions, *circuit.maxRows, hasNumbers) : nullptr;
+      circuit.maxRows ? lowerMaxRows(expressions, *circuit.maxRows) : nullptr;
   if (module)
     setPorts(module, inputs, outputs);
   SmallVector<StringRef> uniform;
@@ -178,7 +178,7 @@ Symbol lowerConstant(const FileContext &file, const ast::Constant &constant,
   Term term =
       constant.type
           ? expressions.lowerAs(constant.value, expressions.lowerType(*constant.type), "a constant")
-          : expressions.lower(constant.value);
+          : expressions.lowerOpen(constant.value);
   requireUnsigned(loc, term, "a constant");
   if (replacement)
     term = readReplacement(emitter, loc, constant.name.text, *replacement, term.type);

@@ -1,6 +1,7 @@
 #include "frontend/circ/Emitter.h"
 
 #include "dialects/Circuit/Numbers.h"
+#include "frontend/circ/Text.h"
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/NumberText.h"
 
@@ -11,10 +12,33 @@ using namespace ringsmith::circuit;
 
 namespace ringsmith::circ {
 
-static bool isConvertible(Type from, Type to) {
+bool convertsTo(Type from, Type to) {
   if (isa<ArrayType>(from) && isa<ArrayType>(to))
-    return countItems(from) == countItems(to) && isConvertible(getItemType(from), getItemType(to));
-  return (from.isIndex() && isBits(to)) || widensTo(from, to);
+    return countItems(from) == countItems(to) && convertsTo(getItemType(from), getItemType(to));
+  if (from.isIndex() && isBits(to))
+    return true;
+  if (from.isInteger(1))
+    from = IndexType::get(from.getContext());
+  if (!widensTo(from, to))
+    return false;
+  using enum NotationKind;
+  const NotationKind source = getNotationKind(from);
+  const NotationKind target = getNotationKind(to);
+  if (source == Decimal && target == Plain)
+    return cast<ScalarType>(to).isReal();
+  return source == Plain ? target == Plain || target == Decimal
+                         : withoutRange(from) == withoutRange(to);
+}
+
+/// Whether it is reals whose digits end, such as literals.
+static bool isDecimalConstant(Attribute constant) {
+  if (auto text = dyn_cast<StringAttr>(constant))
+    return countPlaces(parseExact(text.getValue()).value()).has_value();
+  return llvm::all_of(cast<ArrayAttr>(constant), isDecimalConstant);
+}
+
+bool mayBeDecimal(const Term &term) {
+  return term.holdsReals() && term.constant && isDecimalConstant(term.constant);
 }
 
 static std::string describeConstant(const APInt &value) {
@@ -26,8 +50,16 @@ static std::string describeConstant(const APInt &value) {
 static StringRef adviseOnConversion(Type from, Type to) {
   if (isWires(from) && isWires(to))
     return countWires(from) == countWires(to) ? "; regroup the bits with 'as'" : "";
-  if ((isWires(from) && isNumbers(to)) || (isNumbers(from) && isWires(to)))
-    return "; a circuit has either bits or numbers";
+  if (isWires(from) && isNumbers(to))
+    return "; a vector's number is 'x as integer'";
+  if (isNumbers(from) && isWires(to))
+    return "; an integer's bits are 'n as bits<N>'";
+  if (getNotationKind(from) == NotationKind::Decimal && getNotationKind(to) == NotationKind::Plain)
+    return "; 'div(x, 1)' rounds a decimal down";
+  if (getNotationKind(from) == NotationKind::Date)
+    return "; two dates differ by an integer";
+  if (isNumbers(from) && getNotationKind(to) == NotationKind::Decimal)
+    return "; a quotient is a real, and so is an integer times 0.5, but not times '0.5 as decimal'";
   if (isNumbers(from) && getLeafType(to).isIndex())
     return "; an int is known at compile time, so declare this 'integer', 'mod<M>' or 'real'";
   return "";
@@ -40,7 +72,9 @@ static Attribute convertNumber(Location loc, Attribute constant, ScalarType type
   const NumberType declared = toNumberType(type);
   if (type.isModular())
     value = reduce(value.get_num(), declared.modulus());
-  if (type.hasRange() && (value < declared.range.low || value > declared.range.high))
+  if (const Number units = value * toNotation(type).scale();
+      type.hasRange() && (units < declared.range.low || units > declared.range.high ||
+                          (!type.isReal() && units.get_den() != 1)))
     fail(loc, describe(value), " does not fit ", spell(type));
   return Term::ofNumber(type, value).constant;
 }
@@ -127,12 +161,12 @@ Term Emitter::generate(Location loc, int64_t size,
   auto op = GenerateOp::create(builder, loc, getArrayType(loc, size, builder.getI1Type()));
   const OpBuilder::InsertionGuard guard(builder);
   Block *body = builder.createBlock(&op.getRegion(), {}, builder.getIndexType(), loc);
-  const Term made = element(Term::of(body->getArgument(0)));
+  const Term made = settleText(loc, element(Term::of(body->getArgument(0))));
   requireUnsigned(loc, made, "an array");
   const Value yielded = materialize(loc, made);
   YieldOp::create(builder, loc, yielded);
   op->getResult(0).setType(getArrayType(loc, size, yielded.getType()));
-  return Term::of(op.getResult());
+  return Term::of(op.getResult()).withTruth(made.isTruth);
 }
 
 Term Emitter::select(Location loc, const Term &condition, const Term &chosen, const Term &other) {
@@ -152,9 +186,14 @@ Term Emitter::select(Location loc, const Term &condition, const Term &chosen, co
 Term Emitter::convert(Location loc, const Term &term, Type type) {
   if (term.type == type)
     return term.withSign(false);
-  if (!isConvertible(term.type, type))
+  if (term.isText())
+    return readText(loc, term, type);
+  const bool isLiteral = getNotationKind(type) == NotationKind::Decimal && mayBeDecimal(term);
+  if (!convertsTo(isLiteral ? withLeafType(term.type, getLeafType(type)) : term.type, type))
     fail(loc, "expected ", spell(type), ", got ", spell(term.type),
          adviseOnConversion(term.type, type));
+  if (term.isWires())
+    return convert(loc, toIntegers(loc, term), type);
   if (isNumbers(type) && failed(checkMeant(loc, term.doubt)))
     throw ReadFailure();
   if (term.constant)
@@ -167,6 +206,27 @@ Term Emitter::convert(Location loc, const Term &term, Type type) {
     return convert(loc, create<ExtractOp>(loc, getItemType(term.type), term.value, position.value),
                    getItemType(type));
   });
+}
+
+static Attribute toIntegerConstant(Attribute vectors, Type integer, bool isSigned) {
+  if (auto bits = dyn_cast<IntegerAttr>(vectors))
+    return StringAttr::get(llvm::toString(bits.getValue(), 10, isSigned), integer);
+  return ArrayAttr::get(integer.getContext(),
+                        llvm::map_to_vector(cast<ArrayAttr>(vectors), [&](Attribute element) {
+                          return toIntegerConstant(element, integer, isSigned);
+                        }));
+}
+
+Term Emitter::toIntegers(Location loc, const Term &vectors) {
+  const Type integer = getScalarType(loc.getContext(), ScalarKind::Integer);
+  const Type type = withLeafType(vectors.type, integer);
+  if (vectors.constant)
+    return {type, toIntegerConstant(vectors.constant, integer, vectors.isSigned), {}};
+  return create<ToNumberOp>(loc, type, vectors.value, vectors.isSigned);
+}
+
+Term Emitter::toVectors(Location loc, const Term &integers, Type vector) {
+  return create<ToBitsOp>(loc, withLeafType(integers.type, vector), materialize(loc, integers));
 }
 
 Term Emitter::dismissDoubt(Location loc, const Term &term) {

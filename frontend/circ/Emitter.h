@@ -11,6 +11,12 @@
 
 namespace ringsmith::circ {
 
+/// An int becomes a bit vector. An int, a bit or an integer becomes a decimal, a residue or a real,
+/// and a decimal a real. Ranges aside, a date or an enumeration stays what it is.
+bool convertsTo(mlir::Type from, mlir::Type to);
+/// Whether it is a constant of reals that decimals hold exactly.
+bool mayBeDecimal(const Term &term);
+
 /// Builds one function from terms. The function is discarded unless `finish` is called.
 class Emitter {
 public:
@@ -37,9 +43,14 @@ public:
   /// `chosen` if the int `condition` is not 0, and else `other`, which has the same type.
   Term select(mlir::Location loc, const Term &condition, const Term &chosen, const Term &other);
 
-  /// The conversions that need no `as`: integers become the bit vectors that they fit, or
-  /// numbers of any kind. A number must lie within the range of `type`, if that has one.
+  /// The conversions that need no `as`: those that `convertsTo` allows, text to what it
+  /// names, and a literal to a decimal. A number must lie within the range of `type`, if that has
+  /// one.
   Term convert(mlir::Location loc, const Term &term, mlir::Type type);
+
+  /// The integer of each bit vector, and the reverse, for which each must fit `vector`.
+  Term toIntegers(mlir::Location loc, const Term &vectors);
+  Term toVectors(mlir::Location loc, const Term &integers, mlir::Type vector);
 
   /// The term's ints, of which the user has said that they are meant. Any other term stays as it
   /// is.

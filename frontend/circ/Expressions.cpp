@@ -3,9 +3,11 @@
 #include "dialects/Circuit/Numbers.h"
 #include "frontend/circ/Arithmetic.h"
 #include "frontend/circ/Builtins.h"
+#include "frontend/circ/ExactOperators.h"
 #include "frontend/circ/NumberBuiltins.h"
 #include "frontend/circ/Operators.h"
 #include "frontend/circ/RealFunctions.h"
+#include "frontend/circ/Text.h"
 #include "runtime/common/netlist/NumberText.h"
 
 using namespace mlir;
@@ -18,6 +20,10 @@ using Kind = ast::Expr::Kind;
 constexpr int64_t kMaxElementsExpanded = int64_t{1} << 20;
 
 Term ExpressionLowering::lower(const ast::Expr &expr) {
+  return settleText(locate(expr.place), lowerOpen(expr));
+}
+
+Term ExpressionLowering::lowerOpen(const ast::Expr &expr) {
   const Location loc = locate(expr.place);
   switch (expr.kind) {
   case Kind::Integer:
@@ -25,6 +31,8 @@ Term ExpressionLowering::lower(const ast::Expr &expr) {
   case Kind::Real:
     return Term::ofNumber(getScalarType(loc.getContext(), ScalarKind::Real),
                           parseDecimal(expr.text).value());
+  case Kind::Text:
+    return makeText(loc.getContext(), expr.text);
   case Kind::Name:
     return lowerName(expr);
   case Kind::Call:
@@ -41,17 +49,17 @@ Term ExpressionLowering::lower(const ast::Expr &expr) {
     break;
   }
   // The first operand is lowered by a statement of its own, which fixes the order of the gates.
-  const Term first = lower(expr.operands.front());
+  const Term first = lowerOpen(expr.operands.front());
   const ast::Expr &last = expr.operands.back();
   switch (expr.kind) {
   case Kind::Unary:
-    return applyUnary(emitter, loc, expr.text, first);
+    return applyUnary(emitter, loc, expr.text, settleText(loc, first));
   case Kind::Binary:
-    return applyBinary(emitter, loc, expr.text, first, lower(last));
+    return applyBinary(emitter, loc, expr.text, first, lowerOpen(last));
   case Kind::Index:
     return extractPart(emitter, loc, first, lowerSelector(last));
   case Kind::Aggregate:
-    return aggregate(emitter, loc, expr.text, first);
+    return aggregate(emitter, loc, expr.text, settleText(loc, first));
   case Kind::Cast:
     return lowerCast(loc, first, last);
   default:
@@ -79,7 +87,7 @@ Term ExpressionLowering::lowerAs(const ast::Expr &expr, Type type, StringRef hol
       elements.push_back(lowerAs(element, getItemType(type), holder));
     return makeArray(emitter, locate(expr.place), elements);
   }
-  const Term term = lower(expr);
+  const Term term = lowerOpen(expr);
   if (!holder.empty())
     requireUnsigned(locate(expr.place), term, holder);
   return emitter.convert(locate(expr.place), term, type);
@@ -87,12 +95,31 @@ Term ExpressionLowering::lowerAs(const ast::Expr &expr, Type type, StringRef hol
 
 SmallVector<Term> ExpressionLowering::lowerAll(const ast::Expr &expr) {
   if (expr.kind != Kind::Call)
-    return {lower(expr)};
+    return {lowerOpen(expr)};
   if (isRowCount(expr))
     return {countRows(emitter, locate(expr.place))};
   if (isTableCall(expr))
     return lowerTable(expr);
+  if (isSetTest(expr))
+    return {lowerSetTest(expr)};
   return lowerCall(expr, /*isTable=*/false);
+}
+
+bool ExpressionLowering::isSetTest(const ast::Expr &call) const {
+  return (call.text == "any" || call.text == "all") && !scope.find(call.text) &&
+         call.operands.size() == 1 && call.operands[0].kind == Kind::Binary &&
+         call.operands[0].text == (call.text == "any" ? "==" : "!=");
+}
+
+Term ExpressionLowering::lowerSetTest(const ast::Expr &call) {
+  const ast::Expr &test = call.operands[0];
+  const Location loc = locate(test.place);
+  const Term lhs = lowerOpen(test.operands[0]);
+  const Term rhs = lowerOpen(test.operands[1]);
+  if (const std::optional<Term> found = findInSet(emitter, loc, lhs, rhs))
+    return call.text == "any" ? *found : applyUnary(emitter, loc, "~", *found);
+  return callBuiltin(emitter, locate(call.place), call.text,
+                     applyBinary(emitter, loc, test.text, lhs, rhs));
 }
 
 bool ExpressionLowering::isTableCall(const ast::Expr &call) const {
@@ -123,7 +150,7 @@ SmallVector<Term> ExpressionLowering::lowerCall(const ast::Expr &expr, bool isTa
   const Location loc = locate(expr.place);
   const auto lowerArgument = [&](const ast::Expr &argument, Type type) {
     if (!isTable || &argument != &expr.operands.front())
-      return type ? lowerAs(argument, type, "a parameter") : lower(argument);
+      return type ? lowerAs(argument, type, "a parameter") : lowerOpen(argument);
     const Term marked = markArgument(emitter, locate(argument.place), lower(argument));
     return type ? emitter.convert(locate(argument.place), marked, type) : marked;
   };
@@ -150,58 +177,6 @@ bool ExpressionLowering::isRowCount(const ast::Expr &call) const {
          call.operands[0].text == "rows" && !scope.find("len") && !scope.find("rows");
 }
 
-Number ExpressionLowering::lowerExact(const ast::Expr &expr, ScalarKind kind, StringRef what,
-                                      bool isBound) {
-  const Location loc = locate(expr.place);
-  Term term = lower(expr);
-  if (isBound && kind == ScalarKind::Integer && term.doubt.cause == Doubt::Cause::Remainder)
-    term.doubt = {};
-  if (kind != ScalarKind::Real && term.isNumbers() &&
-      !widensTo(term.type, getScalarType(loc.getContext(), kind)))
-    fail(loc, what, " must be an int, got ", spell(term.type));
-  return requireExact(loc, emitter.convert(loc, term, getScalarType(loc.getContext(), kind)), what);
-}
-
-Type ExpressionLowering::lowerNumberType(const ast::Expr &expr) {
-  const Location loc = locate(expr.place);
-  if (expr.kind == Kind::ModType) {
-    const Number modulus = lowerExact(expr.operands[0], ScalarKind::Integer, "a modulus");
-    if (modulus < 2)
-      fail(loc, "a modulus is at least 2, not ", describe(modulus));
-    return toScalarType(loc.getContext(), {NumberType::Kind::Modular, {0, modulus - 1}, 0});
-  }
-  const ScalarKind kind = expr.kind == Kind::RealType ? ScalarKind::Real : ScalarKind::Integer;
-  if (expr.operands.empty())
-    return getScalarType(loc.getContext(), kind);
-  const Number low = lowerExact(expr.operands[0], kind, "this bound", /*isBound=*/true);
-  const Interval range{low, lowerExact(expr.operands[1], kind, "this bound", /*isBound=*/true)};
-  if (range.low > range.high)
-    fail(loc, "the range ", describe(range), " is empty: the least value comes first");
-  return toScalarType(loc.getContext(), {static_cast<NumberType::Kind>(kind), range, 0});
-}
-
-Type ExpressionLowering::lowerType(const ast::Expr &expr) {
-  const Location loc = locate(expr.place);
-  if (expr.kind == Kind::IntType && expr.operands.empty())
-    return IndexType::get(loc.getContext());
-  if (llvm::is_contained({Kind::IntType, Kind::RealType, Kind::ModType}, expr.kind))
-    return lowerNumberType(expr);
-  if (expr.kind == Kind::BitsType)
-    return getBitsType(loc, lowerConstant(expr.operands[0], "a width"));
-  if (expr.kind == Kind::ArrayType) {
-    Type type = lowerType(expr.operands[0]);
-    for (const ast::Expr &size : llvm::reverse(llvm::drop_begin(expr.operands)))
-      type = getArrayType(locate(size.place), lowerConstant(size, "the size of an array"), type);
-    return type;
-  }
-  if (expr.text == "integer" && !scope.find(expr.text))
-    return getScalarType(loc.getContext(), ScalarKind::Integer);
-  const auto *alias = std::get_if<Type>(&scope.get(loc, expr.text).meaning);
-  if (!alias)
-    fail(loc, "'", expr.text, "' is not a type");
-  return *alias;
-}
-
 Selector ExpressionLowering::lowerSelector(const ast::Expr &expr) {
   if (expr.kind != Kind::Range)
     return {lower(expr), std::nullopt};
@@ -218,7 +193,9 @@ ExpressionLowering::Domain ExpressionLowering::lowerDomain(const ast::Expr &expr
     };
     return {lowerBound(expr.operands[0]), lowerBound(expr.operands[1]), std::nullopt};
   }
-  const Term array = lower(expr);
+  Term array = lowerOpen(expr);
+  if (!array.isArray())
+    array = settleText(locate(expr.place), array);
   if (!array.isArray())
     fail(locate(expr.place), "'for' runs over a range such as 0..8 or over an array, not over ",
          spell(array.type));
@@ -258,10 +235,11 @@ Term ExpressionLowering::lowerChoice(const ast::Expr &expr, Type type, StringRef
   const Term condition = lower(expr.operands[0]);
   if (condition.isInteger() && condition.constant) {
     const ast::Expr &taken = expr.operands[condition.number().isZero() ? 2 : 1];
-    return type ? lowerAs(taken, type, holder) : lower(taken);
+    return type ? lowerAs(taken, type, holder) : lowerOpen(taken);
   }
   const auto lowerBranch = [&](const ast::Expr &branch) {
-    return type && branch.kind == Kind::Choice ? lowerChoice(branch, type, holder) : lower(branch);
+    return type && branch.kind == Kind::Choice ? lowerChoice(branch, type, holder)
+                                               : lowerOpen(branch);
   };
   Term chosen = lowerBranch(expr.operands[1]);
   Term other = lowerBranch(expr.operands[2]);
@@ -276,16 +254,17 @@ Term ExpressionLowering::lowerChoice(const ast::Expr &expr, Type type, StringRef
   if (!holder.empty())
     requireUnsigned(loc, chosen.isSigned ? chosen : other, holder);
   // Beside a signed branch, an int may be negative.
-  if (chosen.isInteger() != other.isInteger())
+  if (chosen.isInteger() != other.isInteger() && (chosen.isSigned || other.isSigned))
     std::tie(chosen, other) = unify(emitter, loc, "?", chosen, other);
   chosen = emitter.convert(loc, chosen, type);
-  return choose(emitter, loc, condition, chosen, emitter.convert(loc, other, type));
+  return emitter.convert(
+      loc, choose(emitter, loc, condition, chosen, emitter.convert(loc, other, type)), type);
 }
 
 Term ExpressionLowering::lowerArray(const ast::Expr &expr) {
   SmallVector<Term> elements;
   for (const ast::Expr &element : expr.operands)
-    elements.push_back(lower(element));
+    elements.push_back(lowerOpen(element));
   return makeArray(emitter, locate(expr.place), elements);
 }
 
@@ -300,9 +279,9 @@ Term ExpressionLowering::lowerComprehension(const ast::Expr &expr) {
         domain.lower.constant && domain.lower.number().isZero() && !domain.lower.doubt;
     declareMember({expr.operands[1].place, expr.operands[1].text}, domain,
                   startsAtZero ? position : applyBinary(emitter, loc, "+", domain.lower, position));
-    return lower(expr.operands[0]);
+    return lowerOpen(expr.operands[0]);
   };
-  if (context == Context::Function)
+  if (context == Context::Function && !domain.isText())
     return emitter.generate(loc, size, lowerElement);
 
   elementsExpanded += size;

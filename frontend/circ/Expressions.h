@@ -20,10 +20,12 @@ public:
   }
 
   Term lower(const ast::Expr &expr);
+  /// The same, but text stays text, for a use that may say what it names.
+  Term lowerOpen(const ast::Expr &expr);
   /// Converts the result to `type`.
   /// A signed value is refused in the name of `holder`; without one, it gives its plain bits.
   Term lowerAs(const ast::Expr &expr, mlir::Type type, llvm::StringRef holder);
-  /// Like `lower`, but a call may have several results.
+  /// Like `lowerOpen`, but a call may have several results.
   llvm::SmallVector<Term> lowerAll(const ast::Expr &expr);
   mlir::Type lowerType(const ast::Expr &expr);
   /// A constant int or real. `what` names it in errors. A bound of integers may be rounded.
@@ -36,6 +38,9 @@ public:
     Term lower;
     Term upper;
     std::optional<Term> array;
+
+    /// Text has no value in the IR, so its loops are unrolled at once.
+    [[nodiscard]] bool isText() const { return array && array->isText(); }
   };
   Domain lowerDomain(const ast::Expr &expr);
   /// Declares `name` as the member of `domain` for a counter between its bounds.
@@ -49,12 +54,18 @@ private:
   llvm::SmallVector<Term> lowerCall(const ast::Expr &expr, bool isTable);
   llvm::SmallVector<Term> lowerTable(const ast::Expr &expr);
   Term lowerGapped(const ast::Expr &expr, bool isTable);
+  /// `any(a == b)` or `all(a != b)`.
+  [[nodiscard]] bool isSetTest(const ast::Expr &call) const;
+  Term lowerSetTest(const ast::Expr &call);
   [[nodiscard]] bool isTableCall(const ast::Expr &call) const;
   Term lowerSingleCall(const ast::Expr &expr);
   Term lowerArray(const ast::Expr &expr);
   Term lowerComprehension(const ast::Expr &expr);
   Term lowerCast(mlir::Location loc, const Term &term, const ast::Expr &type);
   mlir::Type lowerNumberType(const ast::Expr &expr);
+  mlir::Type lowerColumnType(const ast::Expr &expr);
+  mlir::Type lowerDecimalType(const ast::Expr &expr);
+  mlir::Type lowerEnumType(const ast::Expr &expr);
   [[nodiscard]] bool isRowCount(const ast::Expr &call) const;
   int64_t lowerConstant(const ast::Expr &expr, llvm::StringRef what);
 

@@ -56,7 +56,7 @@ void Parser::error(const Place &place, const std::string &message) {
 } // namespace ringsmith::ast
 }
 
-%token <std::string> NAME "name" STRING "quoted path"
+%token <std::string> NAME "name" STRING "quoted text"
 %token <Expr> NUMBER "number"
 %token AS "'as'" BIT "'bit'" BITS "'bits'" CIRCUIT "'circuit'" CONST "'const'" ELSE "'else'"
 %token FN "'fn'" FOR "'for'" IF "'if'" IMPORT "'import'" IN "'in'" INT "'int'" LET "'let'"
@@ -76,7 +76,7 @@ void Parser::error(const Place &place, const std::string &message) {
 %type <Block> block statements otherwise
 %type <Statement> statement branch
 %type <std::optional<Expr>> annotation max_rows
-%type <std::vector<Expr>> expressions expression_list sizes cast_sizes range
+%type <std::vector<Expr>> expressions expression_list sizes cast_sizes range type_arguments
 %type <std::string> comparator multiplier
 %type <Expr> type element_type cast_type plain_type domain expression comparison concatenation disjunction exclusion conjunction
 %type <Expr> shift sum product cast unary power postfix primary
@@ -146,7 +146,10 @@ element_type
   : plain_type { $$ = $1; }
   | INT range { $$ = makeExpr(Kind::IntType, @1, "", $2); }
   | REAL range { $$ = makeExpr(Kind::RealType, @1, "", $2); }
+  | NAME '<' type_arguments '>' { $$ = makeExpr(Kind::ColumnType, @1, $1, $3); }
   ;
+
+type_arguments: sum { $$ = listOf($1); } | type_arguments ',' sum { $$ = extend($1, $3); };
 
 range: '<' sum ',' sum '>' { $$ = listOf($2, $4); };
 
@@ -259,6 +262,7 @@ postfix
 
 primary
   : NUMBER { $$ = $1; }
+  | STRING { $$ = makeExpr(Kind::Text, @1, $1); }
   | NAME { $$ = makeExpr(Kind::Name, @1, $1); }
   | NAME '(' expressions ')' { $$ = makeExpr(Kind::Call, @1, $1, $3); }
   | NAME '(' expression over rows ')' { $$ = makeExpr(Kind::Aggregate, @1, $1, listOf($3)); }

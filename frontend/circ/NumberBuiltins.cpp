@@ -1,7 +1,9 @@
 #include "frontend/circ/NumberBuiltins.h"
 
 #include "dialects/Circuit/Numbers.h"
+#include "frontend/circ/ExactOperators.h"
 #include "frontend/circ/NumberOperators.h"
+#include "frontend/circ/Operators.h"
 #include "frontend/circ/RealFunctions.h"
 #include "frontend/circ/Sequences.h"
 
@@ -11,11 +13,39 @@ using namespace ringsmith::circuit;
 namespace ringsmith::circ {
 namespace {
 
-Term toNumbers(Emitter &emitter, Location loc, StringRef name, const Term &term) {
-  if (term.isWires())
-    fail(loc, "'", name, "' takes numbers, not ", spell(term.type));
+Term toAddends(Emitter &emitter, Location loc, StringRef name, const Term &term) {
+  if (term.holds(NotationKind::Date) || term.holds(NotationKind::Enum))
+    fail(loc, "'", name, "' does not apply to ", spell(term.type));
+  const Term numbers =
+      term.isWires() ? emitter.toIntegers(loc, term) : toNumbers(emitter, loc, name, term);
+  return name == "mean" ? toReals(emitter, loc, name, numbers) : numbers;
+}
+
+/// `name` is `min`, `max`, `argmin` or `argmax`.
+Term findInRows(Emitter &emitter, Location loc, StringRef name, const Term &value) {
+  const Term numbers =
+      value.isWires() ? emitter.toIntegers(loc, value) : toNumbers(emitter, loc, name, value);
+  if (cast<ScalarType>(getLeafType(numbers.type)).getKind() != ScalarKind::Integer)
+    fail(loc, "'", name, "' over the rows is exact, and does not apply to ", spell(value.type),
+         numbers.holdsReals() ? "; declare the column a decimal" : "");
   const Type integer = getScalarType(loc.getContext(), ScalarKind::Integer);
-  return term.isNumbers() ? term : emitter.convert(loc, term, withLeafType(term.type, integer));
+  const auto turn = [&](const Term &number) {
+    return name.ends_with("min") ? opposite(emitter, loc, number) : number;
+  };
+  const Term found = mapNumbers(emitter, loc, numbers, [&](const Term &number) {
+    const Value operand = emitter.materialize(loc, turn(number));
+    return name.starts_with("arg")
+               ? emitter.create<RowArgMaxOp>(loc, integer, operand)
+               : turn(emitter.create<RowMaxOp>(loc, withoutRange(number.type), operand));
+  });
+  if (!value.isWires() || name.starts_with("arg"))
+    return found;
+  const Type vector = getLeafType(value.type);
+  const Term modulus = Term::ofInteger(loc.getContext(), Integer(Integer(1) << countWires(vector)));
+  return emitter
+      .toVectors(loc, value.isSigned ? applyBinary(emitter, loc, "%", found, modulus) : found,
+                 vector)
+      .withSign(value.isSigned);
 }
 
 bool isVector(const Term &term) {
@@ -63,16 +93,23 @@ Term callNumberBuiltin(Emitter &emitter, Location loc, StringRef name, ArrayRef<
   if (name == "transpose")
     return transpose(emitter, loc, first);
   if (name == "sum")
-    return sum(emitter, loc, name, toNumbers(emitter, loc, name, first));
-  const Term reals = toReals(emitter, loc, name, first);
+    return sum(emitter, loc, name, toAddends(emitter, loc, name, first));
+  const Term reals = toAddends(emitter, loc, name, first);
   const Term total = sum(emitter, loc, name, reals);
   return applyToNumbers(emitter, loc, "/", total, emitter.integer(countItems(reals.type)));
 }
 
 Term aggregate(Emitter &emitter, Location loc, StringRef name, const Term &value) {
+  if (name == "any" || name == "all")
+    return findInRows(emitter, loc, name == "any" ? "max" : "min",
+                      toTruths(emitter, loc, name, value).withSign(false))
+        .withTruth(true);
+  if (llvm::is_contained({"min", "max", "argmin", "argmax"}, name))
+    return findInRows(emitter, loc, name, value);
   if (name != "sum" && name != "mean")
-    fail(loc, "only 'sum' and 'mean' run over the rows, not '", name, "'");
-  const Term numbers = (name == "sum" ? toNumbers : toReals)(emitter, loc, name, value);
+    fail(loc, "only sum, mean, min, max, argmin, argmax, any and all run over the rows, not '",
+         name, "'");
+  const Term numbers = toAddends(emitter, loc, name, value);
   return mapNumbers(emitter, loc, numbers, [&](const Term &number) {
     const Type type = withoutRange(number.type);
     const Value operand = emitter.materialize(loc, number);

@@ -1,4 +1,4 @@
-// The functions on numbers that need no declaration, and the sums over rows.
+// The functions on numbers that need no declaration, and the totals over rows.
 #pragma once
 
 #include "frontend/circ/Emitter.h"

@@ -2,7 +2,9 @@
 
 #include "dialects/Circuit/IndexArithmetic.h"
 #include "dialects/Circuit/Numbers.h"
+#include "frontend/circ/ExactOperators.h"
 #include "frontend/circ/Sequences.h"
+#include "frontend/circ/Text.h"
 
 using namespace mlir;
 using namespace ringsmith::circuit;
@@ -71,10 +73,7 @@ Term applyToScalars(Emitter &emitter, Location loc, StringRef symbol, const Term
     right = emitter.create<FunctionOp>(loc, type, FunctionKind::Reciprocal, right).value;
   if (symbol == "*" || symbol == "/")
     return emitter.create<ProductOp>(loc, type, left, right);
-  OpBuilder &builder = emitter.getBuilder();
-  return emitter.create<SumOp>(loc, type, ValueRange{left, right},
-                               builder.getStrArrayAttr({"1", symbol == "+" ? "1" : "-1"}),
-                               builder.getStringAttr("0"));
+  return addMultiple(emitter, loc, type, lhs, symbol == "+" ? "1" : "-1", rhs);
 }
 
 using PairFunction = std::function<Term(const Term &, const Term &)>;
@@ -123,31 +122,100 @@ void checkShapes(Location loc, StringRef symbol, Type lhs, Type rhs) {
          spell(lhs), " and ", spell(rhs));
 }
 
+/// Days may be added to a date or taken from it, and two dates differ by an integer.
+Term applyToDates(Emitter &emitter, Location loc, StringRef symbol, const Term &lhs,
+                  const Term &rhs) {
+  const ScalarType integer = getScalarType(loc.getContext(), ScalarKind::Integer);
+  const auto isDays = [&](const Term &term) { return convertsTo(getLeafType(term.type), integer); };
+  const bool areDates = lhs.holds(NotationKind::Date) && rhs.holds(NotationKind::Date);
+  if (symbol == "-" ? !areDates && !isDays(rhs) : symbol != "+" || (!isDays(lhs) && !isDays(rhs)))
+    fail(loc, "'", symbol, "' does not apply to ", spell(lhs.type), " and ", spell(rhs.type),
+         "; add days to a date, or subtract two dates");
+  checkShapes(loc, symbol, lhs.type, rhs.type);
+  const Term left = asOperand(emitter, loc, lhs, integer);
+  return applyToEach(emitter, loc, symbol, left, asOperand(emitter, loc, rhs, integer),
+                     areDates ? integer : getScalarType(loc.getContext(), NotationKind::Date));
+}
+
 } // namespace
 
 ScalarType getCommonScalar(Location loc, StringRef what, Type lhs, Type rhs) {
   const auto getScalar = [&](Type type) {
     const Type leaf = getLeafType(type);
-    return leaf.isIndex() ? getScalarType(loc.getContext(), ScalarKind::Integer)
-                          : dyn_cast<ScalarType>(withoutRange(leaf));
+    return leaf.isIndex() || leaf.isInteger(1)
+               ? getScalarType(loc.getContext(), ScalarKind::Integer)
+               : dyn_cast<ScalarType>(withoutRange(leaf));
   };
   const ScalarType left = getScalar(lhs);
   const ScalarType right = getScalar(rhs);
   if (!left || !right)
     fail(loc, "'", what, "' cannot mix ", spell(lhs), " and ", spell(rhs),
-         "; a circuit has either bits or numbers");
-  if (!widensTo(left, right) && !widensTo(right, left))
+         "; a vector's number is 'x as integer', and an integer's bits are 'n as bits<N>'");
+  if (!convertsTo(left, right) && !convertsTo(right, left))
     fail(loc, "'", what, "' cannot mix ", spell(left), " and ", spell(right));
-  return widensTo(left, right) ? right : left;
+  return convertsTo(left, right) ? right : left;
 }
 
-Term applyToNumbers(Emitter &emitter, Location loc, StringRef symbol, const Term &lhs,
-                    const Term &rhs) {
-  if (!llvm::is_contained({"+", "-", "*", "/", "**", "@"}, symbol))
-    fail(loc, "'", symbol, "' does not apply to ", spell(lhs.type), " and ", spell(rhs.type),
+std::pair<Term, Term> meetNumbers(Emitter &emitter, Location loc, const Term &lhs,
+                                  const Term &rhs) {
+  const auto meet = [&](const Term &term, const Term &other) {
+    if (term.holdsBits())
+      return emitter.toIntegers(loc, term);
+    if (other.holds(NotationKind::Decimal) && mayBeDecimal(term))
+      return emitter.convert(loc, term,
+                             withLeafType(term.type, withoutRange(getLeafType(other.type))));
+    return meetText(loc, term, other.type);
+  };
+  const Term left = meet(lhs, rhs);
+  return {left, meet(rhs, lhs)};
+}
+
+Term toNumbers(Emitter &emitter, Location loc, StringRef name, const Term &term) {
+  if (term.isWires() && !term.holdsBits())
+    fail(loc, "'", name, "' takes numbers, not ", spell(term.type),
+         "; a vector's number is 'x as integer'");
+  return asOperand(emitter, loc, term, getScalarType(loc.getContext(), ScalarKind::Integer));
+}
+
+Term addMultiple(Emitter &emitter, Location loc, Type type, const Term &lhs, StringRef factor,
+                 const Term &rhs) {
+  const Value left = emitter.materialize(loc, lhs);
+  const Value right = emitter.materialize(loc, rhs);
+  OpBuilder &builder = emitter.getBuilder();
+  return emitter.create<SumOp>(loc, type, ValueRange{left, right},
+                               builder.getStrArrayAttr({"1", factor}), builder.getStringAttr("0"));
+}
+
+Term opposite(Emitter &emitter, Location loc, const Term &number) {
+  const Value value = emitter.materialize(loc, number);
+  OpBuilder &builder = emitter.getBuilder();
+  return emitter.create<SumOp>(loc, withoutRange(number.type), value,
+                               builder.getStrArrayAttr({"-1"}), builder.getStringAttr("0"));
+}
+
+Term applyFunction(Emitter &emitter, Location loc, Type type, FunctionKind kind,
+                   ArrayRef<Term> operands) {
+  SmallVector<Value> values;
+  for (const Term &operand : operands)
+    values.push_back(emitter.materialize(loc, operand));
+  return emitter.create<FunctionOp>(loc, type, kind, values, nullptr);
+}
+
+Term applyToNumbers(Emitter &emitter, Location loc, StringRef symbol, const Term &first,
+                    const Term &second) {
+  const auto [lhs, rhs] = meetNumbers(emitter, loc, first, second);
+  if (isComparison(symbol))
+    return compareNumbers(emitter, loc, symbol, lhs, rhs);
+  if (symbol == "%")
+    return divideExactly(emitter, loc, symbol, lhs, rhs);
+  if (lhs.holds(NotationKind::Date) || rhs.holds(NotationKind::Date))
+    return applyToDates(emitter, loc, symbol, lhs, rhs);
+  if (!llvm::is_contained({"+", "-", "*", "/", "**", "@"}, symbol) ||
+      lhs.holds(NotationKind::Enum) || rhs.holds(NotationKind::Enum))
+    fail(loc, "'", symbol, "' does not apply to ", spell(first.type), " and ", spell(second.type),
          symbol == "^" ? "; a power is written 'x ** 2'"
-         : llvm::is_contained({"<", "<=", ">", ">="}, symbol)
-             ? " without a gap in which its result is unspecified, as in 'a < b within 0.01'"
+         : symbol == "&" || symbol == "|"
+             ? "; put each comparison in parentheses, as in '(a < b) & (c != 0)'"
              : "");
   if (symbol == "**")
     requireInteger(loc, rhs, "an exponent");
@@ -161,14 +229,6 @@ Term applyToNumbers(Emitter &emitter, Location loc, StringRef symbol, const Term
   const Term right = symbol == "**" ? rhs : asOperand(emitter, loc, rhs, type);
   return symbol == "@" ? multiplyMatrices(emitter, loc, left, right, type)
                        : applyToEach(emitter, loc, symbol, left, right, type);
-}
-
-Term chooseNumbers(Emitter &emitter, Location loc, const Term &condition, const Term &chosen,
-                   const Term &other) {
-  requireInteger(loc, condition, "the condition of '?' between numbers");
-  const Type type = withLeafType(chosen.type, getCommonScalar(loc, "?", chosen.type, other.type));
-  const Term first = emitter.convert(loc, chosen, type);
-  return emitter.select(loc, condition, first, emitter.convert(loc, other, type));
 }
 
 Term mapNumbers(Emitter &emitter, Location loc, const Term &numbers,

@@ -1,9 +1,12 @@
 #include "frontend/circ/Operators.h"
 
 #include "dialects/Circuit/IndexArithmetic.h"
+#include "dialects/Circuit/Numbers.h"
 #include "frontend/circ/Arithmetic.h"
+#include "frontend/circ/ExactOperators.h"
 #include "frontend/circ/NumberOperators.h"
 #include "frontend/circ/Sequences.h"
+#include "frontend/circ/Text.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -61,7 +64,7 @@ static Term applyGate(Emitter &emitter, Location loc, StringRef symbol, const Te
   const Term result = symbol == "^"   ? emitter.create<XorOp>(loc, left, right)
                       : symbol == "&" ? emitter.create<AndOp>(loc, left, right)
                                       : emitter.create<OrOp>(loc, left, right);
-  return result.withSign(first.isSigned);
+  return result.withSign(first.isSigned).withTruth(lhs.isTruth || rhs.isTruth);
 }
 
 static Term shiftBy(Emitter &emitter, Location loc, ShiftKind kind, const Term &input,
@@ -121,7 +124,9 @@ static Term concatenate(Emitter &emitter, Location loc, const Term &lhs, const T
   return emitter.create<ConcatOp>(loc, type, parts);
 }
 
-static Term concatenateNumbers(Emitter &emitter, Location loc, const Term &lhs, const Term &rhs) {
+static Term concatenateNumbers(Emitter &emitter, Location loc, const Term &first,
+                               const Term &second) {
+  const auto [lhs, rhs] = meetNumbers(emitter, loc, first, second);
   if (!lhs.isArray() || !rhs.isArray())
     fail(loc, "'++' joins two arrays of numbers, but got ", spell(lhs.type), " and ",
          spell(rhs.type));
@@ -130,11 +135,25 @@ static Term concatenateNumbers(Emitter &emitter, Location loc, const Term &lhs, 
   return concatenate(emitter, loc, left, emitter.convert(loc, rhs, withLeafType(rhs.type, leaf)));
 }
 
-/// Arithmetic on arrays of ints gives numbers too.
+bool countsAsNumber(const Term &bit, const Term &other) {
+  const bool isBitValue = other.isInteger() && other.constant && !other.number().isNegative() &&
+                          other.number().isIntN(1);
+  return bit.holdsBits() && !bit.isSigned && getLeafType(other.type).isIndex() && !isBitValue &&
+         (bit.isTruth || other.constant);
+}
+
 static bool givesNumbers(StringRef symbol, const Term &lhs, const Term &rhs) {
-  return lhs.isNumbers() || rhs.isNumbers() ||
-         (!lhs.isWires() && !rhs.isWires() &&
-          llvm::is_contained({"+", "-", "*", "/", "**", "@"}, symbol));
+  const bool isArithmetic = llvm::is_contained({"+", "-", "*", "/", "%", "**", "@"}, symbol);
+  if (lhs.isNumbers() || rhs.isNumbers())
+    return true;
+  if (!isArithmetic && !isComparison(symbol))
+    return false;
+  if (!lhs.isWires() && !rhs.isWires()) // Arrays of ints give numbers too.
+    return true;
+  const auto mayCount = [](const Term &term) { return term.holdsBits() || !term.isWires(); };
+  const bool staysBit = isComparison(symbol) || (symbol == "*" && !lhs.isArray() && !rhs.isArray());
+  return countsAsNumber(lhs, rhs) || countsAsNumber(rhs, lhs) ||
+         ((lhs.isTruth || rhs.isTruth) && mayCount(lhs) && mayCount(rhs) && !staysBit);
 }
 
 Term applyUnary(Emitter &emitter, Location loc, StringRef symbol, const Term &operand) {
@@ -145,14 +164,28 @@ Term applyUnary(Emitter &emitter, Location loc, StringRef symbol, const Term &op
   if (symbol != "~")
     return applyBinary(emitter, loc, "-", emitter.integer(0), operand);
   requireWidth(loc, symbol, operand);
-  return emitter.create<NotOp>(loc, emitter.materialize(loc, operand)).withSign(operand.isSigned);
+  return emitter.create<NotOp>(loc, emitter.materialize(loc, operand))
+      .withSign(operand.isSigned)
+      .withTruth(operand.isTruth);
 }
 
 Term applyBinary(Emitter &emitter, Location loc, StringRef symbol, const Term &lhs,
                  const Term &rhs) {
+  if (lhs.isText() || rhs.isText()) {
+    const auto read = [&](const Term &term, const Term &other) {
+      const bool pairs = !other.isWires() || (symbol != "++" && !getShiftKind(symbol));
+      return pairs ? meetText(loc, term, other.type) : settleText(loc, term);
+    };
+    if (lhs.isText() && rhs.isText() && (symbol == "==" || symbol == "!="))
+      return emitter.integer((lhs.constant == rhs.constant) == (symbol == "==") ? 1 : 0);
+    return applyBinary(emitter, loc, symbol, read(lhs, rhs), read(rhs, lhs));
+  }
   const std::optional<IndexKind> arithmetic = getIndexKind(symbol);
   if (arithmetic && lhs.isInteger() && rhs.isInteger())
     return applyToIntegers(emitter, loc, *arithmetic, lhs, rhs);
+  if (lhs.isWires() && isa<ScalarType>(rhs.type) && getShiftKind(symbol))
+    fail(loc, "the amount of a shift is an int or a bit vector, not ", spell(rhs.type),
+         "; an integer's bits are 'n as bits<N>'");
   if (givesNumbers(symbol, lhs, rhs))
     return symbol == "++" ? concatenateNumbers(emitter, loc, lhs, rhs)
                           : applyToNumbers(emitter, loc, symbol, lhs, rhs);
@@ -165,7 +198,7 @@ Term applyBinary(Emitter &emitter, Location loc, StringRef symbol, const Term &l
     return concatenate(emitter, loc, lhs, rhs);
   const std::optional<ShiftKind> shift = getShiftKind(symbol);
   if (!shift)
-    return applyArithmetic(emitter, loc, symbol, lhs, rhs);
+    return applyArithmetic(emitter, loc, symbol, lhs, rhs).withTruth(lhs.isTruth || rhs.isTruth);
   if (!isBits(rhs.type) && !rhs.isInteger())
     fail(loc, "the amount of a shift is an int or a bit vector, not ", spell(rhs.type));
   requireWidth(loc, symbol, lhs);
@@ -176,6 +209,16 @@ Term applyCast(Emitter &emitter, Location loc, const Term &term, Type type) {
   if (term.isInteger() && isWires(type))
     return applyCast(emitter, loc, emitter.convert(loc, term, getBitsType(loc, countWires(type))),
                      type);
+  const Type integers = getScalarType(loc.getContext(), ScalarKind::Integer);
+  if (term.isWires() && !isWires(type)) { // `int` means `integer` here.
+    const Type leaf = getLeafType(type).isIndex() ? integers : getLeafType(type);
+    return emitter.convert(loc, emitter.toIntegers(loc, term), withLeafType(type, leaf));
+  }
+  if (term.isNumbers() && !term.isText() && isWires(type)) {
+    const Term whole = emitter.convert(loc, term, withLeafType(term.type, integers));
+    const Type vector = term.isArray() ? getLeafType(type) : getBitsType(loc, countWires(type));
+    return applyCast(emitter, loc, emitter.toVectors(loc, whole, vector), type);
+  }
   if (term.type == type || !term.isWires() || !isWires(type))
     return emitter.convert(loc, term, type);
   if (countWires(term.type) != countWires(type))

@@ -22,7 +22,7 @@ Term step(Emitter &emitter, Location loc, const Term &reals, const Term &gap) {
   const Number width = requireExact(loc, toReals(emitter, loc, "a gap", gap), "the gap");
   if (width <= 0)
     fail(loc, "the gap must be above 0, not ", describe(width),
-         ": no program can follow a jump exactly");
+         ": no program can follow a jump of reals exactly; integers and decimals need no gap");
   return applyFunctionToEach(emitter, loc, FunctionKind::Step, reals,
                              emitter.getBuilder().getStrArrayAttr({formatExact(width)}));
 }
@@ -39,7 +39,7 @@ bool isRealFunction(StringRef name) {
 
 Term toReals(Emitter &emitter, Location loc, StringRef name, const Term &term) {
   const Type type = withLeafType(term.type, getScalarType(loc.getContext(), ScalarKind::Real));
-  if (term.isWires() || !widensTo(term.type, type))
+  if (!convertsTo(term.type, type))
     fail(loc, "'", name, "' takes reals or integers, not ", spell(term.type));
   return emitter.convert(loc, term, type);
 }
@@ -58,9 +58,7 @@ Term callRealFunction(Emitter &emitter, Location loc, StringRef name, ArrayRef<T
       toReals(emitter, loc, name, name == "relu" ? emitter.integer(0) : arguments[1]);
   const auto greater = [&](const Term &lhs, const Term &rhs) {
     return pairNumbers(emitter, loc, name, lhs, rhs, [&](const Term &left, const Term &right) {
-      const SmallVector<Value> operands{emitter.materialize(loc, left),
-                                        emitter.materialize(loc, right)};
-      return emitter.create<FunctionOp>(loc, left.type, FunctionKind::Max, operands, nullptr);
+      return applyFunction(emitter, loc, left.type, FunctionKind::Max, {left, right});
     });
   };
   if (name != "min")
@@ -72,7 +70,8 @@ Term callRealFunction(Emitter &emitter, Location loc, StringRef name, ArrayRef<T
 Term compareReals(Emitter &emitter, Location loc, StringRef symbol, const Term &lhs,
                   const Term &rhs, const Term &gap, bool isTable) {
   if (symbol == "==" || symbol == "!=")
-    fail(loc, "reals are never known to be equal; compare 'abs(a - b)' with a bound instead");
+    fail(loc, "reals are never known to be equal; compare 'abs(a - b)' with a bound instead; "
+              "integers and decimals need no gap");
   const Term left = toReals(emitter, loc, "within", lhs);
   const Term right = toReals(emitter, loc, "within", rhs);
   // a <= b is the opposite of a > b.

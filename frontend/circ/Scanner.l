@@ -70,7 +70,7 @@ struct Cursor {
 {DIGITS}"."{DIGITS}{EXPONENT}? return Parser::make_NUMBER(makeReal(PLACE, TEXT), PLACE);
 [0-9][A-Za-z0-9_]*      return Parser::make_NUMBER(makeInteger(PLACE, TEXT), PLACE);
 \"[^"\n\0]*\"           return Parser::make_STRING(TEXT.substr(1, yyleng - 2), PLACE);
-\"                      throw SyntaxError{PLACE, "this path has no closing quote"};
+\"                      throw SyntaxError{PLACE, "this text has no closing quote"};
 
 "->"                    return Parser::make_ARROW(PLACE);
 ".."                    return Parser::make_DOTS(PLACE);
@@ -83,7 +83,7 @@ struct Cursor {
 
 [[:graph:]]             throw SyntaxError{PLACE, "unexpected character '" + TEXT + "'"};
 .                       throw SyntaxError{PLACE, "unexpected byte 0x" + llvm::toHex(TEXT, true) +
-                                                     "; outside comments, use only ASCII"};
+                                                     "; outside comments and quotes, use only ASCII"};
 <<EOF>>                 return Parser::make_YYEOF(PLACE);
 
 %%

@@ -1,8 +1,10 @@
 #include "frontend/circ/Sequences.h"
 
 #include "frontend/circ/Arithmetic.h"
+#include "frontend/circ/ExactOperators.h"
 #include "frontend/circ/NumberOperators.h"
 #include "frontend/circ/Operators.h"
+#include "frontend/circ/Text.h"
 
 #include "mlir/IR/AffineExpr.h"
 
@@ -61,9 +63,8 @@ private:
 Term lookUp(Emitter &emitter, Location loc, const Term &table, const Term &input) {
   const Type entry = getItemType(table.type);
   const int64_t entries = countItems(table.type);
-  if (countWires(input.type) > kMaxTableInputs)
-    fail(loc, "a table is indexed by at most ", kMaxTableInputs, " bits, not ",
-         countWires(input.type));
+  if (countWires(input.type) > kMaxTableInputs) // Such a table is no tree of gates.
+    return pickItem(emitter, loc, table, input.withSign(false));
   const auto values = DenseElementsAttr::get(RankedTensorType::get({entries}, entry),
                                              cast<ArrayAttr>(table.constant).getValue());
   return emitter.create<LookupOp>(loc, entry, emitter.materialize(loc, input),
@@ -73,8 +74,7 @@ Term lookUp(Emitter &emitter, Location loc, const Term &table, const Term &input
 /// The item at an index that is a bit vector, by a tree of choices unless it is in a table.
 Term selectItem(Emitter &emitter, Location loc, const Term &sequence, const Term &index) {
   if (!sequence.isWires())
-    fail(loc, "a table that is indexed by bits must hold bit vectors, but this one is ",
-         spell(sequence.type), sequence.isNumbers() ? "" : "; declare its type");
+    return pickItem(emitter, loc, sequence, index);
   const int64_t bits = countWires(index.type);
   const int64_t items = countItems(sequence.type);
   if (const int64_t fitting = llvm::Log2_64(items); bits > fitting)
@@ -111,14 +111,22 @@ Term extractConstant(const Term &sequence, Type part, int64_t offset) {
 }
 
 Type getElementType(Location loc, ArrayRef<Term> elements) {
-  Type element = elements.front().type;
+  const auto isNumber = [](const Term &term) { return term.isNumbers() && !term.isText(); };
+  const bool hasNumbers = llvm::any_of(elements, isNumber);
+  const bool hasDecimals =
+      llvm::any_of(elements, [](const Term &term) { return term.holds(NotationKind::Decimal); });
+  Type element;
   for (const Term &term : elements) {
-    if (term.isWires())
+    if (term.isWires() && !(hasNumbers && term.holdsBits()))
       return term.type;
-    if (term.type != element && (term.isNumbers() || isNumbers(element)))
-      element = withLeafType(element, getCommonScalar(loc, "[]", element, term.type));
+    if (term.isText() || (hasDecimals && mayBeDecimal(term)))
+      continue;
+    element = element && term.type != element && hasNumbers
+                  ? withLeafType(element, getCommonScalar(loc, "[]", element, term.type))
+              : element ? element
+                        : term.type;
   }
-  return element;
+  return element ? element : elements.front().type;
 }
 
 } // namespace
@@ -142,16 +150,22 @@ Term makeArray(Emitter &emitter, Location loc, ArrayRef<Term> elements) {
   SmallVector<Value> values;
   for (const Term &term : converted)
     values.push_back(emitter.materialize(loc, term));
-  return emitter.create<ArrayOp>(loc, type, values);
+  return emitter.create<ArrayOp>(loc, type, values)
+      .withTruth(isWires(type) && llvm::any_of(elements, std::mem_fn(&Term::isTruth)));
 }
 
 Term extractPart(Emitter &emitter, Location loc, const Term &sequence, const Selector &selector) {
+  if (sequence.isText() &&
+      !(sequence.isArray() && selector.offset.isInteger() && selector.offset.constant))
+    return extractPart(emitter, loc, settleText(loc, sequence), selector);
   if (sequence.isInteger())
     fail(loc, "an int has no bits to index; state its width with 'as'");
   if (isa<ScalarType>(sequence.type))
     fail(loc, "only arrays and bit vectors can be indexed, not ", spell(sequence.type));
   if (isBits(selector.offset.type))
     return selectItem(emitter, loc, sequence, selector.offset);
+  if (selector.offset.isNumbers())
+    return pickItem(emitter, loc, sequence, selector.offset);
   requireInteger(loc, selector.offset, "an index");
   const int64_t count = selector.sliceLength.value_or(1);
   if (count > countItems(sequence.type))
@@ -167,7 +181,8 @@ Term extractPart(Emitter &emitter, Location loc, const Term &sequence, const Sel
       return extractConstant(sequence, part, offset).withDoubt(sequence.doubt);
   }
   const Value source = emitter.materialize(loc, sequence);
-  return emitter.create<ExtractOp>(loc, part, source, emitter.materialize(loc, selector.offset));
+  return emitter.create<ExtractOp>(loc, part, source, emitter.materialize(loc, selector.offset))
+      .withTruth(sequence.isTruth);
 }
 
 Term replacePart(Emitter &emitter, Location loc, const Term &sequence, const Selector &selector,

@@ -14,7 +14,8 @@ struct Selector {
 /// Integers among the elements take the type of the others.
 Term makeArray(Emitter &emitter, mlir::Location loc, llvm::ArrayRef<Term> elements);
 
-/// `sequence[selector]`. An offset may be a bit vector, all of whose values are in range.
+/// `sequence[selector]`. An offset may be an integer or a bit vector, all of whose values are in
+/// range.
 Term extractPart(Emitter &emitter, mlir::Location loc, const Term &sequence,
                  const Selector &selector);
 

@@ -2,6 +2,7 @@
 
 #include "dialects/Circuit/Numbers.h"
 #include "frontend/circ/Operators.h"
+#include "frontend/circ/Text.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -52,9 +53,10 @@ private:
         requireUnsigned(declared, term, "a variable");
       // A variable is held to a range only if it declares one.
       const bool widens = binding.isVariable && !binding.type;
+      const Term own = widens ? settleText(declared, term) : term;
       scope.declare(declared, name.text,
                     {declared,
-                     widens ? emitter.convert(declared, term, withoutRange(term.type)) : term,
+                     widens ? emitter.convert(declared, own, withoutRange(own.type)) : own,
                      binding.isVariable});
     }
   }
@@ -74,7 +76,7 @@ private:
                        ? expressions.lowerAs(assignment.value, old.type, "a variable")
                        : emitter.convert(loc,
                                          applyBinary(emitter, loc, assignment.operation, old,
-                                                     expressions.lower(assignment.value)),
+                                                     expressions.lowerOpen(assignment.value)),
                                          old.type);
     for (const Step &step : llvm::reverse(path))
       updated = replacePart(emitter, step.loc, step.sequence, step.selector, updated);
@@ -83,6 +85,14 @@ private:
 
   void lower(Location loc, const ast::Loop &loop) {
     const ExpressionLowering::Domain domain = expressions.lowerDomain(loop.domain);
+    if (domain.isText()) {
+      for (int64_t position = 0; position < domain.upper.exact(); ++position) {
+        const Scope::Block names(scope);
+        expressions.declareMember(loop.counter, domain, emitter.integer(position));
+        lowerBlock(loop.body);
+      }
+      return;
+    }
     Variables variables;
     collectAssigned(loop.body, variables);
     const SmallVector<Value> initial = getValues(loc, variables);

@@ -32,6 +32,13 @@ Term Term::ofNumber(Type type, const Number &value) {
   return {type, StringAttr::get(formatExact(value), type), {}};
 }
 
+bool Term::holdsReals() const {
+  const auto number = dyn_cast<ScalarType>(getLeafType(type));
+  return number && number.isReal();
+}
+
+bool Term::holds(NotationKind notation) const { return getNotationKind(type) == notation; }
+
 Number Term::exact() const {
   if (isInteger())
     return Integer(llvm::toString(number(), 16, /*Signed=*/true), 16);
@@ -46,7 +53,9 @@ std::string spell(Type type) {
     return "int" + sizes;
   if (auto number = dyn_cast<ScalarType>(type)) {
     if (number.hasRange())
-      return describe(toNumberType(number)) + sizes;
+      return describe(toNumberType(number), toNotation(number)) + sizes;
+    if (number.getNotation())
+      return stringifyNotationKind(getNotationKind(number)).str() + sizes;
     return (number.isReal() ? "real" : "integer") + sizes;
   }
   const int64_t width = countWires(type);

@@ -17,6 +17,7 @@ struct Term {
   mlir::Value value;
   bool isSigned = false;     ///< A bit vector that `signed` marked as a number in two's complement.
   circuit::Doubt doubt = {}; ///< The doubt of a constant int, or of any int in a constant array.
+  bool isTruth = false; ///< Bits that come from comparing numbers. So they count, and do not wrap.
 
   static Term of(mlir::Value value) { return {value.getType(), {}, value}; }
   /// `value` is signed.
@@ -25,14 +26,24 @@ struct Term {
   static Term ofInteger(mlir::MLIRContext *context, const Integer &value);
   static Term ofNumber(mlir::Type type, const Number &value);
 
-  [[nodiscard]] Term withSign(bool sign) const { return {type, constant, value, sign, doubt}; }
+  [[nodiscard]] Term withSign(bool sign) const {
+    return {type, constant, value, sign, doubt, isTruth};
+  }
+  [[nodiscard]] Term withTruth(bool truth) const {
+    return {type, constant, value, isSigned, doubt, truth};
+  }
   [[nodiscard]] Term withDoubt(circuit::Doubt other) const {
-    return {type, constant, value, isSigned, other};
+    return {type, constant, value, isSigned, other, isTruth};
   }
   [[nodiscard]] bool isInteger() const { return type.isIndex(); }
   [[nodiscard]] bool isArray() const { return llvm::isa<circuit::ArrayType>(type); }
   [[nodiscard]] bool isWires() const { return circuit::isWires(type); }
   [[nodiscard]] bool isNumbers() const { return circuit::isNumbers(type); }
+  /// This and the next three say the same of an array's elements.
+  [[nodiscard]] bool holdsBits() const { return circuit::getLeafType(type).isInteger(1); }
+  [[nodiscard]] bool holdsReals() const;
+  [[nodiscard]] bool holds(circuit::NotationKind notation) const;
+  [[nodiscard]] bool isText() const { return holds(circuit::NotationKind::Text); }
   /// Requires a constant int or number.
   [[nodiscard]] Number exact() const;
   /// Requires a constant integer or bit vector.

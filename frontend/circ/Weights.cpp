@@ -13,7 +13,11 @@ std::vector<Number> readValues(const Source &source, Type type) try {
   const Type leaf = getLeafType(type);
   auto number = dyn_cast<ScalarType>(leaf);
   const NumberType declared = number ? toNumberType(number) : NumberType();
-  CellType cells = isBits(leaf) ? CellType::ofBits(countWires(leaf)) : CellType::of(declared);
+  const Notation notation = number ? toNotation(number) : Notation();
+  CellType cells =
+      isBits(leaf) ? CellType::ofBits(countWires(leaf)) : CellType::of(declared, notation);
+  if (cells.kind == CellType::Kind::Decimal && !number.hasRange()) // It may have any places.
+    cells.kind = CellType::Kind::Real;
   if (!number || !number.hasRange() || number.isModular()) // Any integer stands for its residue.
     cells.range = nullptr;
   size_t columns = 1;
@@ -34,8 +38,8 @@ Attribute takeConstant(Emitter &emitter, Location loc, ArrayRef<Number> &values,
   if (!isa<ArrayType>(type)) {
     const Number &value = values.consume_front();
     auto number = dyn_cast<ScalarType>(type);
-    const Term term = number && number.isReal()
-                          ? Term::ofNumber(withoutRange(type), value)
+    const Term term = number && (number.isReal() || number.getNotation())
+                          ? Term::ofNumber(withoutRange(type), value / toNotation(number).scale())
                           : Term::ofInteger(loc.getContext(), value.get_num());
     return emitter.convert(loc, term, type).constant;
   }

@@ -58,32 +58,6 @@ Bits buildWord(WordGates &gates, WordOp op, Bits a, Bits b) {
   return {gates.less(a, b) ^ 1};
 }
 
-/// The gates of `all` on which `outputs` depend, in their order.
-Netlist keepUsed(const Netlist &all, const Bits &outputs) {
-  const size_t firstGate = all.inputs + 1;
-  std::vector<bool> isUsed(firstGate + all.gates.size());
-  for (const WordGates::Bit output : outputs)
-    isUsed[output / 2] = true;
-  for (size_t gate = all.gates.size(); gate-- > 0;)
-    if (isUsed[firstGate + gate])
-      isUsed[all.gates[gate].lhs / 2] = isUsed[all.gates[gate].rhs / 2] = true;
-
-  Netlist used;
-  used.inputs = all.inputs;
-  std::vector<Netlist::Literal> renumbered(isUsed.size());
-  for (uint32_t input = 0; input < all.inputs; ++input)
-    renumbered[input + 1] = Netlist::input(input);
-  const auto renumber = [&](Netlist::Literal literal) {
-    return renumbered[literal / 2] ^ literal % 2;
-  };
-  for (const auto [index, gate] : llvm::enumerate(all.gates))
-    if (isUsed[firstGate + index])
-      renumbered[firstGate + index] =
-          used.addGate(gate.kind, renumber(gate.lhs), renumber(gate.rhs));
-  llvm::transform(outputs, std::back_inserter(used.outputs), renumber);
-  return used;
-}
-
 } // namespace
 
 const Netlist &WordExpansions::of(WordOp op) {
@@ -91,9 +65,10 @@ const Netlist &WordExpansions::of(WordOp op) {
                                                  constantOf(op.getLhs()), constantOf(op.getRhs())});
   if (isNew) {
     const uint32_t width = circuit::countWires(op.getLhs().getType());
-    WordGates gates(2 * width, carries);
+    NetlistGates netlist(2 * width);
+    WordGates gates(netlist, carries);
     const Bits outputs = buildWord(gates, op, bitsOf(op.getLhs(), 0), bitsOf(op.getRhs(), width));
-    entry->second = keepUsed(gates.gates(), outputs);
+    entry->second = netlist.finish(outputs);
   }
   return entry->second;
 }

@@ -1,4 +1,4 @@
-#include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/ToFormula.h"
 #include "passes/Circuit/Passes.h"
 
 #include "mlir/Pass/Pass.h"
@@ -13,10 +13,13 @@ namespace {
 
 struct FlattenPass : impl::CircuitFlattenBase<FlattenPass> {
   void runOnOperation() override {
+    mlir::OpPassManager unrolling(mlir::ModuleOp::getOperationName());
+    unrolling.addPass(createCircuitInline());
+    unrolling.addPass(createCircuitUnroll());
+    if (failed(runPipeline(unrolling, getOperation())))
+      return signalPassFailure();
     mlir::OpPassManager passes(mlir::ModuleOp::getOperationName());
-    passes.addPass(createCircuitInline());
-    passes.addPass(createCircuitUnroll());
-    if (circuit::getPortKind(getOperation()) == circuit::PortKind::Numbers) {
+    if (circuit::needsNumbers(getOperation())) {
       passes.addPass(createCircuitSplitNumbers());
     } else {
       passes.addPass(createCircuitSynthesizeTables());
@@ -24,8 +27,8 @@ struct FlattenPass : impl::CircuitFlattenBase<FlattenPass> {
     }
     if (failed(runPipeline(passes, getOperation())))
       return signalPassFailure();
-    markAllAnalysesPreserved(); // Each of those has verified its result, and dropped what it
-                                // spoilt.
+    // Each of those has verified its result, and dropped what it spoilt.
+    markAllAnalysesPreserved();
   }
 };
 

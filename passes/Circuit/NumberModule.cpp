@@ -26,29 +26,25 @@ static Interval narrowTrueRange(const NumberType &port, const Interval &polynomi
 }
 
 static void setOutputRanges(ModuleOp module, const Formula &formula, bool wasFlat) {
-  auto declared = module->getAttrOfType<ArrayAttr>(kOutputsAttrName);
-  if (!declared)
+  if (!module->hasAttr(kOutputsAttrName))
     return;
-  const std::vector<Port> before = getOutputPorts(module);
-  SmallVector<Attribute> ports;
+  std::vector<Port> ports = getOutputPorts(module);
   ArrayRef<Formula::NodeId> rest = formula.outputs;
-  for (const PortAttr port : declared.getAsRange<PortAttr>()) {
-    const int64_t wires = circuit::countWires(port.getType());
-    NumberType hull = formula.nodes[rest.front()].type;
-    for (const Formula::NodeId output : rest.take_front(wires)) {
+  for (Port &port : ports) {
+    NumberType &type = port.number.value();
+    Interval hull = formula.nodes[rest.front()].type.range;
+    for (const Formula::NodeId output : rest.take_front(port.wires())) {
       const Interval &range = formula.nodes[output].type.range;
-      hull.range = {std::min(hull.range.low, range.low), std::max(hull.range.high, range.high)};
+      hull = {std::min(hull.low, range.low), std::max(hull.high, range.high)};
     }
-    if (const std::optional<NumberType> &old = before[ports.size()].number;
-        wasFlat && old && old->precision != 0)
-      if (const Interval range = narrowTrueRange(*old, hull.range); range.low <= range.high)
-        hull.range = range;
-    rest = rest.drop_front(wires);
-    const Type type = withLeafType(port.getType(), toScalarType(module.getContext(), hull));
-    ports.push_back(
-        PortAttr::get(module.getContext(), port.getName(), type, false, port.getPrecision()));
+    if (wasFlat && type.precision != 0)
+      if (const Interval range = narrowTrueRange(type, hull); range.low <= range.high)
+        hull = range;
+    rest = rest.drop_front(port.wires());
+    if (!port.form)
+      type.range = hull;
   }
-  module->setAttr(kOutputsAttrName, ArrayAttr::get(module.getContext(), ports));
+  setPorts(module, getInputPorts(module), ports);
 }
 
 LogicalResult replaceMain(ModuleOp module, ArrayRef<Location> locations, bool wasFlat,
@@ -68,26 +64,32 @@ LogicalResult replaceMain(ModuleOp module, ArrayRef<Location> locations, bool wa
   return emitError(locations[error.origin], error.message);
 }
 
-LogicalResult rewriteMain(ModuleOp module, FormulaRewrite rewrite) {
+FailureOr<FlatNumbers> readFlatNumbers(ModuleOp module) {
   auto main = module.lookupSymbol<func::FuncOp>(kMainName);
   if (!main)
     return emitError(module.getLoc(), "a circuit needs a function @main");
-  if (!hasNumberValues(main))
-    return success();
   FailureOr<LocatedFormula> located = toFormula(main);
   if (failed(located))
     return failure();
-  numbers::TracedFormula formula{std::move(located->formula), {}, getMaxRows(module)};
-  formula.origins.resize(formula.nodes.size());
-  std::iota(formula.origins.begin(), formula.origins.end(), 0);
-  std::vector<bool> secretInputs;
-  for (const Port &port : getInputPorts(module))
-    secretInputs.insert(secretInputs.end(), port.wires(), !port.isPublic);
-  if (secretInputs.size() != formula.inputs ||
-      countPortWires(getOutputPorts(module)) != formula.outputs.size())
+  FlatNumbers flat{{std::move(located->formula), {}, getMaxRows(module)},
+                   std::move(located->locations),
+                   findSecretWires(getInputPorts(module))};
+  flat.formula.origins.resize(flat.formula.nodes.size());
+  std::iota(flat.formula.origins.begin(), flat.formula.origins.end(), 0);
+  if (flat.secretInputs.size() != flat.formula.inputs ||
+      countPortWires(getOutputPorts(module)) != flat.formula.outputs.size())
     return emitError(main.getLoc(), "@main does not match the module's ports");
-  return replaceMain(module, located->locations, true,
-                     [&] { return rewrite(formula, secretInputs); });
+  return flat;
+}
+
+LogicalResult rewriteMain(ModuleOp module, FormulaRewrite rewrite) {
+  if (auto main = module.lookupSymbol<func::FuncOp>(kMainName); main && !hasNumberValues(main))
+    return success();
+  const FailureOr<FlatNumbers> flat = readFlatNumbers(module);
+  if (failed(flat))
+    return failure();
+  return replaceMain(module, flat->locations, true,
+                     [&] { return rewrite(flat->formula, flat->secretInputs); });
 }
 
 } // namespace ringsmith

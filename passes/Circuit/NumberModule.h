@@ -13,8 +13,15 @@ namespace ringsmith {
 mlir::LogicalResult replaceMain(mlir::ModuleOp module, llvm::ArrayRef<mlir::Location> locations,
                                 bool wasFlat, llvm::function_ref<numbers::TracedFormula()> make);
 
-/// `replaceMain` for a change to a flat module, which is told the inputs that are secret. Each node
-/// has an origin of its own. A circuit of bits is left alone.
+struct FlatNumbers {
+  numbers::TracedFormula formula; ///< Each node has an origin of its own.
+  std::vector<mlir::Location> locations;
+  std::vector<bool> secretInputs;
+};
+mlir::FailureOr<FlatNumbers> readFlatNumbers(mlir::ModuleOp module);
+
+/// `replaceMain` for a change to a flat module, which is told the inputs that are secret. A circuit
+/// of bits is left alone.
 using FormulaRewrite = llvm::function_ref<numbers::TracedFormula(const numbers::TracedFormula &,
                                                                  const std::vector<bool> &)>;
 mlir::LogicalResult rewriteMain(mlir::ModuleOp module, FormulaRewrite rewrite);

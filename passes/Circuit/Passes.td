@@ -3,8 +3,8 @@ include "passes/PassOptions.td"
 def CircuitFlatten : Pass<"circuit-flatten", "::mlir::ModuleOp"> {
   let summary = "Take a circuit to single-bit gates or single numbers, as written";
   let description = [{
-    Runs `circuit-inline` and `circuit-unroll`. Then it runs `circuit-split-numbers` if the ports are
-    numbers, and otherwise `circuit-synthesize-tables` and `circuit-split-wires`. No gate is shared.
+    Runs `circuit-inline` and `circuit-unroll`. Then it runs `circuit-split-numbers` if the circuit has
+    any number or is over its rows, and otherwise `circuit-synthesize-tables` and `circuit-split-wires`. No gate is shared.
   }];
 }
 
@@ -43,11 +43,12 @@ def CircuitSplitNumbers : Pass<"circuit-split-numbers", "::mlir::ModuleOp"> {
     and moves constant factors out of products. Then it derives the range of every value from those
     of the inputs, by interval arithmetic; a real polynomial in one value gets its true extremes.
     The output ports take the ranges of their values. No range in the IR is trusted, but the sums
-    of a module that is marked `circuit.flat` are left apart.
+    of a module that is marked `circuit.flat` are left apart. A decimal becomes an integer in units of
+    its last place, and a bit vector an integer whose bits are exact functions of it.
 
     Refuses a declared range that it cannot prove, a function outside its domain, a precision that
     doubles cannot give, and a sum over the rows that meets a value of one row. Assumes that no
-    call or loop remains. It has no work unless @main takes or gives numbers.
+    call or loop remains. It has no work in a circuit of bits alone.
   }];
 }
 
@@ -59,6 +60,24 @@ def CircuitSplitWires : Pass<"circuit-split-wires", "::mlir::ModuleOp"> {
     gate, so a mask costs no depth. A function that is already flat is untouched, as is a circuit of
     numbers. Assumes that no call, loop or table remains.
   }];
+}
+
+def CircuitHold : Pass<"circuit-hold", "::mlir::ModuleOp"> {
+  let summary = "Replace the exact functions of secrets by sums and products, in a given form";
+  let description = [{
+    With `bits` or `ripple-bits`, the result is a flat circuit of bits, which folds its rows if it is
+    over them. With `digits`, it stays a circuit of numbers: what is compared comes as one-hot digits,
+    and all else as words. With `reals`, `max` and `abs` become functions of reals. A port that is
+    taken apart gets a `#circuit.form`. docs/integers.md describes the forms, and `compile` chooses
+    among them by predicted cost. Assumes the flat form; a circuit of bits is untouched.
+  }];
+  let options = [
+    Option<"form", "form", "std::string", "\"digits\"", "reals, digits, bits or ripple-bits">,
+    ListOption<"digitBits", "digit-bits", "unsigned", "The bits of a digit, for each input port">,
+    Option<"arityBits", "arity-bits", "unsigned", "2",
+           "A round of a tournament among rows has 2^this candidates">,
+    Option<"splitOutputs", "split-outputs", "bool", "false",
+           "Leave wide outputs as bits, if they were found as bits">];
 }
 
 def CircuitApproximate : Pass<"circuit-approximate", "::mlir::ModuleOp"> {

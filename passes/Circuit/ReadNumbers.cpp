@@ -5,9 +5,12 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/Circuit/Limits.h"
+#include "passes/Circuit/Vectors.h"
 #include "passes/Circuit/Wiring.h"
+#include "passes/Model/numbers/Functions.h"
 #include "runtime/common/netlist/NumberText.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -32,32 +35,65 @@ struct Nodes {
 
 NumberType getNumberType(Type type) { return toNumberType(cast<ScalarType>(getLeafType(type))); }
 
-/// One type for each wire.
-std::vector<NumberType> getWireTypes(const std::vector<Port> &ports) {
-  std::vector<NumberType> types;
-  for (const Port &port : ports)
-    types.insert(types.end(), port.wires(), port.number.value());
-  return types;
+Integer toInteger(const APInt &bits) {
+  return Integer(llvm::toString(bits, 16, /*Signed=*/false), 16);
 }
 
-bool matchesPorts(TypeRange types, ArrayRef<NumberType> wires) {
+std::vector<Port> asNumbers(std::vector<Port> ports) {
+  for (Port &port : ports)
+    if (!port.number) {
+      port.notation = {Notation::Kind::Bits, port.width};
+      port.number = {NumberType::Kind::Integer, {0, (Integer(1) << port.width) - 1}, 0};
+      port.width = 1;
+    }
+  return ports;
+}
+
+/// The port of each number or vector.
+std::vector<const Port *> listElements(const std::vector<Port> &ports) {
+  std::vector<const Port *> elements;
+  for (const Port &port : ports)
+    elements.insert(elements.end(), port.elements(), &port);
+  return elements;
+}
+
+bool matchesPorts(TypeRange types, const std::vector<Port> &ports) {
+  const std::vector<const Port *> all = listElements(ports);
+  ArrayRef<const Port *> rest = all;
   for (const Type type : types) {
-    const auto count = static_cast<size_t>(circuit::countWires(type));
-    const NumberType number = getNumberType(type);
-    if (count > wires.size() || !llvm::all_of(wires.take_front(count), [&](const NumberType &wire) {
-          return isSameKind(wire, number);
-        }))
+    const Type leaf = getLeafType(type);
+    const auto count = static_cast<size_t>(circuit::countWires(type) / circuit::countWires(leaf));
+    const auto suits = [&](const Port *port) {
+      if (isBits(leaf))
+        return port->notation == Notation{Notation::Kind::Bits, leaf.getIntOrFloatBitWidth()};
+      return isNumbers(leaf) && isSameKind(port->number.value(), getNumberType(leaf));
+    };
+    if (count > rest.size() || !llvm::all_of(rest.take_front(count), suits))
       return false;
-    wires = wires.drop_front(count);
+    rest = rest.drop_front(count);
   }
-  return wires.empty();
+  return rest.empty();
+}
+
+uint32_t getPlaces(const Notation &notation) {
+  return notation.kind == Notation::Kind::Decimal ? notation.digits : 0;
+}
+
+Notation getNotation(Type type) { return toNotation(cast<ScalarType>(getLeafType(type))); }
+
+/// Whether it is a table of integers or decimals that is only looked up, and so needs no nodes.
+bool isTable(Operation *op) {
+  return isa_and_present<WeightsOp>(op) && llvm::all_of(op->getUsers(), llvm::IsaPred<PickOp>) &&
+         getNumberType(op->getResult(0).getType()).kind == NumberType::Kind::Integer;
 }
 
 /// The nodes that `NumberReader` makes of `op`.
 int64_t countNodes(Operation &op) {
   if (isa<ArrayOp, ConcatOp, ExtractOp, InsertOp>(op))
     return 0;
-  if (isa<WeightsOp>(op))
+  if (auto pick = dyn_cast<PickOp>(op))
+    return circuit::countWires(pick.getSource().getType());
+  if (isa<WeightsOp, ToNumberOp>(op) || llvm::any_of(op.getResultTypes(), isWires))
     return circuit::countWires(op.getResult(0).getType());
   if (auto product = dyn_cast<MatMulOp>(op))
     return circuit::countWires(product.getType()) *
@@ -92,31 +128,79 @@ LogicalResult checkSize(Block &block, int64_t inputs) {
 
 class NumberReader {
 public:
-  FailureOr<WrittenFormula> run(Block &block, ArrayRef<NumberType> inputs) {
-    for (const BlockArgument argument : block.getArguments()) {
-      written.locations.push_back(argument.getLoc());
-      std::vector<NodeId> ids(circuit::countWires(argument.getType()));
-      for (NodeId &id : ids)
-        id = add(makeNode(Kind::Input, inputs[written.formula.inputs++]));
-      define(argument, Nodes::of(std::move(ids)));
-    }
+  explicit NumberReader(WrittenFormula &written) : written(written) {}
+
+  LogicalResult run(Block &block) try {
+    readInputs(block.getArguments());
     for (Operation &op : block.without_terminator())
       if (failed(readOperation(op)))
         return failure();
-    written.formula.outputs = join(block.getTerminator()->getOperands());
-    return std::move(written);
+    readOutputs(*block.getTerminator());
+    written.formula = std::move(built.formula);
+    return success();
+  } catch (const FormulaError &error) {
+    return emitError(written.locations[error.origin], error.message);
   }
 
 private:
+  void locate(Location loc) {
+    built.origin = written.locations.size();
+    written.locations.push_back(loc);
+  }
+
+  void readInputs(ValueRange arguments) {
+    const std::vector<const Port *> ports = listElements(written.inputs);
+    std::vector<std::vector<NodeId>> numbers;
+    for (const Value argument : arguments) {
+      locate(argument.getLoc());
+      const Type type = argument.getType();
+      for (NodeId &id : numbers.emplace_back(circuit::countWires(type) /
+                                             circuit::countWires(getLeafType(type)))) {
+        const Port &port = *ports[built.formula.inputs];
+        id = built.addInput(port.number.value(), port.form ? 0 : getPlaces(port.notation));
+      }
+    }
+    for (auto [argument, ids] : llvm::zip_equal(arguments, numbers)) {
+      built.origin = built.formula.origins[ids.front()];
+      define(argument, Nodes::of(isWires(argument.getType()) ? toBits(ids, argument.getType())
+                                                             : std::move(ids)));
+    }
+  }
+
+  /// The elements of a port get the same places.
+  void readOutputs(Operation &ending) {
+    locate(ending.getLoc());
+    std::vector<NodeId> &outputs = built.formula.outputs;
+    for (const Value value : ending.getOperands())
+      llvm::append_range(outputs,
+                         isWires(value.getType()) ? toIntegers(value, false) : join(value));
+    MutableArrayRef<NodeId> rest = outputs;
+    for (Port &port : written.outputs) {
+      const MutableArrayRef<NodeId> own = rest.take_front(port.wires());
+      rest = rest.drop_front(port.wires());
+      uint32_t places = port.form ? 0 : getPlaces(port.notation);
+      for (const NodeId id : own)
+        places = std::max(places, built.placesOf(id));
+      if (places == 0)
+        continue;
+      if (port.form || port.notation.kind != Notation::Kind::Decimal)
+        built.formula.fail(own.front(), "'" + port.name + "' is no decimal, but has places");
+      port.notation.digits = places;
+      for (NodeId &id : own)
+        id = built.withPlaces(id, places);
+    }
+  }
+
   LogicalResult readOperation(Operation &op) {
-    if (llvm::any_of(op.getResultTypes(), isWires))
-      return emitError(op.getLoc(), "this computes on bits, but a circuit has either bits or "
-                                    "numbers, and its ports are numbers");
-    written.locations.push_back(op.getLoc());
+    if (isTable(&op))
+      return success();
+    locate(op.getLoc());
     FailureOr<Nodes> nodes =
         TypeSwitch<Operation *, FailureOr<Nodes>>(&op)
-            .Case<ArrayOp, ConcatOp>([&](auto) { return Nodes::of(join(op.getOperands())); })
-            .Case<ConstantOp, WeightsOp, MatMulOp, ConvertOp, PowerOp, ExtractOp, InsertOp>(
+            .Case([&](ArrayOp) { return Nodes::of(join(op.getOperands())); })
+            .Case<XorOp, AndOp, OrOp>([&](auto) { return readGate(op); })
+            .Case<ConstantOp, WeightsOp, MatMulOp, ConvertOp, PowerOp, PickOp, ConcatOp, ExtractOp,
+                  InsertOp, NotOp, WordOp, LookupOp, ShiftOp, CastOp, ToNumberOp, ToBitsOp>(
                 [&](auto typed) { return read(typed); })
             .Default([&](Operation *) { return readFlat(op); });
     if (failed(nodes))
@@ -131,21 +215,112 @@ private:
       return LogicalResult(emitError(op.getLoc()) << "cannot split '" << op.getName()
                                                   << "' into numbers; inline and unroll first");
     node->operands = join(op.getOperands());
-    return Nodes::of({add(std::move(*node))});
+    const NodeId id = add(std::move(*node));
+    return Nodes::of({built.withPlaces(id, getPlaces(getNotation(op.getResult(0).getType())))});
   }
 
   Nodes read(ConstantOp op) {
-    return Nodes::of({add(makeSum({}, {}, {}, op.getValueAttr().getInt()))});
+    if (!isBits(op.getType()))
+      return Nodes::of({vectors.constant(op.getValueAttr().getInt())});
+    return Nodes::of(
+        toBits(vectors.constant(toInteger(op.getValueAttr().getValue())), op.getType()));
+  }
+
+  Nodes read(ConcatOp op) {
+    return Nodes::of(join(isBits(op.getType()) ? llvm::to_vector(llvm::reverse(op.getParts()))
+                                               : llvm::to_vector(op.getParts())));
+  }
+
+  Nodes readGate(Operation &gate) {
+    std::vector<NodeId> bits = join(gate.getOperand(0));
+    for (auto [bit, other] : llvm::zip_equal(bits, join(gate.getOperand(1))))
+      bit = vectors.applyGate(&gate, bit, other);
+    return Nodes::of(std::move(bits));
+  }
+
+  Nodes read(NotOp op) {
+    std::vector<NodeId> bits = join(op.getInput());
+    for (NodeId &bit : bits)
+      bit = vectors.invert(bit);
+    return Nodes::of(std::move(bits));
+  }
+
+  FailureOr<Nodes> read(WordOp op) {
+    auto constant = op.getLhs().getDefiningOp<ConstantOp>();
+    const bool inverts = op.getKind() == WordKind::Sub && constant && constant.isOne();
+    if (op.getKind() <= WordKind::Sub && op.getType().isInteger(1) && !inverts)
+      return LogicalResult(emitError(
+          op.getLoc(), "a sum or difference of single bits wraps, as 1 + 1 is 0; beside numbers, "
+                       "write '^' for that, or 'a as integer + b' to count"));
+    const std::vector<NodeId> lhs = join(op.getLhs());
+    return Nodes::of(vectors.applyWord(op, lhs, join(op.getRhs())));
+  }
+
+  Nodes read(LookupOp op) {
+    std::vector<Number> table;
+    for (const APInt &entry : op.getTable().getValues<APInt>())
+      table.emplace_back(toInteger(entry));
+    const NodeId index = toIntegers(op.getInput(), false).front();
+    return Nodes::of(toBits(built.addEntry(index, std::move(table), 0), op.getType()));
+  }
+
+  FailureOr<Nodes> read(ShiftOp op) {
+    std::vector<NodeId> bits = join(op.getInput());
+    if (failed(shiftWires(op, bits, vectors.constant(0))))
+      return failure();
+    return Nodes::of(std::move(bits));
+  }
+
+  Nodes read(CastOp op) {
+    std::vector<NodeId> bits = join(op.getInput());
+    regroupWires(bits, op.getInput().getType(), op.getType());
+    return Nodes::of(std::move(bits));
+  }
+
+  Nodes read(ToNumberOp op) { return Nodes::of(toIntegers(op.getInput(), op.getIsSigned())); }
+
+  Nodes read(ToBitsOp op) {
+    const uint32_t width = circuit::countWires(getLeafType(op.getType()));
+    const NumberType type{NumberType::Kind::Integer, {0, (Integer(1) << width) - 1}, 0};
+    const std::vector<NodeId> integers = join(op.getInput());
+    for (const NodeId id : integers)
+      if (!isFunction(built[id], Negative) && !isFunction(built[id], Zero))
+        claim(id, type, {Notation::Kind::Bits, width});
+    return Nodes::of(toBits(integers, op.getType()));
+  }
+
+  Nodes read(PickOp op) {
+    const NodeId index = join(op.getPosition()).front();
+    const size_t count = countItems(op.getSource().getType());
+    std::vector<NodeId> picked(circuit::countWires(op.getType()));
+    auto table = op.getSource().getDefiningOp<WeightsOp>();
+    const Nodes items = isTable(table) ? Nodes() : take(op.getSource());
+    for (auto [column, id] : llvm::enumerate(picked)) {
+      Node element = makeFunction(Element, index);
+      element.type = getNumberType(op.getType());
+      std::vector<Number> entries;
+      for (size_t at = column; at < count * picked.size(); at += picked.size())
+        if (items.storage)
+          element.operands.push_back(items.ids()[at]);
+        else
+          entries.push_back(parseExact(cast<StringAttr>(table.getValues()[at]).getValue()).value());
+      id = items.storage
+               ? add(std::move(element))
+               : built.addEntry(index, std::move(entries), getPlaces(getNotation(op.getType())));
+    }
+    return Nodes::of(std::move(picked));
   }
 
   Nodes read(WeightsOp op) {
     const NumberType type = getNumberType(op.getType());
+    const uint32_t places = getPlaces(getNotation(op.getType()));
     DenseMap<Attribute, NodeId> known;
     std::vector<NodeId> ids;
     for (const StringAttr text : op.getValues().getAsRange<StringAttr>()) {
       const auto [entry, isNew] = known.try_emplace(text);
       if (isNew)
-        entry->second = add(makeSum(type, {}, {}, parseExact(text.getValue()).value()));
+        entry->second = built.withPlaces(
+            add(makeSum(type, {}, {}, parseExact(text.getValue()).value())), places);
       ids.push_back(entry->second);
     }
     return Nodes::of(std::move(ids));
@@ -159,14 +334,15 @@ private:
     const size_t columns = rhs.size() / inner;
     std::vector<NodeId> totals(lhs.size() / inner * columns);
     if (const bool isLeft = op.getLhs().getDefiningOp<WeightsOp>() != nullptr;
-        isLeft || op.getRhs().getDefiningOp<WeightsOp>()) {
+        (isLeft || op.getRhs().getDefiningOp<WeightsOp>()) &&
+        getNotationKind((isLeft ? op.getLhs() : op.getRhs()).getType()) != NotationKind::Decimal) {
       for (auto [at, total] : llvm::enumerate(totals)) {
         Node row = makeSum(type, {}, {}, 0);
         for (size_t step = 0; step < inner; ++step) {
           const NodeId left = lhs[at / columns * inner + step];
           const NodeId right = rhs[step * columns + at % columns];
           row.operands.push_back(isLeft ? right : left);
-          row.coefficients.push_back(written.formula.nodes[isLeft ? left : right].constant);
+          row.coefficients.push_back(built[isLeft ? left : right].constant);
         }
         // Even weights of 1 and -1 are constants, which a result's published range must not show.
         row.operands.push_back((isLeft ? lhs : rhs).front());
@@ -194,7 +370,7 @@ private:
     for (NodeId &id : ids) {
       id = widen(id, type);
       if (claims)
-        written.claims.push_back({id, type, getOrigin()});
+        id = claim(id, type, getNotation(op.getType()));
     }
     return Nodes::of(std::move(ids));
   }
@@ -247,11 +423,39 @@ private:
   }
 
   NodeId widen(NodeId id, const NumberType &type) {
-    return isSameKind(written.formula.nodes[id].type, type) ? id : add(makeSum(type, {id}, {1}, 0));
+    return isSameKind(built[id].type, type) ? id : add(makeSum(type, {id}, {1}, 0));
   }
 
-  [[nodiscard]] Origin getOrigin() const { return written.locations.size() - 1; }
-  NodeId add(Node node) { return written.formula.add(std::move(node), getOrigin()); }
+  /// Returns the value with the places of the type.
+  NodeId claim(NodeId id, const NumberType &type, const Notation &notation) {
+    if (built.placesOf(id) > getPlaces(notation))
+      throw FormulaError{built.origin, "this has " + std::to_string(built.placesOf(id)) +
+                                           " decimal places, and does not fit " +
+                                           describe(type, notation)};
+    id = built.withPlaces(id, getPlaces(notation));
+    written.claims.push_back({id, type, built.origin, notation});
+    return id;
+  }
+
+  /// The bits of integers that fit the vectors of `type`.
+  std::vector<NodeId> toBits(ArrayRef<NodeId> integers, Type type) {
+    std::vector<NodeId> bits;
+    for (const NodeId id : integers)
+      llvm::append_range(bits,
+                         vectors.bitsOf(id, circuit::countWires(getLeafType(type)), /*fits=*/true));
+    return bits;
+  }
+
+  std::vector<NodeId> toIntegers(Value value, bool isSigned) {
+    const size_t width = circuit::countWires(getLeafType(value.getType()));
+    const std::vector<NodeId> bits = join(value);
+    std::vector<NodeId> integers;
+    for (size_t first = 0; first < bits.size(); first += width)
+      integers.push_back(vectors.integerOf(ArrayRef(bits).slice(first, width), isSigned));
+    return integers;
+  }
+
+  NodeId add(Node node) { return built.add(std::move(node)); }
 
   std::vector<NodeId> join(ValueRange values) {
     std::vector<NodeId> ids;
@@ -278,7 +482,9 @@ private:
     unsigned uses = 0;
   };
 
-  WrittenFormula written;
+  WrittenFormula &written;
+  ScaledFormula built;
+  Vectors vectors{built};
   DenseMap<Value, Live> live;
 };
 
@@ -288,18 +494,18 @@ FailureOr<WrittenFormula> readNumbers(ModuleOp module) {
   auto main = module.lookupSymbol<func::FuncOp>(kMainName);
   if (!main || !main.getBody().hasOneBlock())
     return emitError(module.getLoc(), "a circuit needs a function @main of one block");
-  const std::vector<NumberType> inputs = getWireTypes(getInputPorts(module));
-  if (!llvm::all_of(main.getArgumentTypes(), isNumbers) ||
-      !llvm::all_of(main.getResultTypes(), isNumbers) ||
-      !matchesPorts(main.getArgumentTypes(), inputs) ||
-      !matchesPorts(main.getResultTypes(), getWireTypes(getOutputPorts(module))))
+  WrittenFormula written;
+  written.inputs = asNumbers(getInputPorts(module));
+  written.outputs = asNumbers(getOutputPorts(module));
+  if (!matchesPorts(main.getArgumentTypes(), written.inputs) ||
+      !matchesPorts(main.getResultTypes(), written.outputs))
     return emitError(main.getLoc(), "@main must take and return the kinds of number that the "
                                     "module's ports have");
-  if (failed(checkSize(main.front(), std::ssize(inputs))))
+  if (failed(
+          checkSize(main.front(), static_cast<int64_t>(countPortWires(getInputPorts(module))))) ||
+      failed(NumberReader(written).run(main.front())))
     return failure();
-  FailureOr<WrittenFormula> written = NumberReader().run(main.front(), inputs);
-  if (succeeded(written))
-    written->formula.maxRows = getMaxRows(module);
+  written.formula.maxRows = getMaxRows(module);
   return written;
 }
 

@@ -6,11 +6,13 @@
 #include "passes/Circuit/Passes.h"
 #include "passes/Circuit/ReadNumbers.h"
 #include "passes/Model/numbers/Errors.h"
+#include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Fold.h"
 #include "passes/Model/numbers/Functions.h"
 #include "passes/Model/numbers/Lattice.h"
 #include "passes/Model/numbers/Ranges.h"
 #include "passes/Model/numbers/Totals.h"
+#include "runtime/common/netlist/Dates.h"
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/NumberText.h"
 
@@ -34,31 +36,70 @@ TracedFormula foldAndCenter(const TracedFormula &formula, Sums sums) {
   return folded;
 }
 
+TracedFormula foldAndProve(const TracedFormula &formula, Sums sums) {
+  constexpr unsigned kMostRounds = 4;
+  TracedFormula flat = foldAndCenter(formula, sums);
+  proveRanges(flat);
+  const auto countExact = [&] {
+    return llvm::count_if(flat.nodes, std::mem_fn(&Node::isExactFunction));
+  };
+  for (unsigned round = 0; round < kMostRounds && countExact() != 0; ++round) {
+    const TracedFormula simpler = simplifyByRanges(flat);
+    if (llvm::count_if(simpler.nodes, std::mem_fn(&Node::isExactFunction)) == countExact())
+      break;
+    flat = fold(simpler, sums);
+    proveRanges(flat);
+  }
+  return flat;
+}
+
+std::string explainMisfit(const WrittenFormula::Claim &claim, const Interval &proven) {
+  const Notation &notation = claim.notation;
+  const bool hasPlaces = notation.kind == Notation::Kind::Decimal ||
+                         (notation.kind == Notation::Kind::Date && notation.suits({{}, proven, 0}));
+  return "this may not fit " + describe(claim.type, notation) +
+         ": the range that can be proven is " +
+         (hasPlaces ? describe(proven, notation) : describeBounds(proven)) +
+         (notation.kind == Notation::Kind::Bits ? "; to keep its lowest bits, take it '% 2 ** " +
+                                                      std::to_string(notation.digits) + "' first"
+                                                : "");
+}
+
 /// The claimed values count as outputs here, so that folding keeps them.
 void checkClaims(const WrittenFormula &written, Sums sums) {
   TracedFormula claimed = written.formula;
   claimed.outputs.clear();
   for (const WrittenFormula::Claim &claim : written.claims)
     claimed.outputs.push_back(claim.node);
-  claimed = foldAndCenter(claimed, sums);
-  proveRanges(claimed);
+  claimed = foldAndProve(claimed, sums);
   for (const auto [claim, node] : llvm::zip_equal(written.claims, claimed.outputs)) {
     const Interval &proven = claimed.nodes[node].type.range;
     if (proven.low < claim.type.range.low || proven.high > claim.type.range.high)
-      throw FormulaError{claim.origin, "this may not fit " + describe(claim.type) +
-                                           ": the range that can be proven is " +
-                                           describeBounds(proven)};
+      throw FormulaError{claim.origin, explainMisfit(claim, proven)};
   }
 }
 
-TracedFormula flatten(const WrittenFormula &written, const std::vector<Port> &outputs, Sums sums) {
+void checkDates(const TracedFormula &flat, const std::vector<Port> &outputs) {
+  ArrayRef<NodeId> rest = flat.outputs;
+  for (const Port &port : outputs) {
+    for (const NodeId id : rest.take_front(port.wires()))
+      if (const Interval &range = flat.nodes[id].type.range;
+          port.notation.kind == Notation::Kind::Date &&
+          (range.low < kFirstDay || range.high > kLastDay))
+        flat.fail(id, "the date '" + port.name + "' may lie outside the years 1 to 9999");
+    rest = rest.drop_front(port.wires());
+  }
+}
+
+TracedFormula flatten(const WrittenFormula &written, Sums sums) {
   checkTotals(written.formula);
-  TracedFormula flat = foldAndCenter(written.formula, sums);
-  proveRanges(flat);
+  TracedFormula flat = foldAndProve(written.formula, sums);
+  checkOrders(flat, findSecretWires(written.inputs));
+  checkDates(flat, written.outputs);
   if (!written.claims.empty())
     checkClaims(written, sums);
   if (sums == Sums::Join)
-    checkDoublesSuffice(flat, outputs);
+    checkDoublesSuffice(flat, written.outputs);
   return flat;
 }
 
@@ -79,15 +120,17 @@ std::vector<bool> findConstantUses(const Formula &formula) {
 }
 
 /// A declared range may be shown, and so may a proven one that rests on no constant.
-void notePublished(ModuleOp module, ArrayAttr declared, const Formula &written) {
-  const std::vector<bool> usesConstant = findConstantUses(written);
-  ArrayRef<NodeId> rest = written.outputs;
+void notePublished(ModuleOp module, ArrayAttr declared, const WrittenFormula &written) {
+  const std::vector<bool> usesConstant = findConstantUses(written.formula);
+  ArrayRef<NodeId> rest = written.formula.outputs;
   SmallVector<Type> types;
-  for (const auto [before, port] :
-       llvm::zip(declared.getAsRange<PortAttr>(), getOutputPorts(module))) {
-    auto type = cast<ScalarType>(getLeafType(before.getType()));
-    if (!type.hasRange() && llvm::none_of(rest.take_front(port.wires()),
-                                          [&](NodeId node) { return usesConstant[node]; }))
+  for (const auto [before, vector, port] :
+       llvm::zip(declared.getAsRange<PortAttr>(), written.outputs, getOutputPorts(module))) {
+    auto type = dyn_cast<ScalarType>(getLeafType(before.getType()));
+    if (!type)
+      type = toScalarType(module.getContext(), vector.number.value());
+    else if (!type.hasRange() && llvm::none_of(rest.take_front(port.wires()),
+                                               [&](NodeId node) { return usesConstant[node]; }))
       type = toScalarType(module.getContext(), port.number.value());
     types.push_back(type);
     rest = rest.drop_front(port.wires());
@@ -101,18 +144,23 @@ LogicalResult splitNumbers(ModuleOp module) {
     return failure();
   const Sums sums = module->hasAttr(kFlatAttrName) ? Sums::KeepApart : Sums::Join;
   const auto declared = module->getAttrOfType<ArrayAttr>(kOutputsAttrName);
-  if (failed(replaceMain(module, written->locations, sums == Sums::KeepApart,
-                         [&] { return flatten(*written, getOutputPorts(module), sums); })))
+  if (failed(replaceMain(module, written->locations, sums == Sums::KeepApart, [&] {
+        TracedFormula flat = flatten(*written, sums);
+        if (declared)
+          setPorts(module, written->inputs, written->outputs);
+        return flat;
+      })))
     return failure();
   if (declared && !module->hasAttr(kPublishedAttrName))
-    notePublished(module, declared, written->formula);
+    notePublished(module, declared, *written);
   module->setAttr(kFlatAttrName, UnitAttr::get(module.getContext()));
   return success();
 }
 
 struct SplitNumbersPass : impl::CircuitSplitNumbersBase<SplitNumbersPass> {
   void runOnOperation() override {
-    if (llvm::any_of(getOperation().getOps<func::FuncOp>(), hasNumberValues) &&
+    if ((needsNumbers(getOperation()) ||
+         llvm::any_of(getOperation().getOps<func::FuncOp>(), hasNumberValues)) &&
         failed(splitNumbers(getOperation())))
       signalPassFailure();
   }

@@ -225,12 +225,9 @@ private:
   }
 
   FailureOr<Wires> split(ShiftOp op) {
-    const int64_t amount = getConstantIndex(op.getAmount()).value_or(-1);
-    if (amount < 0)
-      return LogicalResult(emitError(op.getLoc())
-                           << "cannot shift by a negative amount, " << amount);
     Wires wires = take(op.getInput());
-    shiftWires(wires, op.getType(), op.getKind(), amount, gates.constant(false));
+    if (failed(shiftWires(op, wires, gates.constant(false))))
+      return failure();
     return wires;
   }
 
@@ -309,10 +306,6 @@ LogicalResult splitFunction(func::FuncOp function, Carries carries) {
                                         "vectors and arrays of them");
   if (isFlat(function))
     return success();
-  for (Operation &op : function.front())
-    if (llvm::any_of(op.getResultTypes(), isNumbers))
-      return emitError(op.getLoc(), "this computes on numbers, but a circuit has either bits or "
-                                    "numbers, and its ports are bits");
   WordExpansions words(carries);
   if (failed(countGates(function, words)))
     return failure();

@@ -87,6 +87,27 @@ void addLaunch(exec::LaunchOp launch, Manifest &manifest) {
   }
 }
 
+/// The states are no ports to anyone else.
+void describeFold(ArrayRef<int32_t> runs, Manifest &manifest) {
+  RowFold &fold = manifest.fold;
+  fold.firstMerging = runs[0];
+  fold.firstFinal = runs[1];
+  fold.rowBits = manifest.inputPorts.end()[-ptrdiff_t{circuit::kFoldInputs}].width;
+  const size_t bits = manifest.outputPorts.back().width;
+  const auto take = [&](std::vector<CiphertextPlace> &from, std::vector<CiphertextPlace> &to) {
+    llvm::append_range(to, ArrayRef(from).take_back(bits));
+    from.resize(from.size() - bits);
+  };
+  take(manifest.inputs, fold.total);
+  take(manifest.inputs, fold.later);
+  take(manifest.inputs, fold.earlier);
+  take(manifest.outputs, fold.merged);
+  take(manifest.outputs, fold.made);
+  manifest.sanitization.outputs.resize(manifest.outputs.size());
+  manifest.inputPorts.resize(manifest.inputPorts.size() - circuit::kFoldInputs);
+  manifest.outputPorts.resize(manifest.outputPorts.size() - circuit::kFoldOutputs);
+}
+
 LogicalResult describeClearPart(ModuleOp module, Manifest &manifest) {
   auto take = [](auto found, auto &field) {
     if (succeeded(found))
@@ -158,6 +179,8 @@ void describeLayout(ModuleOp module, Manifest &manifest) {
     } else if (auto launch = dyn_cast<exec::LaunchOp>(op)) {
       addLaunch(launch, manifest);
     }
+  if (const DenseI32ArrayAttr runs = memory.getRuns())
+    describeFold(runs.asArrayRef(), manifest);
 }
 
 } // namespace ringsmith

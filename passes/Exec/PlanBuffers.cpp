@@ -47,7 +47,7 @@ public:
       }
     func::ReturnOp::create(builder, main.getLoc());
     return builder.getAttr<MemoryAttr>(placement.arenaUnits, placement.hostUnits, 0U, onceLaunches,
-                                       nullptr);
+                                       nullptr, nullptr);
   }
 
 private:

@@ -19,26 +19,13 @@ std::vector<Element> getList(ModuleOp module, StringRef name) {
               : std::vector<Element>();
 }
 
-/// For each of `inputs`, the stored port that stands for it, or null.
-std::vector<const EncryptedPort *> pairPorts(const std::vector<Port> &inputs,
-                                             const Header &stored) {
-  std::vector<const EncryptedPort *> pairs(inputs.size());
-  using PortType = std::pair<uint32_t, std::vector<uint32_t>>;
-  const PortIndex byName(inputs);
-  std::map<PortType, std::queue<const EncryptedPort *>> unpaired;
-  for (const EncryptedPort &each : stored.ports)
-    if (const std::optional<size_t> input = byName.find(each.port.name);
-        input && pairs[*input] == nullptr && inputs[*input].width == each.port.width &&
-        inputs[*input].shape == each.port.shape)
-      pairs[*input] = &each;
-    else
-      unpaired[{each.port.width, each.port.shape}].push(&each);
-  for (const auto [input, pair] : llvm::zip(inputs, pairs))
-    if (auto &alike = unpaired[{input.width, input.shape}]; pair == nullptr && !alike.empty()) {
-      pair = alike.front();
-      alike.pop();
-    }
-  return pairs;
+/// The bits of a vector, or else 0, and the shape. Both are as the port was declared.
+using Extents = std::pair<uint32_t, std::vector<uint32_t>>;
+
+Extents extentsOf(const Port &held) {
+  const Port port = held.written();
+  const bool isVector = port.notation.kind == Notation::Kind::Bits;
+  return {!port.number ? port.width : isVector ? port.notation.digits : 0, port.shape};
 }
 
 void adoptInputs(ModuleOp module, const Header &stored) {
@@ -50,7 +37,8 @@ void adoptInputs(ModuleOp module, const Header &stored) {
   const bool hasScales = isApproximate(stored.parameters.scheme);
   for (const auto [input, pair] : llvm::zip(inputs, pairPorts(inputs, stored)))
     for (size_t i = 0; i < stored.layout().ciphertexts(input.wires()); ++i) {
-      const StoredCiphertext *has = pair != nullptr ? &pair->ciphertexts[i] : nullptr;
+      const StoredCiphertext *has =
+          pair != nullptr && pair->port.wires() == input.wires() ? &pair->ciphertexts[i] : nullptr;
       const bool isThere = has != nullptr && has->limbs != 0;
       limbs.push_back(has != nullptr ? static_cast<int32_t>(has->limbs) : INT32_MAX);
       scales.push_back(isThere && hasScales ? has->factor.get_d() : 0);
@@ -65,6 +53,27 @@ void adoptInputs(ModuleOp module, const Header &stored) {
 }
 
 } // namespace
+
+std::vector<const EncryptedPort *> pairPorts(const std::vector<Port> &inputs,
+                                             const Header &stored) {
+  std::vector<const EncryptedPort *> pairs(inputs.size());
+  const PortIndex byName(inputs);
+  std::map<Extents, std::queue<const EncryptedPort *>> unpaired;
+  for (const EncryptedPort &each : stored.ports)
+    if (const std::optional<size_t> input = byName.find(each.port.name);
+        input && pairs[*input] == nullptr && !inputs[*input].isPublic &&
+        extentsOf(inputs[*input]) == extentsOf(each.port))
+      pairs[*input] = &each;
+    else
+      unpaired[extentsOf(each.port)].push(&each);
+  for (const auto [input, pair] : llvm::zip(inputs, pairs))
+    if (auto &alike = unpaired[extentsOf(input)];
+        pair == nullptr && !input.isPublic && !alike.empty()) {
+      pair = alike.front();
+      alike.pop();
+    }
+  return pairs;
+}
 
 void adoptParameters(ModuleOp module, const Header &stored) {
   const bool hasPorts = stored.kind == FileKind::Ciphertext;

@@ -6,14 +6,19 @@
 #include "mlir/IR/BuiltinOps.h"
 
 namespace ringsmith {
+struct EncryptedPort;
 struct Header;
+struct Port;
 } // namespace ringsmith
 
 namespace ringsmith::fhe {
 
+/// For each of `inputs`, the stored port that stands for it, or null: that of the same name, or
+/// else, in order, the first that is left and has its shape.
+std::vector<const EncryptedPort *> pairPorts(const std::vector<Port> &inputs, const Header &stored);
+
 /// Binds the module to the parameters of a key or a ciphertext. A ciphertext also says what the
-/// inputs will be: its ports stand for those of the same name, and its others, in order, for the
-/// first that are left and have their shape.
+/// inputs will be.
 void adoptParameters(mlir::ModuleOp module, const Header &stored);
 void setSpareDepth(mlir::ModuleOp module, uint32_t depth);
 

@@ -11,6 +11,8 @@ using Kind = Dataflow::Kind;
 
 LogicalResult checkPlaintextSpace(Location location, const NumberGraph &numbers,
                                   const Parameters &parameters) {
+  if (rowsPerBatch(numbers, parameters) == 0 && numbers.shiftsRows)
+    return emitError(location) << "the " << numbers.maxRows << " rows do not fit half of the slots";
   if (rowsPerBatch(numbers, parameters) == 0)
     return emitError(location) << "a row's " << numbers.lanes << " lanes do not fit the slots";
   if (isApproximate(parameters.scheme))

@@ -125,11 +125,17 @@ private:
 };
 
 struct CircuitToFHEPass : impl::CircuitToFHEBase<CircuitToFHEPass> {
+  using CircuitToFHEBase::CircuitToFHEBase;
+
   void runOnOperation() override {
     if (circuit::getPortKind(getOperation()) == circuit::PortKind::Numbers) {
-      if (failed(fhe::convertNumbers(getOperation())))
+      if (failed(fhe::convertNumbers(getOperation(), checkPacking)))
         signalPassFailure();
       return;
+    }
+    if (circuit::getMaxRows(getOperation()) != 0) {
+      emitError(getOperation().getLoc(), "a ring of bits takes no totals over the rows");
+      return signalPassFailure();
     }
     if (failed(getAnalysis<circuit::NetlistAnalysis>()))
       return signalPassFailure();

@@ -44,18 +44,30 @@ LogicalResult checkPacking(ModuleOp module, const Formula &written) {
   return success();
 }
 
-/// Their ranges stay, as those of sums of one term.
+/// Their ranges stay: a real's as that of a sum of one term, and an integer's on its operand.
 void forgetAssumptions(Formula &formula) {
-  for (Formula::Node &node : formula.nodes)
-    if (node.kind == Formula::Kind::Function && node.function == Formula::Function::Assume) {
-      node.kind = Formula::Kind::Sum;
-      node.coefficients = {1};
+  std::vector<Formula::NodeId> standsFor;
+  for (Formula::Node &node : formula.nodes) {
+    standsFor.push_back(standsFor.size());
+    for (Formula::NodeId &operand : node.operands)
+      operand = standsFor[operand];
+    if (node.kind != Formula::Kind::Function || node.function != Formula::Function::Assume)
+      continue;
+    node.kind = Formula::Kind::Sum;
+    node.coefficients = {1};
+    if (NumberType &type = formula.nodes[node.operands[0]].type;
+        type.kind == NumberType::Kind::Integer && node.operands[0] >= formula.inputs) {
+      type.range = node.type.range;
+      standsFor.back() = node.operands[0];
     }
+  }
+  for (Formula::NodeId &output : formula.outputs)
+    output = standsFor[output];
 }
 
 } // namespace
 
-LogicalResult convertNumbers(ModuleOp module) {
+LogicalResult convertNumbers(ModuleOp module, bool checksPacking) {
   FailureOr<func::FuncOp> main = findMain(module);
   if (failed(main))
     return failure();
@@ -80,8 +92,10 @@ LogicalResult convertNumbers(ModuleOp module) {
   const std::vector<Port> inputs = circuit::getInputPorts(module);
   const Formula &formula = source->formula;
   if (const std::optional<Formula::NodeId> node = findSecretFunction(formula, inputs))
-    return emitError(source->locations[*node],
-                     "this function of a secret value needs circuit-approximate first");
+    return emitError(source->locations[*node])
+           << "this function of a secret value needs circuit-"
+           << (formula.nodes[*node].type.kind == NumberType::Kind::Real ? "approximate" : "hold")
+           << " first";
 
   Region converted;
   OpBuilder builder(module.getContext());
@@ -98,7 +112,7 @@ LogicalResult convertNumbers(ModuleOp module) {
     builder.setInsertionPoint(*main);
     eraseDeadOps(circuit::buildFunction(builder, kClearName, laidOut.clear));
   }
-  return lanes == 1 ? success() : checkPacking(module, formula);
+  return lanes == 1 || !checksPacking ? success() : checkPacking(module, formula);
 }
 
 } // namespace ringsmith::fhe

@@ -41,6 +41,8 @@ public:
   }
 
   Formula run(const Program &program, const std::vector<Port> &outputs) && {
+    formula.nodes.reserve(formula.nodes.size() + numbers.graph.size() * numbers.lanes +
+                          countPortWires(outputs));
     for (NodeId node = numbers.inputs.size(); node < numbers.graph.size(); ++node)
       for (uint32_t lane = 0; lane < numbers.lanes; ++lane)
         values[node].push_back(expand(program, node, lane));

@@ -28,8 +28,10 @@ std::optional<Formula::NodeId> findSecretFunction(const Formula &formula,
     const Formula::Node &source = formula.nodes[node];
     isSecret.push_back(llvm::any_of(
         source.operands, [&](Formula::NodeId operand) -> bool { return isSecret[operand]; }));
-    if (isSecret.back() && source.kind == Formula::Kind::Function &&
-        source.function != Formula::Function::Lookup)
+    if (isSecret.back() &&
+        (source.kind == Formula::Kind::Function
+             ? source.function != Formula::Function::Lookup
+             : source.kind == Formula::Kind::RowMax || source.kind == Formula::Kind::RowArgMax))
       return node;
   }
   return std::nullopt;
@@ -54,7 +56,8 @@ LaneBuilder::LaneBuilder(const circuit::LocatedFormula &located, std::span<const
       }
   for (; node < formula.nodes.size(); ++node) {
     const Formula::Node &source = formula.nodes[node];
-    if (!std::ranges::all_of(source.operands, [&](NodeId operand) { return isPublic(operand); }))
+    if (source.kind == Formula::Kind::RowShift || source.kind == Formula::Kind::RowFirst ||
+        !std::ranges::all_of(source.operands, [&](NodeId operand) { return isPublic(operand); }))
       continue;
     Formula::Node copy = source;
     for (NodeId &operand : copy.operands)

@@ -41,7 +41,9 @@ LogicalResult readFacts(Operation *op, NumberGraph &numbers, NumberGraph::Facts 
     noteReals(facts.sum.constant);
   } else if (auto rotation = dyn_cast<RotateOp>(op)) {
     facts.steps = rotation.getSteps();
-    if (facts.steps == 0 || facts.steps >= numbers.lanes)
+    numbers.shiftsRows = numbers.lanes == 1 && numbers.maxRows != 0;
+    if (facts.steps == 0 ||
+        facts.steps >= (numbers.shiftsRows ? std::bit_ceil(numbers.maxRows) : numbers.lanes))
       return op->emitOpError() << "needs fewer steps than the " << numbers.lanes
                                << " lanes, and at least one";
   } else if (auto constant = dyn_cast<ConstantOp>(op)) {

@@ -11,7 +11,7 @@ namespace ringsmith::fhe {
 mlir::FailureOr<NumberGraph> readNumbers(mlir::ModuleOp module, const Program &program);
 
 /// Turns a flat arithmetic circuit into operations on ciphertexts, with the module's lanes.
-mlir::LogicalResult convertNumbers(mlir::ModuleOp module);
+mlir::LogicalResult convertNumbers(mlir::ModuleOp module, bool checksPacking);
 
 /// Writes the best parameters into the program, or says what could be met instead.
 mlir::LogicalResult selectForNumbers(mlir::ModuleOp module, const Program &program,

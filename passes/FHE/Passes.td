@@ -19,6 +19,8 @@ def CircuitToFHE : FHEPass<"circuit-to-fhe"> {
     carry no row. With `fhe.lanes`, products of one layer share a ciphertext, and sums across lanes
     become products with diagonals, in baby steps and giant steps (BSGS).
   }];
+  let options = [Option<"checkPacking", "check-packing", "bool", "true",
+                        "Compare a packed circuit with the given one on random rows">];
 }
 
 def FHERelinearize : FHEPass<"fhe-relinearize"> {

@@ -14,13 +14,15 @@ public:
       : LaneBuilder(source, inputs, builder), maxRows(maxRows), values(formula.nodes.size()) {}
 
   LaidOut run() && {
-    for (NodeId node = 0; node < formula.nodes.size(); ++node)
+    for (NodeId node = 0; node < formula.nodes.size(); ++node) {
+      isMasked.push_back(vanishesWithoutRow(formula.nodes[node]));
       if (!isPublic(node))
         values[node] = convert(node);
+    }
     std::vector<Id> outputs;
     outputs.reserve(formula.outputs.size());
     for (const NodeId output : formula.outputs)
-      outputs.push_back(isPublic(output) ? combine({{{output, 1}}, 0}, output) : valueOf(output));
+      outputs.push_back(ciphertextOf(output));
     return finish(outputs);
   }
 
@@ -30,6 +32,18 @@ private:
     if (!value)
       value = addPlaintext({addToClear(Affine{{{node, 1}}, 0}, node)}, node);
     return *value;
+  }
+
+  Id ciphertextOf(NodeId node) {
+    return isPublic(node) ? combine({{{node, 1}}, 0}, node) : valueOf(node);
+  }
+
+  [[nodiscard]] bool vanishesWithoutRow(const Formula::Node &node) const {
+    const auto vanishes = [&](NodeId operand) -> bool { return isMasked[operand]; };
+    if (node.kind == FormulaKind::Sum)
+      return node.constant == 0 && llvm::all_of(node.operands, vanishes);
+    return node.kind == FormulaKind::IsRow ||
+           (node.kind == FormulaKind::Product && llvm::any_of(node.operands, vanishes));
   }
 
   Id combine(Affine sum, NodeId origin) {
@@ -81,15 +95,23 @@ private:
     }
     case FormulaKind::Function:
       return addLookup(valueOf(source.operands[0]), source.coefficients, node);
+    case FormulaKind::RowShift:
+      return addRotation(ciphertextOf(source.operands[0]), source.constant.get_num().get_ui(),
+                         node);
+    case FormulaKind::RowFirst: // A result shows no other slot.
+      return ciphertextOf(source.operands[0]);
     default:
       const Id term = valueOf(source.operands[0]);
-      const Id masked = addProduct(term, rowWeights(source.kind, node), node);
+      const Id masked = source.kind == FormulaKind::RowSum && isMasked[source.operands[0]]
+                            ? term
+                            : addProduct(term, rowWeights(source.kind, node), node);
       return withBound(addRowSum(masked, node), boundOf(node));
     }
   }
 
   uint64_t maxRows;
   std::vector<std::optional<Id>> values;
+  std::vector<bool> isMasked; ///< Whether a node is 0 in every slot without a row.
   std::optional<Id> sumWeights;
   std::optional<Id> meanWeights;
 };

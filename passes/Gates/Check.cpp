@@ -1,3 +1,4 @@
+#include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/Ports.h"
 #include "passes/FHE/Netlists.h"
 #include "passes/Gates/Module.h"
@@ -18,6 +19,29 @@ namespace ringsmith {
 #include "passes/Gates/Passes.h.inc"
 
 namespace {
+
+/// Whether it is a constant, or its negation.
+bool isConstantWire(Value wire) {
+  if (auto gate = wire.getDefiningOp<fhe::GateOp>(); gate && gate.getKind() == fhe::GateKind::Not)
+    wire = gate.getInputs()[0];
+  auto trivial = wire.getDefiningOp<fhe::TrivialOp>();
+  return trivial && trivial.getBit().getDefiningOp<circuit::ConstantOp>();
+}
+
+/// A state comes back as an input, so it may be no noisier than one.
+LogicalResult checkFold(const gates::Module &module, const gates::Noise &noise) {
+  if (const std::optional<gates::Wire> stray =
+          findStrayWire(module.program, module.state,
+                        [&](gates::Wire wire) { return isConstantWire(module.values[wire]); }))
+    return emitError(module.values[*stray].getLoc(),
+                     "this value belongs to no one run of the fold");
+  for (const gates::Wire output :
+       ArrayRef(module.program.outputs).take_back(size_t{2} * module.state.bits))
+    if (noise.log2Bounds[output] > noise.log2Bounds[module.state.first])
+      return emitError(module.values[output].getLoc(),
+                       "this bit of the state is noisier than an input");
+  return success();
+}
 
 struct GatesCheckPass : impl::GatesCheckBase<GatesCheckPass> {
   using Base::Base;
@@ -52,6 +76,8 @@ struct GatesCheckPass : impl::GatesCheckBase<GatesCheckPass> {
              << "; --insecure accepts that, for tests and study";
 
     const gates::Noise noise = read->model->analyze(read->program, kMostRows);
+    if (read->state.bits != 0 && failed(checkFold(*read, noise)))
+      return failure();
     if (noise.log2Failure > kLog2FailureLimit)
       return emitError(read->values[noise.weakest].getLoc())
              << llvm::formatv(

@@ -104,10 +104,11 @@ struct CircuitToGatesPass : TargetedPass<impl::CircuitToGatesBase<CircuitToGates
       return emitError(module.getLoc())
              << "under " << name << ", no parameters keep the failure of this circuit below 2^-64"
              << (target().ring != 0 ? "; leave out --ring" : "");
-    if (fhe::readReuse(module).spareDepth != 0) {
+    const bool handsOver = fhe::readReuse(module).spareDepth != 0;
+    if (handsOver || mappings.state.bits != 0)
       refreshOutputs(*choice, batch);
+    if (handsOver)
       fhe::setKeptLimbs(module, 1);
-    }
     fhe::forgetReuse(module);
     rewrite(module.lookupSymbol<func::FuncOp>(circuit::kMainName), *mappings.part, choice->program);
     module->setAttr(fhe::kGatesAttrName,

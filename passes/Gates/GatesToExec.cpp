@@ -24,12 +24,21 @@ using namespace gates;
 constexpr uint64_t kDefaultBytes = 8'000'000'000;
 
 struct Plan {
-  Plan(const Module &module, uint32_t rows)
-      : rows(rows), launches(scheduleLaunches(module.program, *module.model, rows)),
-        once(hoistUniformGates(
-            module.program,
-            circuit::findUniformInputs(cast<ModuleOp>(module.main->getParentOp()), 1), launches)),
-        places(placeWires(module.program, launches)) {
+  Plan(const Module &module, uint32_t rows) : rows(rows) {
+    std::array<std::vector<Launch>, 3> runs;
+    if (module.state.bits != 0)
+      runs = scheduleRuns(module.program, module.state, *module.model, rows);
+    else
+      runs[0] = scheduleLaunches(module.program, *module.model, rows);
+    launches = std::move(runs[0]);
+    once = hoistUniformGates(
+        module.program, circuit::findUniformInputs(cast<ModuleOp>(module.main->getParentOp()), 1),
+        launches);
+    for (size_t run = 1; module.state.bits != 0 && run < runs.size(); ++run) {
+      laterRuns.push_back(static_cast<int32_t>(launches.size()));
+      llvm::append_range(launches, runs[run]);
+    }
+    places = placeWires(module.program, launches);
     uint32_t widest = 0;
     for (const Launch &launch : launches)
       widest = std::max<uint32_t>(widest, launch.size());
@@ -40,6 +49,7 @@ struct Plan {
 
   uint32_t rows;
   std::vector<Launch> launches;
+  SmallVector<int32_t> laterRuns; ///< The first launch of each, if it folds its rows.
   Once once;
   Places places;
   uint64_t bytes = 0;
@@ -136,10 +146,12 @@ struct GatesToExecPass : impl::GatesToExecBase<GatesToExecPass> {
     Builder builder(op);
     const SmallVector<int32_t> kept = llvm::map_to_vector(
         plan.once.kept, [&](Wire wire) { return static_cast<int32_t>(plan.places.ofWire[wire]); });
-    op->setAttr(exec::kMemoryAttrName,
-                builder.getAttr<exec::MemoryAttr>(
-                    plan.places.count, 0U, plan.rows, kept.empty() ? 0 : plan.once.launches,
-                    kept.empty() ? nullptr : builder.getDenseI32ArrayAttr(kept)));
+    op->setAttr(
+        exec::kMemoryAttrName,
+        builder.getAttr<exec::MemoryAttr>(
+            plan.places.count, 0U, plan.rows, kept.empty() ? 0 : plan.once.launches,
+            kept.empty() ? nullptr : builder.getDenseI32ArrayAttr(kept),
+            plan.laterRuns.empty() ? nullptr : builder.getDenseI32ArrayAttr(plan.laterRuns)));
     return success();
   }
 };

@@ -20,6 +20,7 @@ public:
   const std::optional<Choice> &map(const Target &target, bool fold);
 
   std::optional<SecretPart> part; ///< Unless the circuit is not flat, which has been reported.
+  State state;
 
 private:
   std::map<MappingRequest, std::optional<Choice>> found;

@@ -1,6 +1,6 @@
 #include "passes/Gates/Module.h"
 
-#include "dialects/Circuit/CircuitTypes.h"
+#include "dialects/Circuit/Ports.h"
 #include "passes/FHE/Program.h"
 
 using namespace mlir;
@@ -32,7 +32,6 @@ FailureOr<Module> Module::read(ModuleOp module) {
   if (!attribute)
     return emitError(module.getLoc()) << "the module lacks the attribute " << fhe::kGatesAttrName;
   const GateParameters parameters = fhe::toParameters(attribute);
-  std::unique_ptr<GateModel> model = makeGateModel(parameters);
 
   std::vector<Value> values;
   DenseMap<Value, Wire> wires;
@@ -43,6 +42,11 @@ FailureOr<Module> Module::read(ModuleOp module) {
   llvm::for_each(llvm::make_filter_range(main->getArguments(), fhe::isLwe), define);
   const uint32_t secretInputs = values.size();
   llvm::for_each(main->getOps<fhe::TrivialOp>(), define);
+  const uint32_t stateBits = circuit::getStateBits(module);
+  if (secretInputs < 3 * stateBits || main->getNumResults() < 2 * stateBits)
+    return emitError(main->getLoc(), "@main lacks the wires of the states");
+  const State state = State::of(stateBits, secretInputs);
+  std::unique_ptr<GateModel> model = makeGateModel(parameters, state.first);
 
   GateProgram program(values.size());
   for (Operation &op : main->front().without_terminator()) {
@@ -65,9 +69,14 @@ FailureOr<Module> Module::read(ModuleOp module) {
       return emitError(terminator->getLoc(), "every output must be a !fhe.lwe");
     program.outputs.push_back(wires.lookup(output));
   }
-  return Module{
-      *main,        parameters,       attribute.getBatch(), std::move(model), std::move(program),
-      secretInputs, std::move(values)};
+  return Module{*main,
+                parameters,
+                attribute.getBatch(),
+                std::move(model),
+                std::move(program),
+                secretInputs,
+                std::move(values),
+                state};
 }
 
 } // namespace ringsmith::gates

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dialects/FHE/FHEOps.h"
-#include "passes/Model/gates/GateModel.h"
+#include "passes/Model/gates/Fold.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -17,6 +17,7 @@ struct Module {
   GateProgram program;
   uint32_t secretInputs;
   std::vector<mlir::Value> values; ///< For each wire.
+  State state;
 
   /// Reports an error unless @main holds only gates that its scheme has, and gates on public wires.
   static mlir::FailureOr<Module> read(mlir::ModuleOp module);

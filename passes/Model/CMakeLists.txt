@@ -6,7 +6,10 @@ set_target_properties(ringsmith_mpfr PROPERTIES IMPORTED_LOCATION ${MPFR_ARCHIVE
                                                 INTERFACE_LINK_LIBRARIES ${GMP_ARCHIVE})
 
 add_library(ringsmith_model STATIC
-  Target.cpp gates/Choice.cpp gates/GateModel.cpp gates/GateProgram.cpp gates/Once.cpp
+  Target.cpp exact/Arithmetic.cpp exact/BitArithmetic.cpp exact/Digits.cpp exact/HoldAsReals.cpp
+  exact/HoldInBits.cpp exact/HoldInDigits.cpp exact/InputTables.cpp exact/Lowering.cpp
+  exact/NumberArithmetic.cpp exact/Source.cpp exact/Steps.cpp exact/Tournament.cpp exact/Words.cpp
+  gates/Choice.cpp gates/Fold.cpp gates/GateModel.cpp gates/GateProgram.cpp gates/Once.cpp
   gates/Schedule.cpp gates/SecretPart.cpp gates/gentry_halevi/GentryHaleviModel.cpp
   gates/gentry_halevi/Recrypts.cpp gates/tfhe/BootstrapNoise.cpp gates/tfhe/Cover.cpp
   gates/tfhe/Cuts.cpp gates/tfhe/Phase.cpp gates/tfhe/TfheModel.cpp levelled/ApproximateOutputs.cpp
@@ -20,12 +23,12 @@ add_library(ringsmith_model STATIC
   logic/Chains.cpp logic/Collapse.cpp logic/Compressors.cpp logic/Cuts.cpp logic/Equivalence.cpp
   logic/Estimate.cpp logic/Graph.cpp logic/Recipes.cpp logic/Resubstitute.cpp logic/Search.cpp
   logic/Sums.cpp numbers/Approximate.cpp numbers/Balance.cpp numbers/Budget.cpp numbers/Errors.cpp
-  numbers/Fitter.cpp numbers/Fold.cpp numbers/Functions.cpp numbers/Lattice.cpp
+  numbers/Exact.cpp numbers/Fitter.cpp numbers/Fold.cpp numbers/Functions.cpp numbers/Lattice.cpp
   numbers/LookupTable.cpp numbers/Minimax.cpp numbers/Polynomial.cpp numbers/Precise.cpp
   numbers/Prepare.cpp numbers/Ranges.cpp numbers/Samples.cpp numbers/Totals.cpp numbers/Traced.cpp
   numbers/Univariate.cpp scheduling/Arena.cpp scheduling/Batching.cpp scheduling/DenseSums.cpp
   scheduling/Placement.cpp tables/NormalForm.cpp tables/ProductCover.cpp tables/Search.cpp
-  tables/Synthesis.cpp words/WordGates.cpp)
+  tables/Synthesis.cpp words/GateBuilder.cpp words/WordGates.cpp)
 target_include_directories(ringsmith_model SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(ringsmith_model PUBLIC ringsmith_common LLVM
                       PRIVATE ringsmith_mpfr ${CADICAL_ARCHIVE})

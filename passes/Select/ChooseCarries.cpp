@@ -22,16 +22,18 @@ constexpr uint64_t kLeastRows = 16;
 /// The optimizer brings no deeper circuit within a ring's levels.
 constexpr uint32_t kHopelessDepth = 2 * Parameters::kMaxLimbs;
 
-/// Nothing if it cannot be flattened, which the real pass will report.
+/// Nothing if it has numbers, or cannot be flattened, which the real pass will report.
 std::optional<Netlist> expand(ModuleOp module, bool ripples) {
   OwningOpRef<ModuleOp> copy = module.clone();
   if (ripples)
     (*copy)->setAttr(circuit::kRippleAttrName, UnitAttr::get(module.getContext()));
-  if (failed(runQuietly(*copy, [](OpPassManager &passes) {
-        passes.addPass(createCircuitFlatten());
-        passes.addPass(createCircuitSimplify());
-        passes.addPass(createCircuitRemoveDeadGates());
-      })))
+  if (failed(runQuietly(*copy,
+                        [](OpPassManager &passes) {
+                          passes.addPass(createCircuitFlatten());
+                          passes.addPass(createCircuitSimplify());
+                          passes.addPass(createCircuitRemoveDeadGates());
+                        })) ||
+      circuit::getPortKind(*copy) == circuit::PortKind::Numbers)
     return std::nullopt;
   return circuit::NetlistAnalysis(*copy);
 }
@@ -56,8 +58,8 @@ struct ChooseCarriesPass : ChoosingPass<impl::CircuitChooseCarriesBase<ChooseCar
     if (findCandidates(target(), depth).levelled && depth < kHopelessDepth)
       return false;
     const std::optional<Netlist> ripple = expand(module, true);
-    return ripple && predictor().estimateGates(*ripple, isPublic) <
-                         predictor().estimateGates(*prefix, isPublic);
+    return ripple &&
+           predictor().estimateGates(*ripple, module) < predictor().estimateGates(*prefix, module);
   }
 };
 

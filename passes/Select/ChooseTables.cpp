@@ -74,15 +74,7 @@ struct ChooseTablesPass : ChoosingPass<impl::CircuitChooseTablesBase<ChooseTable
     return success();
   }
 
-  double predict(ModuleOp module) {
-    const ScopedDiagnosticHandler silence(&getContext(), [](Diagnostic &) { return success(); });
-    OwningOpRef<ModuleOp> copy = module.clone();
-    if (failed(runQuietly(
-            *copy, [](OpPassManager &passes) { passes.addPass(createCircuitBalanceProducts()); })))
-      return INFINITY;
-    const FailureOr<std::set<size_t>> layouts = predictor().findLayouts(*copy);
-    return failed(layouts) ? INFINITY : predictor().fastest(*copy, *layouts).estimate;
-  }
+  double predict(ModuleOp module) { return predictor().estimateNumbers(module.clone()); }
 };
 
 } // namespace

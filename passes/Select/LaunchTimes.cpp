@@ -3,7 +3,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Exec/ExecOps.h"
 #include "dialects/FHE/ModuleAttrs.h"
-#include "passes/Model/gates/GateModel.h"
+#include "passes/Model/gates/Fold.h"
 #include "passes/Model/levelled/LookupCost.h"
 #include "passes/Model/levelled/RingModel.h"
 #include "runtime/common/manifest/Sanitization.h"
@@ -27,13 +27,23 @@ LaunchTimes priceGates(ModuleOp module, fhe::GatesAttr parameters) {
   const exec::MemoryAttr memory = exec::getMemoryAttr(module);
   const auto batches =
       static_cast<double>(llvm::divideCeil(parameters.getBatch(), memory.getRows()));
+  const ArrayRef<int32_t> runs =
+      memory.getRuns() ? memory.getRuns().asArrayRef() : ArrayRef<int32_t>();
   LaunchTimes times;
-  for (auto [index, launch] : llvm::enumerate(mainBody(module).getOps<exec::LaunchOp>())) {
+  int32_t index = 0;
+  for (exec::LaunchOp launch : mainBody(module).getOps<exec::LaunchOp>()) {
     const auto step = cast<exec::GatesAttr>(launch.getStep());
+    const auto own = static_cast<gates::Run>(llvm::upper_bound(runs, index) - runs.begin());
+    const auto timeOf = [&](gates::Run run, uint32_t rows) {
+      return run != own ? 0
+                        : model->launchMicroseconds(static_cast<gates::Gate::Kind>(step.getKind()),
+                                                    uint64_t{rows} * launch.getCount());
+    };
+    const bool isOnce = std::cmp_less(index++, memory.getOnce());
     times.byStep[step.label().str()] +=
-        (index < memory.getOnce() ? 1 : batches) * kMicrosecond *
-        model->launchMicroseconds(static_cast<gates::Gate::Kind>(step.getKind()),
-                                  uint64_t{memory.getRows()} * launch.getCount());
+        kMicrosecond * (isOnce || runs.empty()
+                            ? (isOnce ? 1 : batches) * timeOf(own, memory.getRows())
+                            : gates::predictFold(parameters.getBatch(), memory.getRows(), timeOf));
   }
   return times;
 }

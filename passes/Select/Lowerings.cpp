@@ -9,9 +9,9 @@
 
 namespace ringsmith {
 
-void addPlacement(mlir::OpPassManager &passes, const PipelineOptions &options) {
+void addPlacement(mlir::OpPassManager &passes, const PipelineOptions &options, bool isTrial) {
   using enum Optimization;
-  passes.addPass(createCircuitToFHE());
+  passes.addPass(createCircuitToFHE({.checkPacking = !isTrial}));
   passes.addPass(createFHERelinearize({.eager = !options.has(MinCut)}));
   passes.addPass(createFHEPlaceSwitches(
       {.eager = !options.has(LateSwitches), .shareTransforms = options.has(SharedTransforms)}));
@@ -25,7 +25,7 @@ void addScheduling(mlir::OpPassManager &passes, Family family, const PipelineOpt
     mapping.fold = options.has(Optimization::FoldedGates);
     return passes.addPass(createCircuitToGates(mapping));
   }
-  addPlacement(passes, options);
+  addPlacement(passes, options, /*isTrial=*/false);
   auto selection = optionsFor<FHESelectParametersOptions>(options);
   selection.tuneKeys = options.has(Optimization::TunedKeys);
   selection.flood = options.has(Optimization::Flooding);

@@ -11,8 +11,9 @@ class OpPassManager;
 
 namespace ringsmith {
 
-/// The first part of a levelled schedule: all but its parameters.
-void addPlacement(mlir::OpPassManager &passes, const PipelineOptions &options);
+/// The first part of a levelled schedule: all but its parameters. A trial is never run, so it
+/// goes unchecked.
+void addPlacement(mlir::OpPassManager &passes, const PipelineOptions &options, bool isTrial);
 
 /// From a flat circuit to a whole schedule, not yet checked.
 void addScheduling(mlir::OpPassManager &passes, Family family, const PipelineOptions &options);

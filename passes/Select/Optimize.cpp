@@ -4,7 +4,6 @@
 #include "dialects/Circuit/ToNetlist.h"
 #include "dialects/FHE/ModuleAttrs.h"
 #include "passes/Circuit/Passes.h"
-#include "passes/FHE/Netlists.h"
 #include "passes/Model/logic/Equivalence.h"
 #include "passes/Model/logic/Search.h"
 #include "passes/Select/ChoosingPass.h"
@@ -182,7 +181,7 @@ struct OptimizePass : ChoosingPass<impl::CircuitOptimizeBase<OptimizePass>> {
 
   Candidate chooseForGates(ModuleOp module, const logic::Proposals &proposals) {
     const auto costOf = [&](const Netlist &circuit) {
-      return predictor().estimateGates(circuit, fhe::publicWires(module));
+      return predictor().estimateGates(circuit, module);
     };
     Candidate best{nullptr, costOf(*netlist())};
     for (const Graph &graph : proposals.circuits)

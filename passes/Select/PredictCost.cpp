@@ -2,7 +2,6 @@
 #include "dialects/Circuit/ToNetlist.h"
 #include "dialects/FHE/ModuleAttrs.h"
 #include "passes/FHE/Formulas.h"
-#include "passes/FHE/Netlists.h"
 #include "passes/Select/ChoosingPass.h"
 
 using namespace mlir;
@@ -24,10 +23,10 @@ struct PredictCostPass : ChoosingPass<impl::CircuitPredictCostBase<PredictCostPa
                 : failed(fhe::mainFormula(module)))
       return signalPassFailure();
     module->removeAttr(fhe::kPredictedCostAttrName);
-    const double cost = hasBits && findGateScheme(scheme)
-                            ? predictor().estimateGates(*getAnalysis<circuit::NetlistAnalysis>(),
-                                                        fhe::publicWires(module))
-                            : predictor().estimate(module.clone());
+    const double cost =
+        hasBits && findGateScheme(scheme)
+            ? predictor().estimateGates(*getAnalysis<circuit::NetlistAnalysis>(), module)
+            : predictor().estimate(module.clone());
     if (std::isfinite(cost))
       fhe::setCount(module, fhe::kPredictedCostAttrName, std::llround(cost));
     markAllAnalysesPreserved();

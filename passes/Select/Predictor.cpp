@@ -1,11 +1,13 @@
 #include "passes/Select/Predictor.h"
 
 #include "dialects/Exec/ExecOps.h"
+#include "passes/Circuit/Passes.h"
 #include "passes/Exec/Passes.h"
 #include "passes/Exec/Tasks.h"
 #include "passes/FHE/Adopt.h"
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Layouts.h"
+#include "passes/FHE/Netlists.h"
 #include "passes/FHE/NumberProgram.h"
 #include "passes/Model/gates/Choice.h"
 #include "passes/Model/gates/SecretPart.h"
@@ -45,7 +47,8 @@ double Predictor::seconds(Copy flat, Family family) const {
 
 double Predictor::estimate(Copy flat) const {
   const ScopedDiagnosticHandler silence(flat->getContext(), [](Diagnostic &) { return success(); });
-  if (failed(runQuietly(*flat, [&](OpPassManager &passes) { addPlacement(passes, options); })))
+  if (failed(runQuietly(
+          *flat, [&](OpPassManager &passes) { addPlacement(passes, options, /*isTrial=*/true); })))
     return INFINITY;
   const FailureOr<fhe::Program> program = fhe::Program::read(*flat, fhe::Decided::Forms);
   if (failed(program))
@@ -57,14 +60,25 @@ double Predictor::estimate(Copy flat) const {
   return failed(numbers) ? INFINITY : costOf(searchParameters(*numbers, {options}));
 }
 
-double Predictor::estimateGates(const Netlist &circuit, std::vector<bool> isPublic) const try {
+double Predictor::estimateGates(const Netlist &circuit, ModuleOp ports) const try {
+  std::vector<bool> isPublic = fhe::publicWires(ports);
   isPublic.resize(circuit.inputs);
-  const std::optional<gates::Choice> choice =
-      gates::chooseMapping(gates::findSecretPart(circuit, isPublic).netlist,
-                           {options.gateScheme(), options.ring, options.batch});
+  const gates::SecretPart part = gates::findSecretPart(circuit, isPublic);
+  const std::optional<gates::Choice> choice = gates::chooseMapping(
+      part.netlist, {options.gateScheme(), options.ring, options.batch, true,
+                     gates::State::of(circuit::getStateBits(ports), part.secretInputs)});
   return choice ? choice->microseconds : INFINITY;
 } catch (const Error &) {
   return INFINITY; // There is no such ring, as circuit-to-gates will say.
+}
+
+double Predictor::estimateNumbers(Copy flat) const {
+  const ScopedDiagnosticHandler silence(flat->getContext(), [](Diagnostic &) { return success(); });
+  if (failed(runQuietly(
+          *flat, [](OpPassManager &passes) { passes.addPass(createCircuitBalanceProducts()); })))
+    return INFINITY;
+  const FailureOr<std::set<size_t>> layouts = findLayouts(*flat);
+  return failed(layouts) ? INFINITY : fastest(*flat, *layouts).estimate;
 }
 
 double Predictor::leastBytes(Copy flat) const {

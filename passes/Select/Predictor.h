@@ -31,7 +31,10 @@ public:
   /// enough to rank many circuits.
   [[nodiscard]] double estimate(Copy flat) const;
   /// The estimate under a scheme of gates: the microseconds of the best mapping.
-  [[nodiscard]] double estimateGates(const Netlist &circuit, std::vector<bool> isPublic) const;
+  /// `ports` is any module with the circuit's ports.
+  [[nodiscard]] double estimateGates(const Netlist &circuit, mlir::ModuleOp ports) const;
+  /// The estimate of a circuit of numbers whose functions have been replaced, in its best layout.
+  [[nodiscard]] double estimateNumbers(Copy flat) const;
   /// What the estimate of a circuit of bits leaves out: the microseconds for which its launches
   /// wait for each other, however little they hold.
   [[nodiscard]] double launchLatency(Copy flat) const;

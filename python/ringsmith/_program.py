@@ -16,7 +16,7 @@ from ringsmith._errors import BadUsage
 from ringsmith._files import PathLike, parse_header
 from ringsmith._keys import Key, Keys
 from ringsmith._library import Handle, Library, name_list, rename_list, view, views
-from ringsmith._rows import Array, Rows, is_frame, join_columns, parse_columns, to_csv
+from ringsmith._rows import Array, Rows, as_written, is_frame, join_columns, parse_columns, to_csv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,7 +90,7 @@ class Program:
     ) -> "dict[str, Array] | pd.DataFrame":
         """An array for each port, or a frame with a column for each element."""
         text = self._library.result("decrypt", self._load(key), view(ciphertext))
-        ports = parse_header(ciphertext, "the ciphertext")["ports"]
+        ports = list(map(as_written, parse_header(ciphertext, "the ciphertext")["ports"]))
         columns = parse_columns(text, ports)
         if not frame:
             return join_columns(columns, ports)

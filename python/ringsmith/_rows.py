@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
@@ -30,6 +31,18 @@ _APOSTROPHE = re.compile(r"^'(?=['\s]*[=+\-@])")
 
 def is_frame(rows: object) -> "TypeGuard[pd.DataFrame]":
     return "pandas" in sys.modules and isinstance(rows, sys.modules["pandas"].DataFrame)
+
+
+def _notation_of(port: Port) -> str:
+    return str(port["notation"]["kind"]) if port.get("notation") else "plain"
+
+
+def as_written(port: Port) -> Port:
+    """A header's port as the circuit declares it, whatever parts its values are held in."""
+    if "form" not in port:
+        return port
+    shape = port["shape"][:-1] if "number" in port else port["shape"]
+    return {**port, "number": port["form"]["value"], "shape": shape}
 
 
 class _Ports:
@@ -75,10 +88,13 @@ def _split(name: str, values: npt.ArrayLike, ports: _Ports) -> Iterator[tuple[st
 
 
 def _spell_all(name: str, column: Array, port: Port | None) -> list[str]:
+    if column.dtype.kind == "M":  # As a list, nanoseconds would be integers.
+        return list(map(str, column))
     if column.dtype.kind in "iu" or port is None:
         return list(map(str, column.tolist()))
     number = port.get("number")
     is_real = number is not None and number["kind"] == "real"
+    is_decimal = _notation_of(port) == "decimal"
     low, high = (
         float(Fraction(number[end])) if number and is_real else 0 for end in ("low", "high")
     )
@@ -86,7 +102,7 @@ def _spell_all(name: str, column: Array, port: Port | None) -> list[str]:
     def spell(value: object) -> str:
         if isinstance(value, bool | np.bool_):
             return str(int(value))
-        if not isinstance(value, np.float16 | np.float32):
+        if is_decimal or not isinstance(value, np.float16 | np.float32):
             return str(value)
         if is_real:
             # As a float32, 0.1 lies above a range that ends at 0.1. Its shortest decimal does not.
@@ -125,7 +141,14 @@ def _format(columns: list[tuple[str, Array]], ports: _Ports, default_count: int)
 def _parse_column(cells: Sequence[str], port: Port | None) -> Array:
     """Its type follows from the port alone, and never from the values."""
     number = port.get("number") if port else None
-    if number is None:
+    notation = _notation_of(port) if port else "bits"
+    if notation == "decimal":
+        return np.array([Decimal(cell) for cell in cells], object)
+    if notation == "date":
+        return np.array(cells, "datetime64[D]")
+    if notation == "enum":
+        return np.array([_APOSTROPHE.sub("", cell) for cell in cells], object)
+    if number is None or notation == "bits":
         values = [int(cell, 16) for cell in cells]
         return np.array(values, np.uint64 if len(cells[0]) <= len("0x") + 16 else object)
     if number["kind"] == "real":

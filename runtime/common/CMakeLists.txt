@@ -4,11 +4,12 @@ add_library(ringsmith_common STATIC
   params/GateParameters.cpp params/GentryHalevi.cpp params/Lookup.cpp params/Parameters.cpp
   params/Primes.cpp params/Ring.cpp params/Security.cpp params/Torus.cpp params/TorusTimes.cpp
   params/Unsafe.cpp
-  netlist/Evaluate.cpp netlist/Netlist.cpp netlist/NumberText.cpp
+  netlist/Dates.cpp netlist/Evaluate.cpp netlist/Netlist.cpp netlist/Notation.cpp
+  netlist/NumberText.cpp netlist/PortForm.cpp
   manifest/Footprint.cpp manifest/Manifest.cpp
   io/AtomicFile.cpp io/Cells.cpp io/Columns.cpp io/Csv.cpp io/CsvStream.cpp io/CsvTable.cpp
-  io/InputFile.cpp io/Matrix.cpp io/NumberRows.cpp io/Numeral.cpp io/ParseRows.cpp io/Rows.cpp
-  io/Simulate.cpp
+  io/InputFile.cpp io/Matrix.cpp io/NumberRows.cpp io/Numeral.cpp io/ParseRows.cpp io/Parts.cpp
+  io/Reference.cpp io/Rows.cpp io/Simulate.cpp
   files/Header.cpp files/Migration.cpp files/RecordFile.cpp)
 target_link_libraries(ringsmith_common PUBLIC ${GMP_ARCHIVE} ${XXHASH_ARCHIVE}
                       PRIVATE nlohmann_json::nlohmann_json)

@@ -74,7 +74,7 @@ public:
       report["lookup_seconds"] = steps;
     if (program.manifest.onceLaunches != 0)
       report["once_seconds"] = medianBy(&Timing::evaluate).once;
-    if (program.hasNumbers())
+    if (program.manifest.hasNumberRows())
       report["greatest_error"] = greatestError;
     if (!profile.empty()) {
       report["profile_seconds"] = profile;

@@ -13,7 +13,7 @@ ringsmith_layer(program
     levelled/Messages.cpp levelled/PortValues.cpp levelled/Results.cpp levelled/SelfCheck.cpp
     levelled/Session.cpp
     library/Batches.cpp library/Boundary.cpp library/Circuit.cpp library/StandardError.cpp
-  SOURCES32 gates/GateEngine.cpp)
+  SOURCES32 gates/Folder.cpp gates/GateEngine.cpp)
 
 # The command line is slow to compile, and the same for both sizes of word.
 add_library(ringsmith_command_line OBJECT Options.cpp)

@@ -1,5 +1,7 @@
 #include "runtime/program/ClearRows.h"
 
+#include "runtime/common/io/Parts.h"
+#include "runtime/common/io/Reference.h"
 #include "runtime/common/netlist/NumberText.h"
 #include "runtime/common/support/Error.h"
 
@@ -15,7 +17,12 @@ bool printsWithin(const Number &value, const Number &expected, const Number &pre
 } // namespace
 
 ClearRows ClearRows::withoutWires(const Program &program, uint64_t count) {
-  return program.hasNumbers() ? ClearRows(NumberRows(0, count)) : ClearRows(Rows(0, count));
+  return program.manifest.hasNumberRows() ? ClearRows(NumberRows(0, count))
+                                          : ClearRows(Rows(0, count));
+}
+
+Rows ClearRows::toBits(std::span<const Port> ports) const {
+  return bits() != nullptr ? *bits() : PartRows(*numbers(), ports).toBits();
 }
 
 size_t ClearRows::count() const {
@@ -41,7 +48,7 @@ bool ClearRows::matchesFirst(const ClearRows &other, size_t row, size_t wire) co
 
 std::string ClearRows::format(std::span<const Port> ports, RowFormat format) const {
   return bits() != nullptr ? formatRows(*bits(), ports, format)
-                           : formatNumberRows(*numbers(), ports, format);
+                           : formatNumberRows(*numbers(), writtenPorts(ports), format);
 }
 
 std::string ClearRows::formatHeader(std::span<const Port> ports, RowFormat rowFormat) const {
@@ -55,7 +62,7 @@ std::string ClearRows::formatLines(std::span<const Port> ports, RowFormat rowFor
 ClearRows ClearRows::throughReference(const Manifest &manifest) const {
   if (bits() != nullptr)
     return ClearRows(bits()->through(manifest.reference));
-  return ClearRows(numbers()->through(manifest.referenceFormula, manifest.maxRows));
+  return ClearRows(ringsmith::throughReference(manifest, *numbers()));
 }
 
 bool ClearRows::agreesWith(const ClearRows &expected, std::span<const Port> ports) const {

@@ -7,7 +7,7 @@
 
 namespace ringsmith {
 
-/// Rows of bits or of numbers, whichever a program has.
+/// Rows of bits or of numbers, as they are written.
 class ClearRows {
 public:
   explicit ClearRows(Rows bits) : rows(std::move(bits)) {}
@@ -17,6 +17,9 @@ public:
   /// One of the two is null.
   [[nodiscard]] const Rows *bits() const { return std::get_if<Rows>(&rows); }
   [[nodiscard]] const NumberRows *numbers() const { return std::get_if<NumberRows>(&rows); }
+
+  /// The wires of `ports`, which hold bits.
+  [[nodiscard]] Rows toBits(std::span<const Port> ports) const;
 
   [[nodiscard]] size_t count() const;
   [[nodiscard]] ClearRows select(std::span<const size_t> wires) const;

@@ -36,7 +36,7 @@ Encryption::Encryption(const Program &program, const std::vector<std::string> &n
   for (const EncryptedPort &port : chosen) {
     InputGroup &group = port.isUniform ? uniform : others;
     group.ports.push_back(port);
-    for (const size_t end = wire + port.port.wires(); wire < end; ++wire)
+    for (const size_t end = wire + port.port.written().wires(); wire < end; ++wire)
       group.wires.push_back(wire);
   }
   rows = openRowFile(program, std::move(file), portsOf(chosen), options);

@@ -1,5 +1,6 @@
 #include "runtime/program/Engine.h"
 
+#include "runtime/common/io/Parts.h"
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/program/gates/GateEngine.h"
@@ -9,6 +10,35 @@
 #include <iostream>
 
 namespace ringsmith {
+namespace {
+
+class JoiningDecryption final : public Decryption {
+public:
+  explicit JoiningDecryption(std::unique_ptr<Decryption> wires)
+      : wires(std::move(wires)), written(writtenPorts(this->wires->ports())) {}
+
+  [[nodiscard]] const std::vector<Port> &ports() const override { return written; }
+  void add(const CiphertextRecord &record) override { wires->add(record); }
+  void addOutputs() override { wires->addOutputs(); }
+
+  ClearRows takeBatch() override {
+    const ClearRows parts = wires->takeBatch();
+    return ClearRows(parts.bits() != nullptr ? joinParts(*parts.bits(), wires->ports())
+                                             : joinParts(*parts.numbers(), wires->ports()));
+  }
+
+private:
+  std::unique_ptr<Decryption> wires;
+  std::vector<Port> written;
+};
+
+} // namespace
+
+std::unique_ptr<Decryption> joiningParts(std::unique_ptr<Decryption> wires) {
+  if (std::ranges::none_of(wires->ports(), [](const Port &port) { return port.form.has_value(); }))
+    return wires;
+  return std::make_unique<JoiningDecryption>(std::move(wires));
+}
 
 std::unique_ptr<Engine> openEngine(const Program &program, DeviceChoice device, Role role) {
   if (const unsigned bits = program.manifest.parameters.wordBits; bits != kWordBits)

@@ -49,7 +49,7 @@ public:
 
   /// Whether encryption under the key in use gives ciphertexts with seeds.
   [[nodiscard]] virtual bool makesSeeds() const { return false; }
-  /// `rows` is one batch, with the wires of `ports`.
+  /// `rows` is one batch, with the written values of `ports`.
   virtual void encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                        RecordWriter &file) = 0;
   /// For the ciphertexts that `header` describes, which `source` names in an error.
@@ -66,7 +66,7 @@ public:
   virtual void start(const RowSource &publicRows) = 0;
   /// Each of the next two gives secret inputs. `input` indexes `Manifest::inputs`.
   virtual void loadInput(size_t input, const CiphertextRecord &record, uint32_t rows) = 0;
-  /// `rows` is one batch, with the wires of `group`.
+  /// `rows` is one batch, with the written values of `group`.
   virtual void encryptInputs(const ClearRows &rows, const InputGroup &group) = 0;
   virtual void loadPublicInputs(const ClearRows &rows) = 0;
 
@@ -91,9 +91,10 @@ public:
   virtual void record() = 0;
   virtual void writeOutputs(Batch batch, RecordWriter &file) = 0;
 
-  /// For a circuit that sums over its rows: replaces the sums so far, as `Manifest::totalLimbs`
-  /// lays them out, by `totals`, and returns them.
-  virtual std::vector<Word> exchangeTotals(std::span<const Word> totals) { return {}; }
+  /// For a circuit over its rows: replaces the totals so far by `totals`, and returns them. They
+  /// lie as `Manifest::totalLimbs` says, or are the states of a `RowFold` for runs of rows, in
+  /// order.
+  virtual std::vector<Word> exchangeTotals(std::span<const Word> totals) = 0;
 };
 
 /// Whether the circuit sums something that is public over its rows.
@@ -101,6 +102,9 @@ bool needsAllPublicRows(const Program &program);
 
 /// `program` must outlive the result.
 std::unique_ptr<Engine> openEngine(const Program &program, DeviceChoice device, Role role);
+
+/// Gives the written values of what `wires` decrypts, if any port has a form.
+std::unique_ptr<Decryption> joiningParts(std::unique_ptr<Decryption> wires);
 
 /// Throws the Error of a port whose values in `batch` cannot be trusted.
 [[noreturn]] void refuseDecryption(const std::string &source, const Port &port, Batch batch,

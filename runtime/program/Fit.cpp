@@ -69,6 +69,31 @@ bool liesWithin(const std::optional<NumberType> &given, const std::optional<Numb
          given->range.high + given->precision <= expected->range.high;
 }
 
+/// A bit vector that has no form is held as this says all the same.
+Port withForm(Port port) {
+  if (!port.hasNumberRows()) {
+    port.notation = {Notation::Kind::Bits, port.width};
+    port.form =
+        PortForm::of({NumberType::Kind::Integer, {0, (Integer(1) << port.width) - 1}, 0}, 1);
+  }
+  return port;
+}
+
+void checkValuesFit(const RecordReader &file, const Port &given, const Port &expected) {
+  const std::string port = "port '" + given.name + "'";
+  const Port has = withForm(given);
+  const Port needs = withForm(expected);
+  if (has.written().shape != needs.written().shape || has.notation != needs.notation ||
+      !liesWithin(has.written().number, needs.written().number))
+    mismatch(file, port, describeType(given), describeType(expected));
+  const auto layout = [](const Port &held) {
+    const PortForm form = held.form.value_or(PortForm());
+    return std::tuple(held.width, held.shape, form.base, form.digitBits, form.hasWord, form.unit());
+  };
+  if (layout(has) != layout(needs))
+    mismatch(file, "the form of " + port, describeForm(given), describeForm(expected));
+}
+
 /// Unless M divides the plaintext modulus, a result modulo M is reduced only when it is decrypted.
 void checkReduced(const RecordReader &file, const EncryptedPort &given) {
   const std::optional<NumberType> &type = given.port.number;
@@ -175,9 +200,7 @@ void checkPortFits(const Program &program, const RecordReader &file, const Encry
   constexpr unsigned kDoubleDigits = 17;
   const std::string port = "port '" + given.port.name + "'";
   const uint32_t lanes = program.layout.lanes();
-  if (given.port.width != expected.port.width || given.port.shape != expected.port.shape ||
-      !liesWithin(given.port.number, expected.port.number))
-    mismatch(file, port, describeType(given.port), describeType(expected.port));
+  checkValuesFit(file, given.port, expected.port);
   checkReduced(file, given);
   if (given.isUniform != expected.isUniform)
     mismatch(file, port, given.isUniform ? "uniform" : "a value for each row",

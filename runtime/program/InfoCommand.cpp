@@ -17,8 +17,6 @@ void addRing(const Program &program, Table &table) {
   if (program.layout.lanes() > 1)
     table.add("rows in a batch", program.layout.rows(), ", of ", program.layout.lanes(),
               " slots each");
-  if (program.sumsRows())
-    table.add("rows summed", "at most ", program.manifest.maxRows);
   table.add("modulus", std::setprecision(1), parameters.log2QP(), " bits in ",
             parameters.ciphertextLimbs(), " + ", parameters.special.size(), " primes");
   table.add("word", parameters.wordBits, " bits");
@@ -35,15 +33,19 @@ void addLevelledCounts(const Program &program, Table &table) {
   table.add("modulus switches", statistics.modSwitches);
 }
 
+std::string describePort(const Port &port) {
+  return port.name + ": " + describeType(port) + (port.form ? ", as " + describeForm(port) : "");
+}
+
 std::string describe(const Program &program) {
   const std::optional<GateParameters> &gates = program.manifest.gates;
   const Statistics &statistics = program.manifest.statistics;
   const Footprint sizes = footprint(program.manifest);
   Table table;
   for (const Port &port : program.manifest.inputPorts)
-    table.add(program.manifest.roleOf(port) + " input", port.name, ": ", describeType(port));
+    table.add(program.manifest.roleOf(port) + " input", describePort(port));
   for (const Port &port : program.manifest.outputPorts)
-    table.add("output", port.name, ": ", describeType(port));
+    table.add("output", describePort(port));
   table.add("scheme", program.manifest.schemeName());
   if (gates) {
     table.add("ring", gates->ring, ", dimension ", gates->dimension());
@@ -51,6 +53,8 @@ std::string describe(const Program &program) {
   } else {
     addRing(program, table);
   }
+  if (program.sumsRows())
+    table.add("rows summed", "at most ", program.manifest.maxRows);
   table.add("security", statistics.securityBits == 0
                             ? "none (--insecure)"
                             : std::to_string(statistics.securityBits) + " bits");

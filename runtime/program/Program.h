@@ -10,7 +10,7 @@ namespace ringsmith {
 /// Some of the secret ports.
 struct InputGroup {
   std::vector<EncryptedPort> ports;
-  std::vector<size_t> wires;  ///< Where theirs lie among those of all input ports.
+  std::vector<size_t> wires;  ///< Where their values lie in a row of all input ports.
   std::vector<size_t> inputs; ///< Where their ciphertexts lie in `Manifest::inputs`.
 };
 
@@ -61,6 +61,8 @@ std::vector<Port> portsOf(std::span<const EncryptedPort> encrypted);
 std::string listNames(std::span<const Port> ports);
 
 /// Such as "128 bits", "[4][2] of 8 bits" or "[3] of int<0, 9>".
-std::string describeType(const Port &port);
+std::string describeType(const Port &held);
+/// How it holds each value, such as "a word" or "3 one-hot digits of 4 bits".
+std::string describeForm(const Port &port);
 
 } // namespace ringsmith

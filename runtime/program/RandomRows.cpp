@@ -10,7 +10,7 @@ namespace ringsmith {
 namespace {
 
 std::vector<bool> uniformWires(const Program &program) {
-  std::vector<bool> isUniform(countPortWires(program.manifest.inputPorts));
+  std::vector<bool> isUniform(countPortWires(writtenPorts(program.manifest.inputPorts)));
   for (const size_t wire : program.uniformInputs.wires)
     isUniform[wire] = true;
   return isUniform;
@@ -59,7 +59,7 @@ void avoidGaps(const Formula &formula, const std::vector<bool> &isUniform, Numbe
 
 NumberRows randomNumbers(const Manifest &manifest, const std::vector<bool> &isUniform,
                          size_t count) {
-  const std::vector<Port> &ports = manifest.inputPorts;
+  const std::vector<Port> ports = writtenPorts(manifest.inputPorts);
   unsigned long seed = 0;
   systemRandom(std::as_writable_bytes(std::span(&seed, 1)));
   gmp_randclass random(gmp_randinit_default);
@@ -84,8 +84,9 @@ NumberRows randomNumbers(const Manifest &manifest, const std::vector<bool> &isUn
 
 ClearRows randomRows(const Program &program, size_t count) {
   const std::vector<bool> isUniform = uniformWires(program);
-  return program.hasNumbers() ? ClearRows(randomNumbers(program.manifest, isUniform, count))
-                              : ClearRows(randomBits(isUniform, count));
+  return program.manifest.hasNumberRows()
+             ? ClearRows(randomNumbers(program.manifest, isUniform, count))
+             : ClearRows(randomBits(isUniform, count));
 }
 
 } // namespace ringsmith

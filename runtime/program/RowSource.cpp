@@ -14,10 +14,12 @@ std::vector<Port> without(std::vector<Port> all, std::span<const Port> some) {
 
 class RowFile {
 public:
-  RowFile(const Program &program, InputFile input, std::vector<Port> ports, const RowOptions &given)
-      : program(program), file(std::move(input)), ports(std::move(ports)),
-        otherInputs(without(program.manifest.inputPorts, this->ports)), options(given),
-        firstBatch(start()), count(firstBatch.count()) {
+  RowFile(const Program &program, InputFile input, std::span<const Port> ports,
+          const RowOptions &given)
+      : program(program), file(std::move(input)), ports(writtenPorts(ports)),
+        otherInputs(without(writtenPorts(program.manifest.inputPorts), ports)),
+        outputs(writtenPorts(program.manifest.outputPorts)), options(given), firstBatch(start()),
+        count(firstBatch.count()) {
     checkUniformPorts(firstBatch, 0);
     for (ClearRows rows = next(); rows.count() != 0; rows = next()) {
       checkUniformPorts(rows, count);
@@ -45,7 +47,7 @@ public:
 private:
   ClearRows start() {
     options.otherInputs = otherInputs;
-    options.outputs = program.manifest.outputPorts;
+    options.outputs = outputs;
     file.mark();
     restart();
     return next();
@@ -54,7 +56,7 @@ private:
   void restart() {
     file.rewind();
     nextBatch = 0;
-    if (program.hasNumbers())
+    if (program.manifest.hasNumberRows())
       parse = [read = openNumberRows(file, ports, options)](size_t n) {
         return ClearRows(read(n));
       };
@@ -86,6 +88,7 @@ private:
   InputFile file;
   std::vector<Port> ports;
   std::vector<Port> otherInputs;
+  std::vector<Port> outputs;
   RowOptions options;
   std::function<ClearRows(size_t)> parse;
   uint64_t nextBatch = 0;
@@ -100,11 +103,10 @@ RowSource RowSource::select(std::vector<size_t> wires) const {
           [all = read, wires = std::move(wires)](Batch batch) { return all(batch).select(wires); }};
 }
 
-RowSource openRowFile(const Program &program, InputFile file, std::vector<Port> ports,
+RowSource openRowFile(const Program &program, InputFile file, std::span<const Port> ports,
                       const RowOptions &options) {
   std::string name = file.name();
-  const auto opened =
-      std::make_shared<RowFile>(program, std::move(file), std::move(ports), options);
+  const auto opened = std::make_shared<RowFile>(program, std::move(file), ports, options);
   return {std::move(name), opened->rows(), [opened](Batch batch) { return opened->read(batch); }};
 }
 

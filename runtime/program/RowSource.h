@@ -18,7 +18,7 @@ struct RowSource {
 
 /// Reads the whole file once, to count and to check its rows, so that no work is spent on a bad
 /// one. A uniform port must have the same value in all. The program must outlive the result.
-RowSource openRowFile(const Program &program, InputFile file, std::vector<Port> ports,
+RowSource openRowFile(const Program &program, InputFile file, std::span<const Port> ports,
                       const RowOptions &options);
 
 RowSource rowsWithoutWires(const Program &program, uint64_t count);

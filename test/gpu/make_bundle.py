@@ -23,12 +23,19 @@ PUBLIC = SOURCE.parent / "shared/circuits"
 MOST_ANDS_ON_CPU = 200
 # The examples on numbers, and how far their results may be from those expected.
 TOLERANCES = {
+    "auction": "0",
     "chi-squared": "0",
     "digits": "0.01",
     "logistic": "0.001",
+    "lookup": "0",
+    "member": "0",
     "relu": "0.04",
     "statistics": "0.01",
+    "tpch-q1": "0",
+    "tpch-q6": "0",
 }
+# At their own size, these take more of a device than a test may.
+SMALLER = {"auction": ("-D", "BIDDERS=8"), "lookup": ("--batch", "5")}
 
 
 @functools.cache
@@ -136,7 +143,9 @@ class Bundle:
 def add_examples(bundle: Bundle) -> None:
     for circuit in sorted([*EXAMPLES.glob("*.circ"), *EXAMPLES.glob("*.v")]):
         tolerance = TOLERANCES.get(circuit.stem, "")
-        bundle.add_test("rows", f"example-{circuit.stem}", circuit, tolerance=tolerance)
+        name, flags = f"example-{circuit.stem}", SMALLER.get(circuit.stem, ())
+        is_slow = circuit.stem in ("auction", "member")
+        bundle.add_test("rows", name, circuit, *flags, tolerance=tolerance, needs_gpu=is_slow)
     bundle.add_test("noise", "example-prince", EXAMPLES / "prince.circ")
     bundle.add_test("rows", "aes-in-8GB", EXAMPLES / "aes128.circ", "--memory-limit", "8GB")
 
@@ -174,6 +183,21 @@ def add_numbers(bundle: Bundle) -> None:
             case = random_numbers.write_case(bundle.folder / "rows" / name / "random", seed, shape)
             tolerance = str(float(case.tolerance))
             bundle.add_test("rows", name, case.circuit, "--scheme", scheme, tolerance=tolerance)
+
+
+def add_exact(bundle: Bundle) -> None:
+    query = EXAMPLES / "tpch-q6.circ"
+    for kind in ("noise", "client_on_cpu", "server_on_cpu", "seeded", "memcheck"):
+        bundle.add_test(kind, "example-tpch-q6", query, tolerance="0")
+    auction = (EXAMPLES / "auction.circ", "-D", "BIDDERS=8")
+    fold = (*auction, "--scheme", "tfhe", "--batch", "3")
+    tournament = (*auction, "--scheme", "bgv", "--ring", "4096", "--insecure")
+    for kind in ("rows", "client_on_cpu"):
+        bundle.add_test(kind, "exact-fold", *fold, tolerance="0", needs_gpu=True)
+    bundle.add_test(
+        "memcheck", "exact-fold-toy", *fold, "--ring", "512", "--insecure", tolerance="0"
+    )
+    bundle.add_test("memcheck", "exact-tournament", *tournament, tolerance="0")
 
 
 def add_wide_words(bundle: Bundle) -> None:
@@ -397,6 +421,7 @@ def main() -> None:
     bundle = Bundle(build, arguments.only)
     add_examples(bundle)
     add_numbers(bundle)
+    add_exact(bundle)
     add_wide_words(bundle)
     add_bootstrapping(bundle)
     add_tables(bundle)

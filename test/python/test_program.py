@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import subprocess
 import threading
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -268,3 +269,26 @@ def test_the_cache_follows_every_source(tmp_path, monkeypatch):
         result("b")
     with pytest.raises(ringsmith.BadUsage, match="--scheme"):
         compiled(tmp_path, text, 257, scheme="rsa")
+
+
+@pytest.mark.parametrize(("scheme", "ring"), [("bgv", 4096), ("tfhe", 512)])
+def test_columns_keep_their_types(tmp_path, scheme, ring):
+    text = """type Kind = enum<"a", "=b">;
+    circuit c(secret price: decimal<0, 9, 2>[2], secret day: date<"2020-01-01", "2020-12-31">,
+              secret kind: Kind) -> (most: decimal, next: date, same: Kind, early: bit) {
+      return max(price), day + 1, kind, day < "2020-03-01";
+    }"""
+    program = compiled(tmp_path, text, ring, scheme=scheme, batch=2)
+    price = [[Decimal("0.10"), Decimal("0.09")], [Decimal("1.5"), Decimal(9)]]
+    days = np.array(["2020-02-29", "2020-03-01"], "datetime64[D]")
+    floats = np.array(price, np.float32)
+    for sent in (days, days.astype("datetime64[ns]"), days.tolist(), list(pd.to_datetime(days))):
+        found = program.run({"price": floats, "day": sent, "kind": ["=b", "a"]})
+        assert list(found["most"]) == [Decimal("0.1"), 9]
+        assert np.array_equal(found["next"], days + 1)
+        assert (list(found["same"]), list(found["early"])) == (["=b", "a"], [1, 0])
+    keys = program.keygen()
+    sent = program.encrypt(keys.public, {"price": price, "day": days, "kind": "a"})
+    assert program.decrypt(keys.secret, sent)["price"].tolist() == price
+    with pytest.raises(ringsmith.BadInput, match="time of day"):
+        program.run({"price": price, "day": days + np.timedelta64(1, "s"), "kind": "a"})

@@ -36,9 +36,11 @@ def cluster():
 
 
 class Case:
-    def __init__(self, folder, text, ring, rows, ports):
+    def __init__(self, folder, text, ring, rows, ports, **options):
         (folder / "c.circ").write_text(text)
-        self.program = ringsmith.compile(folder / "c.circ", ring=ring, insecure=True, device="cpu")
+        self.program = ringsmith.compile(
+            folder / "c.circ", ring=ring, insecure=True, device="cpu", **options
+        )
         self.keys = self.program.keygen()
         self.public, self.output = folder / "rows.csv", folder / "out.ct"
         self.inputs = [folder / f"{port}.ct" for port in ports]
@@ -88,6 +90,18 @@ def test_sums_are_merged_under_encryption(tmp_path):
     case = Case(tmp_path, SUMS, 4096, pd.DataFrame({"x": x, "w": w}), ["x"])
     found = case.evaluate(progress=lambda done, _: done == 2 and kill_a_worker())
     assert (found["y"][0], found["z"][0]) == ((x @ w) ** 2, x @ w + w.sum())
+
+
+def test_the_first_greatest_row_wins_across_workers(tmp_path):
+    text = """circuit c(secret x: int<0, 7>) over 70 rows -> (y: int, row: int) {
+      return max(x over rows), argmax(x over rows);
+    }"""
+    x = np.random.default_rng(3).integers(0, 7, 19)
+    x[[6, 9, 18]] = 7
+    case = Case(tmp_path, text, 512, pd.DataFrame({"x": x}), ["x"], scheme="tfhe", batch=4)
+    case.public = None
+    found = case.evaluate()
+    assert (found["y"][0], found["row"][0]) == (7, 6)
 
 
 def test_bad_input_leaves_the_output_as_it_was(tmp_path):

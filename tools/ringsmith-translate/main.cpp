@@ -58,13 +58,13 @@ ExitCode complain(ExitCode status, const Twine &message) {
 }
 
 LogicalResult printBristol(ModuleOp module, raw_ostream &out) {
-  if (circuit::getPortKind(module) == circuit::PortKind::Numbers)
-    return emitError(module.getLoc(),
-                     "Bristol Fashion holds only bits, but this circuit has numbers");
   PassManager passes(module.getContext());
   passes.addPass(createCircuitFlatten());
   if (failed(passes.run(module)))
     return failure();
+  if (circuit::getPortKind(module) == circuit::PortKind::Numbers)
+    return emitError(module.getLoc(),
+                     "Bristol Fashion holds only bits, but this circuit has numbers");
   const FailureOr<Netlist> netlist = circuit::toNetlist(module);
   if (succeeded(netlist))
     writeBristol(out, *netlist, circuit::getInputPorts(module), circuit::getOutputPorts(module));

@@ -1,6 +1,7 @@
 #include "tools/ringsmith/Compilation.h"
 
 #include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/ToFormula.h"
 #include "dialects/Exec/ExecOps.h"
 #include "dialects/FHE/ModuleAttrs.h"
 #include "frontend/Read.h"
@@ -20,6 +21,17 @@ namespace {
 void require(LogicalResult result) {
   if (failed(result))
     throw CircuitRefused();
+}
+
+bool hasAnyNumber(ModuleOp module) {
+  return circuit::needsNumbers(module) ||
+         llvm::any_of(module.getOps<func::FuncOp>(), circuit::hasNumberValues);
+}
+
+bool hasRealOutput(ModuleOp module) {
+  return llvm::any_of(circuit::getOutputPorts(module), [](const Port &port) {
+    return port.number && port.number->kind == NumberType::Kind::Real;
+  });
 }
 
 } // namespace
@@ -43,7 +55,7 @@ Compilation::Compilation(const Options &options)
     adoptSchedule();
   if (options.stored)
     checkStoredParameters();
-  if (options.pipeline.word != 32 && circuit::getPortKind(*module) == circuit::PortKind::Bits)
+  if (options.pipeline.word != 32 && !hasAnyNumber(*module))
     throw Error(Status::BadUsage, "a circuit of bits runs on 32-bit words only; leave out --word");
   // A circuit that is written out is bound to no parameters.
   pipeline.emplace(
@@ -85,10 +97,10 @@ void Compilation::adoptSchedule() {
 void Compilation::checkStoredParameters() {
   const Header &stored = options.stored.value();
   const bool holdsNumbers = !stored.gates && stored.parameters.holdsNumbers();
-  if (holdsNumbers != (circuit::getPortKind(*module) == circuit::PortKind::Numbers))
+  if (holdsNumbers ? !hasAnyNumber(*module) : hasRealOutput(*module))
     throw Error(Status::BadInput, options.parametersFrom + ": its parameters are for " +
                                       (holdsNumbers ? "numbers, and this circuit has bits"
-                                                    : "bits, and this circuit has numbers"));
+                                                    : "bits, and this circuit gives reals"));
   if (stored.securityBits() < options.pipeline.security && !options.pipeline.insecure)
     throw Error(Status::BadInput, options.parametersFrom + ": its parameters do not have " +
                                       std::to_string(options.pipeline.security) +

@@ -106,15 +106,10 @@ int run(const Options &options, const std::string &program) {
 }
 
 void simulateAsWritten(const Manifest &circuit, const Options &options) {
-  const Simulation simulation{circuit.inputPorts,
-                              circuit.outputPorts,
-                              options.inputRows,
+  const Simulation simulation{options.inputRows,
                               options.outputRows,
                               {options.bits ? RowFormat::Bits : RowFormat::Csv, options.decimal}};
-  if (circuit.referenceFormula.nodes.empty())
-    simulate(simulation, circuit.reference);
-  else
-    llvm::errs() << simulate(simulation, circuit.referenceFormula, circuit.maxRows);
+  llvm::errs() << simulate(simulation, circuit);
 }
 
 void migrate(const Options &options) {

@@ -1,8 +1,19 @@
 #include "passes/Model/gates/Choice.h"
 
-#include "passes/Model/gates/Schedule.h"
-
 namespace ringsmith::gates {
+
+static double predictAllRows(const GateProgram &program, const GateModel &model,
+                             const MappingRequest &request, uint32_t rows) {
+  if (request.state.bits == 0) {
+    const uint64_t batches = (request.rows + rows - 1) / rows;
+    return static_cast<double>(batches) *
+           predictMicroseconds(program, scheduleLaunches(program, model, rows), model, rows);
+  }
+  const auto runs = scheduleRuns(program, request.state, model, rows);
+  return predictFold(request.rows, rows, [&](Run run, uint32_t itsRows) {
+    return predictMicroseconds(program, runs[static_cast<size_t>(run)], model, itsRows);
+  });
+}
 
 void refreshOutputs(Choice &choice, uint64_t rows) {
   const std::unique_ptr<GateModel> model = makeGateModel(choice.parameters);
@@ -24,13 +35,10 @@ std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequ
        request.ring == 0 ? defaultRings(request.scheme) : std::vector{request.ring}) {
     const GateParameters parameters{request.scheme, ring, 1};
     parameters.validate();
-    const std::unique_ptr<GateModel> model = makeGateModel(parameters);
+    const std::unique_ptr<GateModel> model = makeGateModel(parameters, request.state.first);
     const uint32_t rows = evenBatchRows(request.rows, parameters.mostRows());
-    const uint64_t batches = (request.rows + rows - 1) / rows;
     for (GateProgram &program : model->map(secretPart, request.rows, request.fold)) {
-      const double time =
-          static_cast<double>(batches) *
-          predictMicroseconds(program, scheduleLaunches(program, *model, rows), *model, rows);
+      const double time = predictAllRows(program, *model, request, rows);
       if (!best || time < best->microseconds)
         best = Choice{parameters, std::move(program), time};
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/Model/gates/GateModel.h"
+#include "passes/Model/gates/Fold.h"
 
 namespace ringsmith::gates {
 
@@ -9,6 +9,7 @@ struct MappingRequest {
   uint32_t ring; ///< 0 for any of `defaultRings`.
   uint64_t rows;
   bool fold = true;
+  State state = {};
 
   auto operator<=>(const MappingRequest &) const = default;
 };

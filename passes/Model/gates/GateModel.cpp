@@ -14,10 +14,10 @@ GateResults GateModel::planResults(const GateProgram &program, bool /*floods*/,
   return results;
 }
 
-std::unique_ptr<GateModel> makeGateModel(const GateParameters &parameters) {
+std::unique_ptr<GateModel> makeGateModel(const GateParameters &parameters, Wire firstRelated) {
   if (parameters.scheme == GateSchemeKind::GentryHalevi)
     return makeGentryHaleviModel(gentry_halevi::findSet(parameters.ring));
-  return makeTfheModel(*findTfheParameters(parameters.ring));
+  return makeTfheModel(*findTfheParameters(parameters.ring), firstRelated);
 }
 
 std::vector<uint32_t> defaultRings(GateSchemeKind scheme) {

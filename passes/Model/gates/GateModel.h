@@ -49,8 +49,10 @@ public:
   [[nodiscard]] virtual uint32_t wave() const = 0;
 };
 
-/// `parameters` must be valid.
-std::unique_ptr<GateModel> makeGateModel(const GateParameters &parameters);
+/// `parameters` must be valid. The sources from `firstRelated` on are outputs that come back, and
+/// so may share their noise.
+std::unique_ptr<GateModel> makeGateModel(const GateParameters &parameters,
+                                         Wire firstRelated = kNoWire);
 
 /// The rings that the compiler tries when none is named, best first. It takes the first that
 /// serves.

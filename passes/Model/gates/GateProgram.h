@@ -11,6 +11,7 @@ namespace ringsmith::gates {
 
 /// The sources come first, then the results of the gates in order.
 using Wire = uint32_t;
+inline constexpr Wire kNoWire = UINT32_MAX;
 
 struct Gate {
   enum class Kind : uint8_t {

@@ -8,7 +8,8 @@ namespace {
 
 class Scheduler {
 public:
-  Scheduler(const GateProgram &program, uint32_t wave, uint32_t rows)
+  Scheduler(const GateProgram &program, uint32_t wave, uint32_t rows,
+            const std::function<bool(const Gate &)> &isTaken)
       : gates(program.gates), wave(wave), rows(rows), users(gates.size()), waiting(gates.size()),
         heights(gates.size()) {
     std::vector<uint32_t> gateOf; // For each wire after the sources.
@@ -23,7 +24,7 @@ public:
     for (uint32_t gate = gates.size(); gate-- > 0;) {
       for (const uint32_t user : users[gate])
         heights[gate] = std::max(heights[gate], heights[user] + weightOf(user));
-      if (waiting[gate] == 0)
+      if (waiting[gate] == 0 && (!isTaken || isTaken(gates[gate])))
         makeReady(gate);
     }
   }
@@ -98,8 +99,9 @@ private:
 } // namespace
 
 std::vector<Launch> scheduleLaunches(const GateProgram &program, const GateModel &model,
-                                     uint32_t rows) {
-  return Scheduler(program, model.wave(), rows).run();
+                                     uint32_t rows,
+                                     const std::function<bool(const Gate &)> &isTaken) {
+  return Scheduler(program, model.wave(), rows, isTaken).run();
 }
 
 double predictMicroseconds(const GateProgram &program, const std::vector<Launch> &launches,

@@ -3,15 +3,19 @@
 
 #include "passes/Model/gates/GateModel.h"
 
+#include <functional>
+
 namespace ringsmith::gates {
 
 /// Gates of one kind that do not depend on each other, by their positions in the program.
 using Launch = std::vector<uint32_t>;
 
 /// Each step takes the gates that the critical path makes due. Other ready gates fill up the last
-/// wave of a launch that refreshes, as they then cost nothing.
+/// wave of a launch that refreshes, as they then cost nothing. With `isTaken`, only those gates
+/// are launched, and they must need no others.
 std::vector<Launch> scheduleLaunches(const GateProgram &program, const GateModel &model,
-                                     uint32_t rows);
+                                     uint32_t rows,
+                                     const std::function<bool(const Gate &)> &isTaken = nullptr);
 
 /// For one batch of so many rows, on the reference card.
 double predictMicroseconds(const GateProgram &program, const std::vector<Launch> &launches,

@@ -24,12 +24,24 @@ public:
 protected:
   /// Requires a denominator that is coprime to T.
   [[nodiscard]] Integer reduce(const Number &number) const {
-    Integer inverse = 1;
-    if (number.get_den() != 1)
-      mpz_invert(inverse.get_mpz_t(), number.get_den_mpz_t(), plainModulus.get_mpz_t());
+    if (number.get_den() == 1)
+      return centred(number.get_num(), plainModulus);
+    Integer inverse;
+    mpz_invert(inverse.get_mpz_t(), number.get_den_mpz_t(), plainModulus.get_mpz_t());
     return centred(number.get_num() * inverse, plainModulus);
   }
-  [[nodiscard]] Real sizeOf(const Number &number) const { return std::abs(toReal(reduce(number))); }
+  /// Of the least representative of `number` times `ratio`, itself a least representative. The
+  /// search asks this of every term in every trial, so it keeps to machine words where it can.
+  [[nodiscard]] Real sizeOf(const Number &number, const Integer &ratio = 1) const {
+    constexpr size_t kDoubleBits = 53;
+    if (number.get_den() != 1 || !number.get_num().fits_slong_p() ||
+        mpz_sizeinbase(plainModulus.get_mpz_t(), 2) > kDoubleBits)
+      return std::abs(toReal(reduce(number * ratio)));
+    const int64_t modulus = plainModulus.get_si();
+    const int64_t size = std::abs(static_cast<int64_t>(
+        static_cast<__int128_t>(number.get_num().get_si()) * ratio.get_si() % modulus));
+    return static_cast<Real>(std::min(size, modulus - size));
+  }
 
   Integer plainModulus;
   Real t;
@@ -47,9 +59,13 @@ public:
 
   [[nodiscard]] Estimate combine(const Combination &sum, Terms terms,
                                  const Number &factor) const override {
-    Real noise = sizeOf(sum.constant * factor);
-    for (size_t i = 0; i < terms.size(); ++i)
-      noise += sizeOf(sum.coefficients[i] * factor / terms[i].factor) * terms[i].noise;
+    Real noise = sum.constant == 0 ? 0 : sizeOf(sum.constant * factor);
+    Integer ratio;
+    for (size_t i = 0; i < terms.size(); ++i) {
+      if (i == 0 || terms[i].factor != terms[i - 1].factor)
+        ratio = factor == terms[i].factor ? 1 : reduce(factor / terms[i].factor);
+      noise += sizeOf(sum.coefficients[i], ratio) * terms[i].noise;
+    }
     return {.noise = noise, .factor = factor};
   }
   [[nodiscard]] Estimate multiply(const Estimate &lhs, const Estimate &rhs) const override {
@@ -66,7 +82,7 @@ public:
       return 1;
     const auto noisiest = std::ranges::max_element(terms, {}, &Estimate::noise);
     const Number &coefficient = sum.coefficients[noisiest - terms.begin()];
-    if (!allows(coefficient))
+    if (coefficient == 1 || !allows(coefficient))
       return noisiest->factor;
     const Number absorbing = reduce(noisiest->factor / coefficient);
     return combine(sum, terms, absorbing).noise < combine(sum, terms, noisiest->factor).noise / 16
@@ -93,8 +109,9 @@ public:
     const bool isWide =
         std::ranges::any_of(terms, [](const Estimate &x) { return x.wideSize != 0; });
     Estimate result{.noise = 1, .wideSize = isWide ? 1.0L : 0.0L};
+    const Integer one = 1;
     for (size_t i = 0; i < terms.size(); ++i) {
-      const Real size = sizeOf(sum.coefficients[i]);
+      const Real size = sizeOf(sum.coefficients[i], one);
       // A plaintext's weight is rounded, by at most a half.
       result.noise += terms[i].noise * (terms[i].isPlaintext ? 0.5 : size);
       if (isWide)

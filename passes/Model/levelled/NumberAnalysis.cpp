@@ -3,6 +3,7 @@
 #include "passes/Model/levelled/Noise.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ringsmith {
 namespace {
@@ -47,6 +48,11 @@ std::vector<Real> messageBounds(const NumberGraph &program) {
 }
 
 uint64_t rowsPerBatch(const NumberGraph &program, const Parameters &parameters) {
+  if (const Ring &ring = parameters.ring;
+      program.shiftsRows &&
+      (!ring.isPowerOfTwo() ||
+       std::min(parameters.slots(), ring.dimension() / 2) < std::bit_ceil(program.maxRows)))
+    return 0;
   return program.lanes > parameters.ring.mostLanes() ? 0 : parameters.slots() / program.lanes;
 }
 
@@ -77,8 +83,8 @@ std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters
                                     NodeId node) {
   const Ring &ring = parameters.ring;
   if (program.graph.kind(node) == Kind::Rotate)
-    return {
-        rotationElement(ring, ring.dimension() / 2 / program.lanes * program.facts[node].steps)};
+    return {rotationElement(ring, (program.shiftsRows ? 1 : ring.dimension() / 2 / program.lanes) *
+                                      program.facts[node].steps)};
   std::vector<uint32_t> keys;
   if (program.graph.kind(node) == Kind::RowSum)
     for (const std::vector<SummingStep> &run : planSlotSum(parameters))

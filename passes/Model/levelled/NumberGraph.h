@@ -35,7 +35,7 @@ struct NumberGraph {
     Combination sum;
     Real bound = INFINITY; ///< No slot is greater in size, if the inputs are within their ranges.
     Real total = INFINITY; ///< A bound for the sum of a plaintext's sizes, in all batches.
-    uint32_t steps = 0;    ///< The distance of a rotation, in lanes.
+    uint32_t steps = 0;    ///< The distance of a rotation, in lanes, or else in rows.
   };
 
   Dataflow graph;
@@ -50,6 +50,7 @@ struct NumberGraph {
   bool isApproximated = false; ///< Whether functions take half of each output's precision.
   Real publishedWidth = 0; ///< The width of the widest range that an output of integers publishes.
   Reuse reuse = {};
+  bool shiftsRows = false; ///< Whether it rotates by rows, which must then all lie in one cycle.
 };
 
 } // namespace ringsmith

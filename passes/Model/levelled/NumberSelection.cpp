@@ -16,6 +16,8 @@ namespace {
 using Kind = Dataflow::Kind;
 
 constexpr std::array<PrimeSlack, 5> kPrimeSlacks = {{{8, 0}, {8, 6}, {20, 0}, {20, 6}, {1e9, 0}}};
+/// A larger program of integers tries only the first, as each trial visits every node.
+constexpr size_t kMostNodesForSlacks = 1 << 16;
 /// Any more would leave no ring room for one product.
 constexpr size_t kMaxPlainFactors = 64;
 /// The bits double with each spare level, so the plaintext modulus grows for them only this far.
@@ -40,11 +42,16 @@ public:
 
   /// Given keys may have too few limbs for what follows a last switch that is skipped.
   [[nodiscard]] std::vector<PrimeSlack> slacks() const {
-    std::vector<PrimeSlack> all(kPrimeSlacks.begin(), kPrimeSlacks.end());
-    for (PrimeSlack &slack : all)
+    const bool isLarge =
+        !given && !isApproximate(start.scheme) && program.graph.size() > kMostNodesForSlacks;
+    const auto tried = std::span(kPrimeSlacks).first(isLarge ? 1 : kPrimeSlacks.size());
+    std::vector<PrimeSlack> all;
+    for (PrimeSlack slack : tried) {
       slack.skipsLast = given || endsInSums(program.graph, levels);
+      all.push_back(slack);
+    }
     if (given)
-      all.insert(all.end(), kPrimeSlacks.begin(), kPrimeSlacks.end());
+      std::ranges::copy(kPrimeSlacks, std::back_inserter(all));
     return all;
   }
 

@@ -35,8 +35,9 @@ double inheritError(const TracedFormula &formula, NodeId id, std::span<const dou
     return errors[first] * (magnitudeOf(formula, last) + errors[last]) +
            errors[last] * magnitudeOf(formula, first);
   case Kind::Function:
-    return boundMovement(node, formula.nodes[first].type.range,
-                         std::max(errors[first], errors[last]));
+    return boundMovement(
+        node, formula.nodes[first].type.range,
+        errors[std::ranges::max(node.operands, {}, [&](NodeId each) { return errors[each]; })]);
   case Kind::RowSum:
     return errors[first] * static_cast<double>(formula.maxRows);
   default:

@@ -1,5 +1,6 @@
 #include "passes/Model/numbers/Fold.h"
 
+#include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Functions.h"
 #include "passes/Model/numbers/Precise.h"
 #include "runtime/common/netlist/Evaluate.h"
@@ -7,7 +8,6 @@
 
 #include <map>
 #include <set>
-#include <tuple>
 
 namespace ringsmith::numbers {
 namespace {
@@ -26,19 +26,6 @@ struct Linear {
   static Linear of(NodeId node) { return {{{node, 1}}, 0}; }
   [[nodiscard]] bool isConstant() const { return terms.empty(); }
   [[nodiscard]] bool isMultiple() const { return terms.size() == 1 && constant == 0; }
-};
-
-/// Orders nodes by what they compute.
-struct ByContent {
-  const Formula *formula;
-
-  bool operator()(NodeId lhs, NodeId rhs) const {
-    const auto key = [](const Node &node) {
-      return std::tie(node.kind, node.function, node.type.kind, node.operands, node.coefficients,
-                      node.constant, node.type.range.high);
-    };
-    return key(formula->nodes[lhs]) < key(formula->nodes[rhs]);
-  }
 };
 
 class Folder {
@@ -74,11 +61,11 @@ private:
       return computeProduct(id);
     case Kind::Function:
       return computeFunction(id);
-    case Kind::RowSum:
-    case Kind::RowMean:
-      return computeTotal(id);
-    default:
+    case Kind::RowCount:
+    case Kind::IsRow:
       return Linear::of(copyWith(id, {}));
+    default:
+      return computeTotal(id);
     }
   }
 
@@ -110,6 +97,8 @@ private:
 
   Linear computeFunction(NodeId id) {
     const Node &node = source.nodes[id];
+    if (node.isExactFunction())
+      return computeExact(id);
     if (node.function == Formula::Function::Max)
       return computeMax(id);
     const Linear argument = take(node.operands[0]);
@@ -124,6 +113,44 @@ private:
       return {{}, tame(bounds.low, id)};
     const Number value = applyPrecisely(node.function, argument.constant);
     return {{}, tame(roundToDigits(value, kRoundedDigits, Rounding::Nearest), id)};
+  }
+
+  Linear computeExact(NodeId id) {
+    const Node &node = source.nodes[id];
+    std::vector<Linear> operands;
+    for (const NodeId operand : node.operands)
+      operands.push_back(take(operand));
+    if (std::optional<Linear> decided = decideExact(id, operands))
+      return std::move(*decided);
+    std::vector<NodeId> made;
+    for (size_t position = 0; position < operands.size(); ++position)
+      made.push_back(materialize(operands[position], node.operands[position]));
+    return Linear::of(copyWith(id, std::move(made)));
+  }
+
+  /// The value of an exact function, if its constant operands make it a constant or a sum.
+  [[nodiscard]] std::optional<Linear> decideExact(NodeId id,
+                                                  std::span<const Linear> operands) const {
+    const Node &node = source.nodes[id];
+    const bool chooses = node.function == Select || node.function == Element;
+    if (node.function == Xor && operands[0].isConstant() != operands[1].isConstant()) {
+      const Number &flips = operands[operands[0].isConstant() ? 0 : 1].constant;
+      Linear flipped = multiple(1 - 2 * flips, operands[operands[0].isConstant() ? 1 : 0], id);
+      flipped.constant += flips;
+      return flipped;
+    }
+    if (!std::ranges::all_of(chooses ? operands.first(1) : operands, &Linear::isConstant))
+      return std::nullopt;
+    std::vector<Interval> points;
+    for (const Linear &operand : operands)
+      points.push_back({operand.constant, operand.constant});
+    const Interval bounds = boundExact(source, id, points);
+    if (chooses) {
+      const size_t first = points[0].low.get_num().get_ui();
+      return multiple(1, operands[node.function == Select ? 2 - first : 1 + first], id);
+    }
+    return Linear{{},
+                  node.function == Xor ? Number(abs(points[0].low - points[1].low)) : bounds.low};
   }
 
   Linear computeMax(NodeId id) {
@@ -142,8 +169,8 @@ private:
     Linear addend = take(node.operands[0]);
     if (!addend.isConstant())
       return Linear::of(copyWith(id, {materialize(addend, node.operands[0])}));
-    if (node.kind == Kind::RowMean)
-      return addend;
+    if (node.kind != Kind::RowSum)
+      return node.kind == Kind::RowArgMax ? Linear() : addend;
     return multiple(addend.constant, Linear::of(intern(makeNode(Kind::RowCount, {}), id)), id);
   }
 

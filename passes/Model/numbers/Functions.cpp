@@ -75,7 +75,7 @@ Interval boundUnsmooth(const TracedFormula &formula, NodeId at, const Interval &
 std::string nameOf(Formula::Function function) {
   static const char *const names[] = {"sigmoid", "tanh", "exp",   "1/x",   "sqrt",   "a kink",
                                       "a jump",  "max",  "table", "table", "assume", "lookup"};
-  return names[static_cast<size_t>(function)];
+  return function < Negative ? names[static_cast<size_t>(function)] : "an exact function";
 }
 
 Interval boundFunction(const TracedFormula &formula, NodeId at, const Interval &domain) {

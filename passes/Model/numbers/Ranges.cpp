@@ -1,5 +1,6 @@
 #include "passes/Model/numbers/Ranges.h"
 
+#include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Functions.h"
 #include "passes/Model/numbers/Univariate.h"
 #include "runtime/common/netlist/NumberText.h"
@@ -43,6 +44,8 @@ Interval boundProduct(const Formula &formula, const Node &node) {
   return {low < 0 ? Number(0) : low, high};
 }
 
+} // namespace
+
 Interval boundNode(const TracedFormula &formula, NodeId id) {
   const Node &node = formula.nodes[id];
   const auto operand = [&] { return formula.nodes[node.operands[0]].type.range; };
@@ -52,9 +55,11 @@ Interval boundNode(const TracedFormula &formula, NodeId id) {
   case Kind::Product:
     return boundProduct(formula, node);
   case Kind::Function:
-    if (node.function == Formula::Function::Max) {
-      const Interval &other = formula.nodes[node.operands[1]].type.range;
-      return {std::max(operand().low, other.low), std::max(operand().high, other.high)};
+    if (node.isExactFunction() || node.function == Max) {
+      std::vector<Interval> ranges;
+      for (const NodeId each : node.operands)
+        ranges.push_back(formula.nodes[each].type.range);
+      return boundExact(formula, id, ranges);
     }
     return boundFunction(formula, id, operand());
   case Kind::RowSum: {
@@ -63,7 +68,12 @@ Interval boundNode(const TracedFormula &formula, NodeId id) {
             std::max<Number>(high, high * formula.maxRows)};
   }
   case Kind::RowMean:
+  case Kind::RowMax:
+  case Kind::RowShift:
+  case Kind::RowFirst:
     return operand();
+  case Kind::RowArgMax:
+    return {0, formula.maxRows - 1};
   case Kind::RowCount:
     return {1, formula.maxRows};
   case Kind::IsRow:
@@ -73,12 +83,12 @@ Interval boundNode(const TracedFormula &formula, NodeId id) {
   }
 }
 
-} // namespace
-
 void proveRanges(TracedFormula &formula) {
   UnivariateBounds polynomials(formula);
   for (NodeId id = 0; id < formula.nodes.size(); ++id) {
     NumberType &type = formula.nodes[id].type;
+    if (isModular(type) && formula.nodes[id].isExactFunction())
+      boundNode(formula, id); // It checks the index.
     if (isModular(type))
       continue;
     type.range = boundNode(formula, id);

@@ -16,9 +16,8 @@ void checkTotals(const TracedFormula &formula) {
       perRow = perRow || isPerRow[operand];
       total = total || isTotal[operand];
     }
-    const bool sums =
-        node.kind == Kind::RowSum || node.kind == Kind::RowMean || node.kind == Kind::RowCount;
-    if (sums && formula.maxRows == 0)
+    const bool sums = node.isTotal() || node.kind == Kind::RowCount;
+    if ((sums || node.kind == Kind::RowShift) && formula.maxRows == 0)
       formula.fail(id, "a circuit that sums over its rows must declare the most that it takes, as "
                        "in 'circuit name(...) over 1000 rows -> (...)'");
     if (sums && total)

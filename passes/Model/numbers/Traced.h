@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <tuple>
 
 namespace ringsmith::numbers {
 
@@ -38,6 +39,19 @@ struct TracedFormula : Formula {
   [[nodiscard]] TracedFormula withoutDeadNodes() const;
 
   [[noreturn]] void fail(NodeId at, std::string message) const;
+};
+
+/// Orders nodes by what they compute.
+struct ByContent {
+  const Formula *formula;
+
+  bool operator()(NodeId lhs, NodeId rhs) const {
+    const auto key = [](const Node &node) {
+      return std::tie(node.kind, node.function, node.type.kind, node.operands, node.coefficients,
+                      node.constant, node.type.range.high);
+    };
+    return key(formula->nodes[lhs]) < key(formula->nodes[rhs]);
+  }
 };
 
 Node makeNode(Kind kind, const NumberType &type, std::vector<NodeId> operands = {});

@@ -14,21 +14,7 @@ WordGates::Bits inverted(WordGates::Bits bits) {
 
 } // namespace
 
-WordGates::Bit WordGates::gate(Netlist::Kind kind, Bit a, Bit b) {
-  depths.push_back(std::max(depths[a / 2], depths[b / 2]) + (kind == Netlist::Kind::And ? 1 : 0));
-  return netlist.addGate(kind, a, b);
-}
-
-WordGates::Bit WordGates::both(Bit a, Bit b) {
-  const auto [low, high] = std::minmax(a, b);
-  return low == 0 ? 0 : low == 1 ? high : gate(Netlist::Kind::And, a, b);
-}
-
-WordGates::Bit WordGates::differ(Bit a, Bit b) {
-  return std::min(a, b) < 2 ? a ^ b : gate(Netlist::Kind::Xor, a, b);
-}
-
-// Sklansky's network (1960). A span cannot both make a carry and pass one on, so XOR serves as OR.
+// Sklansky's network (1960). A span cannot both make a carry and pass one on.
 std::pair<WordGates::Bits, WordGates::Bits> WordGates::prefixes(const Bits &a, const Bits &b) {
   Bits makes;
   Bits passes;
@@ -40,7 +26,7 @@ std::pair<WordGates::Bits, WordGates::Bits> WordGates::prefixes(const Bits &a, c
     for (size_t i = 0; i < a.size(); ++i)
       if ((i & span) != 0) {
         const size_t below = i / span * span - 1;
-        makes[i] = differ(makes[i], both(passes[i], makes[below]));
+        makes[i] = gates.either(makes[i], both(passes[i], makes[below]));
         passes[i] = both(passes[i], passes[below]);
       }
   return {makes, passes};
@@ -78,18 +64,26 @@ WordGates::Bit WordGates::equal(const Bits &a, const Bits &b) {
   return prefixes(inverted(a), b).second.back();
 }
 
-// A carry-save tree, column by column. Each full adder takes the three shallowest bits: its sum is
-// no deeper than they are, and its carry takes one AND.
 WordGates::Bits WordGates::multiply(const Bits &a, const Bits &b) {
+  return addColumns(a.size(), [&](size_t position) {
+    Bits products;
+    for (size_t i = 0; i <= position; ++i)
+      products.push_back(both(a[i], b[position - i]));
+    return products;
+  });
+}
+
+// A carry-save tree, column by column. Each full adder takes the three shallowest bits.
+WordGates::Bits WordGates::addColumns(size_t width, const std::function<Bits(size_t)> &bitsAt) {
   Bits first;
   Bits second;
   Bits carries;
-  for (size_t position = 0; position < a.size(); ++position) {
+  for (size_t position = 0; position < width; ++position) {
     using Entry = std::pair<uint32_t, Bit>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> column;
     auto put = [&](Bit bit) {
       if (bit != 0)
-        column.emplace(depths[bit / 2], bit);
+        column.emplace(gates.depthOf(bit), bit);
     };
     auto take = [&]() -> Bit {
       if (column.empty())
@@ -100,8 +94,7 @@ WordGates::Bits WordGates::multiply(const Bits &a, const Bits &b) {
     };
     std::ranges::for_each(carries, put);
     carries.clear();
-    for (size_t i = 0; i <= position; ++i)
-      put(both(a[i], b[position - i]));
+    std::ranges::for_each(bitsAt(position), put);
     while (column.size() > 2) {
       // An odd column starts with a half adder. It would otherwise end with one bit, made from its
       // deepest carry, and carries would ripple (Oklobdzija, Villeger and Liu, 1996).
@@ -109,9 +102,9 @@ WordGates::Bits WordGates::multiply(const Bits &a, const Bits &b) {
       const Bit x = take();
       const Bit y = take();
       const Bit z = isOdd ? 0 : take();
-      const Bit xz = differ(x, z);
-      carries.push_back(differ(both(xz, differ(y, z)), z));
-      put(differ(xz, y));
+      const auto [carry, sum] = gates.addThree(x, y, z);
+      carries.push_back(carry);
+      put(sum);
     }
     first.push_back(take());
     second.push_back(take());

@@ -1,7 +1,9 @@
 // Arithmetic on unsigned words as gates.
 #pragma once
 
-#include "runtime/common/netlist/Netlist.h"
+#include "passes/Model/words/GateBuilder.h"
+
+#include <functional>
 
 namespace ringsmith {
 
@@ -20,12 +22,12 @@ public:
     Bits remainder;
   };
 
-  WordGates(uint32_t inputs, Carries carries) : style(carries), depths(inputs + 1) {
-    netlist.inputs = inputs;
-  }
+  WordGates(GateBuilder &gates, Carries carries) : gates(gates), style(carries) {}
 
   Bits add(const Bits &a, const Bits &b);
   Bits subtract(const Bits &a, const Bits &b);
+  /// The sum of all the bits that `bitsAt` gives for each position.
+  Bits addColumns(size_t width, const std::function<Bits(size_t position)> &bitsAt);
   Bits multiply(const Bits &a, const Bits &b);
   /// By 0, the quotient is all ones and the remainder is `a`.
   Division divide(const Bits &a, const Bits &b);
@@ -34,21 +36,16 @@ public:
   Bit less(const Bits &a, const Bits &b);
   Bit equal(const Bits &a, const Bits &b);
 
-  /// Some gates may serve no output.
-  [[nodiscard]] const Netlist &gates() const { return netlist; }
-
 private:
-  Bit gate(Netlist::Kind kind, Bit a, Bit b);
-  Bit both(Bit a, Bit b);
-  Bit differ(Bit a, Bit b);
+  Bit both(Bit a, Bit b) { return gates.both(a, b); }
+  Bit differ(Bit a, Bit b) { return gates.differ(a, b); }
   /// The carry out of each position, and whether every position up to it passes a carry on.
   std::pair<Bits, Bits> prefixes(const Bits &a, const Bits &b);
   Bits negateIf(Bit condition, const Bits &a);
   Bits carriesOf(const Bits &a, const Bits &b);
 
+  GateBuilder &gates;
   Carries style;
-  Netlist netlist;
-  std::vector<uint32_t> depths; ///< In ANDs, of each node.
 };
 
 } // namespace ringsmith

@@ -65,23 +65,27 @@ json encodePort(const EncryptedPort &encrypted, const Header &header) {
     object["seeded"] = true;
   if (encrypted.isUniform)
     object["uniform"] = true;
-  if (port.number) {
-    object["number"] = *port.number;
+  writeOptionalFields(object, port);
+  if (port.number)
     object["padded"] = encrypted.isPadded;
-  }
   if (encrypted.decryptionNoise)
     object["decryption_noise"] = *encrypted.decryptionNoise;
   return object;
 }
 
 bool suits(const NumberType &type, SchemeKind scheme) {
-  const auto &[low, high] = type.range;
-  if (low > high || type.precision < 0)
-    return false;
-  if (type.kind == NumberType::Kind::Real)
-    return isApproximate(scheme);
-  return low.get_den() == 1 && high.get_den() == 1 && type.precision == 0 &&
-         (type.kind == NumberType::Kind::Integer || low == 0);
+  return type.isValid() && (type.kind != NumberType::Kind::Real || isApproximate(scheme));
+}
+
+void decodeNotationAndForm(const json &object, const Header &header, Port &port) {
+  const std::string place = "port '" + port.name + "' ";
+  readNotationAndForm(object, port);
+  require(port.hasPartsOfForm(), place + "does not have the parts of its form");
+  const std::optional<NumberType> type = port.written().number;
+  require(type ? port.notation.suits(*type) : port.notation == Notation(),
+          place + "has a notation that does not suit its type");
+  require(header.ports.empty() || header.ports[0].port.hasNumberRows() == port.hasNumberRows(),
+          place + "and the first must both have a form, or neither");
 }
 
 bool suits(const Number &factor, const Parameters &parameters) {
@@ -151,6 +155,7 @@ EncryptedPort decodePort(const json &object, const Header &header) {
   }
   if (header.parameters.holdsNumbers())
     decodeNumbers(object, header.parameters, encrypted);
+  decodeNotationAndForm(object, header, port);
   return encrypted;
 }
 

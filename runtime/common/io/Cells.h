@@ -3,22 +3,26 @@
 
 #include "runtime/common/io/Csv.h"
 #include "runtime/common/io/Numeral.h"
+#include "runtime/common/netlist/Notation.h"
 
 namespace ringsmith {
 
 /// The values that a cell may have.
 struct CellType {
-  enum class Kind : uint8_t { Bits, Integer, Real };
+  enum class Kind : uint8_t { Bits, Integer, Real, Decimal, Date, Enum };
 
   Kind kind;
-  uint32_t width = 0;              ///< The width of a bit vector.
-  const Interval *range = nullptr; ///< The range of a number, unless it may have any size.
+  uint32_t width = 0;                 ///< The width of a bit vector.
+  const Interval *range = nullptr;    ///< The range of a number, unless it may have any size.
+  const Notation *notation = nullptr; ///< For the last three kinds, whose values are its integers.
 
   static CellType ofBits(uint32_t width) { return {Kind::Bits, width}; }
   /// `type` must outlive the result.
   static CellType of(const NumberType &type) {
     return {type.kind == NumberType::Kind::Real ? Kind::Real : Kind::Integer, 0, &type.range};
   }
+  /// So must `notation`.
+  static CellType of(const NumberType &type, const Notation &notation);
 };
 
 /// A field, and what a message may say of it.
@@ -42,6 +46,7 @@ public:
   void finish() const;
 
 private:
+  [[nodiscard]] Number readText(const Cell &cell, const CellType &type) const;
   Number readDecimal(const Cell &cell, const CellType &type);
   Number readMarked(const Cell &cell, const CellType &type);
   [[nodiscard]] Number accept(const Cell &cell, Numeral numeral, const CellType &type,
@@ -57,7 +62,7 @@ private:
   std::optional<CsvError> doubt; ///< About the first cell that allows both.
 };
 
-/// Whether some type and some decimal mark would make a value of `text`.
-bool looksLikeAValue(const std::string &text);
+/// Whether `text` is one of the notation's names, a date, or under some decimal mark a number.
+bool looksLikeAValue(const std::string &text, const Notation &notation = {});
 
 } // namespace ringsmith

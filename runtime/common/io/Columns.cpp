@@ -50,14 +50,6 @@ std::map<std::string, std::vector<uint32_t>> joinLooseBits(std::span<const Port>
   return vectors;
 }
 
-/// A name that already has apostrophes before such a start gets one more, so no two become equal.
-std::string defuse(const std::string &name) {
-  const size_t first = name.find_first_not_of("' \t\r\n");
-  const bool isFormula = first != std::string::npos &&
-                         std::string_view("=+-@").find(name[first]) != std::string_view::npos;
-  return isFormula ? "'" + name : name;
-}
-
 } // namespace
 
 std::vector<Column> columnsOf(std::span<const Port> ports) {
@@ -74,8 +66,8 @@ std::vector<Column> columnsOf(std::span<const Port> ports) {
       continue;
     }
     for (size_t element = 0; element < port.elements(); ++element, wire += port.width) {
-      columns.push_back(
-          {port.elementName(element), std::vector<uint32_t>(port.width), !port.isPublic});
+      columns.push_back({port.elementName(element), std::vector<uint32_t>(port.width),
+                         !port.isPublic, port.notation});
       std::iota(columns.back().wires.begin(), columns.back().wires.end(), wire);
     }
   }

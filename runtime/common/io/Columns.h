@@ -11,13 +11,14 @@ struct Column {
   std::string name;
   std::vector<uint32_t> wires; ///< From bit 0 up.
   bool isSecret = true;        ///< Then no message shows its values.
+  Notation notation = {};
 };
 
 /// A column for each element of each port. A netlist that declares the wires `a[0]`, `a[1]`, ...
 /// out of order has a port for each, to keep its order of wires; here they join in the column `a`.
 std::vector<Column> columnsOf(std::span<const Port> ports);
 
-/// A name that a spreadsheet would take for a formula, such as `=1+1`, gets an apostrophe in front.
+/// Each name is defused.
 std::string formatHeader(std::span<const Column> columns);
 
 /// Finds columns by the fields of a header, as `formatHeader` or a person writes them.

@@ -110,6 +110,13 @@ std::string lowerCase(std::string text) {
   return text;
 }
 
+std::string defuse(const std::string &text) {
+  const size_t first = text.find_first_not_of("' \t\r\n");
+  const bool isFormula = first != std::string::npos &&
+                         std::string_view("=+-@").find(text[first]) != std::string_view::npos;
+  return isFormula ? "'" + text : text;
+}
+
 std::string quoteCsvField(const std::string &text) {
   if (text.find_first_of(",;\"\t\r\n ") == std::string::npos)
     return text;

@@ -80,6 +80,9 @@ void checkQuotes(const std::string &file, const CsvRecord &record);
 std::string inQuotes(std::string_view text);
 std::string lowerCase(std::string text);
 
+/// Text that a spreadsheet would take for a formula, such as `=1+1`, gets an apostrophe in front.
+/// Text that already has apostrophes before such a start gets one more, so no two become equal.
+std::string defuse(const std::string &text);
 /// Quotes `text` if a reader would otherwise split or trim it.
 std::string quoteCsvField(const std::string &text);
 

@@ -82,8 +82,9 @@ void CsvTable::checkHeader(bool hasBits) const {
 void CsvTable::checkLinesAbove() const {
   for (const CsvRecord &line : header.linesAbove)
     if (!columns.empty() &&
-        std::ranges::all_of(header.matches, [&](const std::vector<size_t> &match) {
-          return match.front() < line.size() && looksLikeAValue(line[match.front()].text);
+        std::ranges::equal(header.matches, columns, [&](const auto &match, const Column &column) {
+          return match.front() < line.size() &&
+                 looksLikeAValue(line[match.front()].text, column.notation);
         }))
       throw CsvError(name, line.front(),
                      "this looks like a row, but is above the header on line " +

@@ -17,6 +17,14 @@ Number intoRange(const Number &value, const NumberType &type) {
   return abs(nearest - value) <= type.precision ? nearest : value;
 }
 
+std::string formatCell(const Number &value, const Port &port) {
+  const NumberType &type = port.number.value();
+  if (port.notation.kind == Notation::Kind::Plain)
+    return formatRounded(intoRange(value, type), type.precision);
+  const std::string text = formatInteger(value.get_num(), port.notation);
+  return port.notation.kind == Notation::Kind::Enum ? quoteCsvField(defuse(text)) : text;
+}
+
 void requireCsv(RowFormat format) {
   if (format != RowFormat::Csv)
     throw Error(Status::BadUsage, "--bits is for circuits of bits, but this one has numbers");
@@ -70,7 +78,7 @@ std::function<NumberRows(size_t)> openNumberRows(InputFile &file, std::span<cons
       for (const Port &port : ports)
         for (const size_t end = column + port.elements(); column < end; ++column)
           rows.at(rows.count() - 1, column) =
-              table->read(column, CellType::of(port.number.value()));
+              table->read(column, CellType::of(port.number.value(), port.notation));
     }
     return rows;
   };
@@ -91,8 +99,7 @@ std::string formatNumberRows(const NumberRows &rows, std::span<const Port> ports
     for (const Port &port : ports)
       for (const size_t end = wire + port.elements(); wire < end; ++wire) {
         text += wire == 0 ? "" : ",";
-        text += formatRounded(intoRange(rows.at(row, wire), port.number.value()),
-                              port.number->precision);
+        text += formatCell(rows.at(row, wire), port);
       }
     text += '\n';
   }

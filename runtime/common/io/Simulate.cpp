@@ -2,7 +2,7 @@
 
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/io/InputFile.h"
-#include "runtime/common/io/NumberRows.h"
+#include "runtime/common/io/Reference.h"
 #include "runtime/common/netlist/Evaluate.h"
 
 namespace ringsmith {
@@ -11,12 +11,13 @@ namespace {
 constexpr size_t kMaxRunsNamed = 100;
 
 template <typename Open>
-auto readInputs(const Simulation &simulation, const Open &open) {
+auto readInputs(const Simulation &simulation, std::span<const Port> inputs,
+                std::span<const Port> outputs, const Open &open) {
   checkOutputPath(simulation.outputPath, {simulation.inputPath});
   InputFile file(simulation.inputPath);
   RowOptions options = simulation.options;
-  options.outputs = simulation.outputPorts;
-  return open(file, simulation.inputPorts, options)(SIZE_MAX);
+  options.outputs = outputs;
+  return open(file, inputs, options)(SIZE_MAX);
 }
 
 void writeOutputs(const Simulation &simulation, const std::string &text) {
@@ -62,16 +63,17 @@ std::string warnOfGaps(const Formula &formula, const NumberRows &inputs) {
 
 } // namespace
 
-void simulate(const Simulation &simulation, const Netlist &netlist) {
-  const Rows outputs = readInputs(simulation, openRows).through(netlist);
-  writeOutputs(simulation, formatRows(outputs, simulation.outputPorts, simulation.options.format));
-}
-
-std::string simulate(const Simulation &simulation, const Formula &formula, uint64_t maxRows) {
-  const NumberRows inputs = readInputs(simulation, openNumberRows);
-  writeOutputs(simulation,
-               formatNumberRows(inputs.through(formula, maxRows), simulation.outputPorts));
-  return warnOfGaps(formula, inputs);
+std::string simulate(const Simulation &simulation, const Manifest &circuit) {
+  const std::vector<Port> inputs = writtenPorts(circuit.inputPorts);
+  const std::vector<Port> outputs = writtenPorts(circuit.outputPorts);
+  if (!circuit.hasNumberRows()) {
+    const Rows rows = readInputs(simulation, inputs, outputs, openRows).through(circuit.reference);
+    writeOutputs(simulation, formatRows(rows, outputs, simulation.options.format));
+    return "";
+  }
+  const NumberRows rows = readInputs(simulation, inputs, outputs, openNumberRows);
+  writeOutputs(simulation, formatNumberRows(throughReference(circuit, rows), outputs));
+  return warnOfGaps(circuit.referenceFormula, rows);
 }
 
 } // namespace ringsmith

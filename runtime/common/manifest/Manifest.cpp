@@ -14,6 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CiphertextPlace, polys, limbs, log2Noise, fac
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaintextPlace, poly, limbs, factor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantPlace, plaintext, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoiseProbe, launches, value, switched, isTransformed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowFold, firstMerging, firstFinal, rowBits, made, earlier, later,
+                                   merged, total)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, arity, limbUnits, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SanitizedOutput, limbs, weight, floodBits, residueBits,
                                    log2Noise, factor, decryptionNoise)
@@ -33,8 +35,7 @@ static void to_json(nlohmann::json &json, const Port &port) {
           {"width", port.width},
           {"shape", port.shape},
           {"isPublic", port.isPublic}};
-  if (port.number)
-    json["number"] = *port.number;
+  writeOptionalFields(json, port);
 }
 
 static void from_json(const nlohmann::json &json, Port &port) {
@@ -44,6 +45,7 @@ static void from_json(const nlohmann::json &json, Port &port) {
   json.at("isPublic").get_to(port.isPublic);
   if (json.contains("number"))
     port.number = json.at("number").get<NumberType>();
+  readNotationAndForm(json, port);
 }
 
 /// Gates are one binary field, since there may be millions.
@@ -67,11 +69,11 @@ static void from_json(const nlohmann::json &json, Netlist &netlist) {
 // NOLINTEND(readability-identifier-naming, misc-use-anonymous-namespace)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, parameters, widestLaunch, inputPorts, outputPorts,
-                                   reference, clear, referenceFormula, clearFormula, lanes, maxRows,
-                                   batchLaunches, totalLimbs, uniformPorts, onceLaunches, keptWires,
-                                   arenaUnits, hostUnits, compactTwiddles, inputs, plaintexts,
-                                   outputs, sanitization, keys, constants, kernels, probes,
-                                   statistics)
+                                   reference, clear, referenceFormula, clearFormula, referenceKind,
+                                   fold, lanes, maxRows, batchLaunches, totalLimbs, uniformPorts,
+                                   onceLaunches, keptWires, arenaUnits, hostUnits, compactTwiddles,
+                                   inputs, plaintexts, outputs, sanitization, keys, constants,
+                                   kernels, probes, statistics)
 
 std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
   std::vector<CiphertextPlace> all = inputs;
@@ -107,6 +109,7 @@ Manifest clientPart(const Manifest &manifest) {
   client.inputs = manifest.encryptedInputs();
   client.reference = client.clear = {};
   client.referenceFormula = client.clearFormula = {};
+  client.fold = {};
   client.keptWires.clear();
   client.plaintexts.clear();
   client.constants.clear();
@@ -195,12 +198,16 @@ std::string reportJson(const Manifest &manifest) {
       {"input_bytes", sizes.inputBytes},
       {"output_bytes", sizes.outputBytes},
   };
-  const auto addPort = [&](const char *list, const Port &port) -> nlohmann::json & {
+  const auto addPort = [&](const char *list, const Port &held) -> nlohmann::json & {
+    const Port port = held.written();
     return report[list].emplace_back(
         nlohmann::json{{"name", port.name},
                        {"shape", port.shape},
                        {"width", port.number ? nlohmann::json() : nlohmann::json(port.width)},
-                       {"number", port.number ? nlohmann::json(*port.number) : nlohmann::json()}});
+                       {"number", port.number ? nlohmann::json(*port.number) : nlohmann::json()},
+                       {"notation", port.notation != Notation() ? nlohmann::json(port.notation)
+                                                                : nlohmann::json()},
+                       {"form", held.form ? nlohmann::json(*held.form) : nlohmann::json()}});
   };
   for (const Port &port : manifest.inputPorts)
     addPort("inputs", port)["role"] = manifest.roleOf(port);

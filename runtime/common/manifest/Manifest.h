@@ -51,6 +51,24 @@ struct NoiseProbe {
   bool isTransformed = false; ///< Whether it is in NTT form.
 };
 
+/// Under a scheme of gates, a circuit over its rows has three runs of launches. The first makes a
+/// *state* of each row, the second merges two states, and the third makes the outputs of the state
+/// of all rows. Each list has a place for each bit of the state.
+struct RowFold {
+  uint32_t firstMerging = 0;
+  uint32_t firstFinal = 0;
+  uint32_t rowBits = 0; ///< The wires of the row's number, which follow those of the public ports.
+  std::vector<CiphertextPlace> made;
+  std::vector<CiphertextPlace> earlier; ///< This and the next are what is merged.
+  std::vector<CiphertextPlace> later;
+  std::vector<CiphertextPlace> merged;
+  std::vector<CiphertextPlace> total;
+};
+
+/// What the circuit in the clear takes and gives. A program that was compiled from a later stage
+/// has only the parts of numbers, and nothing if it takes values from row to row.
+enum class ReferenceKind : uint8_t { Written, Parts, None };
+
 /// The figures of `--report` that do not follow from the parameters and the layout.
 struct Statistics {
   uint64_t batchRows = 0;
@@ -91,6 +109,7 @@ struct Manifest {
   /// `plaintexts`.
   Formula referenceFormula;
   Formula clearFormula;
+  ReferenceKind referenceKind = ReferenceKind::Written;
 
   /// The slots that one row takes, a power of two. Polynomial i of a port holds its wires from
   /// i * lanes on, so a batch has slots / lanes rows. With R = N / 2 / lanes for dimension N, lane
@@ -103,6 +122,7 @@ struct Manifest {
   /// each of the totals of `rs_accumulate`, which lie outside the arena.
   uint32_t batchLaunches = 0;
   std::vector<uint32_t> totalLimbs;
+  RowFold fold; ///< Serves instead under a scheme of gates.
 
   /// The secret ports that have one value for all rows, sorted.
   std::vector<std::string> uniformPorts;
@@ -140,6 +160,11 @@ struct Manifest {
   [[nodiscard]] uint32_t sanitizedAtOnce() const;
   /// The units that the results of one batch take.
   [[nodiscard]] uint64_t resultUnits() const;
+  /// Whether rows are `NumberRows`, whatever the scheme computes on.
+  [[nodiscard]] bool hasNumberRows() const {
+    const std::vector<Port> &ports = inputPorts.empty() ? outputPorts : inputPorts;
+    return !ports.empty() && ports.front().hasNumberRows();
+  }
   [[nodiscard]] bool isUniform(const Port &port) const {
     return std::ranges::binary_search(uniformPorts, port.name);
   }

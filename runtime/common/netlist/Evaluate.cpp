@@ -1,5 +1,6 @@
 #include "runtime/common/netlist/Evaluate.h"
 
+#include "runtime/common/netlist/PortForm.h"
 #include "runtime/common/support/Error.h"
 
 #include <algorithm>
@@ -10,9 +11,6 @@ namespace ringsmith {
 using Kind = Formula::Kind;
 
 static bool isReal(const Formula::Node &node) { return node.type.kind == NumberType::Kind::Real; }
-static bool isTotal(const Formula::Node &node) {
-  return node.kind == Kind::RowSum || node.kind == Kind::RowMean;
-}
 static bool isStep(const Formula::Node &node) {
   return node.kind == Kind::Function && node.function == Formula::Function::Step;
 }
@@ -39,6 +37,64 @@ double applyFunction(Formula::Function function, double argument) {
     return argument;
   default:
     throw Error(Status::BadInput, "the formula has an unknown function");
+  }
+}
+
+static size_t checkedPosition(const Integer &index, size_t count) {
+  if (index < 0 || index >= count)
+    throw Error(Status::BadInput, "an index of the formula is out of range");
+  return index.get_ui();
+}
+
+void applyToIntegers(const Formula::Node &function,
+                     const std::function<const Integer &(size_t)> &operand, Integer &result) {
+  using enum Formula::Function;
+  const Integer &first = operand(0);
+  switch (function.function) {
+  case Abs:
+    result = abs(first);
+    return;
+  case Max:
+    result = std::max(first, operand(1));
+    return;
+  case Negative:
+    result = first < 0 ? 1 : 0;
+    return;
+  case Zero:
+    result = first == 0 ? 1 : 0;
+    return;
+  case Xor:
+    result = first ^ operand(1);
+    return;
+  case Bit:
+    result = mpz_tstbit(first.get_mpz_t(), function.coefficients[0].get_num().get_ui());
+    return;
+  case Select:
+    result = operand(first != 0 ? 1 : 2);
+    return;
+  case Quotient:
+  case Remainder:
+    if (operand(1) == 0)
+      throw Error(Status::BadInput, "the formula divides by 0");
+    return (function.function == Quotient ? mpz_fdiv_q : mpz_fdiv_r)(
+        result.get_mpz_t(), first.get_mpz_t(), operand(1).get_mpz_t());
+  case Entry:
+    result = function.coefficients[checkedPosition(first, function.coefficients.size())].get_num();
+    return;
+  case Element:
+    result = operand(1 + checkedPosition(first, function.operands.size() - 1));
+    return;
+  case Among:
+    result = std::ranges::binary_search(function.coefficients, Number(first)) ? 1 : 0;
+    return;
+  case Order:
+    result = orderKey(toDouble(first));
+    return;
+  case Assume:
+    result = first;
+    return;
+  default:
+    throw Error(Status::BadInput, "the formula has an unknown function of integers");
   }
 }
 
@@ -71,20 +127,20 @@ FormulaEvaluator::FormulaEvaluator(const Formula &formula, uint64_t rowCount)
       real(formula.nodes.size()) {
   for (const Formula::Node &node : formula.nodes) {
     Step step;
-    for (const Number &coefficient : node.coefficients)
-      step.coefficients.push_back(toDouble(coefficient));
+    if (isReal(node))
+      std::ranges::transform(node.coefficients, std::back_inserter(step.coefficients), toDouble);
     step.constant = toDouble(node.constant);
-    if (node.kind == Kind::Function) {
+    if (node.kind == Kind::Function && isReal(node)) {
       const Interval &domain = formula.nodes[node.operands[0]].type.range;
       step.low = toDouble(domain.low);
       step.high = toDouble(domain.high);
     }
     if (node.type.kind == NumberType::Kind::Modular)
       step.modulus = node.type.modulus();
-    step.followsTotals = isTotal(node) || std::ranges::any_of(node.operands, [&](auto operand) {
+    step.followsTotals = node.isTotal() || std::ranges::any_of(node.operands, [&](auto operand) {
                            return steps[operand].followsTotals;
                          });
-    if (isTotal(node))
+    if (node.isTotal())
       totals.emplace_back().node = steps.size();
     steps.push_back(std::move(step));
   }
@@ -118,6 +174,11 @@ double FormulaEvaluator::computeReal(Formula::NodeId id, bool isRow) const {
       return std::max(real[node.operands[0]], real[node.operands[1]]);
     if (node.function == Formula::Function::Lookup)
       return lookUp(step.coefficients, real[node.operands[0]]);
+    if (node.function == Formula::Function::Select)
+      return real[node.operands[exact[node.operands[0]] != 0 ? 1 : 2]];
+    if (node.function == Formula::Function::Element)
+      return real[node.operands[1 + checkedPosition(exact[node.operands[0]],
+                                                    node.operands.size() - 1)]];
     // Rounding must not carry an operand out of the function's domain.
     return applyFunction(node.function, std::clamp(real[node.operands[0]], step.low, step.high));
   case Kind::RowCount:
@@ -139,6 +200,14 @@ void FormulaEvaluator::computeExact(Formula::NodeId id, bool isRow) {
                  exact[node.operands[term]].get_mpz_t());
   } else if (node.kind == Kind::Product) {
     value = exact[node.operands[0]] * exact[node.operands[1]];
+  } else if (node.kind == Kind::Function && isReal(formula.nodes[node.operands[0]])) {
+    const double operand = real[node.operands[0]];
+    value = node.function == Formula::Function::Order ? orderKey(operand)
+                                                      : Integer(std::round(operand));
+  } else if (node.kind == Kind::Function) {
+    applyToIntegers(
+        node, [&](size_t position) -> const Integer & { return exact[node.operands[position]]; },
+        value);
   } else if (node.kind == Kind::RowCount) {
     value = rowCount;
   } else if (node.kind == Kind::IsRow) {
@@ -164,6 +233,12 @@ void FormulaEvaluator::addToTotals(std::span<const Number> inputs) {
       compute(id, true);
   for (Total &total : totals) {
     const Formula::NodeId operand = formula.nodes[total.node].operands[0];
+    if (const Kind kind = formula.nodes[total.node].kind;
+        kind == Kind::RowMax || kind == Kind::RowArgMax) {
+      if (rowsAdded == 0 || exact[operand] > total.exact)
+        std::tie(total.exact, total.row) = std::tie(exact[operand], rowsAdded);
+      continue;
+    }
     if (!isReal(formula.nodes[total.node])) {
       total.exact += exact[operand];
       continue;
@@ -174,6 +249,7 @@ void FormulaEvaluator::addToTotals(std::span<const Number> inputs) {
     total.lost = term - (sum - total.real);
     total.real = sum;
   }
+  ++rowsAdded;
 }
 
 bool FormulaEvaluator::computeUntilGap(bool followsTotals) {
@@ -200,9 +276,10 @@ bool FormulaEvaluator::totalsMeetGap() {
 }
 
 void FormulaEvaluator::publish(const Total &total) {
-  const bool isMean = formula.nodes[total.node].kind == Kind::RowMean;
-  exact[total.node] = total.exact;
-  real[total.node] = isMean ? total.real / static_cast<double>(rowCount) : total.real;
+  const Kind kind = formula.nodes[total.node].kind;
+  exact[total.node] = kind == Kind::RowArgMax ? Integer(total.row) : total.exact;
+  real[total.node] =
+      kind == Kind::RowMean ? total.real / static_cast<double>(rowCount) : total.real;
 }
 
 void FormulaEvaluator::evaluate(std::span<const Number> inputs, bool isRow,

@@ -4,12 +4,18 @@
 
 #include "runtime/common/netlist/Formula.h"
 
+#include <functional>
 #include <span>
 
 namespace ringsmith {
 
 /// For a function of one operand that needs no parameters to be computed.
 double applyFunction(Formula::Function function, double argument);
+/// For a function whose operands and result are integers or residues, which it leaves unreduced.
+/// Throws Error at a divisor of 0, or an index out of range.
+void applyToIntegers(const Formula::Node &function,
+                     const std::function<const Integer &(size_t position)> &operand,
+                     Integer &result);
 /// The nearest double. GMP's own conversion rounds towards 0.
 double toDouble(const Number &value);
 /// The residue from 0 to `modulus` - 1.
@@ -45,7 +51,8 @@ private:
     Formula::NodeId node = 0;
     Integer exact;
     double real = 0;
-    double lost = 0; ///< What rounding has taken from `real`.
+    double lost = 0;  ///< What rounding has taken from `real`.
+    uint64_t row = 0; ///< The first that has the greatest value, which is in `exact`.
   };
 
   void load(std::span<const Number> inputs);
@@ -57,6 +64,7 @@ private:
 
   const Formula &formula;
   uint64_t rowCount;
+  uint64_t rowsAdded = 0;
   std::vector<Step> steps;
   std::vector<Total> totals;
   std::vector<Integer> exact; ///< The values of the nodes that are not real.

@@ -1,8 +1,9 @@
-// Numbers and formulas as JSON, exactly. File headers hold the form of a NumberType, so its field
-// names are a lasting promise.
+// Numbers and formulas as JSON, exactly. File headers hold all but formulas, so those field names
+// are a lasting promise.
 #pragma once
 
 #include "runtime/common/netlist/Formula.h"
+#include "runtime/common/netlist/Netlist.h"
 #include "runtime/common/netlist/NumberText.h"
 #include "runtime/common/support/Error.h"
 
@@ -43,6 +44,54 @@ inline void from_json(const nlohmann::json &json, NumberType &type) {
   json.at("low").get_to(type.range.low);
   json.at("high").get_to(type.range.high);
   json.at("precision").get_to(type.precision);
+}
+
+inline constexpr std::array<std::string_view, 5> kNotationNames = {"plain", "bits", "decimal",
+                                                                   "date", "enum"};
+
+inline void to_json(nlohmann::json &json, const Notation &notation) {
+  json = {{"kind", kNotationNames.at(static_cast<size_t>(notation.kind))},
+          {"digits", notation.digits},
+          {"names", notation.names}};
+}
+
+inline void from_json(const nlohmann::json &json, Notation &notation) {
+  const auto *name = std::ranges::find(kNotationNames, json.at("kind").get<std::string>());
+  if (name == kNotationNames.end())
+    throw Error(Status::BadInput, "a notation is not plain, bits, decimal, date or enum");
+  notation.kind = static_cast<Notation::Kind>(name - kNotationNames.begin());
+  json.at("digits").get_to(notation.digits);
+  json.at("names").get_to(notation.names);
+}
+
+inline void to_json(nlohmann::json &json, const PortForm &form) {
+  json = {{"value", form.value},
+          {"base", Number(form.base)},
+          {"digit_bits", form.digitBits},
+          {"word", form.hasWord}};
+}
+
+inline void from_json(const nlohmann::json &json, PortForm &form) {
+  json.at("value").get_to(form.value);
+  form.base = json.at("base").get<Number>().get_num();
+  json.at("digit_bits").get_to(form.digitBits);
+  json.at("word").get_to(form.hasWord);
+}
+
+/// The fields of a port that only some have.
+inline void writeOptionalFields(nlohmann::json &json, const Port &port) {
+  if (port.number)
+    json["number"] = *port.number;
+  if (port.notation != Notation())
+    json["notation"] = port.notation;
+  if (port.form)
+    json["form"] = *port.form;
+}
+
+inline void readNotationAndForm(const nlohmann::json &json, Port &port) {
+  port.notation = json.value("notation", Notation());
+  if (json.contains("form"))
+    port.form = json.at("form").get<PortForm>();
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Formula::Node, kind, operands, coefficients, constant, function,

@@ -31,6 +31,48 @@ std::string Port::elementName(size_t element) const {
   return name + subscripts;
 }
 
+Port Port::written() const {
+  if (!form)
+    return *this;
+  Port port{name, 1, shape, isPublic, form->value, notation};
+  if (number)
+    port.shape.pop_back();
+  if (form->hasWord)
+    port.number->precision = number.value().precision;
+  return port;
+}
+
+bool Port::hasPartsOfForm() const {
+  if (!form)
+    return true;
+  const NumberType &value = form->value;
+  const bool isReal = value.kind == NumberType::Kind::Real;
+  if (!value.isValid() || (isReal && value.range.magnitude() > 0x1p1000) || form->digitBits < 1 ||
+      form->digitBits > (number ? PortForm::kMostDigitBits : 1) ||
+      (form->hasWord && !(isReal && number)) || (number && shape.empty()))
+    return false;
+  return *this == written().heldIn(PortForm::of(value, form->digitBits, form->hasWord), !number);
+}
+
+Port Port::heldIn(PortForm parts, bool asBits) const {
+  Port port{name, 1, shape, isPublic, std::nullopt, notation};
+  if (asBits) {
+    port.width = parts.parts();
+  } else {
+    port.shape.push_back(parts.parts());
+    port.number = parts.partType();
+  }
+  port.form = std::move(parts);
+  return port;
+}
+
+std::vector<Port> writtenPorts(std::span<const Port> ports) {
+  std::vector<Port> written;
+  for (const Port &port : ports)
+    written.push_back(port.written());
+  return written;
+}
+
 size_t countPortWires(std::span<const Port> ports) {
   size_t wires = 0;
   for (const Port &port : ports)

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runtime/common/netlist/Number.h"
+#include "runtime/common/netlist/Notation.h"
+#include "runtime/common/netlist/PortForm.h"
 
 #include <cstdint>
 #include <optional>
@@ -18,6 +19,9 @@ struct Port {
   std::vector<uint32_t> shape; ///< Empty unless it is an array.
   bool isPublic = false;
   std::optional<NumberType> number = std::nullopt; ///< With it, `width` is 1.
+  Notation notation = {};
+  /// With it, the wires are the parts of numbers: the bits of each element, or else the last axis.
+  std::optional<PortForm> form = std::nullopt;
 
   [[nodiscard]] size_t elements() const {
     size_t count = 1;
@@ -28,9 +32,18 @@ struct Port {
   [[nodiscard]] size_t wires() const { return elements() * width; }
   /// The column of ROWS that holds an element, such as `a[2][0]`.
   [[nodiscard]] std::string elementName(size_t element) const;
+  /// The port as it was declared, and as rows have it.
+  [[nodiscard]] Port written() const;
+  /// Whether rows hold its values as numbers, and not as bits.
+  [[nodiscard]] bool hasNumberRows() const { return number || form; }
+  /// Whether its wires are what its form says, if it has one.
+  [[nodiscard]] bool hasPartsOfForm() const;
+  /// The port that holds this one's numbers in a form, as bits or as numbers.
+  [[nodiscard]] Port heldIn(PortForm parts, bool asBits) const;
   bool operator==(const Port &) const = default;
 };
 
+std::vector<Port> writtenPorts(std::span<const Port> ports);
 size_t countPortWires(std::span<const Port> ports);
 
 /// Gates in the clear. Node 0 is the constant 0, the inputs follow, then the gates in order.

@@ -32,6 +32,11 @@ struct NumberType {
   [[nodiscard]] Number padding() const {
     return range.low > 0 ? range.low : range.high < 0 ? range.high : Number(0);
   }
+  [[nodiscard]] bool isValid() const {
+    return range.low <= range.high && precision >= 0 &&
+           (kind == Kind::Real || (range.low.get_den() == 1 && range.high.get_den() == 1 &&
+                                   precision == 0 && (kind == Kind::Integer || range.low == 0)));
+  }
   bool operator==(const NumberType &) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 
 namespace ringsmith {
 namespace {
@@ -40,16 +41,6 @@ Integer roundToInteger(const Number &value, Rounding rounding) {
   (rounding == Rounding::Up ? mpz_cdiv_q : mpz_fdiv_q)(result.get_mpz_t(), shifted.get_num_mpz_t(),
                                                        shifted.get_den_mpz_t());
   return result;
-}
-
-std::string formatFixed(const Number &value, size_t decimals) {
-  const Integer scaled = roundToInteger(abs(value) * powerOfTen(decimals), Rounding::Nearest);
-  std::string text = scaled.get_str();
-  if (decimals > 0) {
-    text.insert(0, decimals + 1 - std::min(text.size(), decimals + 1), '0');
-    text.insert(text.size() - decimals, 1, '.');
-  }
-  return value < 0 && scaled != 0 ? "-" + text : text;
 }
 
 /// floor(log10 |value|), for a value that is not 0.
@@ -99,14 +90,34 @@ std::optional<Integer> parseInteger(std::string_view text) {
   return value;
 }
 
-std::string formatExact(const Number &value) {
+std::string formatFixed(const Number &value, size_t decimals) {
+  const Integer scaled = roundToInteger(abs(value) * powerOfTen(decimals), Rounding::Nearest);
+  std::string text = scaled.get_str();
+  if (decimals > 0) {
+    text.insert(0, decimals + 1 - std::min(text.size(), decimals + 1), '0');
+    text.insert(text.size() - decimals, 1, '.');
+  }
+  return value < 0 && scaled != 0 ? "-" + text : text;
+}
+
+std::optional<uint32_t> countPlaces(const Number &value) {
   Integer rest;
   const size_t twos = mpz_remove(rest.get_mpz_t(), value.get_den_mpz_t(), Integer(2).get_mpz_t());
   const size_t fives = mpz_remove(rest.get_mpz_t(), rest.get_mpz_t(), Integer(5).get_mpz_t());
-  return rest == 1 ? formatFixed(value, std::max(twos, fives)) : value.get_str();
+  return rest == 1 ? std::optional<uint32_t>(std::max(twos, fives)) : std::nullopt;
+}
+
+std::string formatExact(const Number &value) {
+  const std::optional<uint32_t> places = value.get_den() == 1 ? std::nullopt : countPlaces(value);
+  return places ? formatFixed(value, *places) : value.get_str();
 }
 
 std::optional<Number> parseExact(std::string_view text) {
+  long small = 0; // Most are short integers, and this way is many times faster.
+  const char *end = text.data() + text.size();
+  if (const auto read = std::from_chars(text.data(), end, small);
+      read.ptr == end && read.ec == std::errc())
+    return small;
   const size_t slash = text.find('/');
   std::optional<Number> numerator = parseDecimal(text.substr(0, slash));
   if (!numerator || slash == std::string_view::npos)

@@ -14,6 +14,10 @@ std::optional<Number> parseDecimal(std::string_view text);
 /// Reads an integer in decimal, `0x` hex or `0b` binary, after an optional sign.
 std::optional<Integer> parseInteger(std::string_view text);
 
+/// The fewest decimal places that hold the value, if any number of them does.
+std::optional<uint32_t> countPlaces(const Number &value);
+/// Rounded to so many places.
+std::string formatFixed(const Number &value, size_t decimals);
 /// A decimal if there is one for the value, and otherwise a fraction such as `1/3`.
 std::string formatExact(const Number &value);
 /// Reads what `formatExact` writes.

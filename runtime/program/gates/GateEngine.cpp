@@ -6,6 +6,7 @@
 #include "runtime/program/DeviceChoice.h"
 #include "runtime/program/Evaluation.h"
 #include "runtime/program/files/KeyStreams.h"
+#include "runtime/program/gates/Folder.h"
 #include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/Entry.h"
 #include "runtime/schemes/GateScheme.h"
@@ -32,6 +33,16 @@ WireBits bitsOf(const Rows &rows, size_t wire) {
   for (size_t row = 0; row < rows.count(); ++row)
     bits[row] = static_cast<uint8_t>(rows.bit(row, wire));
   return bits;
+}
+
+Rows withRowNumbers(const Rows &rows, uint64_t firstRow, uint32_t bits) {
+  Rows numbered(rows.wires() + bits, rows.count());
+  for (size_t row = 0; row < rows.count(); ++row)
+    for (size_t wire = 0; wire < numbered.wires(); ++wire)
+      numbered.setBit(row, wire,
+                      wire < rows.wires() ? rows.bit(row, wire)
+                                          : ((firstRow + row) >> (wire - rows.wires()) & 1) != 0);
+  return numbered;
 }
 
 class WireDecryption final : public Decryption {
@@ -105,7 +116,10 @@ public:
       : program(program), manifest(program.manifest),
         scheme(openDevice(
             device, [&](bool onGpu) { return openScheme(program, role, onGpu); },
-            [](const GateScheme &opened) { return opened.device().description(); })) {}
+            [](const GateScheme &opened) { return opened.device().description(); })) {
+    if (role == Role::Evaluator && program.sumsRows())
+      folder.emplace(manifest, *scheme, std::bind_front(&GateEngine::launch, this));
+  }
 
   [[nodiscard]] std::string description() const override { return scheme->device().description(); }
   [[nodiscard]] size_t peakBytes() const override { return scheme->device().peakBytes(); }
@@ -141,36 +155,38 @@ public:
   void encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                RecordWriter &file) override {
     const std::vector<StoredCiphertext> stored = ciphertextsOf(ports);
+    const Rows bits = rows.toBits(portsOf(ports));
     Progress progress("encrypting", stored.size());
     for (size_t wire = 0; wire < stored.size(); ++wire, progress.advance())
       if (stored[wire].limbs != 0)
-        file.write(scheme->encrypt(bitsOf(*rows.bits(), wire)));
+        file.write(scheme->encrypt(bitsOf(bits, wire)));
   }
 
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override {
-    return std::make_unique<WireDecryption>(*scheme, results, header, std::move(source));
+    return joiningParts(
+        std::make_unique<WireDecryption>(*scheme, results, header, std::move(source)));
   }
 
-  void start(const RowSource &) override {}
+  void start(const RowSource &) override { exchangeTotals({}); }
 
   void loadInput(size_t input, const CiphertextRecord &record, uint32_t rows) override {
     scheme->load(wireOf(manifest.inputs[input]), record.words, record.layout, rows);
   }
 
   void encryptInputs(const ClearRows &rows, const InputGroup &group) override {
+    const Rows bits = rows.toBits(portsOf(group.ports));
     Progress progress("encrypting", group.inputs.size());
     for (size_t wire = 0; wire < group.inputs.size(); ++wire, progress.advance())
       if (manifest.inputs[group.inputs[wire]].limbs != 0)
         loadInput(group.inputs[wire],
-                  {scheme->encrypt(bitsOf(*rows.bits(), wire)), std::nullopt, WireLayout::Fresh},
+                  {scheme->encrypt(bitsOf(bits, wire)), std::nullopt, WireLayout::Fresh},
                   rows.count());
   }
 
   void loadPublicInputs(const ClearRows &rows) override {
-    const Rows clear = rows.bits()->through(manifest.clear);
-    for (size_t wire = 0; wire < manifest.plaintexts.size(); ++wire)
-      if (const PlaintextPlace &place = manifest.plaintexts[wire]; place.limbs != 0)
-        scheme->loadClear(place.poly.offset, bitsOf(clear, wire));
+    publicRows = rows.toBits(program.publicPorts);
+    if (!folder)
+      loadPlaintexts(publicRows);
   }
 
   void evaluateOnce() override {
@@ -187,12 +203,18 @@ public:
         record.insert(record.end(), kept[i].begin(), kept[i].end());
       scheme->load(manifest.keptWires[i], record, WireLayout::Evaluated, batch.rows);
     }
-    launch(manifest.onceLaunches, manifest.statistics.kernelLaunches, batch.rows);
+    if (!folder)
+      return launch(manifest.onceLaunches, manifest.statistics.kernelLaunches, batch.rows);
+    loadPlaintexts(withRowNumbers(publicRows, batch.firstRow, manifest.fold.rowBits));
+    launch(manifest.onceLaunches, manifest.fold.firstMerging, batch.rows);
+    folder->add(batch);
   }
 
   /// The host encrypts its zeros while a GPU is still at work on the gates.
   void makeResults(Batch batch) override {
-    const uint32_t rows = batch.rows;
+    if (!program.givesOutputs(batch))
+      return;
+    const uint32_t rows = folder ? 1 : batch.rows;
     const Sanitization &plan = manifest.sanitization;
     results.resize(manifest.outputs.size());
     if (plan.addsZero)
@@ -207,14 +229,15 @@ public:
 
   void evaluateTracingNoise(Batch batch) override {
     evaluate(batch);
+    const uint32_t rows = folder ? 1 : batch.rows;
     const auto log2Greatest = [&](std::span<const uint32_t> record) {
       double greatest = 0;
-      for (const double noise : scheme->measureNoise(record, batch.rows))
+      for (const double noise : scheme->measureNoise(record, rows))
         greatest = std::max(greatest, std::abs(noise));
       return std::log2(greatest);
     };
     for (const CiphertextPlace &place : manifest.outputs)
-      printNoise(1, log2Greatest(scheme->store(wireOf(place), batch.rows)), place.log2Noise, "");
+      printNoise(1, log2Greatest(scheme->store(wireOf(place), rows)), place.log2Noise, "");
     printNoise(1, log2Greatest(results.front()), manifest.sanitization.outputs.front().log2Noise,
                "result");
   }
@@ -230,7 +253,18 @@ public:
       file.write(result);
   }
 
+  std::vector<Word> exchangeTotals(std::span<const Word> totals) override {
+    return folder ? folder->exchange(totals) : std::vector<Word>();
+  }
+
 private:
+  void loadPlaintexts(const Rows &rows) {
+    const Rows clear = rows.through(manifest.clear);
+    for (size_t wire = 0; wire < manifest.plaintexts.size(); ++wire)
+      if (const PlaintextPlace &place = manifest.plaintexts[wire]; place.limbs != 0)
+        scheme->loadClear(place.poly.offset, bitsOf(clear, wire));
+  }
+
   void launch(uint64_t first, uint64_t end, uint32_t rows) {
     Progress progress("evaluating", end - first);
     GateEvaluation{{first, end, [&] { progress.advance(); }}, *scheme, rows}.run(
@@ -242,6 +276,8 @@ private:
   std::unique_ptr<GateScheme> scheme;
   std::vector<std::vector<uint32_t>> kept; ///< One row of each of `Manifest::keptWires`.
   ResultRecords results;
+  Rows publicRows{0};
+  std::optional<Folder> folder;
 };
 
 } // namespace

@@ -105,7 +105,8 @@ public:
   }
 
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override {
-    return std::make_unique<Decryptor>(session, results.get(), secret, header, std::move(source));
+    return joiningParts(
+        std::make_unique<Decryptor>(session, results.get(), secret, header, std::move(source)));
   }
 
   void start(const RowSource &publicRows) override {

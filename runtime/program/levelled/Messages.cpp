@@ -1,5 +1,7 @@
 #include "runtime/program/levelled/Messages.h"
 
+#include "runtime/common/io/Parts.h"
+
 #include <algorithm>
 
 namespace ringsmith {
@@ -31,11 +33,11 @@ void Messages::packNumbers(size_t index, const Encoding &encoding,
 Messages packInputs(const Session &session, const ClearRows &rows,
                     std::span<const EncryptedPort> ports) {
   Messages messages(session, ciphertextsOf(ports).size());
-  if (rows.bits() != nullptr) {
-    messages.packBits(*rows.bits());
+  if (!session.program.hasNumbers()) {
+    messages.packBits(rows.toBits(portsOf(ports)));
     return messages;
   }
-  const NumberRows &numbers = *rows.numbers();
+  const PartRows parts(*rows.numbers(), portsOf(ports));
   const SlotLayout &layout = session.program.layout;
   size_t index = 0;
   size_t wire = 0;
@@ -45,8 +47,7 @@ Messages packInputs(const Session &session, const ClearRows &rows,
     for (const StoredCiphertext &stored : encrypted.ciphertexts) {
       messages.packNumbers(index++, {stored.limbs, stored.factor},
                            [&](uint32_t row, uint32_t lane) {
-                             const bool isUsed = row < numbers.count() && wire + lane < end;
-                             return isUsed ? &numbers.at(row, wire + lane) : &padding;
+                             return wire + lane < end ? &parts.at(row, wire + lane) : &padding;
                            });
       wire = std::min(wire + layout.lanes(), end);
     }
@@ -74,8 +75,8 @@ Plaintexts::Plaintexts(const Program &program, const RowSource &publicRows) {
 Messages Plaintexts::pack(const Session &session, const ClearRows &rows) {
   const std::vector<PlaintextPlace> &places = session.program.manifest.plaintexts;
   Messages messages(session, places.size());
-  if (rows.bits() != nullptr) {
-    messages.packBits(rows.bits()->through(session.program.manifest.clear));
+  if (const Program &program = session.program; !program.hasNumbers()) {
+    messages.packBits(rows.toBits(program.publicPorts).through(program.manifest.clear));
     return messages;
   }
   const SlotLayout &layout = session.program.layout;

@@ -47,16 +47,17 @@ std::vector<Word> totalPrimes() {
   return primes;
 }
 
-/// Zeros if there are no bytes.
+/// Without bytes, those of no rows.
 std::vector<Word> readTotals(ringsmith_bytes given) {
   const std::span<const std::byte> bytes = view(given, "totals");
+  const bool areStates = program().manifest.gates.has_value();
   const std::vector<Word> primes = totalPrimes();
   const size_t unit = program().ring().unitWords();
-  std::vector<Word> words(primes.size() * unit);
+  std::vector<Word> words(areStates ? bytes.size() / sizeof(Word) : primes.size() * unit);
   if (!bytes.empty() && bytes.size() != words.size() * sizeof(Word))
     throw Error(Status::BadInput, "the totals do not have the size of this circuit's");
   std::ranges::copy(bytes, reinterpret_cast<std::byte *>(words.data()));
-  for (size_t i = 0; i < words.size(); ++i)
+  for (size_t i = 0; i < primes.size() * unit; ++i)
     if (words[i] >= primes[i / unit])
       throw Error(Status::BadInput, "the totals hold a word that is not below its prime");
   return words;
@@ -151,8 +152,10 @@ int rs_circuit_private_add_totals(ringsmith_bytes first, ringsmith_bytes second,
     const std::vector<Word> more = readTotals(second);
     const std::vector<Word> primes = totalPrimes();
     const size_t unit = program().ring().unitWords();
-    for (size_t i = 0; i < words.size(); ++i)
+    for (size_t i = 0; i < primes.size() * unit; ++i)
       words[i] = addMod(words[i], more[i], primes[i / unit]);
+    if (program().manifest.gates) // Only an evaluation can merge states, so the last batch does.
+      words.insert(words.end(), more.begin(), more.end());
     Result bytes;
     bytes.append(std::as_bytes(std::span(words)));
     *sum = bytes.release();

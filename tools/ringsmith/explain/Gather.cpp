@@ -146,7 +146,7 @@ void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOp
 
 void explainOtherFamily(OwningOpRef<ModuleOp> flat, const Manifest &chosen,
                         const PipelineOptions &options, Explanation &explanation) {
-  if (circuit::getPortKind(*flat) != circuit::PortKind::Bits ||
+  if (circuit::getPortKind(*flat) != circuit::PortKind::Bits || chosen.maxRows != 0 ||
       !whyUnsafe(chosen.schemeName()).empty())
     return;
   const Target any{

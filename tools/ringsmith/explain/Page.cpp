@@ -257,8 +257,11 @@ std::string costSection(const Manifest &manifest, const Explanation &explanation
 std::string portsSection(const Manifest &manifest) {
   Rows rows{{"Role", "Port", hasNumbers(manifest) ? "Numbers" : "Bits"}};
   auto add = [&](const char *role, const Port &port) {
-    rows.push_back({role, port.name,
-                    count(port.wires()) + (port.number ? " of " + describe(*port.number) : "")});
+    rows.push_back(
+        {role, port.name,
+         count(port.wires()) + (port.form     ? " for " + describe(port.form->value, port.notation)
+                                : port.number ? " of " + describe(*port.number, port.notation)
+                                              : "")});
   };
   for (const Port &port : manifest.inputPorts)
     add(port.isPublic              ? "Public input"

@@ -48,10 +48,10 @@ double tailProbability(double deviations) { return std::erfc(deviations / std::n
 
 } // namespace
 
-TorusModel::TorusModel(const TfheParameters &set)
+TorusModel::TorusModel(const TfheParameters &set, Wire firstRelated)
     : cells(set.cells), sample(set.rotationVariance()),
       source(std::max(sample, set.freshVariance())),
-      switches(set.keySwitchVariance() + set.modSwitchVariance()) {}
+      switches(set.keySwitchVariance() + set.modSwitchVariance()), firstRelated(firstRelated) {}
 
 double TorusModel::deviations(uint32_t marginHalfCells, double termVariance) const {
   return marginHalfCells / (2.0 * cells) / std::sqrt(termVariance + switches);
@@ -72,7 +72,7 @@ BootstrapNoise analyzeBootstraps(const GateProgram &program, const TorusModel &m
   // rotations by sums of the same families, and their negations.
   std::vector<uint32_t> families(program.sources);
   for (Wire source = 0; source < program.sources; ++source)
-    families[source] = source;
+    families[source] = std::min(source, model.firstRelated);
   std::map<std::vector<uint32_t>, uint32_t> familyOfTerms;
   for (const Gate &gate : program.gates) {
     if (gate.kind == Gate::Kind::Not) {

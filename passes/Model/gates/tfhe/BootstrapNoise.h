@@ -8,15 +8,16 @@ namespace ringsmith::gates {
 
 /// Variances as fractions of the torus, squared.
 struct TorusModel {
-  explicit TorusModel(const TfheParameters &set);
+  explicit TorusModel(const TfheParameters &set, Wire firstRelated = kNoWire);
 
   /// The deviations from a phase to the nearest wrong cell, if its terms have this variance.
   [[nodiscard]] double deviations(uint32_t marginHalfCells, double termVariance) const;
 
   uint32_t cells;
-  double sample;   ///< The variance of one sample from a rotated table.
-  double source;   ///< The variance of an input, which may be fresh or a lone result.
-  double switches; ///< What the switches of key and modulus add to every phase.
+  double sample;     ///< The variance of one sample from a rotated table.
+  double source;     ///< The variance of an input, which may be fresh or a lone result.
+  double switches;   ///< What the switches of key and modulus add to every phase.
+  Wire firstRelated; ///< The sources from this one on may have the same noise.
 };
 
 /// The deviations at which so many Gaussians all stay within bounds but for the limit on failure.

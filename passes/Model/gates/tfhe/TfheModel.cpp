@@ -17,7 +17,7 @@ constexpr double kNotMicroseconds = 10;
 
 class TfheModel final : public GateModel {
 public:
-  explicit TfheModel(const TfheParameters &set) : set(set), torus(set) {}
+  TfheModel(const TfheParameters &set, Wire firstRelated) : set(set), torus(set, firstRelated) {}
 
   [[nodiscard]] std::vector<GateProgram> map(const Netlist &netlist, uint64_t rows,
                                              bool fold) const override {
@@ -137,8 +137,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<GateModel> makeTfheModel(const TfheParameters &set) {
-  return std::make_unique<TfheModel>(set);
+std::unique_ptr<GateModel> makeTfheModel(const TfheParameters &set, Wire firstRelated) {
+  return std::make_unique<TfheModel>(set, firstRelated);
 }
 
 std::vector<uint32_t> defaultTfheRings() {

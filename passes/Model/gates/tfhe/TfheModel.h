@@ -5,7 +5,7 @@
 
 namespace ringsmith::gates {
 
-std::unique_ptr<GateModel> makeTfheModel(const TfheParameters &set);
+std::unique_ptr<GateModel> makeTfheModel(const TfheParameters &set, Wire firstRelated);
 
 /// The secure sets, those with more cells first: they fold more gates into a bootstrap.
 std::vector<uint32_t> defaultTfheRings();

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "passes/Circuit/Hold.h"
+#include "passes/Select/PipelineOptions.h"
+#include "runtime/common/files/Header.h"
+
+namespace ringsmith {
+
+/// The forms of least estimate for a flat circuit of numbers, or nothing if it needs none. If no
+/// form fits, it is the one whose refusal tells most. `stored` is null without `--parameters-from`.
+mlir::FailureOr<std::optional<Forms>> chooseForms(mlir::ModuleOp flat, const Target &target,
+                                                  const Header *stored, uint32_t spareDepth);
+
+/// Only a scheme of gates folds rows, and it gains nothing from a batch of more than there can be.
+void aimAtFold(mlir::ModuleOp folding, Target &target);
+
+} // namespace ringsmith
