@@ -68,7 +68,9 @@ against-seal: build
 
 test: build lint
 	@scripts/setup.sh test $(BUILD)
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $(JOBS) || \
+	  { sed -n "/^FAIL: Ringsmith/,/^\*\{20\}$$/p" $(BUILD)/Testing/Temporary/LastTest.log | tail -n 40; \
+	    grep '^FAIL: Ringsmith' $(BUILD)/Testing/Temporary/LastTest.log; exit 1; }
 
 test-full: export RINGSMITH_TEST_FULL = 1
 test-full: fuzzers test
