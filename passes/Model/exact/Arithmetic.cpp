@@ -22,7 +22,7 @@ Value Arithmetic::choose(Value condition, Value a, Value b) {
 Value Arithmetic::allOf(Values bits) {
   bits.push_back(1);
   return joinShallowest(
-      std::move(bits), [&](Value bit) { return bit < 2 ? -1 : static_cast<int>(depthOf(bit)); },
+      bits, [&](Value bit) { return bit < 2 ? -1 : static_cast<int>(depthOf(bit)); },
       [&](Value a, Value b) { return both(a, b); });
 }
 
@@ -33,7 +33,7 @@ void Arithmetic::spend(size_t operations) {
                                             std::to_string(mostSize) + " operations"};
 }
 
-Value joinShallowest(Values values, const std::function<int(Value)> &depthOf,
+Value joinShallowest(const Values &values, const std::function<int(Value)> &depthOf,
                      const std::function<Value(Value, Value)> &join) {
   std::multimap<int, Value> byDepth;
   for (const Value value : values)

@@ -52,7 +52,7 @@ private:
 };
 
 /// Joins the two shallowest of `values` until one is left. There must be one to start with.
-Value joinShallowest(Values values, const std::function<int(Value)> &depthOf,
+Value joinShallowest(const Values &values, const std::function<int(Value)> &depthOf,
                      const std::function<Value(Value, Value)> &join);
 
 } // namespace ringsmith::exact

@@ -123,6 +123,7 @@ Value Digits::evaluate(const Steps &function, Run run) {
 Word Digits::evaluateBits(const Steps &function, const Interval &range) {
   Word word{{}, usualBase(range)};
   std::vector<Integer> offsets;
+  offsets.reserve(function.size());
   for (const Integer &value : function.values)
     offsets.emplace_back(value - word.base);
   for (size_t at = 0; at < widthAbove(word.base, range); ++at) {

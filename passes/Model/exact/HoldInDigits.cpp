@@ -88,6 +88,7 @@ private:
   Value wordOfBits(NodeId id) {
     const Word &own = bits(id);
     std::vector<Term> terms;
+    terms.reserve(own.bits.size());
     for (size_t at = 0; at < own.bits.size(); ++at)
       terms.push_back({own.bits[at], Integer(Integer(1) << at)});
     return ring.sum(terms, own.base);
@@ -95,6 +96,7 @@ private:
 
   Value copy(const Node &node) {
     std::vector<TypedValue> operands;
+    operands.reserve(node.operands.size());
     for (const NodeId operand : node.operands)
       operands.push_back(typedWord(operand));
     return ring.add(node, operands);
@@ -147,9 +149,9 @@ private:
     return factors;
   }
 
-  Value multiplyAll(Values factors, const NumberType &type) {
+  Value multiplyAll(const Values &factors, const NumberType &type) {
     return joinShallowest(
-        std::move(factors), [&](Value value) { return ring.rank(value); },
+        factors, [&](Value value) { return ring.rank(value); },
         [&](Value a, Value b) { return ring.product(a, b, type); });
   }
 
@@ -163,7 +165,7 @@ private:
     Values factors = isOwn && node.kind == Kind::Product ? findFactors(id) : Values{word(id)};
     factors.push_back(ring.add(Kind::IsRow));
     const Interval &range = source.range(id);
-    return ring.within(multiplyAll(std::move(factors), node.type),
+    return ring.within(multiplyAll(factors, node.type),
                        {std::min<Number>(range.low, 0), std::max<Number>(range.high, 0)});
   }
 
@@ -191,6 +193,7 @@ private:
     case Function::Element: {
       const auto [items, isChosen] = findChosen(node);
       std::vector<Term> terms;
+      terms.reserve(items.size());
       for (size_t item = 0; item < items.size(); ++item)
         terms.push_back({ring.product(isChosen[item], word(items[item]), node.type), 1});
       return ring.sum(terms, 0, node.type);
@@ -209,6 +212,7 @@ private:
                       node.type);
     if (node.kind == Kind::Sum) {
       std::vector<Term> terms;
+      terms.reserve(node.operands.size());
       for (size_t term = 0; term < node.operands.size(); ++term)
         terms.push_back({word(node.operands[term]), node.coefficients[term]});
       return ring.sum(terms, node.constant, node.type);

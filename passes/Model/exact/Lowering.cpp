@@ -61,7 +61,7 @@ Word Lowering::reduce(const BitSum &sum, const NumberType &type) {
   return words.divide(sum, constantSum(type.modulus())).remainder;
 }
 
-Lowering::Sides Lowering::takeSides(std::map<NodeId, Integer> terms, Integer constant) {
+Lowering::Sides Lowering::takeSides(const std::map<NodeId, Integer> &terms, Integer constant) {
   Integer divisor;
   for (const auto &[id, weight] : terms)
     divisor = gcd(divisor, weight);
@@ -88,7 +88,7 @@ Lowering::Sides Lowering::takeSides(NodeId id) {
   std::map<NodeId, Integer> terms;
   for (size_t term = 0; term < node.operands.size(); ++term)
     terms[node.operands[term]] += node.coefficients[term].get_num();
-  return takeSides(std::move(terms), node.constant.get_num());
+  return takeSides(terms, node.constant.get_num());
 }
 
 Value Lowering::isNegative(NodeId id) {

@@ -76,7 +76,7 @@ private:
   Word applyFunction(NodeId id);
   Value isAmong(NodeId id, std::span<const Number> members);
   Word divide(const Node &node);
-  Sides takeSides(std::map<NodeId, Integer> terms, Integer constant);
+  Sides takeSides(const std::map<NodeId, Integer> &terms, Integer constant);
   /// The sides of the node itself, or of its terms if it is a sum.
   Sides takeSides(NodeId id);
 

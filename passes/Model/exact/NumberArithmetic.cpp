@@ -35,7 +35,8 @@ Value NumberArithmetic::intern(Node node) {
   int rank = node.kind == Kind::RowShift || node.kind == Kind::RowFirst ? 0 : -1;
   for (const NodeId operand : node.operands)
     rank = std::max(rank, facts[operand].rank);
-  if (node.kind == Kind::Product && rank >= 0 && ++rank > kMostLevels)
+  rank += node.kind == Kind::Product && rank >= 0 ? 1 : 0;
+  if (rank > kMostLevels)
     throw numbers::FormulaError{origin, "in a ring of numbers this is more than " +
                                             std::to_string(kMostLevels) + " products deep"};
   const NodeId id = formula.add(std::move(node), origin);

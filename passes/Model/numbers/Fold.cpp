@@ -118,11 +118,13 @@ private:
   Linear computeExact(NodeId id) {
     const Node &node = source.nodes[id];
     std::vector<Linear> operands;
+    operands.reserve(node.operands.size());
     for (const NodeId operand : node.operands)
       operands.push_back(take(operand));
     if (std::optional<Linear> decided = decideExact(id, operands))
       return std::move(*decided);
     std::vector<NodeId> made;
+    made.reserve(operands.size());
     for (size_t position = 0; position < operands.size(); ++position)
       made.push_back(materialize(operands[position], node.operands[position]));
     return Linear::of(copyWith(id, std::move(made)));

@@ -57,6 +57,7 @@ Interval boundNode(const TracedFormula &formula, NodeId id) {
   case Kind::Function:
     if (node.isExactFunction() || node.function == Max) {
       std::vector<Interval> ranges;
+      ranges.reserve(node.operands.size());
       for (const NodeId each : node.operands)
         ranges.push_back(formula.nodes[each].type.range);
       return boundExact(formula, id, ranges);

@@ -15,9 +15,8 @@ constexpr std::string_view kNoDate = "is not a date such as 1994-01-31";
 /// 0 unless it is all digits, and has from `least` to `most`.
 unsigned readDateDigits(std::string_view text, size_t least, size_t most) {
   unsigned value = 0;
-  const char *end = text.data() + text.size();
   return text.size() >= least && text.size() <= most &&
-                 std::from_chars(text.data(), end, value).ptr == end
+                 std::from_chars(text.begin(), text.end(), value).ptr == text.end()
              ? value
              : 0;
 }

@@ -114,9 +114,8 @@ std::string formatExact(const Number &value) {
 
 std::optional<Number> parseExact(std::string_view text) {
   long small = 0; // Most are short integers, and this way is many times faster.
-  const char *end = text.data() + text.size();
-  if (const auto read = std::from_chars(text.data(), end, small);
-      read.ptr == end && read.ec == std::errc())
+  if (const auto read = std::from_chars(text.begin(), text.end(), small);
+      read.ptr == text.end() && read.ec == std::errc())
     return small;
   const size_t slash = text.find('/');
   std::optional<Number> numerator = parseDecimal(text.substr(0, slash));
