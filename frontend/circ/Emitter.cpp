@@ -62,6 +62,8 @@ static StringRef adviseOnConversion(Type from, Type to) {
     return "; a quotient is a real, and so is an integer times 0.5, but not times '0.5 as decimal'";
   if (isNumbers(from) && getLeafType(to).isIndex())
     return "; an int is known at compile time, so declare this 'integer', 'mod<M>' or 'real'";
+  if (auto number = dyn_cast<ScalarType>(getLeafType(from)); number && number.isReal())
+    return "; 'div(a, b)' is a whole quotient, and a variable that takes reals is 'var x: real'";
   return "";
 }
 

@@ -216,6 +216,10 @@ expression
 comparison
   : concatenation { $$ = $1; }
   | concatenation comparator concatenation { $$ = binary($1, @2, $2, $3); }
+  | concatenation comparator concatenation comparator {
+      throw SyntaxError{@4, "comparisons do not chain, and bind more loosely than '&' and '|'; put "
+                            "each in parentheses, as in '(a < b) & (b < c)'"};
+    }
   | concatenation comparator concatenation WITHIN sum {
       $$ = makeExpr(Kind::Gapped, @2, $2, listOf($1, $3, $5));
     }

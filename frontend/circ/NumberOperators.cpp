@@ -215,7 +215,8 @@ Term applyToNumbers(Emitter &emitter, Location loc, StringRef symbol, const Term
     fail(loc, "'", symbol, "' does not apply to ", spell(first.type), " and ", spell(second.type),
          symbol == "^" ? "; a power is written 'x ** 2'"
          : symbol == "&" || symbol == "|"
-             ? "; put each comparison in parentheses, as in '(a < b) & (c != 0)'"
+             ? "; write 'n as bits<N>' for an integer's bits, and put each comparison in "
+               "parentheses, as in '(a < b) & (c != 0)'"
              : "");
   if (symbol == "**")
     requireInteger(loc, rhs, "an exponent");

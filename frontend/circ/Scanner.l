@@ -76,6 +76,7 @@ struct Cursor {
 ".."                    return Parser::make_DOTS(PLACE);
 "++"                    return Parser::make_CONCAT(PLACE);
 "**"                    return Parser::make_POWER(PLACE);
+"&&"|"||"               throw SyntaxError{PLACE, "write '&' or '|', with each comparison in parentheses"};
 [-+*/&|^]"="            return Parser::make_UPDATE(TEXT.substr(0, 1), PLACE);
 "<<"|">>"|"<<<"|">>>"   return Parser::make_SHIFT(TEXT, PLACE);
 [<>=!]"="               return Parser::make_COMPARISON(TEXT, PLACE);

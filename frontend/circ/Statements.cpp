@@ -115,6 +115,9 @@ private:
 
   void lower(Location loc, const ast::Branch &branch) {
     const Term condition = expressions.lower(branch.condition);
+    if (condition.isTruth)
+      fail(expressions.locate(branch.condition.place),
+           "a condition must be a compile-time int; to choose by a value, write 'c ? a : b'");
     requireInteger(expressions.locate(branch.condition.place), condition, "a condition");
     if (condition.constant)
       return lowerBlock(condition.number().isZero() ? branch.otherwise : branch.then);

@@ -18,7 +18,7 @@ constexpr std::array<StringLiteral, 4> kFormNames = {"reals", "digits", "bits", 
 
 CircuitHoldOptions Forms::toOptions() const {
   return {kFormNames[static_cast<size_t>(kind)].str(), llvm::to_vector(digits.digitBits),
-          digits.arityBits, digits.splitsOutputs};
+          llvm::to_vector(digits.keptPorts), digits.arityBits, digits.splitsOutputs};
 }
 
 Holder::Holder(ModuleOp module, FlatNumbers flat)
@@ -113,7 +113,10 @@ struct HoldPass : impl::CircuitHoldBase<HoldPass> {
     if (failed(flat))
       return failure();
     const Forms forms{static_cast<Forms::Kind>(name - kFormNames.begin()),
-                      {{digitBits.begin(), digitBits.end()}, arityBits, splitOutputs}};
+                      {{digitBits.begin(), digitBits.end()},
+                       arityBits,
+                       splitOutputs,
+                       {keptPorts.begin(), keptPorts.end()}}};
     FailureOr<Holder::Copy> held = Holder(module, std::move(*flat)).hold(forms, kMaxOperations);
     if (failed(held))
       return failure();

@@ -74,6 +74,7 @@ def CircuitHold : Pass<"circuit-hold", "::mlir::ModuleOp"> {
   let options = [
     Option<"form", "form", "std::string", "\"digits\"", "reals, digits, bits or ripple-bits">,
     ListOption<"digitBits", "digit-bits", "unsigned", "The bits of a digit, for each input port">,
+    ListOption<"keptPorts", "kept-ports", "unsigned", "Input ports that are digits in any case">,
     Option<"arityBits", "arity-bits", "unsigned", "2",
            "A round of a tournament among rows has 2^this candidates">,
     Option<"splitOutputs", "split-outputs", "bool", "false",

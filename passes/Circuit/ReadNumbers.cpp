@@ -128,7 +128,7 @@ LogicalResult checkSize(Block &block, int64_t inputs) {
 
 class NumberReader {
 public:
-  explicit NumberReader(WrittenFormula &written) : written(written) {}
+  NumberReader(WrittenFormula &written, bool isFlat) : written(written), isFlat(isFlat) {}
 
   LogicalResult run(Block &block) try {
     readInputs(block.getArguments());
@@ -148,6 +148,11 @@ private:
     written.locations.push_back(loc);
   }
 
+  /// A flat circuit counts in units of the last place already.
+  [[nodiscard]] uint32_t placesOf(const Port &port) const {
+    return isFlat || port.form ? 0 : getPlaces(port.notation);
+  }
+
   void readInputs(ValueRange arguments) {
     const std::vector<const Port *> ports = listElements(written.inputs);
     std::vector<std::vector<NodeId>> numbers;
@@ -157,7 +162,7 @@ private:
       for (NodeId &id : numbers.emplace_back(circuit::countWires(type) /
                                              circuit::countWires(getLeafType(type)))) {
         const Port &port = *ports[built.formula.inputs];
-        id = built.addInput(port.number.value(), port.form ? 0 : getPlaces(port.notation));
+        id = built.addInput(port.number.value(), placesOf(port));
       }
     }
     for (auto [argument, ids] : llvm::zip_equal(arguments, numbers)) {
@@ -178,7 +183,7 @@ private:
     for (Port &port : written.outputs) {
       const MutableArrayRef<NodeId> own = rest.take_front(port.wires());
       rest = rest.drop_front(port.wires());
-      uint32_t places = port.form ? 0 : getPlaces(port.notation);
+      uint32_t places = placesOf(port);
       for (const NodeId id : own)
         places = std::max(places, built.placesOf(id));
       if (places == 0)
@@ -483,6 +488,7 @@ private:
   };
 
   WrittenFormula &written;
+  bool isFlat;
   ScaledFormula built;
   Vectors vectors{built};
   DenseMap<Value, Live> live;
@@ -503,7 +509,7 @@ FailureOr<WrittenFormula> readNumbers(ModuleOp module) {
                                     "module's ports have");
   if (failed(
           checkSize(main.front(), static_cast<int64_t>(countPortWires(getInputPorts(module))))) ||
-      failed(NumberReader(written).run(main.front())))
+      failed(NumberReader(written, module->hasAttr(kFlatAttrName)).run(main.front())))
     return failure();
   written.formula.maxRows = getMaxRows(module);
   return written;

@@ -51,7 +51,13 @@ public:
       for (size_t wire = 0; wire < port.wires(); ++wire) {
         const Lanes &lanes = values[output[static_cast<ptrdiff_t>(wire / numbers.lanes)]];
         formula.outputs.push_back(add(FormulaKind::Sum, {lanes[wire % numbers.lanes]}, {{1}, 0}));
-        formula.nodes.back().type = port.number.value_or(type);
+        Formula::Node &result = formula.nodes.back();
+        result.type = port.number.value_or(type);
+        if (numbers.hasReals && result.type.kind != NumberType::Kind::Real) { // This rounds it.
+          result.kind = FormulaKind::Function;
+          result.function = Formula::Function::Assume;
+          result.coefficients = {result.type.range.low, result.type.range.high};
+        }
       }
       output += static_cast<ptrdiff_t>(llvm::divideCeil(port.wires(), numbers.lanes));
     }

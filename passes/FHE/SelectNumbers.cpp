@@ -72,6 +72,9 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
             << " on " << limits << "; it can be within "
             << describe(roundToDigits(type.precision << *eased, 1, Rounding::Up))
             << ", or closer with narrower ranges or fewer products in a row";
+    else if (numbers.hasReals && circuit::hasForms(module))
+      error << "the integer '" << port.name << "' cannot be exact beside reals on " << limits
+            << "; use decimals instead, and for a mean return the sum and the count";
     else
       error << "CKKS cannot keep the integer '" << port.name << "' exact on " << limits
             << ": its values would have to be " << *eased << " bits shorter";

@@ -96,6 +96,9 @@ public:
 
   void searchDigits() {
     DigitForms start{std::vector<uint32_t>(source.inputs.size(), 1)};
+    for (uint32_t port = 0; port < given.size(); ++port)
+      if (given[port] != nullptr && given[port]->port.form)
+        start.keptPorts.push_back(port);
     for (size_t port = 0; port < source.outputs.size(); ++port)
       maySplit |= exact::maySplit(source, port);
     hasTournament = llvm::any_of(source.formula.nodes, [](const numbers::Node &node) {
@@ -132,10 +135,10 @@ private:
   /// The widths of a digit that are worth trying for a port, rising.
   [[nodiscard]] std::vector<uint32_t> findWidths(size_t index) const {
     const Port &port = source.inputs[index];
-    if (port.isPublic || !source.needsDigits[index])
-      return {1};
     if (index < given.size() && given[index] != nullptr && given[index]->port.form)
       return {given[index]->port.form->digitBits};
+    if (port.isPublic || !source.needsDigits[index])
+      return {1};
     std::vector<uint32_t> widths{1};
     const auto bits = static_cast<uint32_t>(PortForm::of(port.number.value(), 1).parts());
     for (uint32_t digits = bits; digits > 0 && mostSteps[index] != 0; --digits)
@@ -238,6 +241,25 @@ const Port *findWordsOnly(const exact::Source &source, const Header &stored) {
   return nullptr;
 }
 
+/// Whether any input is stored as digits. Fails if those are not the digits of its range.
+FailureOr<bool> checkStoredForms(ModuleOp module, const Header &stored) {
+  const std::vector<Port> inputs = circuit::getInputPorts(module);
+  bool hasDigits = false;
+  for (const auto [input, given] : llvm::zip(inputs, fhe::pairPorts(inputs, stored))) {
+    if (given == nullptr || !given->port.form)
+      continue;
+    const PortForm &form = given->port.form.value();
+    const PortForm own = PortForm::of(input.number.value(), form.digitBits, form.hasWord);
+    if (own.base != form.base || own.parts() != form.parts())
+      return LogicalResult(emitError(module.getLoc())
+                           << "the port '" << input.name << "' is stored as the digits of "
+                           << describe(form.value, given->port.notation)
+                           << "; declare it with that range");
+    hasDigits = true;
+  }
+  return hasDigits;
+}
+
 } // namespace
 
 void aimAtFold(ModuleOp folding, Target &target) {
@@ -251,7 +273,10 @@ FailureOr<std::optional<Forms>> chooseForms(ModuleOp module, const Target &targe
   if (failed(flat))
     return failure();
   const Allowed allowed = findAllowed(target, stored);
-  const bool compares = numbers::comparesSecrets(flat->formula, flat->secretInputs);
+  const FailureOr<bool> hasDigits = stored != nullptr ? checkStoredForms(module, *stored) : false;
+  if (failed(hasDigits))
+    return failure();
+  const bool compares = *hasDigits || numbers::comparesSecrets(flat->formula, flat->secretInputs);
   if (!compares && (allowed.numbers || !allowed.bits))
     return std::optional<Forms>();
   const Holder holder(module, std::move(*flat));

@@ -126,6 +126,11 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
   if (failed(source))
     return failure();
   const size_t widest = fhe::widestLayer(source->formula, inputs, circuit::getOutputPorts(flat));
+  // Digits feed their products through sparse maps, of which every diagonal would be a plaintext.
+  const size_t products =
+      std::ranges::count(source->formula.nodes, Formula::Kind::Product, &Formula::Node::kind);
+  if (circuit::hasForms(flat) && (widest > 2 * kMaxLanes || products > kMaxLanes))
+    return std::set<size_t>{1};
   return std::set<size_t>{1, std::bit_ceil(std::min(widestPort, kMaxLanes)),
                           std::bit_ceil(std::min(widest, kMaxLanes))};
 }

@@ -16,6 +16,8 @@ struct DigitForms {
   uint32_t arityBits = 2;
   /// Whether wide outputs stay bits if they were found as bits, and so need no wide modulus.
   bool splitsOutputs = false;
+  /// The input ports that come as digits even if words would do, since a file has them so.
+  std::vector<uint32_t> keptPorts = {};
 
   auto operator<=>(const DigitForms &) const = default;
 };

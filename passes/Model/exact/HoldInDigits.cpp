@@ -242,7 +242,7 @@ private:
   Word findWinner(NodeId id) {
     const NodeId operand = source[id].operands[0];
     if (source.formula.maxRows > kMostTournamentRows)
-      source.formula.fail(id, "a ring of numbers finds the greatest of at most " +
+      source.formula.fail(id, "a ring of numbers takes totals other than sums over at most " +
                                   std::to_string(kMostTournamentRows) + " rows");
     const Word &own = bits(operand);
     if (own.bits.empty())
@@ -266,7 +266,8 @@ private:
       return findWinner(id);
     if (node.kind == Kind::RowSum)
       source.formula.fail(id, "a ring of numbers has this total only as a word, which cannot be "
-                              "compared or divided exactly");
+                              "compared or divided exactly; return the totals, such as a sum and a "
+                              "count, and finish after decrypting");
     return std::nullopt;
   }
 
@@ -294,7 +295,9 @@ Held<numbers::TracedFormula> holdInDigits(const Source &source, const DigitForms
                                           size_t mostSize) {
   Held<numbers::TracedFormula> held{{}, source.inputs, source.outputs, 0};
   for (size_t index = 0; index < held.inputs.size(); ++index)
-    if (Port &port = held.inputs[index]; source.needsDigits[index] && !port.isPublic)
+    if (Port &port = held.inputs[index];
+        !port.isPublic &&
+        (source.needsDigits[index] || std::ranges::count(forms.keptPorts, index) != 0))
       port = port.heldIn(PortForm::of(port.number.value(),
                                       index < forms.digitBits.size() ? forms.digitBits[index] : 1,
                                       source.needsWord[index]),

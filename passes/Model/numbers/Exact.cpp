@@ -44,7 +44,8 @@ void checkDivisor(const TracedFormula &formula, NodeId at, const Interval &divis
   if (divisor.low <= 0 && divisor.high >= 0)
     formula.fail(at, "the divisor may be 0: its range is " + describe(divisor) +
                          "; narrow that, or clamp it, as in '" +
-                         (divisor.high > 0 ? "max(d, 1)'" : "min(d, -1)'"));
+                         (divisor.high > 0 ? "max(d, 1)'" : "min(d, -1)'") +
+                         " (for a decimal, these count units of its last place)");
 }
 
 /// The first and the last position that an index reaches, among `count`.
@@ -161,9 +162,10 @@ void checkOrders(const TracedFormula &formula, const std::vector<bool> &secretIn
       continue;
     const Node &operand = formula.nodes[formula.nodes[id].operands[0]];
     if (operand.kind != Kind::Input)
-      formula.fail(id, "a computed value that is compared with a real needs a gap in which the "
-                       "result is unspecified, as in 'a < b within 0.01'; integers, decimals and "
-                       "inputs need none");
+      formula.fail(
+          id, "a computed value or a decimal that is compared with a real needs a gap in which "
+              "the result is unspecified, as in 'a < b within 0.01'; integers and decimals "
+              "need none among themselves, nor do real inputs");
     if (!isReal(operand.type) && operand.type.range.high - operand.type.range.low >= kMostTabulated)
       formula.fail(id, "an integer that is compared with a real input has at most " +
                            std::to_string(kMostTabulated) +

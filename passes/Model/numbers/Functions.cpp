@@ -85,7 +85,10 @@ Interval boundFunction(const TracedFormula &formula, NodeId at, const Interval &
   if (function == Reciprocal && domain.low == 0 && domain.high == 0)
     formula.fail(at, "division by zero");
   if (function == Reciprocal && domain.low <= 0 && domain.high >= 0)
-    formula.fail(at, "the divisor may be 0: its range is " + describeBounds(domain));
+    formula.fail(at, "the divisor may be 0: its range is " + describeBounds(domain) +
+                         (formula.maxRows != 0
+                              ? "; for an average of some rows, return their sum and their count"
+                              : ""));
   if (function == Sqrt && domain.low < 0)
     formula.fail(at,
                  "the argument of sqrt may be negative: its range is " + describeBounds(domain));

@@ -5,6 +5,8 @@
 #include "runtime/common/netlist/Json.h"
 #include "runtime/common/params/Security.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace ringsmith {
@@ -104,6 +106,18 @@ std::string Manifest::schemeSymbol() const {
          (parameters.lookupRing != 0 ? "_lookup" : "");
 }
 
+/// The work of a comparison follows from the digits of its constant.
+static void blurWork(Manifest &client) {
+  const auto roundUp = [](auto &...counts) {
+    ((counts = counts == 0 ? 0 : std::bit_ceil(counts)), ...);
+  };
+  Statistics &work = client.statistics;
+  roundUp(work.sourceDepth, work.sourceMultiplications, work.depth, work.multiplications,
+          work.relinearizations, work.rotations, work.modSwitches, work.kernelLaunches,
+          work.nttLimbs, work.bootstraps, client.arenaUnits, client.widestLaunch,
+          client.batchLaunches, client.onceLaunches);
+}
+
 Manifest clientPart(const Manifest &manifest) {
   Manifest client = manifest;
   client.inputs = manifest.encryptedInputs();
@@ -125,6 +139,9 @@ Manifest clientPart(const Manifest &manifest) {
   // The time would tell how many of them are zero.
   client.statistics.predictedSeconds =
       std::exp2(std::ceil(std::log2(manifest.statistics.predictedSeconds)));
+  if (std::ranges::any_of(manifest.inputPorts,
+                          [](const Port &port) { return port.form.has_value(); }))
+    blurWork(client);
   return client;
 }
 
