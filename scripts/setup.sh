@@ -117,6 +117,7 @@ build)
   ;;
 test)
   need iverilog command -v iverilog
+  need time test -x /usr/bin/time
   need openssl command -v openssl
   need python3-venv python3 -c 'import ensurepip'
   install_missing

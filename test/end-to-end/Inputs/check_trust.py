@@ -1,5 +1,6 @@
 """Runs the program `p` of trust.test, with the folder `keys`, in trouble and on many rows."""
 
+import contextlib
 import os
 import resource
 import signal
@@ -28,16 +29,10 @@ def write_rows(batches: int) -> None:
 
 
 def peak_kilobytes(line: str) -> int:
-    """From the process itself, as its parent's account includes what it had before `exec`."""
-    process = subprocess.Popen(command(line), stderr=subprocess.PIPE, text=True)
-    peak = 0
-    while process.poll() is None:
-        status = Path(f"/proc/{process.pid}/status").read_text()
-        peak = int((status.partition("VmHWM:")[2].split() or [str(peak)])[0])
-        time.sleep(0.002)
-    log = process.communicate()[1]
-    assert process.returncode == 0 and peak != 0 and str(SECRET) not in log, log
-    return peak
+    """By way of `time`, as a child's account includes what it had before `exec`."""
+    done = subprocess.run(["time", "-f", "%M", *command(line)], stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 0 and str(SECRET) not in done.stderr, done.stderr
+    return int(done.stderr.split()[-1])
 
 
 def check_memory() -> None:
@@ -60,15 +55,34 @@ def check_secrets() -> None:
         assert SECRET.to_bytes(4, "little") * 2 not in data, name
 
 
+def is_writing() -> bool:
+    with contextlib.suppress(FileNotFoundError):
+        return any(path.stat().st_size for path in Path().glob("*.partial-*"))
+    return False
+
+
 def interrupt(line: str, number: signal.Signals) -> None:
-    process = subprocess.Popen(
-        command(line), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
-    while not any(path.stat().st_size for path in Path().glob("*.partial-*")):
-        assert process.poll() is None, "it ended before it could be interrupted"
-        time.sleep(0.001)
-    process.send_signal(number)
-    assert process.wait() == -number
+    """On a busy machine the command may finish first, and is then tried again."""
+    output = Path(line.split()[-1])
+    before = output.read_bytes()
+    for _ in range(10):
+        process = subprocess.Popen(
+            command(line), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        )
+        while process.poll() is None and not is_writing():
+            time.sleep(0.001)
+        process.send_signal(signal.SIGSTOP)
+        if process.returncode is None:
+            os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
+        is_caught = is_writing()
+        if is_caught:
+            process.send_signal(number)
+        process.send_signal(signal.SIGCONT)
+        assert process.wait() == (-number if is_caught else 0)
+        if is_caught:
+            return
+        output.write_bytes(before)
+    raise AssertionError("it always ended before it could be interrupted")
 
 
 def check_failures() -> None:
