@@ -68,6 +68,20 @@ private:
   Values wins; ///< For each candidate.
 };
 
+/// The bits of each round's arity. The first rounds have the most limbs, so they get the fewest.
+std::vector<uint32_t> planRounds(uint32_t rowBits, uint32_t arityBits) {
+  std::vector<uint32_t> plan;
+  for (uint32_t rounds = (rowBits + arityBits - 1) / arityBits; rounds > 0; --rounds) {
+    plan.push_back(rowBits / rounds);
+    rowBits -= plan.back();
+  }
+  if (plan.size() > 2 && plan.front() > 2 && plan.front() == plan.back()) {
+    --plan.front();
+    ++plan.back();
+  }
+  return plan;
+}
+
 } // namespace
 
 Winner holdTournament(NumberArithmetic &arithmetic, Values bits, uint64_t maxRows,
@@ -79,8 +93,8 @@ Winner holdTournament(NumberArithmetic &arithmetic, Values bits, uint64_t maxRow
   const uint32_t most = bits.size() == 1 ? 1 : arityBits;
   const auto rowBits = static_cast<uint32_t>(std::bit_width(maxRows - 1));
   Winner winner{std::move(bits), {}};
-  for (uint32_t done = 0, rounds = (rowBits + most - 1) / most; rounds > 0; --rounds) {
-    const uint32_t now = (rowBits - done) / rounds; // The first rounds have the most limbs.
+  uint32_t done = 0;
+  for (const uint32_t now : planRounds(rowBits, most)) {
     winner = Round(arithmetic, 1U << done, 1U << now).play(winner);
     done += now;
   }

@@ -14,7 +14,7 @@ struct Winner {
   Values row; ///< The first that has the value.
 };
 
-/// `bits` are those of an unsigned number in each row, and k is at most 2^arityBits.
+/// `bits` are those of an unsigned number in each row, and k is about 2^arityBits.
 Winner holdTournament(NumberArithmetic &arithmetic, Values bits, uint64_t maxRows,
                       uint32_t arityBits);
 
