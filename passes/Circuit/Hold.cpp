@@ -3,6 +3,7 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"
+#include "passes/Circuit/LiteralValues.h"
 
 #include "mlir/Pass/Pass.h"
 
@@ -28,31 +29,14 @@ Holder::Holder(ModuleOp module, FlatNumbers flat)
 void Holder::setGates(ModuleOp copy, const exact::TracedNetlist &gates) const {
   const Netlist &netlist = gates.netlist;
   auto main = copy.lookupSymbol<func::FuncOp>(kMainName);
-  OpBuilder builder = OpBuilder::atBlockEnd(&main.getBody().emplaceBlock());
-  std::vector<Value> values(2); // By literal.
-  for (uint32_t input = 0; input < netlist.inputs; ++input)
-    values.insert(values.end(), {main.front().addArgument(builder.getI1Type(), main.getLoc()), {}});
-  const auto valueOf = [&](Netlist::Literal literal, Location loc) {
-    if (!values[literal] && literal < 2)
-      values[literal] = ConstantOp::create(builder, loc, literal == 1);
-    else if (!values[literal])
-      values[literal] = NotOp::create(builder, loc, values[literal ^ 1]);
-    return values[literal];
-  };
-  for (const auto [gate, origin] : llvm::zip_equal(netlist.gates, gates.origins)) {
-    const Location loc = locations[origin];
-    const Value lhs = valueOf(gate.lhs, loc);
-    const Value rhs = valueOf(gate.rhs, loc);
-    values.insert(values.end(),
-                  {gate.kind == Netlist::Kind::And ? Value(AndOp::create(builder, loc, lhs, rhs))
-                                                   : Value(XorOp::create(builder, loc, lhs, rhs)),
-                   {}});
-  }
-  const auto outputs = llvm::map_to_vector(
-      netlist.outputs, [&](Netlist::Literal output) { return valueOf(output, main.getLoc()); });
-  func::ReturnOp::create(builder, main.getLoc(), outputs);
-  main.setFunctionType(
-      builder.getFunctionType(main.front().getArgumentTypes(), ValueRange(outputs).getTypes()));
+  Builder builder(copy);
+  const Type bit = builder.getI1Type();
+  main.setFunctionType(builder.getFunctionType(SmallVector<Type>(netlist.inputs, bit),
+                                               SmallVector<Type>(netlist.outputs.size(), bit)));
+  LiteralValues body(*main.addEntryBlock());
+  for (const auto [gate, origin] : llvm::zip_equal(netlist.gates, gates.origins))
+    body.addGate(gate.kind == Netlist::Kind::And, gate.lhs, gate.rhs, locations[origin]);
+  body.finish(netlist.outputs, main.getLoc());
 }
 
 FailureOr<Holder::Copy> Holder::hold(const Forms &forms, size_t mostSize) const try {

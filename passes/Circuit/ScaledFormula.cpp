@@ -1,5 +1,6 @@
 #include "passes/Circuit/ScaledFormula.h"
 
+#include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Functions.h"
 #include "runtime/common/netlist/Notation.h"
 #include "runtime/common/netlist/NumberText.h"
@@ -76,8 +77,7 @@ NodeId ScaledFormula::add(Node node) {
     const uint32_t both = placesOf(node.operands[0]) + placesOf(node.operands[1]);
     return addScaled(std::move(node), both);
   }
-  const bool chooses = isFunction(node, Select) || isFunction(node, Element);
-  const auto values = std::span(node.operands).subspan(chooses ? 1 : 0);
+  const auto values = std::span(node.operands).subspan(isChoice(node) ? 1 : 0);
   uint32_t most = 0;
   for (const NodeId operand : values)
     most = std::max(most, placesOf(operand));

@@ -1,6 +1,8 @@
 #include "passes/FHE/LaneBuilder.h"
 
+#include "dialects/Circuit/Ports.h"
 #include "passes/Model/levelled/NumberScheme.h"
+#include "passes/Model/numbers/Exact.h"
 #include "runtime/common/netlist/Evaluate.h"
 
 #include <algorithm>
@@ -21,17 +23,14 @@ std::vector<uint32_t> productDepths(const Formula &formula) {
 
 std::optional<Formula::NodeId> findSecretFunction(const Formula &formula,
                                                   std::span<const Port> inputs) {
-  std::vector<bool> isSecret;
-  for (const Port &port : inputs)
-    isSecret.insert(isSecret.end(), port.wires(), !port.isPublic);
+  std::vector<bool> isSecret = circuit::findSecretWires({inputs.data(), inputs.size()});
   for (Formula::NodeId node = isSecret.size(); node < formula.nodes.size(); ++node) {
     const Formula::Node &source = formula.nodes[node];
     isSecret.push_back(llvm::any_of(
         source.operands, [&](Formula::NodeId operand) -> bool { return isSecret[operand]; }));
     if (isSecret.back() &&
-        (source.kind == Formula::Kind::Function
-             ? source.function != Formula::Function::Lookup
-             : source.kind == Formula::Kind::RowMax || source.kind == Formula::Kind::RowArgMax))
+        (source.kind == Formula::Kind::Function ? source.function != Formula::Function::Lookup
+                                                : numbers::comparesRows(source)))
       return node;
   }
   return std::nullopt;

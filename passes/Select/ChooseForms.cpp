@@ -101,9 +101,7 @@ public:
         start.keptPorts.push_back(port);
     for (size_t port = 0; port < source.outputs.size(); ++port)
       maySplit |= exact::maySplit(source, port);
-    hasTournament = llvm::any_of(source.formula.nodes, [](const numbers::Node &node) {
-      return node.kind == numbers::Kind::RowMax || node.kind == numbers::Kind::RowArgMax;
-    });
+    hasTournament = llvm::any_of(source.formula.nodes, numbers::comparesRows);
     start.splitsOutputs = maySplit && hasTournament;
     for (uint32_t bits = 1; bits <= kWidestStart && mayGoOn(); ++bits) {
       // A table of n steps wants digits of at least sqrt(n) values.

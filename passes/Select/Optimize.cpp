@@ -3,6 +3,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToNetlist.h"
 #include "dialects/FHE/ModuleAttrs.h"
+#include "passes/Circuit/LiteralValues.h"
 #include "passes/Circuit/Passes.h"
 #include "passes/Model/logic/Equivalence.h"
 #include "passes/Model/logic/Search.h"
@@ -57,29 +58,10 @@ OwningOpRef<ModuleOp> withGates(ModuleOp module, const Graph &graph) {
   OwningOpRef<ModuleOp> copy = module.cloneWithoutRegions();
   OpBuilder builder = OpBuilder::atBlockEnd(&copy->getBodyRegion().emplaceBlock());
   func::FuncOp main = builder.cloneWithoutRegions(oldMain);
-  builder.setInsertionPointToEnd(main.addEntryBlock());
-  std::vector<Value> values(2 * graph.size());
-  for (const BlockArgument input : main.getArguments())
-    values[Netlist::input(input.getArgNumber())] = input;
-  const auto valueOf = [&](logic::Literal literal, Location loc) {
-    if (!values[literal] && literal < 2)
-      values[literal] = ConstantOp::create(builder, loc, literal == 1);
-    else if (!values[literal])
-      values[literal] = NotOp::create(builder, loc, values[literal ^ 1]);
-    return values[literal];
-  };
-  for (logic::Node node = graph.firstGate(); node < graph.size(); ++node) {
-    const Location loc = origins[graph[node].origin];
-    const Value lhs = valueOf(graph[node].lhs, loc);
-    const Value rhs = valueOf(graph[node].rhs, loc);
-    values[2 * node] = graph[node].isAnd ? Value(AndOp::create(builder, loc, lhs, rhs))
-                                         : Value(XorOp::create(builder, loc, lhs, rhs));
-  }
-  const Location end = oldMain.front().getTerminator()->getLoc();
-  func::ReturnOp::create(builder, end,
-                         llvm::map_to_vector(graph.outputs, [&](logic::Literal output) {
-                           return valueOf(output, end);
-                         }));
+  LiteralValues body(*main.addEntryBlock());
+  for (logic::Node node = graph.firstGate(); node < graph.size(); ++node)
+    body.addGate(graph[node].isAnd, graph[node].lhs, graph[node].rhs, origins[graph[node].origin]);
+  body.finish(graph.outputs, oldMain.front().getTerminator()->getLoc());
   return copy;
 }
 

@@ -1,4 +1,5 @@
 #include "passes/Model/exact/Forms.h"
+#include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Fold.h"
 #include "passes/Model/numbers/Ranges.h"
 
@@ -13,8 +14,7 @@ numbers::TracedFormula holdAsReals(const Source &source) {
         const bool isKink =
             node.kind == Kind::Function &&
             (node.function == Formula::Function::Max || node.function == Formula::Function::Abs);
-        const bool compares =
-            node.isExactFunction() || node.kind == Kind::RowMax || node.kind == Kind::RowArgMax;
+        const bool compares = node.isExactFunction() || numbers::comparesRows(node);
         const auto holdsReal = [&](NodeId operand) {
           return numbers::isReal(built.nodes[operand].type);
         };

@@ -223,7 +223,7 @@ private:
       return multiplyAll(findFactors(id), node.type);
     if (node.kind == Kind::RowSum && masksRows)
       return ring.add(node, std::array{TypedValue(maskedWord(node.operands[0]), node.type)});
-    if (node.kind == Kind::RowMax || node.kind == Kind::RowArgMax)
+    if (numbers::comparesRows(node))
       return wordOfBits(id);
     return node.isExactFunction() ? applyToWords(id) : copy(node);
   }
@@ -262,7 +262,7 @@ private:
       return bitsInClear(id);
     if (node.kind == Kind::Input && digits[id])
       return Word{digits[id]->bits(), PortForm::of(node.type, 1).base};
-    if (node.kind == Kind::RowMax || node.kind == Kind::RowArgMax)
+    if (numbers::comparesRows(node))
       return findWinner(id);
     if (node.kind == Kind::RowSum)
       source.formula.fail(id, "a ring of numbers has this total only as a word, which cannot be "

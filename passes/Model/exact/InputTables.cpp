@@ -79,12 +79,16 @@ Steps InputTables::applyToLine(const Node &node, const Table &operand) const {
   return steps;
 }
 
+void InputTables::multiplyLastTwo(std::vector<Steps> &factors) {
+  Steps &product = factors[factors.size() - 2];
+  product = multiply(product, factors.back());
+  work += product.size();
+  factors.pop_back();
+}
+
 const Steps &InputTables::collapse(Table &table) {
-  for (; table.factors.size() > 1; table.factors.pop_back()) {
-    Steps &product = table.factors[table.factors.size() - 2];
-    product = multiply(product, table.factors.back());
-    work += product.size();
-  }
+  while (table.factors.size() > 1)
+    multiplyLastTwo(table.factors);
   return table.factors.front();
 }
 
@@ -98,12 +102,8 @@ void InputTables::multiplyFactors(const Node &node, Table &table) {
     std::ranges::move(more, std::back_inserter(table.factors));
   }
   std::vector<Steps> &factors = table.factors;
-  for (; factors.size() > 1 && factors[factors.size() - 2].size() <= 2 * factors.back().size();
-       factors.pop_back()) {
-    Steps &product = factors[factors.size() - 2];
-    product = multiply(product, factors.back());
-    work += product.size();
-  }
+  while (factors.size() > 1 && factors[factors.size() - 2].size() <= 2 * factors.back().size())
+    multiplyLastTwo(factors);
 }
 
 void InputTables::applyToSteps(const Node &node, Table &table) {

@@ -1,5 +1,5 @@
-// Whatever depends on one input alone, such as `start <= day & day < end`, is one function of that
-// input, however it was written.
+// Whatever depends on one input alone, such as `(start <= day) & (day < end)`, is one function of
+// that input, however it was written.
 #pragma once
 
 #include "passes/Model/exact/Arithmetic.h"
@@ -45,6 +45,7 @@ private:
   [[nodiscard]] Steps applyToLine(const Node &node, const Table &operand) const;
   void applyToSteps(const Node &node, Table &table);
   void multiplyFactors(const Node &node, Table &table);
+  void multiplyLastTwo(std::vector<Steps> &factors);
   const Steps &collapse(Table &table);
 
   const numbers::TracedFormula &formula;

@@ -1,5 +1,6 @@
 #include "passes/Model/exact/Source.h"
 
+#include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Functions.h"
 
 #include <algorithm>
@@ -38,9 +39,7 @@ Source::Source(numbers::TracedFormula flat, std::vector<Port> inputPorts,
 bool Source::isOwnBit(NodeId id) const {
   const Node &node = formula.nodes[id];
   const bool isMadeOfWords =
-      node.kind == Kind::Function
-          ? node.function == Function::Select || node.function == Function::Element
-          : node.kind != Kind::RowMax && node.kind != Kind::RowArgMax;
+      node.kind == Kind::Function ? numbers::isChoice(node) : !numbers::comparesRows(node);
   return isMadeOfWords && node.type.kind == NumberType::Kind::Integer &&
          node.type.range.high - node.type.range.low <= 1;
 }
@@ -67,9 +66,8 @@ void Source::findNeeds() {
     const bool inBits = isWanted[id] && !isOwnBit(id);
     if (id < formula.inputs && inBits)
       needsDigits[portOf[id]] = true;
-    const bool chooses = isFunction(node, Function::Select) || isFunction(node, Function::Element);
-    const bool compares = (node.isExactFunction() && !chooses) || node.kind == Kind::RowMax ||
-                          node.kind == Kind::RowArgMax;
+    const bool chooses = numbers::isChoice(node);
+    const bool compares = (node.isExactFunction() && !chooses) || numbers::comparesRows(node);
     for (const NodeId operand : node.operands) {
       noteUse(operand, isFunction(node, Function::Order));
       if (inBits || compares || (chooses && operand == node.operands[0]))

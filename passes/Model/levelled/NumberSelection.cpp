@@ -45,9 +45,10 @@ public:
     const bool isLarge =
         !given && !isApproximate(start.scheme) && program.graph.size() > kMostNodesForSlacks;
     const auto tried = std::span(kPrimeSlacks).first(isLarge ? 1 : kPrimeSlacks.size());
+    const bool skipsLast = given || endsInSums(program.graph, levels);
     std::vector<PrimeSlack> all;
     for (PrimeSlack slack : tried) {
-      slack.skipsLast = given || endsInSums(program.graph, levels);
+      slack.skipsLast = skipsLast;
       all.push_back(slack);
     }
     if (given)

@@ -98,6 +98,8 @@ std::optional<Node> findEqualSum(const Formula &formula, const Node &node) {
 
 } // namespace
 
+bool isChoice(const Node &node) { return isFunction(node, Select) || isFunction(node, Element); }
+
 Integer divideDown(const Integer &dividend, const Integer &divisor) {
   Integer quotient;
   mpz_fdiv_q(quotient.get_mpz_t(), dividend.get_mpz_t(), divisor.get_mpz_t());
@@ -177,8 +179,7 @@ bool comparesSecrets(const TracedFormula &formula, const std::vector<bool> &secr
   const std::vector<bool> isSecret = formula.spreadFrom(secretInputs);
   for (NodeId id = 0; id < formula.nodes.size(); ++id)
     if (const Node &node = formula.nodes[id];
-        isSecret[id] &&
-        (node.isExactFunction() || node.kind == Kind::RowMax || node.kind == Kind::RowArgMax))
+        isSecret[id] && (node.isExactFunction() || comparesRows(node)))
       return true;
   return false;
 }

@@ -10,6 +10,14 @@ namespace ringsmith::numbers {
 /// The most values of an integer input for which a function of it is found by trying each.
 inline constexpr uint64_t kMostTabulated = 1 << 14;
 
+/// Whether it is the greatest of the rows, or the row of that.
+inline bool comparesRows(const Node &node) {
+  return node.kind == Kind::RowMax || node.kind == Kind::RowArgMax;
+}
+
+/// Whether its first operand chooses one of the others.
+bool isChoice(const Node &node);
+
 /// Bounds on the exact function `at`, for operands in these ranges. Fails if a divisor may be 0, or
 /// an index out of range.
 Interval boundExact(const TracedFormula &formula, NodeId at, std::span<const Interval> operands);

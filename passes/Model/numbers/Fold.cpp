@@ -134,7 +134,7 @@ private:
   [[nodiscard]] std::optional<Linear> decideExact(NodeId id,
                                                   std::span<const Linear> operands) const {
     const Node &node = source.nodes[id];
-    const bool chooses = node.function == Select || node.function == Element;
+    const bool chooses = isChoice(node);
     if (node.function == Xor && operands[0].isConstant() != operands[1].isConstant()) {
       const Number &flips = operands[operands[0].isConstant() ? 0 : 1].constant;
       Linear flipped = multiple(1 - 2 * flips, operands[operands[0].isConstant() ? 1 : 0], id);
