@@ -15,9 +15,9 @@ file(GLOB texts /usr/share/common-licenses/GPL-3 /usr/share/common-licenses/LGPL
 file(COPY ${texts} DESTINATION ${licenses})
 
 if(RINGSMITH_HAS_CUDA)
-  # Where NVIDIA's installer, its Debian packages and its wheels have it.
-  file(REAL_PATH ${CMAKE_CUDA_COMPILER} nvcc)
-  cmake_path(SET toolkit NORMALIZE ${nvcc}/../..)
+  # nvcc is asked for its toolkit, since the nvcc on the PATH may be a script in another folder.
+  file(REAL_PATH ${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT} toolkit)
+  # Where NVIDIA's installer, its Debian packages and its wheels have the agreement.
   file(GLOB agreements ${toolkit}/EULA.txt /usr/share/doc/cuda-cudart-*/copyright
        ${toolkit}/../../nvidia_cuda_runtime-*/licenses/License.txt
        ${toolkit}/*/nvidia_cuda_runtime-*/licenses/License.txt)
