@@ -3,6 +3,7 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/ToNetlist.h"
 #include "passes/Circuit/Passes.h"
+#include "passes/Circuit/Thresholds.h"
 #include "passes/Codegen/Describe.h"
 #include "passes/Codegen/DescribeResults.h"
 #include "passes/Exec/Passes.h"
@@ -141,9 +142,13 @@ LogicalResult Pipeline::describeSource(Session &session) {
   description.inputPorts = circuit::getInputPorts(module);
   description.outputPorts = circuit::getOutputPorts(module);
   description.referenceKind = findReferenceKind(module);
-  if (description.referenceKind == ReferenceKind::None)
-    return success();
+  if (description.referenceKind != ReferenceKind::None && failed(describeReference(session)))
+    return failure();
+  bindReference(module, description);
+  return success();
+}
 
+LogicalResult Pipeline::describeReference(Session &session) {
   const auto take = [](auto found, auto &field) {
     if (succeeded(found))
       field = std::move(*found);
@@ -226,6 +231,7 @@ LogicalResult Pipeline::schedule(Session &session) {
 LogicalResult Pipeline::describeChecked(Session &session) {
   if (failed(describeSchedule(module, session.analyses(), description)))
     return failure();
+  bindClearPart(module, description);
   FailureOr<std::vector<std::string>> lacks =
       describeResults(module, session.analyses(), description);
   if (failed(lacks))

@@ -40,6 +40,7 @@ private:
   [[nodiscard]] bool hasNumbers() const;
   mlir::LogicalResult chooseCarries(Session &session);
   mlir::LogicalResult describeSource(Session &session);
+  mlir::LogicalResult describeReference(Session &session);
   mlir::LogicalResult holdValues(Session &session);
   mlir::LogicalResult rewriteCircuit(Session &session);
   mlir::LogicalResult schedule(Session &session);

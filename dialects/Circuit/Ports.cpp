@@ -257,6 +257,39 @@ static LogicalResult verifyUniform(ModuleOp module, Attribute value) {
   return success();
 }
 
+static bool fitsThresholdPorts(ModuleOp module, ArrayRef<int64_t> values) {
+  const SmallVector<PortAttr> inputs = getPortAttrs(module, kInputsAttrName);
+  const size_t ofFold = module->hasAttr(kFoldsAttrName) ? std::min(kFoldInputs, inputs.size()) : 0;
+  bool hasBegun = false;
+  for (const auto [index, input] : llvm::enumerate(inputs)) {
+    const Port held = toPort(input.getName(), input.getType(), input.getIsPublic(),
+                             input.getPrecision(), input.getForm());
+    const bool isOwn = index + ofFold < inputs.size();
+    hasBegun |= holdsThresholds(held);
+    if (holdsThresholds(held) != (hasBegun && isOwn))
+      return false;
+    if (!holdsThresholds(held))
+      continue;
+    const std::optional<NumberType> type = held.written().number;
+    const auto fits = [&](int64_t value) {
+      return type->range.low <= value && value <= type->range.high;
+    };
+    if (!held.isPublic || !type || (held.number && held.form) || held.elements() > values.size() ||
+        !llvm::all_of(values.take_front(held.elements()), fits))
+      return false;
+    values = values.drop_front(held.elements());
+  }
+  return hasBegun && values.empty();
+}
+
+static LogicalResult verifyThresholds(ModuleOp module, Attribute value) {
+  if (auto list = dyn_cast<DenseI64ArrayAttr>(value); list && fitsThresholdPorts(module, list))
+    return success();
+  return emitError(module.getLoc())
+         << "'" << kThresholdsAttrName << "' must have an i64 in range for each element of the "
+         << "last inputs, which are public numbers named '" << kThresholdsPrefix << "...'";
+}
+
 LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
   const StringRef name = attribute.getName();
   auto module = dyn_cast<ModuleOp>(op);
@@ -266,6 +299,8 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
     return verifyFolds(module);
   if (module && name == kUniformAttrName)
     return verifyUniform(module, attribute.getValue());
+  if (module && name == kThresholdsAttrName)
+    return verifyThresholds(module, attribute.getValue());
   if (name == kDoubtAttrName && op->getNumResults() == 1 && op->getResult(0).getType().isIndex())
     return getStatedDoubt(op) ? success()
                               : emitError(op->getLoc())

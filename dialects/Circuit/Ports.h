@@ -23,6 +23,10 @@ inline constexpr llvm::StringLiteral kRippleAttrName = "circuit.ripple";
 inline constexpr llvm::StringLiteral kFoldsAttrName = "circuit.folds";
 inline constexpr size_t kFoldInputs = 4;
 inline constexpr size_t kFoldOutputs = 2;
+/// The values of the public ports whose names have this prefix. Those follow the declared ports,
+/// and stand for constants on which no choice of the compiler may depend.
+inline constexpr llvm::StringLiteral kThresholdsAttrName = "circuit.thresholds";
+inline constexpr llvm::StringLiteral kThresholdsPrefix = "#thresholds";
 inline constexpr llvm::StringLiteral kMainName = "main";
 
 /// The most rows that a circuit may declare.
@@ -38,6 +42,8 @@ std::vector<Port> getOutputPorts(mlir::ModuleOp module);
 std::vector<std::string> getUniformPorts(mlir::ModuleOp module);
 /// Whether it is uniform, for every `lanes` wires of each secret input.
 std::vector<bool> findUniformInputs(mlir::ModuleOp module, uint32_t lanes);
+
+inline bool holdsThresholds(const Port &port) { return port.name.starts_with(kThresholdsPrefix); }
 
 /// Whether any port has a form.
 bool hasForms(mlir::ModuleOp module);

@@ -44,7 +44,8 @@ def CircuitSplitNumbers : Pass<"circuit-split-numbers", "::mlir::ModuleOp"> {
     of the inputs, by interval arithmetic; a real polynomial in one value gets its true extremes.
     The output ports take the ranges of their values. No range in the IR is trusted, but the sums
     of a module that is marked `circuit.flat` are left apart. A decimal becomes an integer in units of
-    its last place, and a bit vector an integer whose bits are exact functions of it.
+    its last place, and a bit vector an integer whose bits are exact functions of it. A constant
+    that is compared with a secret real becomes a public input, whose value `circuit.thresholds` has.
 
     Refuses a declared range that it cannot prove, a function outside its domain, a precision that
     doubles cannot give, and a sum over the rows that meets a value of one row. Assumes that no

@@ -5,6 +5,7 @@
 #include "passes/Circuit/NumberModule.h"
 #include "passes/Circuit/Passes.h"
 #include "passes/Circuit/ReadNumbers.h"
+#include "passes/Circuit/Thresholds.h"
 #include "passes/Model/numbers/Errors.h"
 #include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Fold.h"
@@ -139,12 +140,14 @@ void notePublished(ModuleOp module, ArrayAttr declared, const WrittenFormula &wr
 }
 
 LogicalResult splitNumbers(ModuleOp module) {
-  const FailureOr<WrittenFormula> written = readNumbers(module);
+  FailureOr<WrittenFormula> written = readNumbers(module);
   if (failed(written))
     return failure();
   const Sums sums = module->hasAttr(kFlatAttrName) ? Sums::KeepApart : Sums::Join;
   const auto declared = module->getAttrOfType<ArrayAttr>(kOutputsAttrName);
   if (failed(replaceMain(module, written->locations, sums == Sums::KeepApart, [&] {
+        if (declared && sums == Sums::Join)
+          hideThresholds(module, *written);
         TracedFormula flat = flatten(*written, sums);
         if (declared)
           setPorts(module, written->inputs, written->outputs);

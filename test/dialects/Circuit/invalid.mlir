@@ -118,3 +118,19 @@ func.func @f(%x: !real) {
   %0 = circuit.product %x, %x : (!real, !real) -> !circuit.number<int>
   return
 }
+
+// -----
+// expected-error @below {{'circuit.thresholds' must have an i64 in range for each element}}
+module attributes {circuit.thresholds = array<i64: 10>, circuit.inputs = [
+    #circuit.port<"#thresholds0" : !circuit.number<int, "0", "9">, public = true>]} {}
+
+// -----
+// expected-error @below {{'circuit.thresholds' must have an i64 in range for each element}}
+module attributes {circuit.thresholds = array<i64: 1, 2>, circuit.inputs = [
+    #circuit.port<"#thresholds0" : !circuit.number<int, "0", "9">, public = true>]} {}
+
+// -----
+// expected-error @below {{the last inputs, which are public numbers named '#thresholds...'}}
+module attributes {circuit.thresholds = array<i64: 1>, circuit.inputs = [
+    #circuit.port<"#thresholds0" : !circuit.number<int, "0", "9">, public = true>,
+    #circuit.port<"x" : !circuit.number<int, "0", "9">>]} {}
