@@ -1,6 +1,6 @@
-// A constant that is compared with a secret real is a *threshold*. Its digits would shape the gates,
-// and so the parameters that a client and every file show. So it becomes a public input before
-// anything is folded, and gets its value back only in the evaluator's manifest.
+// A constant that is compared with a secret real is a *threshold*. Its digits would shape the
+// gates, and so the parameters that a client and every file show. So it becomes a public input
+// before anything is folded, and gets its value back only in the evaluator's manifest.
 #pragma once
 
 #include "passes/Circuit/ReadNumbers.h"

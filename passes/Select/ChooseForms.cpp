@@ -56,14 +56,16 @@ Allowed findAllowed(const Target &target, const Header *stored) {
           !isOfBits && !target.numberSchemes(false).empty()};
 }
 
+/// For each input, the stored port that stands for it, or null.
+using StoredPorts = std::vector<const EncryptedPort *>;
+
 class FormSearch {
 public:
   FormSearch(const Holder &holder, MLIRContext *context, Target target, const Header *stored,
-             uint32_t spareDepth)
+             StoredPorts given, uint32_t spareDepth)
       : holder(holder), source(holder.source), context(context), target(std::move(target)),
-        stored(stored), spareDepth(spareDepth), mostSteps(source.inputs.size()) {
-    if (stored != nullptr)
-      given = fhe::pairPorts(source.inputs, *stored);
+        stored(stored), given(std::move(given)), spareDepth(spareDepth),
+        mostSteps(source.inputs.size()) {
     const exact::InputTables &tables = source.tables.value();
     for (numbers::NodeId id = 0; id < source.formula.nodes.size(); ++id)
       if (const exact::InputTables::Table &table = tables[id];
@@ -209,7 +211,7 @@ private:
   MLIRContext *context;
   Target target;
   const Header *stored;
-  std::vector<const EncryptedPort *> given; ///< For each input, if a file is stored.
+  StoredPorts given; ///< Empty if no file is stored.
   uint32_t spareDepth;
   std::vector<size_t> mostSteps; ///< For each port, of any function of it. 0 if it has none.
   bool maySplit = false;
@@ -232,18 +234,18 @@ void searchAll(FormSearch &search, const exact::Source &source, Allowed allowed)
 }
 
 /// The first port whose digits are needed, though the stored file has its words.
-const Port *findWordsOnly(const exact::Source &source, const Header &stored) {
-  for (const auto [index, given] : llvm::enumerate(fhe::pairPorts(source.inputs, stored)))
+const Port *findWordsOnly(const exact::Source &source, const StoredPorts &stored) {
+  for (const auto [index, given] : llvm::enumerate(stored))
     if (given != nullptr && source.needsDigits[index] && given->port.number && !given->port.form)
       return &source.inputs[index];
   return nullptr;
 }
 
 /// Whether any input is stored as digits. Fails if those are not the digits of its range.
-FailureOr<bool> checkStoredForms(ModuleOp module, const Header &stored) {
-  const std::vector<Port> inputs = circuit::getInputPorts(module);
+FailureOr<bool> checkStoredForms(ModuleOp module, ArrayRef<Port> inputs,
+                                 const StoredPorts &stored) {
   bool hasDigits = false;
-  for (const auto [input, given] : llvm::zip(inputs, fhe::pairPorts(inputs, stored))) {
+  for (const auto [input, given] : llvm::zip(inputs, stored)) {
     if (given == nullptr || !given->port.form)
       continue;
     const PortForm &form = given->port.form.value();
@@ -271,7 +273,9 @@ FailureOr<std::optional<Forms>> chooseForms(ModuleOp module, const Target &targe
   if (failed(flat))
     return failure();
   const Allowed allowed = findAllowed(target, stored);
-  const FailureOr<bool> hasDigits = stored != nullptr ? checkStoredForms(module, *stored) : false;
+  const std::vector<Port> inputs = circuit::getInputPorts(module);
+  const StoredPorts given = stored != nullptr ? fhe::pairPorts(inputs, *stored) : StoredPorts();
+  const FailureOr<bool> hasDigits = checkStoredForms(module, inputs, given);
   if (failed(hasDigits))
     return failure();
   const bool compares = *hasDigits || numbers::comparesSecrets(flat->formula, flat->secretInputs);
@@ -282,10 +286,10 @@ FailureOr<std::optional<Forms>> chooseForms(ModuleOp module, const Target &targe
   if (!compares && source.computesReals())
     return std::optional<Forms>();
 
-  FormSearch search(holder, module.getContext(), target, stored, spareDepth);
+  FormSearch search(holder, module.getContext(), target, stored, given, spareDepth);
   if (stored != nullptr) {
     // Files of format 1, which record no strength, know no digits.
-    const Port *wordsOnly = findWordsOnly(source, *stored);
+    const Port *wordsOnly = findWordsOnly(source, given);
     if ((wordsOnly != nullptr || !stored->promisedBits) && allowed.numbers &&
         source.computesReals())
       search.attempt({FormKind::Reals});
@@ -298,7 +302,7 @@ FailureOr<std::optional<Forms>> chooseForms(ModuleOp module, const Target &targe
                            << "this circuit needs their digits; give --parameters-from a key "
                               "instead, and encrypt with the new program");
     // A key does not say which forms it was made for, so the search that chose them is repeated.
-    FormSearch own(holder, module.getContext(), target, nullptr, spareDepth);
+    FormSearch own(holder, module.getContext(), target, nullptr, {}, spareDepth);
     if (stored->ports.empty())
       searchAll(own, source, allowed);
     if (own.best && search.attempt(*own.best))
