@@ -46,7 +46,7 @@ size_t findName(const std::string &text, const std::vector<std::string> &names) 
 
 Number scaled(Number value, const CellType &type) {
   if (type.kind == Kind::Decimal)
-    value *= type.notation->scale();
+    value *= type.scale;
   return value;
 }
 
@@ -97,7 +97,7 @@ CellType CellType::of(const NumberType &type, const Notation &notation) {
   case Notation::Kind::Bits:
     return ofBits(notation.digits);
   case Notation::Kind::Decimal:
-    return {Kind::Decimal, 0, &type.range, &notation};
+    return {Kind::Decimal, 0, &type.range, &notation, notation.scale()};
   case Notation::Kind::Date:
     return {Kind::Date, 0, &type.range, &notation};
   case Notation::Kind::Enum:

@@ -15,6 +15,7 @@ struct CellType {
   uint32_t width = 0;                 ///< The width of a bit vector.
   const Interval *range = nullptr;    ///< The range of a number, unless it may have any size.
   const Notation *notation = nullptr; ///< For the last three kinds, whose values are its integers.
+  Integer scale = {}; ///< For a decimal: that of `notation`, which is slow to find for each cell.
 
   static CellType ofBits(uint32_t width) { return {Kind::Bits, width}; }
   /// `type` must outlive the result.

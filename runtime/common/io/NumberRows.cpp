@@ -70,15 +70,18 @@ std::function<NumberRows(size_t)> openNumberRows(InputFile &file, std::span<cons
                                                  const RowOptions &options) {
   requireCsv(options.format);
   const auto table = std::make_shared<CsvTable>(file, ports, options);
-  return [table, ports = std::vector(ports.begin(), ports.end())](size_t most) {
+  const auto kept = std::make_shared<const std::vector<Port>>(ports.begin(), ports.end());
+  std::vector<CellType> types; // They point into `kept`.
+  for (const Port &port : *kept)
+    types.push_back(CellType::of(port.number.value(), port.notation));
+  return [table, kept, types = std::move(types)](size_t most) {
     NumberRows rows(table->wanted().size());
     while (rows.count() < most && table->nextRow()) {
       rows.resize(rows.count() + 1);
       size_t column = 0;
-      for (const Port &port : ports)
-        for (const size_t end = column + port.elements(); column < end; ++column)
-          rows.at(rows.count() - 1, column) =
-              table->read(column, CellType::of(port.number.value(), port.notation));
+      for (size_t port = 0; port < types.size(); ++port)
+        for (const size_t end = column + (*kept)[port].elements(); column < end; ++column)
+          rows.at(rows.count() - 1, column) = table->read(column, types[port]);
     }
     return rows;
   };

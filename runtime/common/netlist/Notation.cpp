@@ -5,11 +5,7 @@
 
 namespace ringsmith {
 
-Integer Notation::scale() const {
-  Integer power;
-  mpz_ui_pow_ui(power.get_mpz_t(), 10, kind == Kind::Decimal ? digits : 0);
-  return power;
-}
+Integer Notation::scale() const { return powerOfTen(kind == Kind::Decimal ? digits : 0).get_num(); }
 
 bool Notation::suits(const NumberType &type) const {
   constexpr int32_t kMostDays = 1 << 22; // The last date, as a result's range rounds it.

@@ -28,13 +28,6 @@ std::optional<Integer> parseDigits(std::string_view digits, int base) {
   return value;
 }
 
-Number powerOfTen(long exponent) {
-  Number power = 1;
-  mpz_ui_pow_ui(exponent < 0 ? power.get_den_mpz_t() : power.get_num_mpz_t(), 10,
-                std::abs(exponent));
-  return power;
-}
-
 Integer roundToInteger(const Number &value, Rounding rounding) {
   const Number shifted = rounding == Rounding::Nearest ? Number(value + Number(1, 2)) : value;
   Integer result;
@@ -53,6 +46,13 @@ long decimalExponent(const Number &value) {
 }
 
 } // namespace
+
+Number powerOfTen(long exponent) {
+  Number power = 1;
+  mpz_ui_pow_ui(exponent < 0 ? power.get_den_mpz_t() : power.get_num_mpz_t(), 10,
+                std::abs(exponent));
+  return power;
+}
 
 std::optional<Number> parseDecimal(std::string_view text) {
   const bool isNegative = takeSign(text);

@@ -9,6 +9,8 @@
 
 namespace ringsmith {
 
+Number powerOfTen(long exponent);
+
 /// Reads `-12`, `+.5` or `1.5e-3` exactly. The exponent has at most four digits.
 std::optional<Number> parseDecimal(std::string_view text);
 /// Reads an integer in decimal, `0x` hex or `0b` binary, after an optional sign.
