@@ -41,11 +41,7 @@ Integer toInteger(const APInt &bits) {
 
 std::vector<Port> asNumbers(std::vector<Port> ports) {
   for (Port &port : ports)
-    if (!port.number) {
-      port.notation = {Notation::Kind::Bits, port.width};
-      port.number = {NumberType::Kind::Integer, {0, (Integer(1) << port.width) - 1}, 0};
-      port.width = 1;
-    }
+    port = port.asNumber();
   return ports;
 }
 

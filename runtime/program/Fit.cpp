@@ -70,13 +70,11 @@ bool liesWithin(const std::optional<NumberType> &given, const std::optional<Numb
 }
 
 /// A bit vector that has no form is held as this says all the same.
-Port withForm(Port port) {
-  if (!port.hasNumberRows()) {
-    port.notation = {Notation::Kind::Bits, port.width};
-    port.form =
-        PortForm::of({NumberType::Kind::Integer, {0, (Integer(1) << port.width) - 1}, 0}, 1);
-  }
-  return port;
+Port withForm(const Port &port) {
+  if (port.hasNumberRows())
+    return port;
+  const Port integer = port.asNumber();
+  return integer.heldIn(PortForm::of(integer.number.value(), 1), /*asBits=*/true);
 }
 
 void checkValuesFit(const RecordReader &file, const Port &given, const Port &expected) {

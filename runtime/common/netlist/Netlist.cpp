@@ -42,6 +42,13 @@ Port Port::written() const {
   return port;
 }
 
+Port Port::asNumber() const {
+  if (number)
+    return *this;
+  const NumberType type{NumberType::Kind::Integer, {0, (Integer(1) << width) - 1}, 0};
+  return {name, 1, shape, isPublic, type, {Notation::Kind::Bits, width}};
+}
+
 bool Port::hasPartsOfForm() const {
   if (!form)
     return true;

@@ -34,6 +34,8 @@ struct Port {
   [[nodiscard]] std::string elementName(size_t element) const;
   /// The port as it was declared, and as rows have it.
   [[nodiscard]] Port written() const;
+  /// A port of bit vectors as one of unsigned integers, which are written as before.
+  [[nodiscard]] Port asNumber() const;
   /// Whether rows hold its values as numbers, and not as bits.
   [[nodiscard]] bool hasNumberRows() const { return number || form; }
   /// Whether its wires are what its form says, if it has one.
