@@ -175,11 +175,11 @@ void Pipeline::constrain() {
 
 LogicalResult Pipeline::holdValues(Session &session) {
   if (hasNumbers() && description.referenceKind == ReferenceKind::Written) {
-    const FailureOr<std::optional<Forms>> forms =
+    const FailureOr<std::optional<ChosenForms>> chosen =
         chooseForms(module, options, constraints.stored, constraints.spareDepth);
-    if (failed(forms) || failed(session.run([&](OpPassManager &passes) {
-          if (*forms)
-            passes.addPass(createCircuitHold((*forms)->toOptions()));
+    if (failed(chosen) || failed(session.run([&](OpPassManager &passes) {
+          if (const std::optional<ChosenForms> &choice = *chosen)
+            passes.addPass(createCircuitHold(choice->forms, choice->held.get()));
         })))
       return failure();
   }

@@ -78,8 +78,15 @@ struct HoldPass : impl::CircuitHoldBase<HoldPass> {
   using Base::Base;
 
   void runOnOperation() override {
+    if (ready)
+      return become(ready);
     if (getPortKind(getOperation()) == PortKind::Numbers && failed(hold(getOperation())))
       signalPassFailure();
+  }
+
+  void become(ModuleOp held) {
+    getOperation().getBodyRegion().takeBody(held.getBodyRegion());
+    getOperation()->setAttrs(held->getAttrDictionary());
   }
 
   LogicalResult hold(ModuleOp module) {
@@ -104,11 +111,19 @@ struct HoldPass : impl::CircuitHoldBase<HoldPass> {
     FailureOr<Holder::Copy> held = Holder(module, std::move(*flat)).hold(forms, kMaxOperations);
     if (failed(held))
       return failure();
-    module.getBodyRegion().takeBody(held->module->getBodyRegion());
-    module->setAttrs((*held->module)->getAttrDictionary());
+    become(*held->module);
     return success();
   }
+
+  ModuleOp ready;
 };
 
 } // namespace
+
+std::unique_ptr<Pass> createCircuitHold(const Forms &forms, ModuleOp held) {
+  auto pass = std::make_unique<HoldPass>(forms.toOptions());
+  pass->ready = held;
+  return pass;
+}
+
 } // namespace ringsmith

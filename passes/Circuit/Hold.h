@@ -41,4 +41,8 @@ private:
   std::vector<mlir::Location> locations;
 };
 
+/// `circuit-hold`, which takes the body of `held` rather than make it again. That is null, or what
+/// `Holder::hold` made of the same module in these forms.
+std::unique_ptr<mlir::Pass> createCircuitHold(const Forms &forms, mlir::ModuleOp held);
+
 } // namespace ringsmith

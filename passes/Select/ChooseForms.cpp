@@ -89,10 +89,11 @@ public:
       return false;
     searched += std::max(copy->size, kEstimateOperations);
     built = built.value_or(forms);
-    const double cost = estimate(forms, std::move(copy->module));
+    const double cost = estimate(forms, copy->module->clone());
     if (!(cost < bestCost))
       return false;
     std::tie(best, bestCost, bestSize) = std::tie(forms, cost, copy->size);
+    bestHeld = std::move(copy->module);
     return true;
   }
 
@@ -119,6 +120,13 @@ public:
 
   [[nodiscard]] bool hasLargeTable() const {
     return std::ranges::max(mostSteps) > kMostStepsInBits;
+  }
+
+  /// The best, or else the first that could hold the circuit.
+  std::optional<ChosenForms> takeChoice() {
+    if (best)
+      return ChosenForms{*best, std::move(bestHeld)};
+    return built ? std::optional(ChosenForms{*built}) : std::nullopt;
   }
 
   std::optional<Forms> best;
@@ -220,6 +228,7 @@ private:
   size_t searched = 0;
   double bestCost = INFINITY;
   size_t bestSize = 0;
+  Predictor::Copy bestHeld;
 };
 
 void searchAll(FormSearch &search, const exact::Source &source, Allowed allowed) {
@@ -267,8 +276,8 @@ void aimAtFold(ModuleOp folding, Target &target) {
   target.batch = std::min(target.batch, circuit::getMaxRows(folding));
 }
 
-FailureOr<std::optional<Forms>> chooseForms(ModuleOp module, const Target &target,
-                                            const Header *stored, uint32_t spareDepth) {
+FailureOr<std::optional<ChosenForms>> chooseForms(ModuleOp module, const Target &target,
+                                                  const Header *stored, uint32_t spareDepth) {
   FailureOr<FlatNumbers> flat = readFlatNumbers(module);
   if (failed(flat))
     return failure();
@@ -280,11 +289,11 @@ FailureOr<std::optional<Forms>> chooseForms(ModuleOp module, const Target &targe
     return failure();
   const bool compares = *hasDigits || numbers::comparesSecrets(flat->formula, flat->secretInputs);
   if (!compares && (allowed.numbers || !allowed.bits))
-    return std::optional<Forms>();
+    return std::optional<ChosenForms>();
   const Holder holder(module, std::move(*flat));
   const exact::Source &source = holder.source;
   if (!compares && source.computesReals())
-    return std::optional<Forms>();
+    return std::optional<ChosenForms>();
 
   FormSearch search(holder, module.getContext(), target, stored, given, spareDepth);
   if (stored != nullptr) {
@@ -294,7 +303,7 @@ FailureOr<std::optional<Forms>> chooseForms(ModuleOp module, const Target &targe
         source.computesReals())
       search.attempt({FormKind::Reals});
     if (search.best || (wordsOnly != nullptr && search.built))
-      return search.built;
+      return search.takeChoice();
     if (wordsOnly != nullptr)
       return LogicalResult(emitError(module.getLoc())
                            << "the port '" << wordsOnly->name
@@ -306,13 +315,13 @@ FailureOr<std::optional<Forms>> chooseForms(ModuleOp module, const Target &targe
     if (stored->ports.empty())
       searchAll(own, source, allowed);
     if (own.best && search.attempt(*own.best))
-      return own.best;
+      return search.takeChoice();
   }
   searchAll(search, source, allowed);
   if (search.best || search.built)
-    return search.best ? search.best : search.built;
+    return search.takeChoice();
   return std::optional(
-      Forms{allowed.numbers || source.computesReals() ? FormKind::Digits : FormKind::Bits});
+      ChosenForms{{allowed.numbers || source.computesReals() ? FormKind::Digits : FormKind::Bits}});
 }
 
 } // namespace ringsmith
