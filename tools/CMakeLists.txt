@@ -1,4 +1,4 @@
-add_library(ringsmith_tool_support STATIC support/Exhaustion.cpp)
+add_library(ringsmith_tool_support STATIC support/Exhaustion.cpp support/LimbPool.cpp)
 target_link_libraries(ringsmith_tool_support PUBLIC ringsmith_process)
 
 add_subdirectory(ringsmith)

@@ -3,15 +3,14 @@
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/common/support/HostMemory.h"
+#include "tools/support/LimbPool.h"
 
 #include "llvm/Support/ErrorHandling.h"
-#include "llvm/Support/MemAlloc.h"
 #include "llvm/Support/Signals.h"
 
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <gmp.h>
 #include <new>
 #include <unistd.h>
 
@@ -35,9 +34,7 @@ void exitCleanlyOnExhaustion() {
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { exitOutOfMemory(); });
   // Such as a write that failed, or a thread that got no stack.
   llvm::install_fatal_error_handler([](void *, const char *cause, bool) { exitWith(cause); });
-  mp_set_memory_functions(
-      llvm::safe_malloc,
-      [](void *block, size_t, size_t size) { return llvm::safe_realloc(block, size); }, nullptr);
+  poolLimbs(); // It reports to the handler above, where GMP itself would abort.
 
   // Past `ulimit -f`, a write must fail as on a full disk. Ignoring the signal is not enough, as
   // LLVM sets a handler of its own, here and in the linker. Children inherit the mask.
