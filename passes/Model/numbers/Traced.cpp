@@ -18,6 +18,7 @@ TracedFormula TracedFormula::inputsOnly() const {
   TracedFormula start;
   start.inputs = inputs;
   start.maxRows = maxRows;
+  start.nodes.reserve(nodes.size()); // A vector that grows copies its nodes, as a move may throw.
   for (NodeId input = 0; input < inputs; ++input)
     start.add(nodes[input], origins[input]);
   return start;
