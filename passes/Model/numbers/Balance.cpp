@@ -30,6 +30,8 @@ public:
                                  isSameKind(node.type, source.nodes[operand].type);
   }
 
+  [[nodiscard]] bool hasChain() const { return std::ranges::count(isInsideChain, true) != 0; }
+
   TracedFormula run() {
     return source.rebuild([&](TracedFormula &built, NodeId id, Node node) {
       const NodeId copy = add(built, std::move(node), id);
@@ -86,7 +88,10 @@ private:
 
 TracedFormula balanceProducts(const TracedFormula &formula,
                               const std::vector<bool> &secretInputs) try {
-  TracedFormula balanced = fold(Balancer(formula, secretInputs).run(), Sums::KeepApart);
+  Balancer balancer(formula, secretInputs);
+  if (!balancer.hasChain())
+    return formula;
+  TracedFormula balanced = fold(balancer.run(), Sums::KeepApart);
   proveRanges(balanced);
   for (size_t output = 0; output < formula.outputs.size(); ++output)
     if (balanced.nodes[balanced.outputs[output]].type.range.magnitude() >
