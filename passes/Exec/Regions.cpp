@@ -131,10 +131,12 @@ private:
     poly.operations = 1;
     poly.weights = isa<ScaleOp, ConstantOp>(poly.pointwise) ? 1 : 0;
     for (const Id id : idsOf(poly.pointwise->getOperands())) {
-      poly.loads = unite(poly.loads, polys[id].isLoaded ? IdSet{id} : polys[id].loads);
+      llvm::append_range(poly.loads, polys[id].isLoaded ? ArrayRef(id) : ArrayRef(polys[id].loads));
       poly.operations += polys[id].isLoaded ? 0 : polys[id].operations;
       poly.weights += polys[id].isLoaded ? 0 : polys[id].weights;
     }
+    llvm::sort(poly.loads);
+    poly.loads.erase(llvm::unique(poly.loads), poly.loads.end());
   }
 
   /// Has the largest operands stored, until the work for `poly` is within the limits.
