@@ -98,12 +98,12 @@ void Evaluator::encryptInputs(const ClearRows &rows, const InputGroup &group) co
 void Evaluator::encodePlaintexts(Plaintexts &plaintexts, const ClearRows &rows) const {
   if (manifest.plaintexts.empty())
     return;
-  const Messages messages = plaintexts.pack(session, rows);
+  const std::shared_ptr<const Messages> messages = plaintexts.pack(session, rows);
   for (size_t i = 0; i < manifest.plaintexts.size(); ++i) {
     const auto &[poly, limbs, factor] = manifest.plaintexts[i];
     if (limbs == 0)
       continue;
-    session.scheme->encode(messages[i], limbs, session.stagedBody());
+    session.scheme->encode((*messages)[i], limbs, session.stagedBody());
     backend.copy(session.stagedBody(), at(poly), session.polyWords(limbs));
   }
   backend.synchronize();

@@ -72,7 +72,17 @@ Plaintexts::Plaintexts(const Program &program, const RowSource &publicRows) {
   formula->evaluate(inputs, false, padding);
 }
 
-Messages Plaintexts::pack(const Session &session, const ClearRows &rows) {
+std::shared_ptr<const Messages> Plaintexts::pack(const Session &session, const ClearRows &rows) {
+  if (!session.program.publicWires.empty())
+    return std::make_shared<Messages>(compute(session, rows));
+  if (std::exchange(keptRows, rows.count()) != rows.count() || !kept) {
+    kept.reset();
+    kept = std::make_shared<Messages>(compute(session, rows));
+  }
+  return kept;
+}
+
+Messages Plaintexts::compute(const Session &session, const ClearRows &rows) {
   const std::vector<PlaintextPlace> &places = session.program.manifest.plaintexts;
   Messages messages(session, places.size());
   if (const Program &program = session.program; !program.hasNumbers()) {
@@ -80,13 +90,14 @@ Messages Plaintexts::pack(const Session &session, const ClearRows &rows) {
     return messages;
   }
   const SlotLayout &layout = session.program.layout;
-  NumberRows values(padding.size(), rows.count());
+  const bool areAlike = session.program.publicWires.empty();
+  NumberRows values(padding.size(), areAlike ? std::min<size_t>(rows.count(), 1) : rows.count());
   for (size_t row = 0; row < values.count(); ++row)
     formula->evaluate(rows.numbers()->row(row), true, values.row(row));
   for (size_t i = 0; i < places.size(); ++i)
     messages.packNumbers(i, {places[i].limbs, places[i].factor}, [&](uint32_t row, uint32_t lane) {
       const size_t wire = i * layout.lanes() + lane;
-      return row < values.count() ? &values.at(row, wire) : &padding[wire];
+      return row < rows.count() ? &values.at(areAlike ? 0 : row, wire) : &padding[wire];
     });
   return messages;
 }

@@ -40,9 +40,14 @@ public:
   Plaintexts(const Program &program, const RowSource &publicRows);
 
   /// `rows` is one batch.
-  Messages pack(const Session &session, const ClearRows &rows);
+  std::shared_ptr<const Messages> pack(const Session &session, const ClearRows &rows);
 
 private:
+  Messages compute(const Session &session, const ClearRows &rows);
+
+  /// Without public ports, all batches of one size have the same.
+  std::shared_ptr<const Messages> kept;
+  size_t keptRows = 0;
   std::optional<FormulaEvaluator> formula;
   std::vector<Number> padding; ///< The values where a slot carries no row.
 };
