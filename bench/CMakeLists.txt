@@ -8,6 +8,7 @@ function(ringsmith_benchmark name)
 endfunction()
 
 ringsmith_benchmark(bootstrap-bench Bootstrap.cpp)
+ringsmith_benchmark(ckks-bootstrap-bench CkksBootstrap.cpp)
 ringsmith_benchmark(gentry-halevi-bench GentryHalevi.cpp)
 ringsmith_benchmark(kernel-bench Kernels.cpp)
 ringsmith_benchmark(ntru-bench Ntru.cpp)

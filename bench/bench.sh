@@ -57,8 +57,8 @@ for tool in kernel-bench full-transform-bench; do
   fi
 done
 
-for tool in bootstrap-bench gentry-halevi-bench ntru-bench period-bench repack-bench scheme-bench \
-  transform-bench; do
+for tool in bootstrap-bench ckks-bootstrap-bench gentry-halevi-bench ntru-bench period-bench \
+  repack-bench scheme-bench transform-bench; do
   if wanted $tool; then
     "$bundle/tools/$tool" --benchmark_filter=cuda/ --benchmark_format=json >"$results/$tool.json"
   fi

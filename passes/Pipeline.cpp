@@ -18,8 +18,13 @@
 #include "passes/Select/Lowerings.h"
 #include "passes/Select/Passes.h"
 
+#include "dialects/Circuit/Imprecision.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Pass/PassManager.h"
+#include "passes/Circuit/ApproximateMain.h"
+#include "passes/Select/Advice.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -33,6 +38,16 @@ void notePasses(OpPassManager &passes, std::vector<std::string> &names) {
     pass.printAsTextualPipeline(text);
   }
 }
+
+class PassReporter : public PassInstrumentation {
+public:
+  explicit PassReporter(std::function<void(StringRef)> report) : report(std::move(report)) {}
+
+  void runBeforePass(Pass *pass, Operation *) override { report(pass->getArgument()); }
+
+private:
+  std::function<void(StringRef)> report;
+};
 
 ReferenceKind findReferenceKind(ModuleOp module) {
   const auto movesRows = [](Operation *op) {
@@ -58,7 +73,24 @@ public:
   static LogicalResult open(Pipeline &pipeline, Body body) {
     PassManager manager(pipeline.module.getContext());
     manager.addPass(std::make_unique<Session>(pipeline, body));
-    return manager.run(pipeline.module);
+    if (pipeline.onPass)
+      manager.addInstrumentation(std::make_unique<PassReporter>(pipeline.onPass));
+    std::optional<Diagnostic> imprecision;
+    {
+      const ScopedDiagnosticHandler holder(manager.getContext(), [&](Diagnostic &diagnostic) {
+        if (!circuit::isImprecision(diagnostic) || !pipeline.unapproximated)
+          return failure();
+        imprecision = std::move(diagnostic);
+        return success();
+      });
+      if (succeeded(manager.run(pipeline.module)))
+        return success();
+    }
+    if (imprecision) {
+      const std::string advice = advisePrecisions(*pipeline.unapproximated, pipeline.options);
+      emitError(imprecision->getLocation()) << imprecision->str() << advice;
+    }
+    return failure();
   }
 
   LogicalResult run(function_ref<void(OpPassManager &)> addPasses) {
@@ -139,11 +171,14 @@ LogicalResult Pipeline::describeSource(Session &session) {
     return failure();
   description.uniformPorts = circuit::getUniformPorts(module);
   description.maxRows = circuit::getMaxRows(module);
+  description.hasRowResults = module->hasAttr(circuit::kRowResultsAttrName);
   description.inputPorts = circuit::getInputPorts(module);
   description.outputPorts = circuit::getOutputPorts(module);
   description.referenceKind = findReferenceKind(module);
   if (description.referenceKind != ReferenceKind::None && failed(describeReference(session)))
     return failure();
+  if (endsInCheck(description.outputPorts) && !description.referenceFormula.outputs.empty())
+    description.referenceFormula.outputs.pop_back();
   bindReference(module, description);
   return success();
 }
@@ -195,6 +230,7 @@ LogicalResult Pipeline::holdValues(Session &session) {
 LogicalResult Pipeline::rewriteCircuit(Session &session) {
   if (!hasNumbers())
     return session.run([&](OpPassManager &passes) {
+      module->removeAttr(circuit::kSamplesAttrName);
       passes.addPass(createCircuitMeasure());
       auto search = optionsFor<CircuitOptimizeOptions>(options);
       search.minimizeDepth = options.minimizeDepth;
@@ -204,13 +240,25 @@ LogicalResult Pipeline::rewriteCircuit(Session &session) {
     });
   if (options.verify)
     return emitError(module.getLoc(), "--verify proves circuits on bits, and this one has numbers");
+  // More rows than it takes would be priced as passes over several batches.
+  if (const uint64_t most = circuit::getMaxRows(module); most != 0 && hasSecretFunctions(module))
+    options.batch = std::min<uint64_t>(options.batch, most);
   constrain(); // Whether a function becomes a LUT depends on the parameters that it must fit.
-  return session.run([&](OpPassManager &passes) {
-    passes.addPass(createCircuitChooseTables(optionsFor<CircuitChooseTablesOptions>(options)));
-    passes.addPass(createCircuitMeasure());
-    if (options.level >= 2)
-      passes.addPass(createCircuitBalanceProducts());
-  });
+  if (hasSecretFunctions(module))
+    unapproximated = module.clone();
+  if (failed(session.run([&](OpPassManager &passes) {
+        passes.addPass(createCircuitChooseTables(optionsFor<CircuitChooseTablesOptions>(options)));
+        passes.addPass(createCircuitMeasure());
+        if (options.level >= 2)
+          passes.addPass(createCircuitBalanceProducts());
+      })))
+    return failure();
+  if (constraints.spareDepth != 0 && endsInCheck(circuit::getOutputPorts(module)))
+    return emitError(
+        module.getLoc(),
+        "only 'decrypt' sees whether a checked range was left, so these results cannot be "
+        "another program's inputs; leave out --spare-depth, or 'assume' and --calibrate");
+  return success();
 }
 
 LogicalResult Pipeline::schedule(Session &session) {

@@ -34,6 +34,8 @@ public:
   /// The passes that have run, as ringsmith-opt takes them.
   [[nodiscard]] std::string passesRun() const;
 
+  std::function<void(llvm::StringRef)> onPass; ///< Is told the name of each pass that begins.
+
 private:
   class Session;
 
@@ -54,6 +56,7 @@ private:
   Constraints constraints;
   std::optional<Family> family; ///< Once it is chosen, or if the module came with a schedule.
   Stage next = Stage::Circuit;
+  mlir::OwningOpRef<mlir::ModuleOp> unapproximated; ///< For advice, if it has functions of secrets.
   Manifest description;
   std::vector<std::string> lackedProtection;
   std::vector<std::string> passNames;

@@ -134,17 +134,20 @@ def Circuit_PortAttr : AttrDef<Circuit_Dialect, "Port"> {
 // In the order of Formula::Function.
 def Circuit_FunctionKind : Circuit_Enum<"FunctionKind", "function of numbers", [
   I32EnumAttrCase<"Sigmoid", 0, "sigmoid">, I32EnumAttrCase<"Tanh", 1, "tanh">,
-  I32EnumAttrCase<"Exp", 2, "exp">, I32EnumAttrCase<"Reciprocal", 3, "reciprocal">,
-  I32EnumAttrCase<"Sqrt", 4, "sqrt">, I32EnumAttrCase<"Abs", 5, "abs">,
-  I32EnumAttrCase<"Step", 6, "step">, I32EnumAttrCase<"Max", 7, "max">,
-  I32EnumAttrCase<"Argument", 8, "argument">, I32EnumAttrCase<"Table", 9, "table">,
-  I32EnumAttrCase<"Assume", 10, "assume">, I32EnumAttrCase<"Lookup", 11, "lookup">,
-  I32EnumAttrCase<"Negative", 12, "negative">, I32EnumAttrCase<"Zero", 13, "zero">,
-  I32EnumAttrCase<"Xor", 14, "xor">, I32EnumAttrCase<"Bit", 15, "bit">,
-  I32EnumAttrCase<"Select", 16, "select">, I32EnumAttrCase<"Quotient", 17, "quotient">,
-  I32EnumAttrCase<"Remainder", 18, "remainder">, I32EnumAttrCase<"Entry", 19, "entry">,
-  I32EnumAttrCase<"Element", 20, "element">, I32EnumAttrCase<"Order", 21, "order">,
-  I32EnumAttrCase<"Among", 22, "among">
+  I32EnumAttrCase<"Exp", 2, "exp">, I32EnumAttrCase<"Log", 3, "log">,
+  I32EnumAttrCase<"Gelu", 4, "gelu">, I32EnumAttrCase<"Silu", 5, "silu">,
+  I32EnumAttrCase<"Reciprocal", 6, "reciprocal">, I32EnumAttrCase<"Sqrt", 7, "sqrt">,
+  I32EnumAttrCase<"Abs", 8, "abs">, I32EnumAttrCase<"Step", 9, "step">,
+  I32EnumAttrCase<"Max", 10, "max">, I32EnumAttrCase<"Softmax", 11, "softmax">,
+  I32EnumAttrCase<"Argument", 12, "argument">, I32EnumAttrCase<"Table", 13, "table">,
+  I32EnumAttrCase<"Assume", 14, "assume">, I32EnumAttrCase<"Check", 15, "check">,
+  I32EnumAttrCase<"Settle", 16, "settle">, I32EnumAttrCase<"Lookup", 17, "lookup">,
+  I32EnumAttrCase<"Negative", 18, "negative">, I32EnumAttrCase<"Zero", 19, "zero">,
+  I32EnumAttrCase<"Xor", 20, "xor">, I32EnumAttrCase<"Bit", 21, "bit">,
+  I32EnumAttrCase<"Select", 22, "select">, I32EnumAttrCase<"Quotient", 23, "quotient">,
+  I32EnumAttrCase<"Remainder", 24, "remainder">, I32EnumAttrCase<"Entry", 25, "entry">,
+  I32EnumAttrCase<"Element", 26, "element">, I32EnumAttrCase<"Order", 27, "order">,
+  I32EnumAttrCase<"Among", 28, "among">
 ]>;
 
 def Circuit_WordKind : Circuit_Enum<"WordKind", "operator on words", [

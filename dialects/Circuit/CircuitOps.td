@@ -122,6 +122,11 @@ def Circuit_RowMeanOp : Circuit_NumberOp<"row_mean"> {
   let arguments = (ins Circuit_ScalarType:$input);
 }
 
+def Circuit_BatchSumOp : Circuit_NumberOp<"batch_sum"> {
+  let summary = "The sum of a real over the slots of one batch, which only the check of ranges needs";
+  let arguments = (ins Circuit_ScalarType:$input);
+}
+
 def Circuit_RowMaxOp : Circuit_NumberOp<"row_max"> {
   let summary = "The greatest of an integer in any row";
   let arguments = (ins Circuit_ScalarType:$input);

@@ -69,12 +69,25 @@ LogicalResult SumOp::verify() {
 }
 
 /// Null if the parameters suit the function, or else what it takes.
-static const char *findMissingParameters(FunctionKind kind, ArrayRef<Number> given) {
+static const char *findMissingParameters(FunctionKind kind, ArrayRef<Number> given,
+                                         size_t operands) {
   switch (kind) {
   case FunctionKind::Step:
     return given.size() == 1 && given[0] > 0 ? nullptr : "a gap above 0";
   case FunctionKind::Assume:
     return given.size() == 2 && given[0] <= given[1] ? nullptr : "the two ends of a range";
+  case FunctionKind::Check:
+    return given.size() == 3 && given[0] < given[1] && (given[2] == 0 || given[2] == 1)
+               ? nullptr
+               : "the two ends of a range, and 1 if that is calibrated or else 0";
+  case FunctionKind::Settle:
+    return given.size() == 3 && given[0] <= given[1] && given[2] > 0
+               ? nullptr
+               : "the two ends of a range, and a tolerance";
+  case FunctionKind::Softmax:
+    return given.size() == 1 && given[0].get_den() == 1 && given[0] >= 0 && given[0] < operands
+               ? nullptr
+               : "the position of an operand";
   case FunctionKind::Lookup:
     return !given.empty() &&
                    llvm::all_of(given, [](const Number &entry) { return 2 * abs(entry) < 1; })
@@ -124,7 +137,7 @@ LogicalResult FunctionOp::verify() {
                                                                                            : 1;
   if (getKind() == Element && getInputs().size() < 2)
     return emitOpError("takes a position and at least one element");
-  if (getKind() != Element && getInputs().size() != operands)
+  if (getKind() != Element && getKind() != Softmax && getInputs().size() != operands)
     return emitOpError("takes ") << std::array{"one operand", "two operands",
                                                "three operands"}[operands - 1];
   if (failed(verifyFunctionTypes(*this)))
@@ -137,7 +150,7 @@ LogicalResult FunctionOp::verify() {
         return emitOpError("expects a number, got '") << text << "'";
       parameters.push_back(*parameter);
     }
-  if (const char *expected = findMissingParameters(getKind(), parameters))
+  if (const char *expected = findMissingParameters(getKind(), parameters, getInputs().size()))
     return emitOpError("takes ") << expected;
   return success();
 }
@@ -215,6 +228,8 @@ LogicalResult RowArgMaxOp::verify() { return verifyIntegers(*this); }
 LogicalResult RowShiftOp::verify() { return verifyIntegers(*this); }
 LogicalResult RowFirstOp::verify() { return verifyIntegers(*this); }
 LogicalResult ProductOp::verify() { return verifyWidening(*this, getOperandTypes()); }
+LogicalResult BatchSumOp::verify() { return verifyWidening(*this, (*this)->getOperandTypes()); }
+
 LogicalResult RowSumOp::verify() { return verifyWidening(*this, (*this)->getOperandTypes()); }
 LogicalResult PowerOp::verify() { return verifyWidening(*this, getOperandTypes()); }
 LogicalResult ConvertOp::verify() { return verifyWidening(*this, (*this)->getOperandTypes()); }

@@ -76,7 +76,8 @@ static std::optional<Formula::Kind> getNodeKind(Operation *op) {
                                                   {isa<RowMaxOp>(op), RowMax},
                                                   {isa<RowArgMaxOp>(op), RowArgMax},
                                                   {isa<RowShiftOp>(op), RowShift},
-                                                  {isa<RowFirstOp>(op), RowFirst}};
+                                                  {isa<RowFirstOp>(op), RowFirst},
+                                                  {isa<BatchSumOp>(op), BatchSum}};
   for (const auto &[matches, kind] : kinds)
     if (matches)
       return kind;

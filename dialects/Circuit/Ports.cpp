@@ -306,7 +306,13 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
                               : emitError(op->getLoc())
                                     << "'" << name
                                     << "' must be \"remainder\", \"xor\" or \"none\"";
-  if (module && (name == kApproximatedAttrName || name == kFlatAttrName || name == kRippleAttrName))
+  if (module && name == kSamplesAttrName)
+    return isa<DenseF64ArrayAttr>(attribute.getValue())
+               ? success()
+               : emitError(op->getLoc()) << "'" << name << "' must be an array<f64>";
+  if (module && llvm::is_contained({kApproximatedAttrName, kFlatAttrName, kRippleAttrName,
+                                    kRowResultsAttrName, kMeasuredAttrName},
+                                   name))
     return isa<UnitAttr>(attribute.getValue())
                ? success()
                : emitError(op->getLoc()) << "'" << name << "' takes no value";

@@ -11,6 +11,12 @@ namespace ringsmith::circuit {
 inline constexpr llvm::StringLiteral kInputsAttrName = "circuit.inputs";
 inline constexpr llvm::StringLiteral kOutputsAttrName = "circuit.outputs";
 inline constexpr llvm::StringLiteral kMaxRowsAttrName = "circuit.max_rows";
+/// Marks a circuit over its rows whose outputs still differ from row to row.
+inline constexpr llvm::StringLiteral kRowResultsAttrName = "circuit.row_results";
+/// The rows of `--calibrate`, one after another. They are dropped once functions are approximated.
+inline constexpr llvm::StringLiteral kSamplesAttrName = "circuit.samples";
+/// Marks a circuit whose precision was measured on those rows, and not proved.
+inline constexpr llvm::StringLiteral kMeasuredAttrName = "circuit.measured";
 /// The names of the secret inputs that have one value for all rows.
 inline constexpr llvm::StringLiteral kUniformAttrName = "circuit.uniform";
 /// Marks a circuit of numbers that is in the flat form, and whose sums are as passes left them.

@@ -102,6 +102,8 @@ static Value buildNode(OpBuilder &builder, Block &body, Location loc, const Form
     return RowShiftOp::create(builder, loc, type, operands[0], node.constant.get_num().get_ui());
   case Formula::Kind::RowFirst:
     return RowFirstOp::create(builder, loc, type, operands[0]);
+  case Formula::Kind::BatchSum:
+    return BatchSumOp::create(builder, loc, type, operands[0]);
   }
   llvm_unreachable("unknown kind of node");
 }

@@ -50,11 +50,13 @@ def Exec_MemoryAttr : AttrDef<Exec_Dialect, "Memory"> {
     first. Under a scheme of gates, a unit is one wire of a batch of `rows` rows. With uniform inputs,
     the first `once` launches run for the first batch only, and the wires `kept` outlive a batch.
     If it folds its rows, `runs` are the first launches of the second and the third run.
+    If it sums over its rows, `passes` has the number of totals that are complete after each pass.
   }];
   let parameters = (ins "uint64_t":$arena, "uint64_t":$host,
                         DefaultValuedParameter<"uint32_t", "0">:$rows,
                         DefaultValuedParameter<"uint32_t", "0">:$once,
                         OptionalParameter<"::mlir::DenseI32ArrayAttr">:$kept,
-                        OptionalParameter<"::mlir::DenseI32ArrayAttr">:$runs);
+                        OptionalParameter<"::mlir::DenseI32ArrayAttr">:$runs,
+                        OptionalParameter<"::mlir::DenseI32ArrayAttr">:$passes);
   let assemblyFormat = "`<` struct(params) `>`";
 }

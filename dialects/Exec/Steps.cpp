@@ -233,6 +233,28 @@ RuntimeCall LookupAttr::call(Offsets keysAt) const {
           std::move(preamble)};
 }
 
+StringRef CkksBootstrapAttr::label() const { return stringifyBootstrapKind(getKind()); }
+Signature CkksBootstrapAttr::signature() const {
+  return {size_t{2} * getInputs(), kCoeff, size_t{2} * getOutputs(), kCoeff};
+}
+StepTraits CkksBootstrapAttr::traits() const {
+  return {.sharesTwiddles = false, .restoresLimbs = getKind() == BootstrapKind::ModRaise};
+}
+Keys CkksBootstrapAttr::usedKeys() const {
+  return llvm::to_vector(llvm::seq(getFirstKey(), getFirstKey() + getKeys()));
+}
+uint32_t CkksBootstrapAttr::scratchUnits(const Parameters &) const { return getScratch(); }
+Work CkksBootstrapAttr::work(Offsets) const {
+  return {.transforms = getTransforms(),
+          .moves = static_cast<double>(getMoves()),
+          .kernels = getKernels()};
+}
+RuntimeCall CkksBootstrapAttr::call(Offsets keysAt) const {
+  return {"rs_ckks_bootstrap",
+          {getStage(), getInputs(), getOutputs(), kScratchOffset},
+          llvm::to_vector(keysAt)};
+}
+
 Signature SpillAttr::signature() const { return {.results = 0}; }
 Work SpillAttr::work(Offsets row) const { return {.transfers = static_cast<uint32_t>(row.back())}; }
 RuntimeCall SpillAttr::call(Offsets) const { return {"rs_spill"}; }

@@ -40,7 +40,8 @@ struct Work {
   Basis keyBasis = {};      ///< The basis of those key switches.
   bool startsInNtt = false; ///< Whether an inverse NTT comes before that ModUp.
   uint32_t rotations = 0;
-  uint32_t luts = 0; ///< That each row is looked up in.
+  uint32_t luts = 0;    ///< That each row is looked up in.
+  uint32_t kernels = 1; ///< For the whole launch, unless it has key switches.
 };
 
 struct RuntimeCall {

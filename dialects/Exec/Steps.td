@@ -117,6 +117,24 @@ def Exec_Lookup : Exec_StepDef<"Lookup", "lookup", ["traits", "usedKeys", "scrat
   let genVerifyDecl = 1;
 }
 
+def Exec_BootstrapKind : Exec_Enum<"BootstrapKind", "a stage of CKKS bootstrapping", [
+  I32EnumCase<"Pair", 0, "pair">, I32EnumCase<"SlotsToCoeffs", 1, "slots_to_coeffs">,
+  I32EnumCase<"ModRaise", 2, "mod_raise">, I32EnumCase<"CoeffsToSlots", 3, "coeffs_to_slots">,
+  I32EnumCase<"EvalMod", 4, "eval_mod">]>;
+
+def Exec_CkksBootstrap
+    : Exec_StepDef<"CkksBootstrap", "ckks_bootstrap", ["label", "traits", "usedKeys", "scratchUnits"]> {
+  let summary = "One stage of a CKKS bootstrap, from `inputs` ciphertexts to `outputs`";
+  let description = [{
+    runtime/common/params/bootstrap/Plan.h has the stages, from which the other numbers are taken: its
+    run of keys, its scratch space, and the NTTs, moves and kernels that it costs.
+  }];
+  let parameters = (ins EnumParameter<Exec_BootstrapKind>:$kind, "uint32_t":$stage, "uint32_t":$limbs,
+                        "uint32_t":$kept, "uint32_t":$inputs, "uint32_t":$outputs,
+                        "uint32_t":$first_key, "uint32_t":$keys, "uint32_t":$scratch,
+                        "uint32_t":$transforms, "uint32_t":$moves, "uint32_t":$kernels);
+}
+
 class Exec_Transfer<string name, string keyword> : Exec_StepDef<name, keyword> {
   let parameters = (ins);
   let assemblyFormat = "";

@@ -56,7 +56,8 @@ std::string fieldText(int field) {
 
 void FHEDialect::initialize() {
   addTypes<CiphertextType, LweType>();
-  addAttributes<CheckedAttr, GateKindAttr, GatesAttr, KeyAttr, ParametersAttr, SourceAttr>();
+  addAttributes<BootstrappingAttr, CheckedAttr, GateKindAttr, GatesAttr, KeyAttr, ParametersAttr,
+                SourceAttr>();
   addOperations<
 #define GET_OP_LIST
 #include "dialects/FHE/FHEOps.cpp.inc"

@@ -59,13 +59,12 @@ public:
         form(term, hasProduct ? Form::Ntt : typeOf(result()).getForm());
     return keepsLimbs();
   }
-  Rules &movesSlots() {
+  Rules &switchesKey() {
     return degree(op->getOperand(0), 1, 1)
         .resultDegree(1)
-        .converts(Form::Coefficients, Form::Coefficients)
-        .keepsFactor()
-        .keepsLimbs();
+        .converts(Form::Coefficients, Form::Coefficients);
   }
+  Rules &movesSlots() { return switchesKey().keepsFactor().keepsLimbs(); }
   Rules &keepsLimbs() {
     const int limbs = typeOf(result()).getLimbs();
     for (const Value operand : op->getOperands()) {
@@ -133,6 +132,20 @@ LogicalResult ConstantOp::verify() {
 LogicalResult RotateOp::verify() { return Rules(*this).movesSlots(); }
 
 LogicalResult RowSumOp::verify() { return Rules(*this).movesSlots(); }
+
+LogicalResult SlotSumOp::verify() { return Rules(*this).movesSlots(); }
+
+LogicalResult RealPartOp::verify() {
+  return Rules(*this)
+      .switchesKey()
+      .keepsLimbs()
+      .require(getTolerance().convertToDouble() > 0, "needs a tolerance above 0")
+      .require(getType().getLimbs() == kUndecided ||
+                   getType().scalingFactor() >= 2 * getInput().getType().scalingFactor(),
+               "must at least double the scaling factor");
+}
+
+LogicalResult CkksBootstrapOp::verify() { return Rules(*this).switchesKey(); }
 
 LogicalResult NotOp::verify() { return Rules(*this).keepsDegree().keepsForm().keepsLimbs(); }
 

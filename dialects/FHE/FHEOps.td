@@ -89,8 +89,18 @@ def FHE_CheckedAttr : AttrDef<FHE_Dialect, "Checked"> {
 def FHE_KeyAttr : AttrDef<FHE_Dialect, "Key"> {
   let mnemonic = "key";
   let summary = "A key: its chain and special primes, the limbs in a digit, and any automorphism";
+  let description = "`sparse` is 1 for the key to the sparse secret of bootstrapping, and 2 for the key back.";
   let parameters = (ins "uint32_t":$chain, "uint32_t":$special, "uint32_t":$digit,
-                        DefaultValuedParameter<"uint32_t", "0">:$galois);
+                        DefaultValuedParameter<"uint32_t", "0">:$galois,
+                        DefaultValuedParameter<"uint32_t", "0">:$sparse);
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+
+def FHE_BootstrappingAttr : AttrDef<FHE_Dialect, "Bootstrapping"> {
+  let mnemonic = "bootstrapping";
+  let summary = "CKKS bootstrapping: its bits of precision and of input scale, its levels and its first key";
+  let parameters = (ins "uint32_t":$precision, "uint32_t":$input, "::mlir::DenseI32ArrayAttr":$lower,
+                        "::mlir::DenseI32ArrayAttr":$upper, "uint32_t":$first_key);
   let assemblyFormat = "`<` struct(params) `>`";
 }
 
@@ -113,7 +123,8 @@ def FHE_ParametersAttr : AttrDef<FHE_Dialect, "Parameters"> {
                         OptionalParameter<"::mlir::DenseI64ArrayAttr">:$plain,
                         DefaultValuedParameter<"uint32_t", "0">:$auxiliary,
                         DefaultValuedParameter<"uint32_t", "32">:$word,
-                        DefaultValuedParameter<"uint32_t", "0">:$lookup);
+                        DefaultValuedParameter<"uint32_t", "0">:$lookup,
+                        OptionalParameter<"BootstrappingAttr">:$bootstrap);
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
 }
@@ -216,8 +227,34 @@ def FHE_RotateOp : FHE_Op<"rotate"> {
 
 def FHE_RowSumOp : FHE_Op<"sum_rows"> {
   let summary = "The sum of all slots of all batches, in every slot";
-  let description = "Batches are added up first. Then each halving of the slots takes a rotation.";
+  let description = [{
+    Batches are added up first. Then each halving of the slots takes a rotation.
+
+    With lanes, a slot gets the sum of two lanes' worth of slots from itself on. So if a lane's two
+    neighbours are 0, the lane before it gets its total.
+  }];
   let arguments = (ins FHE_Ciphertext:$input, OptionalAttr<F64Attr>:$bound);
+}
+
+def FHE_SlotSumOp : FHE_UnaryOp<"sum_slots"> {
+  let summary = "The sum of all slots of one batch, in every slot";
+}
+
+def FHE_RealPartOp : FHE_Op<"real_part"> {
+  let summary = "The operand plus its conjugate, at twice the scale or more";
+  let description = [{
+    The operand's noise must be within `tolerance`. The circuit has allowed for that much, so from
+    here on it counts as part of the value, and the noise is only that of the key switch.
+  }];
+  let arguments = (ins FHE_Ciphertext:$input, F64Attr:$tolerance, OptionalAttr<F64Attr>:$bound);
+}
+
+def FHE_CkksBootstrapOp : FHE_UnaryOp<"ckks_bootstrap"> {
+  let summary = "The same reals, with limbs for more products";
+  let description = [{
+    The result's scale sets the greatest value that it takes, and it adds an error in proportion to
+    that. Two that do not depend on each other run as one, in the two parts of complex slots.
+  }];
 }
 
 // Scheme switching: a real leaves CKKS, goes through a table, and comes back.

@@ -12,12 +12,25 @@ namespace {
 
 Parameters makeParameters(uint32_t ring, ArrayRef<int64_t> chain, ArrayRef<int64_t> special,
                           ArrayAttr keys, StringAttr scheme, DenseI64ArrayAttr plain,
-                          uint32_t auxiliary, uint32_t word, uint32_t lookup) {
+                          uint32_t auxiliary, uint32_t word, uint32_t lookup,
+                          BootstrappingAttr bootstrap) {
   Parameters parameters{
       Ring(ring), {chain.begin(), chain.end()}, {special.begin(), special.end()}, {}};
-  for (const KeyAttr key : keys.getAsRange<KeyAttr>())
-    parameters.keys.push_back(
-        {{key.getChain(), key.getSpecial()}, key.getDigit(), key.getGalois()});
+  for (const KeyAttr key : keys.getAsRange<KeyAttr>()) {
+    if (key.getSparse() > static_cast<uint32_t>(KeyShape::Sparse::From))
+      throw Error(Status::BadInput, "a key's 'sparse' must be 0, 1 or 2");
+    parameters.keys.push_back({{key.getChain(), key.getSpecial()},
+                               key.getDigit(),
+                               key.getGalois(),
+                               static_cast<KeyShape::Sparse>(key.getSparse())});
+  }
+  const auto list = [](ArrayRef<int32_t> limbs) {
+    return std::vector<uint32_t>(limbs.begin(), limbs.end());
+  };
+  if (bootstrap)
+    parameters.bootstrap = {bootstrap.getPrecision(), bootstrap.getInput(),
+                            list(bootstrap.getLower()), list(bootstrap.getUpper()),
+                            bootstrap.getFirstKey()};
   parameters.auxiliary = auxiliary;
   parameters.wordBits = word;
   parameters.lookupRing = lookup;
@@ -73,13 +86,14 @@ LogicalResult ParametersAttr::verify(function_ref<InFlightDiagnostic()> emitErro
                                      uint64_t batch, DenseI64ArrayAttr chain,
                                      DenseI64ArrayAttr special, ArrayAttr keys, StringAttr scheme,
                                      DenseI64ArrayAttr plain, uint32_t auxiliary, uint32_t word,
-                                     uint32_t lookup) {
+                                     uint32_t lookup, BootstrappingAttr bootstrap) {
   if (!llvm::all_of(keys, llvm::IsaPred<KeyAttr>))
     return emitError() << "each of the keys must be a #fhe.key";
   if (batch == 0 || batch > UINT32_MAX)
     return emitError() << "the batch must have 1 to " << UINT32_MAX << " rows";
   try {
-    makeParameters(ring, chain, special, keys, scheme, plain, auxiliary, word, lookup).validate();
+    makeParameters(ring, chain, special, keys, scheme, plain, auxiliary, word, lookup, bootstrap)
+        .validate();
   } catch (const Error &error) {
     return emitError() << std::string(error.what());
   }
@@ -108,7 +122,8 @@ GateParameters toParameters(GatesAttr attribute) {
 Parameters toParameters(ParametersAttr attribute) {
   return makeParameters(attribute.getRing(), attribute.getChain(), attribute.getSpecial(),
                         attribute.getKeys(), attribute.getScheme(), attribute.getPlain(),
-                        attribute.getAuxiliary(), attribute.getWord(), attribute.getLookup());
+                        attribute.getAuxiliary(), attribute.getWord(), attribute.getLookup(),
+                        attribute.getBootstrap());
 }
 
 void setParameters(ModuleOp module, const Parameters &parameters, uint64_t batchRows) {
@@ -118,8 +133,15 @@ void setParameters(ModuleOp module, const Parameters &parameters, uint64_t batch
   };
   SmallVector<Attribute> keys;
   for (const KeyShape &key : parameters.keys)
-    keys.push_back(
-        builder.getAttr<KeyAttr>(key.basis.chain, key.basis.special, key.digitLimbs, key.galois));
+    keys.push_back(builder.getAttr<KeyAttr>(key.basis.chain, key.basis.special, key.digitLimbs,
+                                            key.galois, static_cast<uint32_t>(key.sparse)));
+  const auto list = [&](const std::vector<uint32_t> &limbs) {
+    return builder.getDenseI32ArrayAttr(llvm::to_vector_of<int32_t>(limbs));
+  };
+  BootstrappingAttr bootstrap;
+  if (const std::optional<BootstrapParameters> &own = parameters.bootstrap)
+    bootstrap = builder.getAttr<BootstrappingAttr>(
+        own->precisionBits, own->inputBits, list(own->lower), list(own->upper), own->firstKey);
   StringAttr scheme;
   DenseI64ArrayAttr plain;
   if (parameters.holdsNumbers() || parameters.scheme != SchemeKind::Bgv)
@@ -130,7 +152,7 @@ void setParameters(ModuleOp module, const Parameters &parameters, uint64_t batch
                   builder.getAttr<ParametersAttr>(
                       parameters.ring.id(), batchRows, array(parameters.chain),
                       array(parameters.special), builder.getArrayAttr(keys), scheme, plain,
-                      parameters.auxiliary, parameters.wordBits, parameters.lookupRing));
+                      parameters.auxiliary, parameters.wordBits, parameters.lookupRing, bootstrap));
 }
 
 } // namespace ringsmith::fhe

@@ -85,10 +85,12 @@ Term callBuiltin(Emitter &emitter, Location loc, StringRef name, ArrayRef<Term> 
   if (arguments.size() == 1 && llvm::is_contained({"abs", "relu", "sign"}, name) &&
       convertsTo(getLeafType(arguments[0].type), decimal))
     return applyKink(emitter, loc, name, toNumbers(emitter, loc, name, arguments[0]));
+  if (arguments.size() == 2 && (name == "argmax" || name == "argmin"))
+    return findPositionWithin(emitter, loc, name, arguments[0], arguments[1]);
   if (name == "sign" && arguments.size() == 1)
     fail(loc, "'sign' of a real jumps at 0, so it needs a gap in which it is unspecified: "
               "'sign(x, 0.01)'; integers and decimals need none");
-  requireArguments(loc, name, takesTwo(name) ? 2 : 1, arguments.size());
+  requireArguments(loc, name, name == "assume" ? 3 : takesTwo(name) ? 2 : 1, arguments.size());
   if (name == "any" || name == "all") {
     if (!arguments[0].isArray())
       fail(loc, "'", name, "' takes an array, not ", spell(arguments[0].type),

@@ -5,7 +5,7 @@
 
 namespace ringsmith::circ {
 
-/// The functions of one argument, and `sign`, whose second is its gap.
+/// The functions of one argument, `sign`, whose second is its gap, and `assume`.
 bool isRealFunction(llvm::StringRef name);
 /// Also takes `min` and `max`. Requires the right number of arguments.
 Term callRealFunction(Emitter &emitter, mlir::Location loc, llvm::StringRef name,
@@ -17,6 +17,11 @@ Term toReals(Emitter &emitter, mlir::Location loc, llvm::StringRef name, const T
 /// 1 or 0 for each pair. With `isTable`, the difference is looked up.
 Term compareReals(Emitter &emitter, mlir::Location loc, llvm::StringRef symbol, const Term &lhs,
                   const Term &rhs, const Term &gap, bool isTable);
+
+/// `name` is `argmin` or `argmax`. The result is a real, and unspecified unless the winner leads by
+/// `gap`.
+Term findPositionWithin(Emitter &emitter, mlir::Location loc, llvm::StringRef name,
+                        const Term &array, const Term &gap);
 
 /// `table(f(x))` is `markTable(f(markArgument(x)))`.
 Term markArgument(Emitter &emitter, mlir::Location loc, const Term &argument);

@@ -1,26 +1,69 @@
 #include "passes/Circuit/ApproximateMain.h"
 
+#include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/Published.h"
 #include "passes/Circuit/NumberModule.h"
+#include "passes/Circuit/Samples.h"
+#include "passes/Model/numbers/Functions.h"
+#include "passes/Model/numbers/InStages.h"
+#include "runtime/common/netlist/RangeCheck.h"
 
 using namespace mlir;
 using namespace ringsmith::numbers;
 
 namespace ringsmith {
 
-FailureOr<std::vector<Functions>> approximateMain(ModuleOp module, const TfheParameters &set) {
-  std::vector<Functions> deep;
+bool hasSecretFunctions(ModuleOp module) {
+  if (auto main = module.lookupSymbol<func::FuncOp>(circuit::kMainName);
+      !main || main.getOps<circuit::FunctionOp>().empty())
+    return false;
+  const FailureOr<FlatNumbers> flat = readFlatNumbers(module);
+  if (failed(flat))
+    return false;
+  const std::vector<bool> isSecret = flat->formula.spreadFrom(flat->secretInputs);
+  return llvm::any_of(llvm::enumerate(flat->formula.nodes), [&](const auto &node) {
+    return isSecret[node.index()] &&
+           (needsPolynomial(node.value()) || isFunction(node.value(), Check));
+  });
+}
+
+FailureOr<std::optional<DeepPaths>> approximateMain(ModuleOp module, const TfheParameters &set) {
+  if (module->hasAttr(circuit::kSamplesAttrName) && hasSecretFunctions(module))
+    return std::optional<DeepPaths>();
+  module->removeAttr(circuit::kSamplesAttrName);
+  std::optional<DeepPaths> deep(std::in_place);
   const auto rewrite = [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
     if (llvm::is_contained(llvm::map_range(written.nodes, std::mem_fn(&Node::kind)),
                            Kind::Function))
       module->setAttr(circuit::kApproximatedAttrName, UnitAttr::get(module.getContext()));
-    Approximation made = approximate(written, secretInputs, circuit::getOutputPorts(module), set);
-    deep = std::move(made.deep);
-    return std::move(made.formula);
+    std::optional<Approximation> made =
+        approximate(written, secretInputs, circuit::getOutputPorts(module), set);
+    deep = made ? std::optional(std::move(made->deep)) : std::nullopt;
+    return made ? std::move(made->formula) : written;
   };
   if (failed(rewriteMain(module, rewrite)))
     return failure();
   return deep;
+}
+
+LogicalResult stageMain(ModuleOp module, const TfheParameters &set) {
+  return rewriteMain(
+      module, [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
+        std::vector<Port> outputs = circuit::getOutputPorts(module);
+        // Rows of numbers say nothing of an input that is held as digits.
+        const SampleRows rows = circuit::hasForms(module) ? SampleRows() : getSamples(module);
+        StagedApproximation made = approximateInStages(written, secretInputs, outputs, set, rows);
+        const UnitAttr mark = UnitAttr::get(module.getContext());
+        module->removeAttr(circuit::kSamplesAttrName);
+        module->setAttr(circuit::kApproximatedAttrName, mark);
+        if (made.isMeasured)
+          module->setAttr(circuit::kMeasuredAttrName, mark);
+        if (made.checksRanges) {
+          outputs.push_back(makeCheckPort());
+          circuit::setPorts(module, circuit::getInputPorts(module), outputs);
+        }
+        return std::move(made.formula);
+      });
 }
 
 bool tabulateMain(ModuleOp copy, const TfheParameters &set, const Functions &chosen) {

@@ -1,8 +1,10 @@
 #include "passes/Circuit/NumberModule.h"
 
+#include "dialects/Circuit/Imprecision.h"
 #include "dialects/Circuit/Numbers.h"
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
+#include "runtime/common/netlist/RangeCheck.h"
 
 #include <numeric>
 
@@ -41,7 +43,7 @@ static void setOutputRanges(ModuleOp module, const Formula &formula, bool wasFla
       if (const Interval range = narrowTrueRange(type, hull); range.low <= range.high)
         hull = range;
     rest = rest.drop_front(port.wires());
-    if (!port.form)
+    if (!port.form && !isCheckPort(port))
       type.range = hull;
   }
   setPorts(module, getInputPorts(module), ports);
@@ -61,6 +63,8 @@ LogicalResult replaceMain(ModuleOp module, ArrayRef<Location> locations, bool wa
   setOutputRanges(module, located.formula, wasFlat);
   return success();
 } catch (const numbers::FormulaError &error) {
+  if (error.isImprecision)
+    return emitImprecision(locations[error.origin]) << error.message;
   return emitError(locations[error.origin], error.message);
 }
 

@@ -88,8 +88,12 @@ def CircuitApproximate : Pass<"circuit-approximate", "::mlir::ModuleOp"> {
     Half of each output's precision is shared out backwards among the functions that reach it. Each
     becomes the minimax polynomial of least degree d within its share, on a range that covers the
     errors before it. Baby steps and giant steps in the Chebyshev basis evaluate it at depth
-    ceil(log2 d), not counting constant factors. If degree 1024 is not enough, the error names a
-    precision that can be met. Assumes the flat form; a circuit of bits is untouched.
+    ceil(log2 d), not counting constant factors. Assumes the flat form; a circuit of bits is
+    untouched.
+
+    If degree 1024 is not enough, or there is a `check`, a `softmax` or `circuit.samples`, it works in
+    stages: each function's argument is settled, sharp functions are compositions or iterations, and
+    a last output says whether a checked value left its range.
 
     Where the circuit asks for a table, a function becomes a `lookup` and the polynomial of its
     modular reduction.

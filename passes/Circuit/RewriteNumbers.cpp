@@ -19,7 +19,9 @@ struct ApproximatePass : impl::CircuitApproximateBase<ApproximatePass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(approximateMain(getOperation(), lookup::chooseSet(ring, insecure))))
+    const TfheParameters &set = lookup::chooseSet(ring, insecure);
+    const auto deep = approximateMain(getOperation(), set);
+    if (failed(deep) || (!*deep && failed(stageMain(getOperation(), set))))
       signalPassFailure();
   }
 };

@@ -18,6 +18,9 @@
 #include "runtime/common/netlist/NumberText.h"
 
 #include "mlir/Pass/Pass.h"
+#include "passes/Circuit/Samples.h"
+#include "passes/Model/numbers/Calibrate.h"
+#include "runtime/common/netlist/Stages.h"
 
 using namespace mlir;
 using namespace ringsmith::circuit;
@@ -92,14 +95,28 @@ void checkDates(const TracedFormula &flat, const std::vector<Port> &outputs) {
   }
 }
 
-TracedFormula flatten(const WrittenFormula &written, Sums sums) {
+/// The claimed values count as outputs here, so that their proofs rest on the outputs' own checks.
+void addChecks(WrittenFormula &written, const SampleRows &samples) {
+  TracedFormula &formula = written.formula;
+  for (const WrittenFormula::Claim &claim : written.claims)
+    formula.outputs.push_back(claim.node);
+  formula = calibrate(foldAndCenter(formula, Sums::Join), samples);
+  for (WrittenFormula::Claim &claim : llvm::reverse(written.claims)) {
+    claim.node = formula.outputs.back();
+    formula.outputs.pop_back();
+  }
+}
+
+TracedFormula flatten(WrittenFormula &written, Sums sums, const SampleRows &samples) {
   checkTotals(written.formula);
+  if (samples.count != 0)
+    addChecks(written, samples);
   TracedFormula flat = foldAndProve(written.formula, sums);
   checkOrders(flat, findSecretWires(written.inputs));
   checkDates(flat, written.outputs);
   if (!written.claims.empty())
     checkClaims(written, sums);
-  if (sums == Sums::Join)
+  if (sums == Sums::Join && (samples.count == 0 || llvm::none_of(flat.nodes, needsPolynomial)))
     checkDoublesSuffice(flat, written.outputs);
   return flat;
 }
@@ -148,7 +165,9 @@ LogicalResult splitNumbers(ModuleOp module) {
   if (failed(replaceMain(module, written->locations, sums == Sums::KeepApart, [&] {
         if (declared && sums == Sums::Join)
           hideThresholds(module, *written);
-        TracedFormula flat = flatten(*written, sums);
+        TracedFormula flat = flatten(*written, sums, declared ? getSamples(module) : SampleRows());
+        if (flat.maxRows != 0 && hasRowResults(flat))
+          module->setAttr(kRowResultsAttrName, UnitAttr::get(module.getContext()));
         if (declared)
           setPorts(module, written->inputs, written->outputs);
         return flat;

@@ -19,6 +19,7 @@ void countOperations(const fhe::Program &program, Statistics &statistics) {
   using Kind = Dataflow::Kind;
   statistics.bootstraps = program.graph.lookups.size();
   const Dataflow &graph = program.graph;
+  statistics.ckksBootstraps = pairBootstraps(graph).size();
   std::vector<uint64_t> depth(graph.size());
   for (NodeId node = 0; node < graph.size(); ++node) {
     const bool isProduct = graph.kind(node) == Kind::Mul && program.type(node).getDegree() == 2;
@@ -83,7 +84,9 @@ void addLaunch(exec::LaunchOp launch, Manifest &manifest) {
   statistics.rotations += launch.getCount() * work.rotations;
   if (step.traits().addsToTotal) {
     manifest.totalLimbs.insert(manifest.totalLimbs.end(), launch.getCount(), step.getLimbs());
-    manifest.batchLaunches = statistics.kernelLaunches;
+    for (RowPass &pass : manifest.passes)
+      if (pass.totals == manifest.totalLimbs.size())
+        pass.launches = statistics.kernelLaunches;
   }
 }
 
@@ -153,6 +156,7 @@ LogicalResult describeSchedule(ModuleOp module, AnalysisManager analyses, Manife
   manifest.uniformPorts = circuit::getUniformPorts(module);
 
   Statistics &statistics = manifest.statistics;
+  statistics.isMeasured = module->hasAttr(circuit::kMeasuredAttrName);
   const auto source = module->getAttrOfType<fhe::SourceAttr>(fhe::kSourceAttrName);
   statistics.sourceDepth = source ? source.getDepth() : statistics.depth;
   statistics.sourceMultiplications =
@@ -169,6 +173,9 @@ void describeLayout(ModuleOp module, Manifest &manifest) {
     manifest.gates->rows = memory.getRows();
   if (const DenseI32ArrayAttr wires = memory.getKept())
     manifest.keptWires.assign(wires.asArrayRef().begin(), wires.asArrayRef().end());
+  if (const DenseI32ArrayAttr passes = memory.getPasses())
+    for (const int32_t totals : passes.asArrayRef())
+      manifest.passes.push_back({0, static_cast<uint32_t>(totals)});
   manifest.compactTwiddles = module->hasAttr(exec::kCompactAttrName);
   for (const func::FuncOp function : module.getOps<func::FuncOp>())
     if (function->hasAttr(exec::kKernelAttrName))

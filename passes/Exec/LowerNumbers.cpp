@@ -3,6 +3,7 @@
 #include "passes/Model/levelled/Noise.h"
 #include "passes/Model/scheduling/DenseSums.h"
 #include "runtime/common/params/Security.h"
+#include "runtime/common/params/bootstrap/Resources.h"
 
 using namespace mlir;
 
@@ -25,7 +26,16 @@ public:
         wideLimbs(fhe::productLimbs(program, parameters, analysis)), layers(graph.size()) {
     for (const auto [position, node] : llvm::enumerate(graph.lookups))
       lookedUp[node] = graph.lookedUp(position);
+    for (const std::vector<NodeId> &group : pairBootstraps(graph))
+      for (const NodeId node : group)
+        bootstrapGroups[node] = group;
+    if (parameters.bootstrap)
+      bootstrapPlan.emplace(parameters);
+    const std::vector<uint32_t> rounds = countBefore(graph, Node::Bootstrap);
     for (NodeId node = 0; node < graph.size(); ++node) {
+      // A bootstrap may share its launches with any other of its round, so it follows all that is
+      // earlier.
+      layers[node] = uint64_t{rounds[node]} * graph.size();
       if (graph.kind(node) == Node::Repack)
         layers[node] = layers[lookedUp[node]] + 1;
       for (const NodeId operand : graph.operands(node))
@@ -39,7 +49,7 @@ public:
 
 private:
   /// Sums of one layer are independent, and those of one shape can share a matrix.
-  using SumShape = std::tuple<uint32_t, int, fhe::Form, int>;
+  using SumShape = std::tuple<uint64_t, int, fhe::Form, int>;
   [[nodiscard]] SumShape shapeOf(NodeId node) const {
     const fhe::CiphertextType type = program.type(node);
     return {layers[node], type.getDegree(), type.getForm(), type.getLimbs()};
@@ -213,10 +223,53 @@ private:
     return polys[node];
   }
 
-  Polys sumRows(NodeId node) {
-    Polys total = eachPoly(builder.getAttr<AccumulateAttr>(limbs(node)), node,
-                           polys[graph.operands(node)[0]], polyType(node));
-    for (const std::vector<SummingStep> &run : planSlotSum(parameters)) {
+  Polys addConjugate(NodeId node) {
+    const NodeId operand = graph.operands(node)[0];
+    const Estimate raised{.factor = analysis[node].factor / 2};
+    const Polys own =
+        scaleAll(node, polys[operand],
+                 scheme.weight(1, analysis[operand], raised, modulus(operand)), limbs(node));
+    const ValueRange conjugate = rotate(node, own, keyOf(swapElement(parameters.ring)));
+    return sums(node, {{{own[0], conjugate[0]}, {own[1], conjugate[1]}, {}}});
+  }
+
+  /// Lowers the other bootstrap of its pair too.
+  Polys bootstrapPair(NodeId node) {
+    const std::vector<NodeId> &group = bootstrapGroups.at(node);
+    const std::vector<bootstrap::Stage> &stages = bootstrapPlan->stages;
+    SmallVector<Value> values;
+    for (const NodeId each : group) {
+      const NodeId operand = graph.operands(each)[0];
+      const Estimate raised{.factor =
+                                analysis.bootstrapScales.operandFactor(analysis[each].factor)};
+      llvm::append_range(values,
+                         scaleAll(each, polys[operand],
+                                  scheme.weight(1, analysis[operand], raised, modulus(operand)),
+                                  stages.front().limbs));
+    }
+    for (const auto [index, stage] : llvm::enumerate(stages)) {
+      const uint32_t outputs = stage.kind == bootstrap::Stage::Kind::EvalMod ? group.size() : 1;
+      const auto [own, shared] = bootstrap::scratchOf(parameters, *bootstrapPlan, stage);
+      const bootstrap::Work work = bootstrap::countWork(parameters, *bootstrapPlan, stage, outputs);
+      const auto step = builder.getAttr<CkksBootstrapAttr>(
+          static_cast<BootstrapKind>(stage.kind), index, stage.limbs, stage.kept, values.size() / 2,
+          outputs, stage.firstKey, stage.keys, outputs * (own + shared), work.transforms,
+          work.moves, work.kernels);
+      const Type type = builder.getType<PolyType>(Form::Coefficients, stage.kept);
+      values = BatchOp::create(builder, program.location(node),
+                               SmallVector<Type>(2 * outputs, type), step, 1, values, nullptr)
+                   .getOutputs();
+    }
+    for (const auto [index, each] : llvm::enumerate(group))
+      polys[each] = {values[2 * index], values[2 * index + 1]};
+    return polys[node];
+  }
+
+  Polys sumSlots(NodeId node) {
+    Polys total = polys[graph.operands(node)[0]];
+    if (graph.kind(node) == Node::RowSum)
+      total = eachPoly(builder.getAttr<AccumulateAttr>(limbs(node)), node, total, polyType(node));
+    for (const std::vector<SummingStep> &run : planSlotSum(parameters, numbers.summedLanes(node))) {
       const Polys first = total;
       for (const auto [galois, addsFirst] : run) {
         const ValueRange turned = rotate(node, total, keyOf(galois));
@@ -287,7 +340,12 @@ private:
     case Node::Rotate:
       return rotateHoisted(node);
     case Node::RowSum:
-      return sumRows(node);
+    case Node::SlotSum:
+      return sumSlots(node);
+    case Node::RealPart:
+      return addConjugate(node);
+    case Node::Bootstrap:
+      return bootstrapPair(node);
     case Node::Repack:
       return lookUp(node);
     case Node::ToNtt:
@@ -305,9 +363,11 @@ private:
   const NumberAnalysis &analysis;
   const NumberScheme &scheme;
   std::map<uint32_t, uint32_t> wideLimbs;
-  std::vector<uint32_t> layers; ///< The longest path to each node.
+  std::vector<uint64_t> layers; ///< The longest path to each node.
   std::map<NodeId, std::vector<NodeId>> rotationsOf;
   std::map<NodeId, NodeId> lookedUp; ///< By each repacking.
+  std::map<NodeId, std::vector<NodeId>> bootstrapGroups;
+  std::optional<bootstrap::Plan> bootstrapPlan;
   std::map<SumShape, std::vector<NodeId>> sumsByShape;
   std::map<NodeId, Polys> denseParts; ///< For each sum in a matrix, all its terms that fit one.
 };

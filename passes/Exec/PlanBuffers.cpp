@@ -47,10 +47,21 @@ public:
       }
     func::ReturnOp::create(builder, main.getLoc());
     return builder.getAttr<MemoryAttr>(placement.arenaUnits, placement.hostUnits, 0U, onceLaunches,
-                                       nullptr, nullptr);
+                                       nullptr, nullptr, countTotals());
   }
 
 private:
+  /// Those that are complete after each pass; null if there are none.
+  DenseI32ArrayAttr countTotals() {
+    SmallVector<int32_t> counts;
+    for (const auto [op, task] : llvm::zip(tasks.ops, tasks.graph.tasks))
+      if (auto batch = dyn_cast<BatchOp>(op); batch && batch.getStep().traits().addsToTotal) {
+        counts.resize(task.passes + 1, counts.empty() ? 0 : counts.back());
+        counts.back() += static_cast<int32_t>(batch.getCount());
+      }
+    return counts.empty() ? nullptr : builder.getDenseI32ArrayAttr(counts);
+  }
+
   void endOnce(Location location) {
     transfer(location, builder.getAttr<SpillAttr>(), placement.onceSpills);
     const auto launches = builder.getInsertionBlock()->getOps<LaunchOp>();

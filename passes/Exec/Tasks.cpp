@@ -5,6 +5,7 @@
 #include "passes/Model/scheduling/Arena.h"
 #include "runtime/common/manifest/Manifest.h"
 #include "runtime/common/params/Lookup.h"
+#include "runtime/common/params/bootstrap/Resources.h"
 
 using namespace mlir;
 
@@ -59,16 +60,19 @@ FailureOr<Tasks> Tasks::read(ModuleOp module) {
     graph.sizes.push_back(tasks.parameters.keyUnits(key));
   }
   const Dependences dependences(main->front());
-  DenseSet<Value> totals;
-  const auto isTotal = [&](Value value) { return totals.contains(value); };
+  DenseMap<Value, uint32_t> passesBefore;
   // With the results of an instance, and when they are computed.
   DenseMap<std::tuple<Attribute, size_t, unsigned, unsigned>, uint32_t> steps;
   for (Operation &op : main->front().without_terminator()) {
     auto sink = dyn_cast<SinkOp>(op);
     auto batch = dyn_cast<BatchOp>(op);
-    const bool followsTotals = llvm::any_of(op.getOperands(), isTotal);
-    if (followsTotals || (batch && batch.getStep().traits().addsToTotal))
-      totals.insert_range(op.getResults());
+    uint32_t passes = 0;
+    for (const Value operand : op.getOperands())
+      passes = std::max(passes, passesBefore.lookup(operand));
+    if (const uint32_t after = passes + (batch && batch.getStep().traits().addsToTotal ? 1 : 0);
+        after != 0)
+      for (const Value result : op.getResults())
+        passesBefore[result] = after;
     if (auto source = dyn_cast<SourceOp>(op)) {
       addWrites(tasks, op.getResults(),
                 source.getRole() == Role::Constant ? graph.keys
@@ -82,15 +86,15 @@ FailureOr<Tasks> Tasks::read(ModuleOp module) {
       tasks.ops.push_back(&op);
       addReads(tasks, sink.getPolys(), sink.getLimbs(), graph.tasks.emplace_back().reads);
       graph.tasks.back().isOnce = dependences.isOnce(&op);
-      graph.tasks.back().followsTotals = followsTotals;
+      graph.tasks.back().passes = passes;
     } else if (batch) {
       tasks.ops.push_back(&op);
       TaskGraph::Task &task = graph.tasks.emplace_back();
       task.isOnce = dependences.isOnce(&op);
-      task.followsTotals = followsTotals;
+      task.passes = passes;
       task.step = steps
                       .try_emplace({batch.getStep(), batch.getOutputs().size() / batch.getCount(),
-                                    task.isOnce, followsTotals},
+                                    task.isOnce, passes},
                                    steps.size())
                       .first->second;
       if (failed(describeBatch(tasks, batch, task)))
@@ -110,7 +114,8 @@ uint64_t Tasks::capacityWithin(uint64_t limitBytes) const {
 
 uint64_t Tasks::deviceBytes(uint64_t arenaUnits) const {
   return arenaUnits * unitBytes() + overheadBytes(parameters, compactTwiddles) +
-         lookup::deviceBytes(parameters) + sanitizerBytes(parameters, outputLimbs, outputs, 1);
+         lookup::deviceBytes(parameters) + bootstrap::deviceBytes(parameters) +
+         sanitizerBytes(parameters, outputLimbs, outputs, 1);
 }
 
 } // namespace ringsmith::exec

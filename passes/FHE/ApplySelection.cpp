@@ -44,7 +44,8 @@ void applySelection(const Program &program, std::span<const uint32_t> levels,
   for (NodeId node = 0; node < graph.size(); ++node) {
     const int limbs = limbsAt(levels[node]);
     const bool isSwitch = graph.kind(node) == Dataflow::Kind::ModSwitch;
-    const int operandLimbs = limbsAt(levels[node] + (isSwitch ? 1 : 0));
+    const int operandLimbs = limbsAt(
+        graph.kind(node) == Dataflow::Kind::Bootstrap ? 0 : levels[node] + (isSwitch ? 1 : 0));
     values[node].setType(program.type(node).withLimbs(limbs));
     Operation *op = values[node].getDefiningOp();
     for (const auto [index, operand] : llvm::enumerate(graph.operands(node)))

@@ -55,9 +55,9 @@ LogicalResult checkFit(const Program &program, const Parameters &parameters) {
     if (!op)
       continue;
     const uint32_t key = op.getKey().value_or(UINT32_MAX);
-    if (key >= parameters.keys.size() || parameters.keys[key].galois != 0)
+    if (key >= parameters.circuitKeys().size() || parameters.keys[key].galois != 0)
       return emitError(op.getLoc()) << "a relinearization must name one of the module's "
-                                    << parameters.keys.size() << " keys";
+                                    << parameters.circuitKeys().size() << " keys";
     const Basis has = parameters.keys[key].basis;
     const uint32_t special = op.getSpecial().value_or(0);
     if (limbs > has.chain || special == 0 || special > has.special)
@@ -169,6 +169,10 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
                               maxModulusBits(dimension, security), dimension)
                     .str();
 
+    reached = std::min(reached, parameters.securityBits());
+    if (reached < security && !insecure)
+      return emitError(module.getLoc()) << "the sparse secret of bootstrapping has " << reached
+                                        << " bits of security here, not " << security.getValue();
     if (parameters.lookupRing != 0) {
       reached = std::min(reached, findTfheParameters(parameters.lookupRing)->securityBits);
       if (reached < security && !insecure)
@@ -198,7 +202,7 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
     if (lookups > kLog2MostLookupFailure)
       return emitError(module.getLoc(), "so many tables in each row would fail too often");
     if (planner.numbers &&
-        failed(checkWidening(module, program, *planner.numbers, planner.tail(rows))))
+        failed(checkEstimates(module, program, *planner.numbers, planner.tail(rows))))
       return failure();
     const OutputModuli moduli = planner.moduli();
     const std::unique_ptr<OutputModel> model = planner.model(planner.tail(rows));
@@ -221,6 +225,8 @@ struct CheckPass : impl::FHECheckBase<CheckPass> {
         emitError(module.getLoc()) << "the outputs' modulus " << noRoom;
       return failure();
     }
+    if (program.graph.has(Kind::RealPart) || program.graph.has(Kind::Bootstrap))
+      return kLog2FailureLimit; // These were sized for just that tail.
     const double proven = provenLog2Failure(planner.logEvents(rows), [&](double longer) {
       return !planner.model(longer)->findFault(moduli, plan.steps);
     });

@@ -1,6 +1,7 @@
 #include "passes/FHE/NumberProgram.h"
 #include "passes/Model/levelled/PlainModulus.h"
 #include "runtime/common/params/Lookup.h"
+#include "runtime/common/params/bootstrap/Precision.h"
 
 using namespace mlir;
 
@@ -74,24 +75,53 @@ LogicalResult checkLookups(ModuleOp module, const Program &program, const Number
   return success();
 }
 
+LogicalResult checkBootstraps(const Program &program, const Parameters &parameters) {
+  for (NodeId node = 0; node < program.graph.size(); ++node) {
+    if (program.graph.kind(node) != Kind::Bootstrap)
+      continue;
+    if (!parameters.bootstrap)
+      return emitError(program.location(node), "the parameters have no bootstrapping");
+    const uint32_t least = parameters.bootstrap->lower.back();
+    const uint32_t most = parameters.bootstrap->upper.front();
+    if (std::cmp_less(program.type(program.graph.operands(node)[0]).getLimbs(), least) ||
+        std::cmp_greater(program.type(node).getLimbs(), most))
+      return emitError(program.location(node))
+             << "a bootstrap takes at least " << least << " limbs, and gives at most " << most;
+  }
+  return success();
+}
+
 } // namespace
 
 LogicalResult checkNumbers(ModuleOp module, const Program &program, const NumberGraph &numbers) {
   const Parameters parameters = toParameters(getParametersAttr(module));
   if (failed(checkPlaintextSpace(module.getLoc(), numbers, parameters)) ||
       failed(checkKeys(program, numbers, parameters)) ||
+      failed(checkBootstraps(program, parameters)) ||
       failed(checkLookups(module, program, numbers, parameters)))
     return failure();
   return checkFactors(program, parameters, *NumberAnalysis(numbers, parameters, 1).scheme);
 }
 
-LogicalResult checkWidening(ModuleOp module, const Program &program, const NumberGraph &numbers,
-                            double tail) {
+LogicalResult checkEstimates(ModuleOp module, const Program &program, const NumberGraph &numbers,
+                             double tail) {
   const Parameters parameters = toParameters(getParametersAttr(module));
   NumberAnalysis analysis(numbers, parameters, tail);
   analyzeNumbers(program, numbers, parameters, analysis);
   if (productLimbs(program, parameters, analysis).empty())
     return emitError(module.getLoc(), "the chain has too few auxiliary primes for BFV's products");
+  if (parameters.bootstrap &&
+      !(bootstrap::boundError(parameters, tail) <= analysis.bootstrapScales.error))
+    return emitError(module.getLoc())
+           << "the primes and the keys of bootstrapping do not give its "
+           << parameters.bootstrap->precisionBits << " bits of precision";
+  for (NodeId node = 0; node < program.graph.size(); ++node)
+    if (program.graph.operands(node).size() == 1 &&
+        analysis.strain(node, analysis[program.graph.operands(node)[0]]) > 1)
+      return emitError(program.location(node),
+                       program.graph.kind(node) == Kind::RealPart
+                           ? "this operand has more noise than its tolerance"
+                           : "this operand is too large for a bootstrap with that factor");
   return success();
 }
 

@@ -4,7 +4,10 @@
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Layouts.h"
 #include "passes/FHE/NumberProgram.h"
+#include "runtime/common/io/NumberRows.h"
 #include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/RangeCheck.h"
+#include "runtime/common/support/Error.h"
 
 #include <bit>
 
@@ -13,6 +16,16 @@ using namespace mlir;
 namespace ringsmith::fhe {
 namespace {
 
+/// Nothing if the row leaves a range that is checked.
+std::optional<NumberRows> evaluateInRange(const Formula &formula, const NumberRows &row,
+                                          bool checksRanges) try {
+  NumberRows outputs = row.through(formula, 0);
+  return checksRanges && abs(outputs.row(0).back()) > 2 ? std::nullopt
+                                                        : std::optional(std::move(outputs));
+} catch (const Error &) {
+  return std::nullopt;
+}
+
 /// Packing rebuilds every sum, so the result is compared with the circuit on random rows.
 LogicalResult checkPacking(ModuleOp module, const Formula &written) {
   constexpr int kRows = 4;
@@ -20,24 +33,27 @@ LogicalResult checkPacking(ModuleOp module, const Formula &written) {
   const FailureOr<Formula> packed = wholeFormula(module);
   if (failed(packed))
     return failure();
-  FormulaEvaluator before(written, 1);
-  FormulaEvaluator after(*packed, 1);
+  const bool checksRanges = endsInCheck(circuit::getOutputPorts(module));
   gmp_randclass random(gmp_randinit_default);
-  std::vector<Number> inputs(written.inputs);
-  std::vector<Number> expected(written.outputs.size());
-  std::vector<Number> found(expected.size());
+  NumberRows inputs(written.inputs, 1);
   for (int row = 0; row < kRows; ++row) {
-    for (auto [input, node] : llvm::zip(inputs, written.nodes)) {
+    // A random row is likely to leave a checked range, so it is drawn ever nearer to the padding.
+    const int nearness = checksRanges ? 2 * row : 0;
+    for (auto [input, node] : llvm::zip(inputs.row(0), written.nodes)) {
       const Number width = node.type.range.high - node.type.range.low;
-      input = node.type.kind == NumberType::Kind::Real
-                  ? Number(width * Integer(random.get_z_bits(kFractionBits)) >> kFractionBits)
-                  : Number(Integer(random.get_z_range(width.get_num() + 1)));
+      const bool isReal = node.type.kind == NumberType::Kind::Real;
+      input = isReal ? Number(width * Integer(random.get_z_bits(kFractionBits)) >> kFractionBits)
+                     : Number(Integer(random.get_z_range(width.get_num() + 1)));
       input += node.type.range.low;
+      if (isReal)
+        input = node.type.padding() + ((input - node.type.padding()) >> nearness);
     }
-    before.evaluate(inputs, true, expected);
-    after.evaluate(inputs, true, found);
+    const std::optional<NumberRows> expected = evaluateInRange(written, inputs, checksRanges);
+    if (!expected)
+      continue;
+    const NumberRows found = inputs.through(*packed, 0);
     for (const auto [wire, node] : llvm::enumerate(packed->outputs))
-      if (abs(found[wire] - expected[wire]) > packed->nodes[node].type.precision / 4)
+      if (abs(found.at(0, wire) - expected->at(0, wire)) > packed->nodes[node].type.precision / 4)
         return emitError(module.getLoc()) << "internal error: packing changed output " << wire
                                           << "; --disable packing avoids it";
   }
@@ -75,16 +91,14 @@ LogicalResult convertNumbers(ModuleOp module, bool checksPacking) {
   if (failed(source))
     return failure();
   forgetAssumptions(source->formula);
-  const bool looksUp = llvm::any_of(source->formula.nodes, [](const Formula::Node &node) {
-    return node.function == Formula::Function::Lookup;
-  });
+  const char *unpackable = findUnpackable(source->formula, circuit::getMaxRows(module));
   const uint32_t lanes = getLanes(module);
   if (!std::has_single_bit(lanes))
     return emitError(module.getLoc()) << kLanesAttrName << " must be a power of two";
-  if (lanes > 1 && (looksUp || circuit::getMaxRows(module) != 0)) {
+  if (lanes > 1 && unpackable != nullptr) {
     InFlightDiagnostic error = emitError(main->getLoc());
-    error << (looksUp ? "a table" : "a sum over rows")
-          << " needs one slot for each row, but the inputs are packed in " << lanes << " lanes";
+    error << unpackable << " needs one slot for each row, but the inputs are packed in " << lanes
+          << " lanes";
     if (readReuse(module).given)
       error << "; give --parameters-from a key instead, and encrypt with the new program";
     return error;

@@ -98,8 +98,14 @@ private:
       return add(FormulaKind::Sum, operands, facts.sum);
     case Dataflow::Kind::Mul:
       return add(FormulaKind::Product, operands);
-    case Dataflow::Kind::RowSum:
+    case Dataflow::Kind::RowSum: { // As the first row of its lane has it.
+      if (numbers.lanes != 1)
+        operands = {
+            add(FormulaKind::Sum,
+                {operands[0], values[numbers.graph.operands(node)[0]][(lane + 1) % numbers.lanes]},
+                {{1, 1}, 0})};
       return add(FormulaKind::RowSum, operands);
+    }
     case Dataflow::Kind::Repack:
       return lookUp(program, node);
     default:

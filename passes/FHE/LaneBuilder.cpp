@@ -11,12 +11,14 @@ using namespace mlir;
 
 namespace ringsmith::fhe {
 
-std::vector<uint32_t> productDepths(const Formula &formula) {
+std::vector<uint32_t> productDepths(const Formula &formula, bool countsAllButSums) {
   std::vector<uint32_t> depths(formula.nodes.size());
-  for (Formula::NodeId node = 0; node < formula.nodes.size(); ++node) {
+  for (Formula::NodeId node = formula.inputs; node < formula.nodes.size(); ++node) {
     for (const Formula::NodeId operand : formula.nodes[node].operands)
       depths[node] = std::max(depths[node], depths[operand]);
-    depths[node] += formula.nodes[node].kind == Formula::Kind::Product ? 1 : 0;
+    const Formula::Kind kind = formula.nodes[node].kind;
+    depths[node] +=
+        (countsAllButSums ? kind != Formula::Kind::Sum : kind == Formula::Kind::Product) ? 1 : 0;
   }
   return depths;
 }
@@ -29,7 +31,8 @@ std::optional<Formula::NodeId> findSecretFunction(const Formula &formula,
     isSecret.push_back(llvm::any_of(
         source.operands, [&](Formula::NodeId operand) -> bool { return isSecret[operand]; }));
     if (isSecret.back() &&
-        (source.kind == Formula::Kind::Function ? source.function != Formula::Function::Lookup
+        (source.kind == Formula::Kind::Function ? source.function != Formula::Function::Lookup &&
+                                                      source.function != Formula::Function::Settle
                                                 : numbers::comparesRows(source)))
       return node;
   }
@@ -135,6 +138,15 @@ LaneBuilder::Id LaneBuilder::addRowSum(Id value, NodeId origin) {
       RowSumOp::create(builder, locations[origin], typeOfDegree(), values[value], FloatAttr()));
 }
 
+LaneBuilder::Id LaneBuilder::addSlotSum(Id value, NodeId origin) {
+  return add(SlotSumOp::create(builder, locations[origin], typeOfDegree(), values[value]));
+}
+
+LaneBuilder::Id LaneBuilder::addRealPart(Id value, const Number &tolerance, NodeId origin) {
+  return add(RealPartOp::create(builder, locations[origin], typeOfDegree(), values[value],
+                                APFloat(tolerance.get_d()), ifFinite(boundOf(origin))));
+}
+
 LaneBuilder::Id LaneBuilder::addLookup(Id phases, const std::vector<Number> &table, NodeId origin) {
   const Location location = locations[origin];
   const Type lwe = builder.getType<LweType>();
@@ -153,6 +165,8 @@ LaneBuilder::Id LaneBuilder::withBound(Id value, double bound) {
     sum.setBoundAttr(ifFinite(bound));
   if (auto total = values[value].getDefiningOp<RowSumOp>())
     total.setBoundAttr(ifFinite(bound));
+  if (auto real = values[value].getDefiningOp<RealPartOp>())
+    real.setBoundAttr(ifFinite(bound));
   return value;
 }
 
@@ -185,6 +199,20 @@ LaneBuilder::NodeId LaneBuilder::addToClear(const Affine &sum, NodeId origin) {
   if (node.type.kind != NumberType::Kind::Modular)
     node.type.range = range;
   return addToClear(std::move(node), origin);
+}
+
+LaneBuilder::NodeId LaneBuilder::addRowWeight(Formula::Kind kind, NodeId origin) {
+  using enum Formula::Kind;
+  auto make = [&](Formula::Kind step, std::vector<NodeId> operands, const NumberType &type) {
+    return addToClear({step, std::move(operands), {}, 0, Formula::Function::Reciprocal, type},
+                      origin);
+  };
+  const NodeId isRow = make(IsRow, {}, {NumberType::Kind::Integer, {0, 1}, 0});
+  if (kind != RowMean)
+    return isRow;
+  const NumberType share{NumberType::Kind::Real, {0, 1}, 0};
+  const NodeId count = make(RowCount, {}, {NumberType::Kind::Integer, {1, 0x1p40}, 0});
+  return make(Product, {isRow, make(Function, {count}, share)}, share);
 }
 
 LaneBuilder::Id LaneBuilder::addPlaintext(const std::vector<NodeId> &lanes, NodeId origin,

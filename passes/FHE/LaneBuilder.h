@@ -38,6 +38,8 @@ public:
   Id addProduct(Id lhs, Id rhs, NodeId origin);
   Id addRotation(Id value, uint32_t steps, NodeId origin);
   Id addRowSum(Id value, NodeId origin);
+  Id addSlotSum(Id value, NodeId origin);
+  Id addRealPart(Id value, const Number &tolerance, NodeId origin);
   /// Tables of one value share its extraction.
   Id addLookup(Id phases, const std::vector<Number> &table, NodeId origin);
   /// Promises that no slot of a sum exceeds `bound` in size. Other values have no use for that.
@@ -47,6 +49,8 @@ public:
   NodeId addToClear(Formula::Node node, NodeId origin);
   /// The node of the clear formula for a sum of public nodes, of the same kind as `origin`.
   NodeId addToClear(const Affine &sum, NodeId origin);
+  /// That for 1, or 1 / n for a mean of n rows, where a slot carries a row, and for 0 elsewhere.
+  NodeId addRowWeight(Formula::Kind kind, NodeId origin);
   /// A plaintext with these nodes of the clear formula as its lanes. `total` is as in `fhe.clear`.
   Id addPlaintext(const std::vector<NodeId> &lanes, NodeId origin, double total = INFINITY);
   LaidOut finish(llvm::ArrayRef<Id> outputs);

@@ -5,6 +5,7 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/FHE/Adopt.h"
 #include "passes/Model/levelled/Noise.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/params/Lookup.h"
 
 #include <bit>
@@ -55,8 +56,14 @@ LogicalResult readFacts(Operation *op, NumberGraph &numbers, NumberGraph::Facts 
     facts.bound = 0;
     for (const Number &lane : lanes)
       facts.bound = std::max(facts.bound, std::abs(toReal(lane)) * kRoundUp);
-  } else if (isa<RowSumOp>(op) && (numbers.maxRows == 0 || numbers.lanes != 1)) {
-    return op->emitOpError("needs a greatest row count, and one lane");
+  } else if (isa<RealPartOp, CkksBootstrapOp, SlotSumOp>(op)) {
+    numbers.hasReals |= !isa<CkksBootstrapOp>(op);
+    if (auto real = dyn_cast<RealPartOp>(op))
+      facts.tolerance = real.getTolerance().convertToDouble();
+  } else if (isa<RowSumOp>(op) && numbers.maxRows == 0) {
+    return op->emitOpError("needs a greatest row count");
+  } else if (isa<RowSumOp>(op) && numbers.lanes != 1) {
+    numbers.hasReals = true; // Only under CKKS do a lane's rows lie in one run of slots.
   }
   return success();
 }
@@ -94,6 +101,8 @@ FailureOr<NumberGraph> readNumbers(ModuleOp module, const Program &program) {
                       lanes,
                       circuit::getMaxRows(module)};
   numbers.reuse = readReuse(module);
+  numbers.hasRowResults = module->hasAttr(circuit::kRowResultsAttrName);
+  numbers.checksRanges = endsInCheck(outputs);
   numbers.isApproximated = module->hasAttr(circuit::kApproximatedAttrName);
   for (const Port &port : circuit::getPublishedPorts(module))
     if (port.number && port.number->kind == NumberType::Kind::Integer)

@@ -27,8 +27,9 @@ std::map<uint32_t, uint32_t> productLimbs(const Program &program, const Paramete
 /// Refuses a schedule whose plaintext modulus, keys or factors do not suit it.
 mlir::LogicalResult checkNumbers(mlir::ModuleOp module, const Program &program,
                                  const NumberGraph &numbers);
-/// After that: refuses one whose chain is too short for BFV's products.
-mlir::LogicalResult checkWidening(mlir::ModuleOp module, const Program &program,
-                                  const NumberGraph &numbers, double tail);
+/// After that: refuses one whose chain is too short for BFV's products, or whose noise is too much
+/// for a real part or a bootstrap.
+mlir::LogicalResult checkEstimates(mlir::ModuleOp module, const Program &program,
+                                   const NumberGraph &numbers, double tail);
 
 } // namespace ringsmith::fhe

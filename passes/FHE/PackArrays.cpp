@@ -1,11 +1,12 @@
-// Products of one depth and one shape share a ciphertext, a lane each. Their operands, and the
-// outputs, are then affine maps of earlier ciphertexts. Each map is a sum over its diagonals
-// (Halevi and Shoup, 2014), with rotations split into baby steps, which are hoisted, and giant
-// steps (BSGS).
-#include "passes/FHE/LaneBuilder.h"
+// Nodes of one depth and one shape share a ciphertext, a lane each, unless they are sums. Their
+// operands, and the outputs, are then affine maps of earlier ciphertexts.
+//
+// In a formula with stages, nodes repeat until they fill all lanes. An unused lane's value would
+// have no range, and a long polynomial would make it overflow.
+#include "passes/FHE/PackedValues.h"
+#include "runtime/common/netlist/RangeCheck.h"
 
 #include <algorithm>
-#include <optional>
 #include <set>
 
 namespace ringsmith::fhe {
@@ -13,35 +14,33 @@ namespace {
 
 using FormulaKind = Formula::Kind;
 
-/// What a hoisted rotation costs beside another.
-constexpr double kBabyStepCost = 0.7;
+bool isSettle(const Formula::Node &node) {
+  return node.kind == FormulaKind::Function && node.function == Formula::Function::Settle;
+}
 
-class Packer : LaneBuilder {
+class Packer : PackedValues {
 public:
   Packer(const circuit::LocatedFormula &source, std::span<const Port> inputs, uint32_t lanes,
          mlir::OpBuilder &builder)
-      : LaneBuilder(source, inputs, builder), lanes(lanes), positions(formula.nodes.size()) {
-    Formula::NodeId first = 0;
-    for (const Port &port : inputs) {
-      for (uint32_t wire = 0; !port.isPublic && wire < port.wires(); ++wire) {
-        if (wire % lanes == 0)
-          track(addInput(first + wire), Sizes(lanes, std::abs(port.number->padding().get_d())));
-        positions[first + wire] = {static_cast<Id>(sizes.size() - 1), wire % lanes};
-        sizes.back()[wire % lanes] = upperBound(port.number->range);
-      }
-      first += port.wires();
-    }
-  }
+      : PackedValues(source, inputs, lanes, builder), isStaged(hasStages(formula)),
+        servesResults(formula.nodes.size()) {}
 
   LaidOut run(std::span<const Port> outputs) && {
-    const std::vector<uint32_t> depths = productDepths(formula);
-    std::map<uint32_t, std::vector<Formula::NodeId>> layers;
-    for (Formula::NodeId node = 0; node < formula.nodes.size(); ++node)
-      if (formula.nodes[node].kind == FormulaKind::Product && !isPublic(node))
-        layers[depths[node]].push_back(node);
-    for (const auto &[depth, products] : layers)
-      for (const Lanes &group : arrange(products))
-        multiply(group);
+    for (const NodeId output :
+         std::span(formula.outputs).first(countPortWires(withoutCheck(outputs))))
+      servesResults[output] = true;
+    for (NodeId node = formula.nodes.size(); node-- > 0;)
+      for (const NodeId operand : formula.nodes[node].operands)
+        servesResults[operand] = servesResults[operand] || servesResults[node];
+
+    const std::vector<uint32_t> depths = productDepths(formula, isStaged);
+    std::map<std::pair<uint32_t, FormulaKind>, std::vector<NodeId>> layers;
+    for (NodeId node = formula.inputs; node < formula.nodes.size(); ++node)
+      if (formula.nodes[node].kind != FormulaKind::Sum && !isPublic(node))
+        layers[{depths[node], formula.nodes[node].kind}].push_back(node);
+    for (const auto &[key, nodes] : layers)
+      for (const Lanes &group : arrange(nodes))
+        notePositions(group, compute(group));
 
     std::vector<Id> results;
     auto wire = formula.outputs.begin();
@@ -52,243 +51,111 @@ public:
           const uint32_t lane = wanted.size();
           wanted[lane] = *wire++;
         }
-        const Id value = gather(wanted);
-        results.push_back(isPlaintext(value) ? combine({{value, 1}}, 0, wanted[0]) : value);
+        results.push_back(gatherEncrypted(isStaged ? filled(wanted) : wanted));
       }
     return finish(results);
   }
 
 private:
-  struct SlotPosition {
-    Id vector;
-    uint32_t lane;
+  /// What a node reads.
+  struct Reading {
+    std::array<std::set<Id>, 2> vectors;
+    /// If all its terms lie in the same lanes, those.
+    std::vector<uint32_t> ownLanes;
   };
-  using Lanes = std::map<uint32_t, Formula::NodeId>; ///< The lanes that are used.
-  /// Bounds on each lane. Unused ones hold what falls into them, and must not overflow either.
-  using Sizes = std::vector<double>;
-  using Weighted = std::vector<std::pair<Id, Number>>;
-  using Diagonal = std::map<uint32_t, Number>;                ///< By the lane of the result.
-  using Matrix = std::map<std::pair<Id, uint32_t>, Diagonal>; ///< By source and rotation.
 
-  Id track(Id value, Sizes bounds) {
-    sizes.push_back(std::move(bounds));
-    return promiseSizes(value);
+  /// A public one last. Any node but a product has the same twice.
+  [[nodiscard]] std::array<NodeId, 2> operandsOf(NodeId node) const {
+    const std::vector<NodeId> &both = formula.nodes[node].operands;
+    return isPublic(both.front()) ? std::array{both.back(), both.front()}
+                                  : std::array{both.front(), both.back()};
   }
 
-  Id promiseSizes(Id value) {
-    return withBound(value, std::ranges::max(sizes[value]) * (1 + 0x1p-40));
+  [[nodiscard]] Reading read(NodeId node) const {
+    Reading reading;
+    bool isFirst = true;
+    for (auto [operand, vectors] : llvm::zip(operandsOf(node), reading.vectors))
+      for (const auto &[term, coefficient] : expand(operand).terms)
+        if (const std::optional<Position> &position = positionOf(term)) {
+          vectors.insert(position->vector);
+          if (std::exchange(isFirst, false))
+            reading.ownLanes = position->copies;
+          std::erase_if(reading.ownLanes, [&](uint32_t lane) {
+            return !std::ranges::binary_search(position->copies, lane);
+          });
+        }
+    return reading;
   }
 
-  Id combine(const Weighted &terms, const Number &constant, Formula::NodeId origin) {
-    Sizes bounds(lanes, std::abs(constant.get_d()));
-    for (const auto &[term, coefficient] : terms)
-      for (uint32_t lane = 0; lane < lanes; ++lane)
-        bounds[lane] += std::abs(coefficient.get_d()) * sizes[term][lane];
-    return track(addCombine(terms, constant, origin), std::move(bounds));
-  }
-
-  Id sum(const Weighted &terms, const Number &constant, Formula::NodeId origin) {
-    const bool isOneTerm = terms.size() == 1 && terms[0].second == 1 && constant == 0;
-    return isOneTerm ? terms[0].first : combine(terms, constant, origin);
-  }
-
-  Id product(Id lhs, Id rhs, Formula::NodeId origin) {
-    Sizes bounds(lanes);
-    for (uint32_t lane = 0; lane < lanes; ++lane)
-      if (sizes[lhs][lane] != 0 && sizes[rhs][lane] != 0)
-        bounds[lane] = sizes[lhs][lane] * sizes[rhs][lane];
-    return track(addProduct(lhs, rhs, origin), std::move(bounds));
-  }
-
-  Id rotate(Id vector, uint32_t steps, Formula::NodeId origin) {
-    if (steps == 0)
-      return vector;
-    const auto [known, isNew] = rotations.try_emplace({vector, steps});
-    if (isNew) {
-      Sizes bounds = sizes[vector];
-      std::ranges::rotate(bounds, bounds.begin() + steps);
-      known->second = track(addRotation(vector, steps, origin), std::move(bounds));
+  /// Repeats the used lanes with the least period that holds them, and gives each gap the next
+  /// node.
+  [[nodiscard]] Lanes filled(const Lanes &used) const {
+    const uint32_t period = std::bit_ceil(used.rbegin()->first + 1);
+    Lanes all;
+    for (uint32_t lane = 0; lane < lanes; ++lane) {
+      const auto next = used.lower_bound(lane % period);
+      all[lane] = (next != used.end() ? next : used.begin())->second;
     }
-    return known->second;
-  }
-
-  /// The diagonal as it must be before a rotation by `steps`.
-  Id constant(const Diagonal &diagonal, uint32_t steps, Formula::NodeId origin) {
-    std::vector<Number> numbers(lanes);
-    Sizes bounds(lanes);
-    for (const auto &[lane, coefficient] : diagonal) {
-      numbers[(lane + steps) % lanes] = coefficient;
-      bounds[(lane + steps) % lanes] = std::abs(coefficient.get_d());
-    }
-    return track(addConstant(numbers, origin), std::move(bounds));
-  }
-
-  Id plaintext(const std::map<uint32_t, Affine> &sums, const Lanes &wanted) {
-    const Formula::NodeId origin = wanted.begin()->second;
-    std::vector<Formula::NodeId> nodes(lanes, addToClear(Affine{}, origin));
-    Sizes bounds(lanes);
-    for (const auto &[lane, affine] : sums) {
-      nodes[lane] = addToClear(affine, wanted.at(lane));
-      bounds[lane] = upperBound(clear.formula.nodes[nodes[lane]].type.range);
-    }
-    sizes.push_back(std::move(bounds));
-    return addPlaintext(nodes, origin);
-  }
-
-  /// A node in terms of public nodes and of those that have a position.
-  [[nodiscard]] Affine expand(Formula::NodeId node) const {
-    Affine result;
-    std::map<Formula::NodeId, Number> open{{node, 1}};
-    while (!open.empty()) {
-      const auto last = open.extract(std::prev(open.end()));
-      const Formula::Node &source = formula.nodes[last.key()];
-      const Number coefficient = reduce(last.mapped(), node);
-      if (coefficient == 0)
-        continue;
-      if (positions[last.key()] || isPublic(last.key())) {
-        result.terms[last.key()] = coefficient;
-        continue;
-      }
-      result.constant += coefficient * source.constant;
-      for (size_t i = 0; i < source.operands.size(); ++i)
-        open[source.operands[i]] += coefficient * source.coefficients[i];
-    }
-    result.constant = reduce(result.constant, node);
-    return result;
-  }
-
-  [[nodiscard]] uint32_t babySteps(const Matrix &matrix) const {
-    auto cost = [&](uint32_t babies) {
-      std::set<std::pair<Id, uint32_t>> small;
-      std::set<uint32_t> large;
-      for (const auto &[place, diagonal] : matrix) {
-        if (place.second % babies != 0)
-          small.emplace(place.first, place.second % babies);
-        if (place.second >= babies)
-          large.insert(place.second / babies);
-      }
-      return kBabyStepCost * static_cast<double>(small.size()) + static_cast<double>(large.size());
-    };
-    uint32_t best = 1;
-    for (uint32_t babies = 2; babies <= lanes; babies *= 2)
-      best = cost(babies) < cost(best) ? babies : best;
-    return best;
-  }
-
-  /// The terms whose sum is the matrix times its sources. A diagonal that is the same in all `used`
-  /// lanes is a coefficient, and takes no product.
-  Weighted apply(const Matrix &matrix, size_t used, Formula::NodeId origin) {
-    const uint32_t babies = babySteps(matrix);
-    std::map<uint32_t, Weighted> byGiantStep;
-    for (const auto &[place, diagonal] : matrix) {
-      const uint32_t giant = place.second - place.second % babies;
-      const Id turned = rotate(place.first, place.second % babies, origin);
-      const Number &first = diagonal.begin()->second;
-      if (static_cast<size_t>(std::ranges::count(diagonal, first, &Diagonal::value_type::second)) ==
-          used)
-        byGiantStep[giant].emplace_back(turned, first);
-      else
-        byGiantStep[giant].emplace_back(product(turned, constant(diagonal, giant, origin), origin),
-                                        1);
-    }
-    if (byGiantStep.size() == 1 && byGiantStep.contains(0))
-      return byGiantStep[0];
-    Weighted terms;
-    for (const auto &[giant, inner] : byGiantStep)
-      terms.emplace_back(rotate(sum(inner, 0, origin), giant, origin), 1);
-    return terms;
-  }
-
-  Id gather(const Lanes &wanted) {
-    if (const auto known = gathered.find(wanted); known != gathered.end())
-      return known->second;
-    const Formula::NodeId origin = wanted.begin()->second;
-    Matrix matrix;
-    std::map<uint32_t, Affine> known;
-    bool needsPlaintext = false;
-    for (const auto &[lane, node] : wanted) {
-      Affine secret = expand(node);
-      Affine &rest = known[lane] = takePublicTerms(secret);
-      rest.constant = secret.constant;
-      needsPlaintext |= !rest.terms.empty() || rest.constant != known.begin()->second.constant;
-      for (const auto &[term, coefficient] : secret.terms) {
-        const SlotPosition position = positions[term].value();
-        matrix[{position.vector, (position.lane - lane) % lanes}][lane] +=
-            coefficient; // Equal nodes share a position.
-      }
-    }
-    Weighted terms = apply(matrix, wanted.size(), origin);
-    if (needsPlaintext)
-      terms.emplace_back(plaintext(known, wanted), 1);
-    const Id value = sum(terms, needsPlaintext ? 0 : known.begin()->second.constant, origin);
-    if (!isPlaintext(value))
-      notePositions(wanted, value);
-    return gathered[wanted] = value;
-  }
-
-  void notePositions(const Lanes &nodes, Id vector) {
-    for (const auto &[lane, node] : nodes) {
-      if (!positions[node] && !isPublic(node))
-        positions[node] = {vector, lane};
-      sizes[vector][lane] = std::min(sizes[vector][lane], boundOf(node));
-    }
-    promiseSizes(vector);
-  }
-
-  /// A product's operands, a public one last.
-  [[nodiscard]] std::pair<Formula::NodeId, Formula::NodeId> operandsOf(Formula::NodeId node) const {
-    const std::vector<Formula::NodeId> &both = formula.nodes[node].operands;
-    return isPublic(both[0]) ? std::pair(both[1], both[0]) : std::pair(both[0], both[1]);
-  }
-
-  /// Groups products that read the same ciphertexts. One that reads a single lane stays in it.
-  [[nodiscard]] std::vector<Lanes> arrange(const std::vector<Formula::NodeId> &products) const {
-    std::map<std::tuple<std::set<Id>, std::set<Id>, bool>, std::vector<Lanes>> shapes;
-    for (const Formula::NodeId node : products) {
-      std::set<uint32_t> read;
-      auto sources = [&](Formula::NodeId operand) {
-        std::set<Id> vectors;
-        for (const auto &[term, coefficient] : expand(operand).terms)
-          if (const std::optional<SlotPosition> &position = positions[term]) {
-            vectors.insert(position->vector);
-            read.insert(position->lane);
-          }
-        return vectors;
-      };
-      const auto [lhs, rhs] = operandsOf(node);
-      std::vector<Lanes> &groups = shapes[{sources(lhs), sources(rhs), lhs == rhs}];
-      auto group = std::ranges::find_if(groups, [&](const Lanes &taken) {
-        return read.size() == 1 ? !taken.contains(*read.begin()) : taken.size() < lanes;
-      });
-      Lanes &chosen = group != groups.end() ? *group : groups.emplace_back();
-      uint32_t lane = read.size() == 1 ? *read.begin() : 0;
-      while (chosen.contains(lane))
-        ++lane;
-      chosen[lane] = node;
-    }
-    std::vector<Lanes> all;
-    for (const auto &[shape, groups] : shapes)
-      all.insert(all.end(), groups.begin(), groups.end());
     return all;
   }
 
-  void multiply(const Lanes &products) {
-    Lanes lhs;
-    Lanes rhs;
-    for (const auto &[lane, node] : products)
-      std::tie(lhs[lane], rhs[lane]) = operandsOf(node);
-    const Formula::NodeId origin = products.begin()->second;
-    Id first = gather(lhs);
-    if (isPlaintext(first)) // Its secret terms have cancelled.
-      first = combine({{first, 1}}, 0, origin);
-    notePositions(products, product(first, gather(rhs), origin));
+  /// Groups nodes that read the same ciphertexts. One whose terms share lanes stays in them. The
+  /// check of ranges is kept apart, since its values must not be bootstrapped.
+  [[nodiscard]] std::vector<Lanes> arrange(const std::vector<NodeId> &nodes) const {
+    std::map<std::tuple<std::array<std::set<Id>, 2>, bool, bool, NodeId>, std::vector<Lanes>>
+        shapes;
+    for (const NodeId node : nodes) {
+      const auto [vectors, ownLanes] = read(node);
+      const auto [lhs, rhs] = operandsOf(node);
+      const bool isAlone = formula.nodes[node].kind == FormulaKind::BatchSum;
+      std::vector<Lanes> &groups =
+          shapes[{vectors, lhs == rhs, isStaged && servesResults[node], isAlone ? node : 0}];
+      auto group = std::ranges::find_if(groups, [&](const Lanes &taken) {
+        return taken.size() < lanes &&
+               std::ranges::none_of(ownLanes, [&](uint32_t lane) { return taken.contains(lane); });
+      });
+      Lanes &chosen = group != groups.end() ? *group : groups.emplace_back();
+      for (const uint32_t lane : ownLanes)
+        chosen[lane] = node;
+      uint32_t lane = 0;
+      while (chosen.contains(lane))
+        ++lane;
+      if (ownLanes.empty())
+        chosen[lane] = node;
+    }
+    std::vector<Lanes> all;
+    const bool areProducts = formula.nodes[nodes.front()].kind == FormulaKind::Product;
+    for (const auto &[shape, groups] : shapes) {
+      // The gaps of an input stay in its products, as filling them would take a level.
+      const bool readsFull = std::ranges::all_of(std::get<0>(shape) | std::views::join,
+                                                 [&](Id vector) { return isFull(vector); });
+      for (const Lanes &group : groups)
+        all.push_back(isStaged && (readsFull || !areProducts) ? filled(group) : group);
+    }
+    return all;
   }
 
-  uint32_t lanes;
-  std::vector<std::optional<SlotPosition>> positions;
-  std::vector<Sizes> sizes; ///< For each node of the program.
-  std::map<std::pair<Id, uint32_t>, Id> rotations;
-  std::map<Lanes, Id> gathered;
+  Id compute(const Lanes &group) {
+    Lanes lhs;
+    Lanes rhs;
+    for (const auto &[lane, node] : group)
+      std::tie(lhs[lane], rhs[lane]) = std::pair(operandsOf(node)[0], operandsOf(node)[1]);
+    const NodeId origin = group.begin()->second;
+    const Id first = gatherEncrypted(lhs); // Its secret terms may have cancelled.
+    switch (formula.nodes[origin].kind) {
+    case FormulaKind::Product:
+      return product(first, gather(rhs), origin);
+    case FormulaKind::Function:
+      return realPart(first, group);
+    case FormulaKind::BatchSum:
+      return slotSum(first, origin);
+    default:
+      return rowSums(first, group);
+    }
+  }
+
+  bool isStaged;
+  std::vector<bool> servesResults;
 };
 
 } // namespace
@@ -298,13 +165,27 @@ LaidOut packArrays(const circuit::LocatedFormula &source, std::span<const Port> 
   return Packer(source, inputs, lanes, builder).run(outputs);
 }
 
+bool hasStages(const Formula &formula) { return std::ranges::any_of(formula.nodes, isSettle); }
+
+const char *findUnpackable(const Formula &formula, uint64_t maxRows) {
+  if (maxRows != 0 && !hasStages(formula))
+    return "a sum over rows";
+  for (const Formula::Node &node : formula.nodes)
+    if (node.kind == FormulaKind::Function && node.function == Formula::Function::Lookup)
+      return "a table";
+    else if (node.kind == FormulaKind::RowShift || node.kind == FormulaKind::RowFirst)
+      return "the greatest of the rows";
+  return nullptr;
+}
+
 size_t widestLayer(const Formula &formula, std::span<const Port> inputs,
                    std::span<const Port> outputs) {
-  const std::vector<uint32_t> depths = productDepths(formula);
+  const bool isStaged = hasStages(formula);
+  const std::vector<uint32_t> depths = productDepths(formula, isStaged);
   std::map<uint32_t, size_t> counts;
   size_t widest = 1;
   for (Formula::NodeId node = 0; node < formula.nodes.size(); ++node)
-    if (formula.nodes[node].kind == FormulaKind::Product)
+    if (isStaged ? isSettle(formula.nodes[node]) : formula.nodes[node].kind == FormulaKind::Product)
       widest = std::max(widest, ++counts[depths[node]]);
   for (const std::span<const Port> ports : {inputs, outputs})
     for (const Port &port : ports)

@@ -53,6 +53,17 @@ def FHECancelSums : FHEPass<"fhe-cancel-sums"> {
   }];
 }
 
+def FHEPlaceBootstraps : FHEPass<"fhe-place-bootstraps"> {
+  let summary = "Bootstrap a deep circuit of reals, where that is predicted to take the least time";
+  let description = [{
+    For each number of levels between bootstraps, a shortest path finds the fewest values to bootstrap.
+    The search for parameters prices each of those placements, and the circuit without any. No value
+    that serves only the check of ranges is bootstrapped.
+  }];
+  let options = !listconcat(targetOptions, [
+    Option<"tuneKeys", "tune-keys", "bool", "true", "As in `fhe-select-parameters`">, floodOption]);
+}
+
 def FHESelectParameters : FHEPass<"fhe-select-parameters"> {
   let summary = "Choose the ring, the primes and the keys, and decide limbs";
   let description = [{

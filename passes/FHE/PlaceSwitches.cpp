@@ -3,7 +3,7 @@
 //  - clean: in coefficient form, after a modulus switch;
 //  - transformed: clean, and in NTT form.
 // A term from an earlier stage joins a raw sum in its clean version. A rotation adds little
-// noise, so that of a clean value is clean.
+// noise, so that of a clean value is clean. A real part has no raw version.
 #include "passes/FHE/Passes.h"
 #include "passes/FHE/Program.h"
 
@@ -21,12 +21,28 @@ namespace {
 using namespace fhe;
 using Kind = Dataflow::Kind;
 
+/// The sums that add to an earlier one from stage to stage, as weights do in training. A switch
+/// after each would use up levels that no bootstrap of a function's argument gives back.
+std::vector<bool> findRunningSums(const Dataflow &graph) {
+  const std::vector<uint32_t> settled = countBefore(graph, Kind::RealPart);
+  std::vector<uint32_t> lengths(graph.size());
+  std::vector<bool> isRunning(graph.size());
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    for (const NodeId operand : graph.operands(node))
+      if (graph.isSum(node) && graph.isSum(operand) && !graph.nodes[node].isProductForm)
+        lengths[node] =
+            std::max(lengths[node], settled[operand] < settled[node] ? lengths[operand] + 1 : 0);
+    isRunning[node] = lengths[node] > 1;
+  }
+  return isRunning;
+}
+
 class SwitchPlacer {
 public:
   SwitchPlacer(const Program &program, bool eager, bool shareTransforms)
       : program(program), graph(program.graph), eager(eager), stage(productStages(graph)),
-        transformsItself(graph.size()), raw(graph.size()), clean(graph.size()),
-        transformed(graph.size()) {
+        isRunning(findRunningSums(graph)), transformsItself(graph.size()), raw(graph.size()),
+        clean(graph.size()), transformed(graph.size()) {
     for (NodeId node = 0; node < graph.size(); ++node)
       for (const NodeId operand : graph.operands(node))
         if (isOpen(node) && !isOpen(operand))
@@ -71,13 +87,15 @@ private:
     return graph.isSum(node) || graph.movesSlots(node);
   }
   [[nodiscard]] bool sumsCleanTerms(NodeId node) const {
-    return (eager && graph.isPlainSum(node)) || graph.kind(node) == Kind::Rotate;
+    return (eager && graph.isPlainSum(node)) || isRunning[node] ||
+           graph.kind(node) == Kind::Rotate || graph.kind(node) == Kind::RealPart;
   }
   [[nodiscard]] bool sumsTransformedTerms(NodeId node) const {
     return graph.isPlainSum(node) && !transformsItself[node];
   }
   Version &termOfRaw(NodeId node, NodeId operand) {
-    return stage[operand] == stage[node] ? raw[operand] : clean[operand];
+    const bool isRaw = stage[operand] == stage[node] && graph.kind(operand) != Kind::RealPart;
+    return isRaw ? raw[operand] : clean[operand];
   }
 
   void markWanted() {
@@ -136,6 +154,7 @@ private:
   const Dataflow &graph;
   bool eager;
   std::vector<uint32_t> stage;
+  std::vector<bool> isRunning;
   std::vector<bool> transformsItself;
   std::vector<Version> raw;
   std::vector<Version> clean;

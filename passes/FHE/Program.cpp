@@ -30,6 +30,9 @@ std::optional<Kind> kindOf(Operation *op) {
       .Case([](CombineOp) { return Kind::Combine; })
       .Case([](RotateOp) { return Kind::Rotate; })
       .Case([](RowSumOp) { return Kind::RowSum; })
+      .Case([](SlotSumOp) { return Kind::SlotSum; })
+      .Case([](RealPartOp) { return Kind::RealPart; })
+      .Case([](CkksBootstrapOp) { return Kind::Bootstrap; })
       .Case([](RepackOp) { return Kind::Repack; })
       .Default([](Operation *) { return std::nullopt; });
 }
@@ -47,7 +50,8 @@ LogicalResult checkProgress(Value value, Kind kind, Decided expected) {
     return emitError(value.getLoc()) << "this value lacks its " << missing;
 
   const bool finishesProduct = kind == Kind::Relinearize || kind == Kind::ToCoefficients;
-  const bool changesForm = kind == Kind::ModSwitch || kind == Kind::ToNtt || kind == Kind::Lift;
+  const bool changesForm = kind == Kind::ModSwitch || kind == Kind::ToNtt || kind == Kind::Lift ||
+                           kind == Kind::Bootstrap;
   if ((expected < Decided::Degrees && finishesProduct) ||
       (expected < Decided::Forms && changesForm) ||
       (expected < Decided::Limbs &&
@@ -112,7 +116,8 @@ FailureOr<Program> Program::read(ModuleOp module, Decided expected) {
     if (!kind)
       return emitError(op.getLoc()) << "'" << op.getName() << "' cannot be evaluated encrypted";
     if (hasNumbers ? isa<EncodeOp, LiftOp, AddOp, NotOp>(op)
-                   : isa<ClearOp, ConstantOp, CombineOp, RotateOp, RowSumOp, RepackOp>(op))
+                   : isa<ClearOp, ConstantOp, CombineOp, RotateOp, RowSumOp, SlotSumOp, RealPartOp,
+                         CkksBootstrapOp, RepackOp>(op))
       return emitError(op.getLoc()) << "'" << op.getName() << "' does not apply to this circuit's "
                                     << (hasNumbers ? "numbers" : "bits");
     const bool isSource = kind == Kind::Encode || kind == Kind::Repack;

@@ -1,8 +1,11 @@
+#include "dialects/Circuit/Imprecision.h"
 #include "dialects/Circuit/Ports.h"
 #include "passes/FHE/ApplySelection.h"
 #include "passes/FHE/NumberProgram.h"
 #include "passes/Model/levelled/PlainModulus.h"
 #include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/netlist/RangeCheck.h"
+#include "runtime/common/params/bootstrap/Plan.h"
 
 using namespace mlir;
 
@@ -43,6 +46,18 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
                              (options.insecure && options.ring != 0
                                   ? ""
                                   : " at " + std::to_string(options.security) + "-bit security");
+  // Looser precisions would change the polynomials, so no easing of this schedule tells what fits.
+  if (numbers.isApproximated && numbers.hasReals && !numbers.reuse.given && options.ring == 0 &&
+      !circuit::hasForms(module)) {
+    circuit::emitImprecision(path.empty() ? module.getLoc() : program.location(path.back()))
+        << "the outputs cannot be as precise as they ask on " << limits
+        << ", as their functions take " << path.size() << " levels"
+        << (program.graph.has(Dataflow::Kind::Bootstrap)
+                ? ", and a bootstrap keeps at most " +
+                      std::to_string(bootstrap::kMostPrecisionBits) + " bits"
+                : "");
+    return;
+  }
   const std::optional<unsigned> eased = leastEasing(numbers, options);
   const std::optional<NumberSelection> nearest =
       eased ? searchParameters(numbers, options, *eased) : std::nullopt;
@@ -67,11 +82,17 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
     const Port port = portOfOutput(module, output);
     const NumberType &type = numbers.outputs[output];
     InFlightDiagnostic error = emitError(program.location(program.graph.outputs[output]));
+    const Number looser = roundToDigits(type.precision << *eased, 1, Rounding::Up);
     if (type.kind == NumberType::Kind::Real)
-      error << "the output '" << port.name << "' cannot be within " << describe(type.precision)
-            << " on " << limits << "; it can be within "
-            << describe(roundToDigits(type.precision << *eased, 1, Rounding::Up))
-            << ", or closer with narrower ranges or fewer products in a row";
+      error << (isCheckPort(port)
+                    ? "the ranges cannot be checked"
+                    : "the output '" + port.name + "' cannot be within " + describe(type.precision))
+            << " on " << limits << "; "
+            << (numbers.isApproximated || 2 * looser > type.range.high - type.range.low
+                    ? (options.ring != 0 ? "leave out --ring, " : "") +
+                          std::string("narrow the ranges, or chain fewer products")
+                    : "it can be within " + describe(looser) +
+                          ", or closer with narrower ranges or fewer products in a row");
     else if (numbers.hasReals && circuit::hasForms(module))
       error << "the integer '" << port.name << "' cannot be exact beside reals on " << limits
             << "; use decimals instead, and for a mean return the sum and the count";

@@ -57,25 +57,13 @@ private:
     return withBound(addCombine(terms, reduce(sum.constant, origin), origin), boundOf(origin));
   }
 
-  /// 1, or 1 / n for a mean of n rows, where a slot carries a row, and 0 elsewhere.
   Id rowWeights(FormulaKind kind, NodeId origin) {
     std::optional<Id> &known = kind == FormulaKind::RowMean ? meanWeights : sumWeights;
     if (known)
       return *known;
-    auto make = [&](FormulaKind step, std::vector<NodeId> operands, const NumberType &type) {
-      return addToClear({step, std::move(operands), {}, 0, Formula::Function::Reciprocal, type},
-                        origin);
-    };
-    const NumberType share{NumberType::Kind::Real, {0, 1}, 0};
-    NodeId weight = make(FormulaKind::IsRow, {}, {NumberType::Kind::Integer, {0, 1}, 0});
-    if (kind == FormulaKind::RowMean) {
-      const NodeId count =
-          make(FormulaKind::RowCount, {}, {NumberType::Kind::Integer, {1, 0x1p40}, 0});
-      weight =
-          make(FormulaKind::Product, {weight, make(FormulaKind::Function, {count}, share)}, share);
-    }
-    return known.emplace(addPlaintext(
-        {weight}, origin, kind == FormulaKind::RowMean ? 1 : static_cast<double>(maxRows)));
+    return known.emplace(
+        addPlaintext({addRowWeight(kind, origin)}, origin,
+                     kind == FormulaKind::RowMean ? 1 : static_cast<double>(maxRows)));
   }
 
   Id convert(NodeId node) {
@@ -93,7 +81,11 @@ private:
       const Id lhs = valueOf(source.operands[0]);
       return addProduct(lhs, valueOf(source.operands[1]), node);
     }
+    case FormulaKind::BatchSum:
+      return addSlotSum(valueOf(source.operands[0]), node);
     case FormulaKind::Function:
+      if (source.function == Formula::Function::Settle)
+        return addRealPart(valueOf(source.operands[0]), source.coefficients[2], node);
       return addLookup(valueOf(source.operands[0]), source.coefficients, node);
     case FormulaKind::RowShift:
       return addRotation(ciphertextOf(source.operands[0]), source.constant.get_num().get_ui(),

@@ -146,12 +146,12 @@ struct GatesToExecPass : impl::GatesToExecBase<GatesToExecPass> {
     Builder builder(op);
     const SmallVector<int32_t> kept = llvm::map_to_vector(
         plan.once.kept, [&](Wire wire) { return static_cast<int32_t>(plan.places.ofWire[wire]); });
-    op->setAttr(
-        exec::kMemoryAttrName,
-        builder.getAttr<exec::MemoryAttr>(
-            plan.places.count, 0U, plan.rows, kept.empty() ? 0 : plan.once.launches,
-            kept.empty() ? nullptr : builder.getDenseI32ArrayAttr(kept),
-            plan.laterRuns.empty() ? nullptr : builder.getDenseI32ArrayAttr(plan.laterRuns)));
+    op->setAttr(exec::kMemoryAttrName,
+                builder.getAttr<exec::MemoryAttr>(
+                    plan.places.count, 0U, plan.rows, kept.empty() ? 0 : plan.once.launches,
+                    kept.empty() ? nullptr : builder.getDenseI32ArrayAttr(kept),
+                    plan.laterRuns.empty() ? nullptr : builder.getDenseI32ArrayAttr(plan.laterRuns),
+                    nullptr));
     return success();
   }
 };

@@ -13,16 +13,19 @@ add_library(ringsmith_model STATIC
   gates/Schedule.cpp gates/SecretPart.cpp gates/gentry_halevi/GentryHaleviModel.cpp
   gates/gentry_halevi/Recrypts.cpp gates/tfhe/BootstrapNoise.cpp gates/tfhe/Cover.cpp
   gates/tfhe/Cuts.cpp gates/tfhe/Phase.cpp gates/tfhe/TfheModel.cpp levelled/ApproximateOutputs.cpp
-  levelled/Bgv.cpp levelled/Chain.cpp levelled/Ckks.cpp levelled/Dataflow.cpp
+  levelled/Bgv.cpp levelled/BootstrapPlacement.cpp levelled/Chain.cpp levelled/Ckks.cpp levelled/Dataflow.cpp
   levelled/Decomposition.cpp
   levelled/ExactOutputs.cpp levelled/IntegerSchemes.cpp levelled/KeyPlan.cpp levelled/LookupCost.cpp
   levelled/MinCut.cpp levelled/Noise.cpp levelled/Ntru.cpp levelled/NumberAnalysis.cpp
   levelled/NumberCost.cpp levelled/NumberSelection.cpp levelled/PlainModulus.cpp
-  levelled/PowerOfTwo.cpp levelled/PrimePool.cpp levelled/Reuse.cpp levelled/RingModel.cpp
+  levelled/PowerOfTwo.cpp levelled/Reuse.cpp levelled/RingModel.cpp
   levelled/Selection.cpp levelled/TargetSearch.cpp logic/Adders.cpp logic/Balance.cpp
   logic/Chains.cpp logic/Collapse.cpp logic/Compressors.cpp logic/Cuts.cpp logic/Equivalence.cpp
   logic/Estimate.cpp logic/Graph.cpp logic/Recipes.cpp logic/Resubstitute.cpp logic/Search.cpp
-  logic/Sums.cpp numbers/Approximate.cpp numbers/Balance.cpp numbers/Budget.cpp numbers/Errors.cpp
+  logic/Sums.cpp numbers/Affine.cpp numbers/Approximate.cpp numbers/Calibrate.cpp
+  numbers/Guards.cpp numbers/InStages.cpp numbers/Iterations.cpp numbers/Measure.cpp
+  numbers/RealBuilder.cpp numbers/SampleRun.cpp numbers/Sign.cpp numbers/Staged.cpp
+  numbers/Balance.cpp numbers/Budget.cpp numbers/Errors.cpp
   numbers/Exact.cpp numbers/Fitter.cpp numbers/Fold.cpp numbers/Functions.cpp numbers/Lattice.cpp
   numbers/LookupTable.cpp numbers/Minimax.cpp numbers/Polynomial.cpp numbers/Precise.cpp
   numbers/Prepare.cpp numbers/Ranges.cpp numbers/Samples.cpp numbers/Totals.cpp numbers/Traced.cpp

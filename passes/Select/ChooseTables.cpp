@@ -48,30 +48,54 @@ struct ChooseTablesPass : ChoosingPass<impl::CircuitChooseTablesBase<ChooseTable
 
   LogicalResult choose(ModuleOp module, const TfheParameters &set) {
     OwningOpRef<ModuleOp> written = module.clone();
-    const FailureOr<std::vector<numbers::Functions>> deep = approximateMain(module, set);
-    if (failed(deep))
+    const FailureOr<std::optional<numbers::DeepPaths>> outcome = approximateMain(module, set);
+    if (failed(outcome))
       return failure();
-    if (deep->empty() || word != 32 || (security > set.securityBits && !insecure))
+    const std::optional<numbers::DeepPaths> &deep = *outcome;
+    if (!deep)
+      return stageMain(module, set);
+    if (deep->sets.empty())
       return success();
 
     const uint64_t leastRows = circuit::getMaxRows(module) != 0 ? 1 : batch; // A total is one row.
-    double best = predict(module);
-    for (const numbers::Functions &chosen : *deep) {
-      // Sampling a table takes time, so stop where the bootstraps alone would lose.
-      if (static_cast<double>(chosen.size()) * set.launchMicroseconds(leastRows) >= best)
-        break;
-      OwningOpRef<ModuleOp> copy = written->clone();
-      if (!tabulateMain(*copy, set, chosen))
-        continue;
-      // If neither fits any ring, the refusal of the tables names the closer precision.
-      if (const double time = predict(*copy);
-          time < best || (std::isinf(best) && target().ring == 0)) {
+    const bool isFree = !fhe::readReuse(module).given;
+    double best = deep->needStages && isFree ? INFINITY : predict(module);
+    const auto keepIfFaster = [&](ModuleOp copy) {
+      if (const double time = predict(copy); time < best) {
         best = time;
-        module.getBodyRegion().takeBody(copy->getBodyRegion());
-        module->setAttrs((*copy)->getAttrDictionary());
+        module.getBodyRegion().takeBody(copy.getBodyRegion());
+        module->setAttrs(copy->getAttrDictionary());
       }
+    };
+    const auto tryStages = [&] {
+      const ScopedDiagnosticHandler silence(&getContext(), [](Diagnostic &) { return success(); });
+      if (OwningOpRef<ModuleOp> copy = written->clone(); succeeded(stageMain(*copy, set)))
+        keepIfFaster(*copy);
+    };
+    const bool triesFirst =
+        (deep->favourStages && mayTakeRealParts(module)) || (std::isinf(best) && isFree);
+    if (triesFirst)
+      tryStages();
+    const bool mayLookUp = word == 32 && (security <= set.securityBits || insecure);
+    for (const numbers::Functions &chosen : deep->sets) {
+      // Sampling a table takes time, so stop where the bootstraps alone would lose.
+      if (!mayLookUp ||
+          static_cast<double>(chosen.size()) * set.launchMicroseconds(leastRows) >= best)
+        break;
+      if (OwningOpRef<ModuleOp> copy = written->clone(); tabulateMain(*copy, set, chosen))
+        keepIfFaster(*copy);
     }
+    if (!triesFirst && std::isinf(best))
+      tryStages();
     return success();
+  }
+
+  /// Stored keys that were made for no stages must keep serving. A sum over rows has the key for
+  /// conjugation too, but perhaps with too few limbs.
+  static bool mayTakeRealParts(ModuleOp module) {
+    const std::optional<Parameters> given = fhe::readReuse(module).given;
+    return !given || given->bootstrap ||
+           (circuit::getMaxRows(module) == 0 && given->findKey(swapElement(given->ring)));
   }
 
   double predict(ModuleOp module) { return predictor().estimateNumbers(module.clone()); }

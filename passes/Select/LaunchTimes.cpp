@@ -4,6 +4,7 @@
 #include "dialects/Exec/ExecOps.h"
 #include "dialects/FHE/ModuleAttrs.h"
 #include "passes/Model/gates/Fold.h"
+#include "passes/Model/levelled/Dataflow.h"
 #include "passes/Model/levelled/LookupCost.h"
 #include "passes/Model/levelled/RingModel.h"
 #include "runtime/common/manifest/Sanitization.h"
@@ -74,7 +75,7 @@ public:
     if (first.keySwitches != 0)
       cost += static_cast<double>(launch.getCount()) * first.keySwitches *
               model.keySwitchCost(first.keyBasis, parameters.keys[step.usedKeys()[0]].digitLimbs);
-    const double kernels = first.keySwitches != 0 ? kKeySwitchKernels : 1;
+    const double kernels = first.keySwitches != 0 ? kKeySwitchKernels : first.kernels;
     add(step.label(), repeats * (size * cost + kernels * costs.launch));
   }
 
@@ -107,20 +108,24 @@ LaunchTimes priceRing(ModuleOp module, fhe::ParametersAttr attribute) {
   const Parameters parameters = fhe::toParameters(attribute);
   const uint64_t capacity = parameters.slots() / fhe::getLanes(module);
   const auto launches = mainBody(module).getOps<exec::LaunchOp>();
-  const auto addsToTotal = [](exec::LaunchOp each) { return each.getStep().traits().addsToTotal; };
-  auto additionsLeft = llvm::count_if(launches, addsToTotal);
-  auto batches = static_cast<double>(llvm::divideCeil(attribute.getBatch(), capacity));
-  uint64_t rows = std::min(capacity, attribute.getBatch());
-  const uint32_t once = exec::getMemoryAttr(module).getOnce();
-
+  const exec::MemoryAttr memory = exec::getMemoryAttr(module);
+  ArrayRef<int32_t> passesLeft =
+      memory.getPasses() ? memory.getPasses().asArrayRef() : ArrayRef<int32_t>();
+  const bool givesOneRow = !passesLeft.empty() && !module->hasAttr(circuit::kRowResultsAttrName);
+  const uint64_t allBatches = llvm::divideCeil(attribute.getBatch(), capacity);
+  const uint64_t rows = std::min(capacity, attribute.getBatch());
   RingPricing pricing(parameters);
+  int32_t totals = 0;
   for (auto [index, launch] : llvm::enumerate(launches)) {
-    pricing.addLaunch(launch, index < once ? 1 : batches, rows);
-    if (addsToTotal(launch) && --additionsLeft == 0) { // What follows runs once, on the totals.
-      batches = 1;
-      rows = 1;
-    }
+    pricing.addLaunch(
+        launch,
+        index < memory.getOnce() ? 1 : countRuns(allBatches, passesLeft.size(), givesOneRow),
+        givesOneRow && passesLeft.empty() ? 1 : rows);
+    if (launch.getStep().traits().addsToTotal &&
+        (totals += launch.getCount()) == passesLeft.front())
+      passesLeft = passesLeft.drop_front();
   }
+  const double batches = countRuns(allBatches, 0, givesOneRow);
   if (whyUnsafe(schemeName(parameters.scheme)).empty())
     pricing.addSanitizing(llvm::filter_to_vector(mainBody(module).getOps<exec::PlaceOp>(),
                                                  [](exec::PlaceOp place) {

@@ -29,6 +29,10 @@ void addScheduling(mlir::OpPassManager &passes, Family family, const PipelineOpt
   auto selection = optionsFor<FHESelectParametersOptions>(options);
   selection.tuneKeys = options.has(Optimization::TunedKeys);
   selection.flood = options.has(Optimization::Flooding);
+  auto placement = optionsFor<FHEPlaceBootstrapsOptions>(options);
+  placement.tuneKeys = selection.tuneKeys;
+  placement.flood = selection.flood;
+  passes.addPass(createFHEPlaceBootstraps(placement));
   passes.addPass(createFHESelectParameters(selection));
 }
 

@@ -18,8 +18,9 @@ def CircuitChooseTables : SelectPass<"circuit-choose-tables"> {
   let summary = "Replace each function of a secret by a polynomial or a table, whichever is faster";
   let description = [{
     Does what `circuit-approximate` does. Where that leaves polynomials on paths of over 28, 20 or 11
-    levels, it schedules a copy with tables for those that can be precise enough. It keeps the one
-    that fits a ring and is predicted to be fastest for the batch.
+    levels, it schedules a copy with tables for those that can be precise enough. Past 20 levels,
+    or if nothing else fits, it tries stages too. It keeps the one that fits a ring and is predicted
+    to be fastest for the batch.
   }];
   let options = targetOptions;
 }

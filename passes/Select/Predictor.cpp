@@ -11,12 +11,14 @@
 #include "passes/FHE/NumberProgram.h"
 #include "passes/Model/gates/Choice.h"
 #include "passes/Model/gates/SecretPart.h"
+#include "passes/Model/levelled/BootstrapPlacement.h"
 #include "passes/Model/scheduling/Batching.h"
 #include "passes/Model/scheduling/Placement.h"
 #include "passes/Select/LaunchTimes.h"
 #include "passes/Select/Lowerings.h"
 #include "runtime/common/support/Error.h"
 
+#include "dialects/Circuit/Published.h"
 #include "mlir/Pass/PassManager.h"
 
 #include <bit>
@@ -57,7 +59,7 @@ double Predictor::estimate(Copy flat) const {
   if (program->ports == circuit::PortKind::Bits)
     return costOf(searchParameters(program->graph, fhe::readReuse(*flat), {options}));
   const FailureOr<NumberGraph> numbers = fhe::readNumbers(*flat, *program);
-  return failed(numbers) ? INFINITY : costOf(searchParameters(*numbers, {options}));
+  return failed(numbers) ? INFINITY : searchBootstraps(*numbers, {options}).cost;
 }
 
 double Predictor::estimateGates(const Netlist &circuit, ModuleOp ports) const try {
@@ -113,8 +115,12 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
   constexpr size_t kMaxLanes = 1024;
   // Even the smallest ring has more slots than this, so some would be idle.
   constexpr uint64_t kMaxPackedRows = 1024;
-  if (circuit::getMaxRows(flat) != 0 || flat->hasAttr(fhe::kLanesAttrName) || options.batch == 0 ||
-      options.batch > kMaxPackedRows)
+  // A circuit with stages takes a ring of this many slots or more, unless it is shallow.
+  constexpr uint64_t kStagedSlots = 1 << 15;
+  const uint64_t maxRows = circuit::getMaxRows(flat);
+  const bool mayHaveStages = flat->hasAttr(circuit::kApproximatedAttrName);
+  if (flat->hasAttr(fhe::kLanesAttrName) || options.batch == 0 ||
+      (!mayHaveStages && (maxRows != 0 || options.batch > kMaxPackedRows)))
     return std::set<size_t>{fhe::getLanes(flat)};
   const std::vector<Port> inputs = circuit::getInputPorts(flat);
   size_t widestPort = 1;
@@ -125,7 +131,19 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
   const FailureOr<circuit::LocatedFormula> source = fhe::mainFormula(flat);
   if (failed(source))
     return failure();
+  const bool isStaged = fhe::hasStages(source->formula);
+  if (fhe::findUnpackable(source->formula, maxRows) != nullptr ||
+      (!isStaged && options.batch > kMaxPackedRows))
+    return std::set<size_t>{1};
   const size_t widest = fhe::widestLayer(source->formula, inputs, circuit::getOutputPorts(flat));
+  if (isStaged) { // Each layout takes a search for bootstraps, so only the one that fills the ring
+                  // is tried.
+    const uint64_t rows =
+        std::bit_ceil(maxRows != 0 ? std::min<uint64_t>(maxRows, options.batch) : options.batch);
+    const uint64_t slots = options.ring != 0 ? Ring(options.ring).dimension() / 2 : kStagedSlots;
+    return std::set<size_t>{
+        1, std::bit_ceil(std::clamp<size_t>(slots / rows, 1, std::min(widest, kMaxLanes)))};
+  }
   // Digits feed their products through sparse maps, of which every diagonal would be a plaintext.
   const size_t products =
       std::ranges::count(source->formula.nodes, Formula::Kind::Product, &Formula::Node::kind);

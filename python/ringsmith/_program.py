@@ -111,7 +111,8 @@ class Program:
         if not is_frame(rows):
             return self.decrypt(keys.secret, output)
         results = self.decrypt(keys.secret, output, frame=True)
-        has_same_rows = self.info["max_rows"] is None and len(results) == len(rows)
+        is_total = self.info["max_rows"] is not None and len(results) == 1
+        has_same_rows = not is_total and len(results) == len(rows)
         return results.set_axis(rows.index) if has_same_rows else results
 
     @cached_property

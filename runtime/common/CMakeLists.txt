@@ -2,10 +2,12 @@
 add_library(ringsmith_common STATIC
   support/HostMemory.cpp support/Notes.cpp support/Progress.cpp
   params/GateParameters.cpp params/GentryHalevi.cpp params/Lookup.cpp params/Parameters.cpp
-  params/Primes.cpp params/Ring.cpp params/Security.cpp params/Torus.cpp params/TorusTimes.cpp
-  params/Unsafe.cpp
+  params/PrimePool.cpp params/Primes.cpp params/Ring.cpp params/Security.cpp params/Torus.cpp
+  params/TorusTimes.cpp params/Unsafe.cpp
+  params/bootstrap/Choice.cpp params/bootstrap/EvalMod.cpp params/bootstrap/Plan.cpp
+  params/bootstrap/Precision.cpp params/bootstrap/Resources.cpp
   netlist/Dates.cpp netlist/Evaluate.cpp netlist/Netlist.cpp netlist/Notation.cpp
-  netlist/NumberText.cpp netlist/PortForm.cpp
+  netlist/NumberText.cpp netlist/PortForm.cpp netlist/Stages.cpp
   manifest/Footprint.cpp manifest/Manifest.cpp
   io/AtomicFile.cpp io/Cells.cpp io/Columns.cpp io/Csv.cpp io/CsvStream.cpp io/CsvTable.cpp
   io/InputFile.cpp io/Matrix.cpp io/NumberRows.cpp io/Numeral.cpp io/ParseRows.cpp io/Parts.cpp

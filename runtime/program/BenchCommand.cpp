@@ -23,6 +23,13 @@ uint64_t rowsToTime(const Program &program) {
   return program.sumsRows() ? std::min(expected, program.manifest.maxRows) : expected;
 }
 
+/// The first batch of `--input`, over and over.
+ClearRows repeatRows(const Program &program, const Options &options, uint64_t count) {
+  const RowSource file = openRowFile(program, InputFile(options.input), program.manifest.inputPorts,
+                                     rowOptions(options));
+  return file.read(program.layout.batch(0, file.count)).cycle(count);
+}
+
 /// Seconds for all the rows.
 struct Timing {
   double encrypt = 0;
@@ -36,7 +43,8 @@ class Benchmark {
 public:
   Benchmark(const Program &program, const Options &options)
       : program(program), engine(openEngine(program, options.device, Role::Evaluator)),
-        rows(randomRows(program, rowsToTime(program))),
+        rows(options.input.empty() ? randomRows(program, rowsToTime(program))
+                                   : repeatRows(program, options, rowsToTime(program))),
         expected(rows.throughReference(program.manifest)),
         source{"", rows.count(),
                [this](Batch batch) { return rows.slice(batch.firstRow, batch.rows); }},
@@ -126,7 +134,7 @@ private:
     timing.encrypt = time([&] { client.start(); });
     if (!program.uniformInputs.ports.empty())
       timing.evaluate = timing.once = time([&] { engine->evaluateOnce(); });
-    for (const Batch batch : program.layout.eachBatch(rows.count())) {
+    for (const Batch batch : program.eachBatch(rows.count())) {
       const RoundTrip::Inputs inputs = client.read(batch);
       timing.encrypt += time([&] { client.encrypt(inputs); });
       timing.evaluate += time([&] { evaluate(batch); });
@@ -138,7 +146,7 @@ private:
         results = decryption->takeBatch();
       });
       const ClearRows wanted =
-          program.sumsRows() ? expected : expected.slice(batch.firstRow, batch.rows);
+          program.manifest.givesOneRow() ? expected : expected.slice(batch.firstRow, batch.rows);
       verified &= results->agreesWith(wanted, decryption->ports());
       greatestError = std::max(greatestError, results->distanceTo(wanted));
     }

@@ -41,6 +41,10 @@ ClearRows ClearRows::repeatFirst(size_t count) const {
   return std::visit([&](const auto &held) { return ClearRows(held.pick(0, count, 0)); }, rows);
 }
 
+ClearRows ClearRows::cycle(size_t count) const {
+  return std::visit([&](const auto &held) { return ClearRows(held.pick(0, count, 1)); }, rows);
+}
+
 bool ClearRows::matchesFirst(const ClearRows &other, size_t row, size_t wire) const {
   return bits() != nullptr ? bits()->bit(row, wire) == other.bits()->bit(0, wire)
                            : numbers()->at(row, wire) == other.numbers()->at(0, wire);

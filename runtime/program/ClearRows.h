@@ -25,6 +25,8 @@ public:
   [[nodiscard]] ClearRows select(std::span<const size_t> wires) const;
   [[nodiscard]] ClearRows slice(size_t first, size_t count) const;
   [[nodiscard]] ClearRows repeatFirst(size_t count) const;
+  /// Its rows in turn, until there are so many.
+  [[nodiscard]] ClearRows cycle(size_t count) const;
   /// Whether one of its rows has the same value on a wire as the first row of `other`.
   [[nodiscard]] bool matchesFirst(const ClearRows &other, size_t row, size_t wire) const;
   /// What comes before the rows in a file, and the rows.

@@ -2,6 +2,7 @@
 
 #include "runtime/common/io/Parts.h"
 #include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/program/gates/GateEngine.h"
 #include "runtime/program/levelled/LevelledEngine.h"
@@ -63,6 +64,17 @@ void refuseDecryption(const std::string &source, const Port &port, Batch batch,
       source + ": port '" + port.name + "' of rows " + std::to_string(batch.firstRow + 1) + " to " +
           std::to_string(batch.endRow()) + " " + reason +
           ", so nothing is printed; do not tell the evaluator, as failures can reveal the key");
+}
+
+void refuseBreach(const std::string &source, Batch batch, bool isOfAllRows) {
+  const std::string rows = isOfAllRows       ? "the rows that were summed"
+                           : batch.rows == 1 ? "row " + std::to_string(batch.endRow())
+                                             : "rows " + std::to_string(batch.firstRow + 1) +
+                                                   " to " + std::to_string(batch.endRow());
+  throw Error(Status::BadInput, source + ": a value of " + rows +
+                                    " left its calibrated or assumed range, so nothing is printed; "
+                                    "`ringsmith simulate` names the rows; " +
+                                    kRangeAdvice);
 }
 
 void printNoise(uint32_t limbs, double measured, double predicted, std::string_view mark) {

@@ -68,7 +68,7 @@ public:
   virtual void loadInput(size_t input, const CiphertextRecord &record, uint32_t rows) = 0;
   /// `rows` is one batch, with the written values of `group`.
   virtual void encryptInputs(const ClearRows &rows, const InputGroup &group) = 0;
-  virtual void loadPublicInputs(const ClearRows &rows) = 0;
+  virtual void loadPublicInputs(const ClearRows &rows, Batch batch) = 0;
 
   /// Makes the launches that depend on uniform inputs alone.
   virtual void evaluateOnce() = 0;
@@ -109,6 +109,9 @@ std::unique_ptr<Decryption> joiningParts(std::unique_ptr<Decryption> wires);
 /// Throws the Error of a port whose values in `batch` cannot be trusted.
 [[noreturn]] void refuseDecryption(const std::string &source, const Port &port, Batch batch,
                                    const std::string &reason);
+
+/// Throws the Error of a batch in which a value left a range that is not proved.
+[[noreturn]] void refuseBreach(const std::string &source, Batch batch, bool isOfAllRows);
 
 /// One line of `run --trace-noise`, with both sizes as logarithms.
 void printNoise(uint32_t limbs, double measured, double predicted, std::string_view mark);

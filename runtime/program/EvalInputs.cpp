@@ -1,6 +1,7 @@
 #include "runtime/program/EvalInputs.h"
 
 #include "runtime/common/netlist/PortIndex.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/support/Error.h"
 #include "runtime/common/support/Renames.h"
 
@@ -20,6 +21,9 @@ EvalInputs::EvalInputs(const Program &program, std::vector<InputFile> ciphertext
     const RecordReader &opened = sources.emplace_back(std::move(file)).file;
     checkFits(program, opened, FileKind::Ciphertext);
     checkSameKey(opened, key);
+    if (endsInCheck(portsOf(opened.header().ports)))
+      opened.fail("these results hold only if their ranges did, which only decrypt can tell, so "
+                  "they cannot be inputs");
     std::ranges::copy(portsOf(opened.header().ports), std::back_inserter(arrived));
   }
   const PortIndex arrivals(arrived);
@@ -104,7 +108,7 @@ void EvalInputs::evaluateOnce(Engine &engine) {
 void EvalInputs::evaluateLoading(Engine &engine, Batch batch) {
   for (Source &source : sources)
     load(engine, source, source.rowInputs, batch.rows);
-  engine.loadPublicInputs(publicRows.read(batch));
+  engine.loadPublicInputs(publicRows.read(batch), batch);
   engine.evaluate(batch);
 }
 
@@ -113,11 +117,27 @@ void EvalInputs::finishStreams() {
     source.stream->finish();
 }
 
-void EvalInputs::evaluate(Engine &engine, RecordWriter &output, bool mayRecord) {
-  for (Source &source : sources)
+void EvalInputs::rewindStreams() {
+  finishStreams();
+  for (Source &source : sources) {
+    source.stream.reset();
+    source.file.rewind();
     source.stream.emplace(source.file);
+    for (size_t left = source.uniformInputs.size(); left > 0; --left)
+      source.stream->next();
+  }
+}
+
+void EvalInputs::evaluate(Engine &engine, RecordWriter &output, bool mayRecord) {
+  for (Source &source : sources) {
+    if (program.passesOver(rowCount) > 1)
+      source.file.mark();
+    source.stream.emplace(source.file);
+  }
   evaluateOnce(engine);
-  for (const Batch batch : program.layout.eachBatch(rowCount)) {
+  for (const Batch batch : program.eachBatch(rowCount)) {
+    if (batch.pass > 0 && batch.index == 0)
+      rewindStreams();
     if (mayRecord && batch.index > 0)
       engine.record();
     evaluateLoading(engine, batch);
@@ -128,6 +148,10 @@ void EvalInputs::evaluate(Engine &engine, RecordWriter &output, bool mayRecord) 
 }
 
 void EvalInputs::start(Engine &engine) {
+  if (program.passesOver(rowCount) > 1)
+    throw Error(Status::BadInput,
+                "this circuit reads its rows in several passes, so its batches cannot be "
+                "shared out; evaluate the whole file on one device");
   for (Source &source : sources)
     source.stream.emplace(source.file, CiphertextStream::Extent{true, 0, 0});
   evaluateOnce(engine);

@@ -47,6 +47,7 @@ private:
   void evaluateLoading(Engine &engine, Batch batch);
   void load(Engine &engine, Source &source, std::span<const size_t> inputs, uint32_t rows) const;
   void finishStreams();
+  void rewindStreams();
 
   const Program &program;
   std::map<std::string, std::string> newNames;

@@ -138,6 +138,8 @@ void checkRingFits(const RecordReader &file, const Parameters &expected) {
     checkPrimes(file, "special", given.special, expected.special);
     checkKeyShapes(file, given.keys, expected.keys);
     checkEqual(file, "the ring for tables", given.lookupRing, expected.lookupRing);
+    if (given.bootstrap != expected.bootstrap)
+      mismatch(file, "its bootstrapping", "of other levels or precision", "its own");
   }
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/support/HostMemory.h"
 #include "runtime/program/Commands.h"
 #include "runtime/program/Table.h"
@@ -31,6 +32,8 @@ void addLevelledCounts(const Program &program, Table &table) {
   if (program.hasNumbers())
     table.add("rotations", statistics.rotations);
   table.add("modulus switches", statistics.modSwitches);
+  if (statistics.ckksBootstraps != 0)
+    table.add("CKKS bootstraps", statistics.ckksBootstraps, " for each batch");
 }
 
 std::string describePort(const Port &port) {
@@ -44,8 +47,12 @@ std::string describe(const Program &program) {
   Table table;
   for (const Port &port : program.manifest.inputPorts)
     table.add(program.manifest.roleOf(port) + " input", describePort(port));
-  for (const Port &port : program.manifest.outputPorts)
+  for (const Port &port : withoutCheck(program.manifest.outputPorts))
     table.add("output", describePort(port));
+  if (const std::string_view precision = describePrecision(program.manifest); precision != "exact")
+    table.add("precision", precision,
+              endsInCheck(program.manifest.outputPorts) ? ", with ranges checked under encryption"
+                                                        : "");
   table.add("scheme", program.manifest.schemeName());
   if (gates) {
     table.add("ring", gates->ring, ", dimension ", gates->dimension());

@@ -123,6 +123,7 @@ private:
 
   void addBench() {
     CLI::App &parser = addCommand(Command::Bench, "bench", "Time and check random rows");
+    addPath(parser, "--input", options.input, "ROWS", "Rows to repeat in their place");
     parser.add_flag("--json", options.json, "Print JSON");
     parser.add_flag("--profile", options.profile, "Add the time of each kind of kernel");
   }

@@ -59,7 +59,7 @@ std::vector<EncryptedPort> Program::describeInputs(std::span<const CiphertextPla
 
 Header Program::outputHeader(const std::string &fingerprint, uint64_t inputRows) const {
   Header described = header(FileKind::Ciphertext, fingerprint);
-  described.rows = sumsRows() ? 1 : inputRows;
+  described.rows = manifest.givesOneRow() ? 1 : inputRows;
   described.ports =
       dealOut<SanitizedOutput>(manifest.sanitization.outputs, manifest.outputPorts, layout, false);
   auto output = manifest.sanitization.outputs.begin();

@@ -31,7 +31,24 @@ struct Program {
   [[nodiscard]] bool sumsRows() const { return manifest.maxRows != 0; }
   /// Whether the outputs are ready after this batch.
   [[nodiscard]] bool givesOutputs(Batch batch) const {
-    return !sumsRows() || batch.index + 1 == batch.count;
+    return batch.pass + 1 == batch.passes &&
+           (!manifest.givesOneRow() || batch.index + 1 == batch.count);
+  }
+  /// The times that an evaluation reads so many rows.
+  [[nodiscard]] uint32_t passesOver(uint64_t rows) const {
+    return batches(rows) == 1
+               ? 1
+               : std::max<size_t>(manifest.passes.size() + (manifest.hasRowResults ? 1 : 0), 1);
+  }
+  /// Every batch of every pass.
+  [[nodiscard]] auto eachBatch(uint64_t rows) const {
+    return std::views::iota(uint64_t{0}, passesOver(rows) * batches(rows)) |
+           std::views::transform([this, rows](uint64_t number) {
+             Batch batch = layout.batch(number % batches(rows), rows);
+             batch.pass = number / batch.count;
+             batch.passes = passesOver(rows);
+             return batch;
+           });
   }
   /// The secret ports, as a file with these ciphertexts describes them.
   [[nodiscard]] std::vector<EncryptedPort>

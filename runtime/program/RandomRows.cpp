@@ -39,18 +39,23 @@ Number randomNumber(const NumberType &type, gmp_randclass &random) {
   return low + (width * Integer(random.get_z_bits(kFractionDigits)) >> kFractionDigits);
 }
 
-/// Draws again each row whose result the circuit leaves open.
-void avoidGaps(const Formula &formula, const std::vector<bool> &isUniform, NumberRows &rows,
-               gmp_randclass &random) {
+/// Draws again each row whose result the circuit leaves open, or refuses.
+void avoidDoubts(const Formula &formula, const std::vector<bool> &isUniform, NumberRows &rows,
+                 gmp_randclass &random) {
   constexpr unsigned kMostDraws = 10'000;
-  if (!hasGaps(formula))
+  if (!hasGaps(formula) && !hasChecks(formula))
     return;
   FormulaEvaluator evaluator(formula, rows.count());
+  const auto isDoubted = [&](size_t row) {
+    const auto [isInGap, leavesCalibrated, leavesAssumed] = evaluator.inspectRow(rows.row(row));
+    return isInGap || leavesCalibrated || leavesAssumed;
+  };
   for (size_t row = 0; row < rows.count(); ++row)
-    for (unsigned draws = 0; evaluator.meetsGap(rows.row(row)); ++draws) {
+    for (unsigned draws = 0; isDoubted(row); ++draws) {
       if (draws == kMostDraws)
         throw Error(Status::BadInput, "random rows cannot be checked, as nearly all of them fall "
-                                      "in the gap of a comparison or a sign");
+                                      "in the gap of a comparison or a sign, or leave a range that "
+                                      "is not proved; give --input");
       for (size_t wire = 0; wire < rows.wires(); ++wire)
         if (!isUniform[wire])
           rows.at(row, wire) = randomNumber(formula.nodes[wire].type, random);
@@ -76,7 +81,7 @@ NumberRows randomNumbers(const Manifest &manifest, const std::vector<bool> &isUn
         rows.at(1, wire) = port.number->range.high;
       }
     }
-  avoidGaps(manifest.referenceFormula, isUniform, rows, random);
+  avoidDoubts(manifest.referenceFormula, isUniform, rows, random);
   return rows;
 }
 

@@ -11,6 +11,7 @@ public:
   struct Inputs {
     ClearRows secrets;
     ClearRows publics;
+    Batch batch;
   };
 
   /// `rows` has the wires of all input ports.
@@ -29,12 +30,12 @@ public:
 
   [[nodiscard]] Inputs read(Batch batch) const {
     const ClearRows all = rows.read(batch);
-    return {all.select(program.rowInputs.wires), all.select(program.publicWires)};
+    return {all.select(program.rowInputs.wires), all.select(program.publicWires), batch};
   }
 
   void encrypt(const Inputs &inputs) const {
     engine.encryptInputs(inputs.secrets, program.rowInputs);
-    engine.loadPublicInputs(inputs.publics);
+    engine.loadPublicInputs(inputs.publics, inputs.batch);
   }
 
   [[nodiscard]] std::unique_ptr<Decryption> startDecrypting() const {

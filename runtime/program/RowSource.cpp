@@ -1,6 +1,7 @@
 #include "runtime/program/RowSource.h"
 
 #include "runtime/common/netlist/PortIndex.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/support/Error.h"
 
 namespace ringsmith {
@@ -18,8 +19,8 @@ public:
           const RowOptions &given)
       : program(program), file(std::move(input)), ports(writtenPorts(ports)),
         otherInputs(without(writtenPorts(program.manifest.inputPorts), ports)),
-        outputs(writtenPorts(program.manifest.outputPorts)), options(given), firstBatch(start()),
-        count(firstBatch.count()) {
+        outputs(writtenPorts(withoutCheck(program.manifest.outputPorts))), options(given),
+        firstBatch(start()), count(firstBatch.count()) {
     checkUniformPorts(firstBatch, 0);
     for (ClearRows rows = next(); rows.count() != 0; rows = next()) {
       checkUniformPorts(rows, count);

@@ -17,7 +17,7 @@ void runCommand(const Program &program, const Options &options) {
   client.start();
   engine->evaluateOnce();
   bool isFirstOutput = true;
-  for (const Batch batch : program.layout.eachBatch(rows.count)) {
+  for (const Batch batch : program.eachBatch(rows.count)) {
     if (batch.index > 0)
       engine->record();
     client.encrypt(client.read(batch));

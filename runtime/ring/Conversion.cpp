@@ -80,7 +80,16 @@ void ConversionBuilder::addTarget(Word q, Word own, Word converted) {
 Word ConversionBuilder::sourceProduct(Word q) const { return productMod(sourcePrimes, q); }
 
 Conversion makeModSwitch(const Parameters &parameters, uint32_t limbs, uint32_t kept) {
-  return makeDivision(parameters, parameters.primes({limbs, 0}), std::vector<Word>(limbs, 1), kept);
+  return makeModDown(parameters, {limbs, 0}, kept);
+}
+
+Conversion makeModDown(const Parameters &parameters, Basis basis, uint32_t kept) {
+  return makeDivision(parameters, parameters.primes(basis), std::vector<Word>(basis.limbs(), 1),
+                      kept);
+}
+
+Conversion makeModRaise(const Parameters &parameters, uint32_t limbs, uint32_t raised) {
+  return makeExtension(parameters.primes({raised, 0}), std::vector<Word>(limbs, 1), 0, limbs);
 }
 
 Conversion makeProductScaling(const Parameters &parameters, Basis basis) {

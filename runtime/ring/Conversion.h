@@ -61,6 +61,11 @@ private:
 /// `Parameters::noiseStep` that allows it.
 Conversion makeModSwitch(const Parameters &parameters, uint32_t limbs, uint32_t kept);
 
+/// The same from any basis, by its special primes too.
+Conversion makeModDown(const Parameters &parameters, Basis basis, uint32_t kept);
+/// Gives the centred value modulo the first `limbs` primes on the first `raised`.
+Conversion makeModRaise(const Parameters &parameters, uint32_t limbs, uint32_t raised);
+
 /// Takes the folded output of an unscaled inverse NTT of a product to coefficient form.
 Conversion makeProductScaling(const Parameters &parameters, Basis basis);
 

@@ -3,26 +3,11 @@
 #include "runtime/common/manifest/PublicKeyBasis.h"
 #include "runtime/device/SecretBuffer.h"
 #include "runtime/ring/ElementKernels.h"
-#include "runtime/rlwe/FastConversion.h"
 #include "runtime/rlwe/SamplingKernels.h"
 
 #include <utility>
 
 namespace ringsmith {
-namespace {
-
-/// Divides by the special primes of `basis`, and rounds.
-Conversion makeSpecialDivision(const Parameters &parameters, Basis basis) {
-  const std::vector<Prime> primes = parameters.primes(basis);
-  ConversionBuilder builder = unscaledSources(primes, basis.chain, basis.limbs());
-  for (const Word q : std::span(primes).first(basis.chain)) {
-    const Word quotient = inverseMod(builder.sourceProduct(q), q);
-    builder.addTarget(q, quotient, q - quotient);
-  }
-  return builder.take();
-}
-
-} // namespace
 
 void RingLwe::useSecretKey(const SecretKey &key) {
   if (!secret) {
@@ -37,7 +22,7 @@ void RingLwe::useSecretKey(const SecretKey &key) {
 
 void RingLwe::makePublicKey(const PublicSeed &seed, Word *body) {
   const Basis basis = publicKeyBasis(parameters);
-  maskWithSecret(seed, basis, 0, body);
+  maskWithSecret(seed, basis, secretFor(0), body);
   finishProduct(basis, body);
   addError(basis, body);
 }
@@ -54,10 +39,29 @@ void RingLwe::usePublicKey(const PublicSeed &seed, const Word *body) {
 
 void RingLwe::makeKeyDigit(const KeyShape &shape, uint32_t digit, const PublicSeed &seed,
                            Word *body) {
-  maskWithSecret(seed, shape.basis, shape.galois, body);
-  addToDigit(shape, digit, secret.get(), shape.galois == 0);
+  using enum KeyShape::Sparse;
+  if (shape.sparse == From && !sparseSecret)
+    throw std::logic_error("the key from the sparse secret must follow the key to it");
+  if (shape.sparse == To)
+    drawSparseSecret();
+  maskWithSecret(seed, shape.basis,
+                 shape.sparse == To ? sparseSecret.get() : secretFor(shape.galois), body);
+  addToDigit(shape, digit, shape.sparse == From ? sparseSecret.get() : secretFor(0),
+             shape.galois == 0 && shape.sparse == No);
   finishProduct(shape.basis, body);
   addError(shape.basis, body);
+  if (shape.sparse == From) { // Each of its keys has one digit, and nothing else ever needs it.
+    backend.synchronize();
+    sparseSecret.reset();
+  }
+}
+
+void RingLwe::drawSparseSecret() {
+  const SecretKey drawn = sampler.sparseSecret();
+  sparseSecret = allocateSecret(backend, nttWords);
+  backend.copy(drawn.coefficients.data(), small.get(), smallWords(ring));
+  transformSmall(small.get(), parameters.fullBasis(), sparseSecret.get());
+  backend.synchronize();
 }
 
 void RingLwe::expandKeyDigit(const KeyShape &shape, const PublicSeed &seed, const Word *body,
@@ -85,7 +89,7 @@ void RingLwe::encrypt(const Word *message, const Ciphertext &to) {
 void RingLwe::encryptWithSeed(const Word *message, const PublicSeed &seed, const Ciphertext &to) {
   // (-a s + e + message, a)
   const Basis basis{to.limbs, 0};
-  maskWithSecret(seed, basis, 0, to.polys[1]);
+  maskWithSecret(seed, basis, secretFor(0), to.polys[1]);
   finishProduct(basis, to.polys[0]);
   addError(basis, to.polys[0]);
   addMessage(message, Use::Phase, to.limbs, to.polys[0]);
@@ -105,7 +109,7 @@ void RingLwe::maskWithPublicKey(const Word *half, Basis basis, Word *to) {
     return;
   Converter &divide = specialDivisions[basis.chain];
   if (!divide)
-    divide = backend.prepare(makeSpecialDivision(parameters, basis));
+    divide = backend.prepare(makeModDown(parameters, basis, basis.chain));
   divide(std::array{PolyMove{masked, to}});
 }
 
@@ -140,9 +144,9 @@ void RingLwe::multiplyByMinusSecret(const Word *poly, Basis basis, const Word *k
   multiplyOperand(Sign::Minus, key, basis);
 }
 
-void RingLwe::maskWithSecret(const PublicSeed &seed, Basis basis, uint32_t galois, Word *uniform) {
+void RingLwe::maskWithSecret(const PublicSeed &seed, Basis basis, const Word *key, Word *uniform) {
   sampler.uniform(seed, primes.of(basis), work.get(), uniform);
-  multiplyByMinusSecret(uniform, basis, secretFor(galois));
+  multiplyByMinusSecret(uniform, basis, key);
 }
 
 } // namespace ringsmith

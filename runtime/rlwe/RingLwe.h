@@ -37,10 +37,12 @@ private:
   /// Writes `half` times the operand, plus an error, over any special prime of `basis`.
   void maskWithPublicKey(const Word *half, Basis basis, Word *to);
   /// Writes the seed's polynomial a to `uniform`, and leaves -a s' as the product.
-  void maskWithSecret(const PublicSeed &seed, Basis basis, uint32_t galois, Word *uniform);
+  void maskWithSecret(const PublicSeed &seed, Basis basis, const Word *key, Word *uniform);
+  void drawSparseSecret();
 
   Buffer smallSecret;
-  Buffer secret; ///< In NTT form, as are the rest.
+  Buffer secret;       ///< In NTT form, as are the rest.
+  Buffer sparseSecret; ///< Only between the making of its two keys.
   Buffer movedSecret;
   uint32_t movedBy = 0; ///< The automorphism that `movedSecret` is for, if not 0.
   std::array<Buffer, 2> publicKey;

@@ -51,6 +51,27 @@ Sampler::Sampler(Backend &backend, const Ring &ring, SecretRandom random, uint32
 
 SecretKey Sampler::secretKey() { return ring.isPowerOfTwo() ? drawOnBackend() : drawOnHost(); }
 
+SecretKey Sampler::sparseSecret() {
+  const uint32_t size = ring.dimension();
+  SecretKey key{SecretVector<Word>(size)};
+  // Each draw visits every coefficient, so that no address shows its place. If two share a place,
+  // all are drawn again.
+  for (uint32_t weight = 0; weight != kSparseWeight;) {
+    const SecretVector<Word> draws = random.draw(kSparseWeight);
+    weight = 0;
+    for (uint32_t i = 0; i < size; ++i) {
+      Word value = 0;
+      for (const Word draw : draws) {
+        const Word isHere = (((draw >> 1 ^ i) & (size - 1)) - 1) >> (kWordBits - 1);
+        value |= (0 - isHere) & (1 - 2 * (draw & 1));
+      }
+      key.coefficients[i] = value;
+      weight += value & 1;
+    }
+  }
+  return key;
+}
+
 SecretKey Sampler::drawOnBackend() {
   const uint32_t size = ring.dimension();
   const uint32_t checks = size / 2 / FindLargeValues::kRun;

@@ -16,6 +16,8 @@ public:
 
   /// A ternary secret within `secretNormBound`. Synchronizes.
   SecretKey secretKey();
+  /// A ternary secret with `kSparseWeight` coefficients other than 0, on a power-of-two ring.
+  SecretKey sparseSecret();
   /// Each writes so many small polynomials, one after another.
   void ternary(Word *small, uint32_t polys = 1);
   void error(Word *small, uint32_t polys = 1);

@@ -8,7 +8,8 @@ ringsmith_layer(schemes
   SOURCES
     bgv/GammaDecoder.cpp bgv/IntegerScheme.cpp bgv/OneSlot.cpp bgv/Slots.cpp
     bfv/Entry.cpp bfv/Product.cpp bfv/ProductEnds.cpp
-    ckks/Ckks.cpp
+    ckks/Bootstrapper.cpp ckks/Ckks.cpp ckks/LinearTransform.cpp ckks/NttOrder.cpp
+    ckks/PolynomialEvaluator.cpp
     ntru/Relinearizer.cpp
   SOURCES32
     bgv/Bits.cpp bgv/PeriodSlots.cpp
@@ -31,6 +32,8 @@ ringsmith_layer(schemes
   KERNELS
     bgv/Kernels.h AddConstant FillBlanks FindLarge GatherConstant
     bfv/Kernels.h TensorProduct
+    ckks/EvalKernels.h ckks::AddTurned ckks::BabySteps ckks::GatherWords ckks::GiantStep
+      ckks::SumOfProducts
     ckks/Kernels.h AddRoundedReals DigitsToReals
     ntru/Kernels.h AddKeyProduct
   KERNELS32

@@ -14,6 +14,7 @@ from pathlib import Path
 import random_numbers
 from bristol import Circuit
 from compiler import least_memory_limit, ringsmith
+from networks import write_tanh_network
 from product_schedules import all_schedules
 from random_circuits import Shape, write_random_circuit
 
@@ -33,9 +34,11 @@ TOLERANCES = {
     "statistics": "0.01",
     "tpch-q1": "0",
     "tpch-q6": "0",
+    "train": "0.01",
 }
 # At their own size, these take more of a device than a test may.
 SMALLER = {"auction": ("-D", "BIDDERS=8"), "lookup": ("--batch", "5")}
+CALIBRATED = {"train": ("--calibrate", str(EXAMPLES / "train.csv"))}
 
 
 @functools.cache
@@ -143,8 +146,8 @@ class Bundle:
 def add_examples(bundle: Bundle) -> None:
     for circuit in sorted([*EXAMPLES.glob("*.circ"), *EXAMPLES.glob("*.v")]):
         tolerance = TOLERANCES.get(circuit.stem, "")
-        name, flags = f"example-{circuit.stem}", SMALLER.get(circuit.stem, ())
-        is_slow = circuit.stem in ("auction", "member")
+        name, flags = f"example-{circuit.stem}", (SMALLER | CALIBRATED).get(circuit.stem, ())
+        is_slow = circuit.stem in ("auction", "member", "train")
         bundle.add_test("rows", name, circuit, *flags, tolerance=tolerance, needs_gpu=is_slow)
     bundle.add_test("noise", "example-prince", EXAMPLES / "prince.circ")
     bundle.add_test("rows", "aes-in-8GB", EXAMPLES / "aes128.circ", "--memory-limit", "8GB")
@@ -289,6 +292,24 @@ def add_tables(bundle: Bundle) -> None:
         add_table_test(bundle, name, text, inputs, [total], within)
 
 
+def add_deep_reals(bundle: Bundle) -> None:
+    circuit = bundle.folder / "rows/deep/tanh.circ"
+    circuit.parent.mkdir()
+    write_tanh_network(circuit, depth=20, width=8, rows=100)
+    flags = ("--calibrate", str(circuit.with_suffix(".csv")))
+    for name, more in (
+        ("deep-packed", ("--batch", "100")),
+        ("deep-spread", ("--disable", "packing")),
+    ):
+        bundle.add_test("rows", name, circuit, *flags, *more, tolerance="0.01", needs_gpu=True)
+    toy = ("--ring", "4096", "--insecure", "--batch", "100")
+    for kind in ("client_on_cpu", "server_on_cpu", "memcheck"):
+        bundle.add_test(kind, "deep-toy", circuit, *flags, *toy, tolerance="0.01")
+    for kind in ("backend", "backend_word64"):
+        bundle.tests.append(f"gpu {kind} *CkksBootstrap.*/cuda_*")
+    bundle.tests.append("gpu backend_racecheck *CkksBootstrap.Takes*/cuda_*")
+
+
 def add_gentry_halevi(bundle: Bundle) -> None:
     sbox = EXAMPLES / "prince-sbox.circ"
     # At -O0 every gate is recrypted, which this circuit is too shallow to need.
@@ -425,6 +446,7 @@ def main() -> None:
     add_wide_words(bundle)
     add_bootstrapping(bundle)
     add_tables(bundle)
+    add_deep_reals(bundle)
     add_gentry_halevi(bundle)
     add_ntru(bundle)
     add_decomposition(bundle)

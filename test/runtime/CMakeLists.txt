@@ -37,7 +37,8 @@ target_compile_definitions(runtime-tests PRIVATE
 
 # The same tests run on both sizes of word. They need only the C library, so that they can be carried
 # to a machine with a GPU.
-set(backend_tests BackendTest.cpp ModularTest.cpp NumberSchemesTest.cpp SanitizerTest.cpp
+set(backend_tests BackendTest.cpp CkksBootstrapTest.cpp
+                  ModularTest.cpp NumberSchemesTest.cpp SanitizerTest.cpp
                   support/NumberClient.cpp support/Reference.cpp)
 ringsmith_runtime_tests(runtime-backend-tests ${backend_tests} BgvTest.cpp
                         CompositeRingTest.cpp DecompositionTest.cpp NtruTest.cpp

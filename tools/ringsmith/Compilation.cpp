@@ -10,6 +10,8 @@
 #include "runtime/common/support/Error.h"
 #include "tools/ringsmith/explain/Explanation.h"
 
+#include "passes/Circuit/Samples.h"
+#include "runtime/common/io/InputFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -57,6 +59,8 @@ Compilation::Compilation(const Options &options)
     checkStoredParameters();
   if (options.pipeline.word != 32 && !hasAnyNumber(*module))
     throw Error(Status::BadUsage, "a circuit of bits runs on 32-bit words only; leave out --word");
+  if (!options.samples.empty())
+    readSamples();
   // A circuit that is written out is bound to no parameters.
   pipeline.emplace(
       *module, options.pipeline,
@@ -94,6 +98,24 @@ void Compilation::adoptSchedule() {
   fhe::setParameters(*module, fhe::toParameters(parameters), rows);
 }
 
+void Compilation::readSamples() {
+  if (!hasAnyNumber(*module))
+    throw Error(Status::BadUsage, "a circuit of bits is exact; leave out --calibrate");
+  if (isScheduled || (*module)->hasAttr(circuit::kFlatAttrName))
+    throw Error(Status::BadUsage,
+                options.circuit + " already has its ranges, so it takes no --calibrate");
+  std::vector<Port> inputs = circuit::getInputPorts(*module);
+  for (Port &port : inputs)
+    port = port.asNumber();
+  const std::vector<Port> outputs = circuit::getOutputPorts(*module);
+  InputFile file(options.samples);
+  RowOptions format{RowFormat::Csv, options.decimal};
+  format.outputs = outputs;
+  NumberRows rows = openNumberRows(file, inputs, format)(SIZE_MAX);
+  checkRowCount(rows.count(), circuit::getMaxRows(*module));
+  setSamples(*module, rows);
+}
+
 void Compilation::checkStoredParameters() {
   const Header &stored = options.stored.value();
   const bool holdsNumbers = !stored.gates && stored.parameters.holdsNumbers();
@@ -111,6 +133,8 @@ std::vector<std::string> Compilation::sourceFiles() const {
   std::vector<std::string> files;
   for (unsigned buffer = 1; buffer <= sources.getNumBuffers(); ++buffer)
     files.push_back(sources.getMemoryBuffer(buffer)->getBufferIdentifier().str());
+  if (!options.samples.empty() && options.samples != "-")
+    files.push_back(options.samples);
   if (options.stored)
     files.push_back(options.parametersFrom);
   return files;

@@ -34,8 +34,11 @@ public:
   /// The page of `ringsmith explain`.
   std::string explain();
 
+  void onPass(std::function<void(llvm::StringRef)> report) { pipeline->onPass = std::move(report); }
+
 private:
   void adoptSchedule();
+  void readSamples();
   void checkStoredParameters();
 
   const Options &options;

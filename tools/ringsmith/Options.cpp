@@ -102,6 +102,11 @@ CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
       ->add_option("--top", options.top,
                    "The module of a Verilog file (default: the one that no other uses)")
       ->type_name("MODULE");
+  added
+      ->add_option("--calibrate", options.samples,
+                   "Take ranges and precision from these sample rows")
+      ->type_name("ROWS")
+      ->check(requireName);
   added->add_option("-D", "Set a constant of a .circ file, or a parameter or macro of Verilog")
       ->type_name("NAME=VALUE")
       ->take_all()
@@ -261,9 +266,10 @@ void checkCombination(const Options &options) {
   if ((options.isShared || !options.depfile.empty()) &&
       (options.program.empty() || options.program == "-"))
     throw CLI::ValidationError("--shared and --depfile need -o with the name of a file");
-  if (options.printPipeline && (!options.parametersFrom.empty() || options.spareDepth != 0))
+  if (options.printPipeline &&
+      (!options.parametersFrom.empty() || options.spareDepth != 0 || !options.samples.empty()))
     throw CLI::ValidationError(
-        "ringsmith-opt has no flags for --parameters-from and --spare-depth");
+        "ringsmith-opt has no flags for --parameters-from, --spare-depth and --calibrate");
   if (options.pipeline.ring != 0)
     checkRing(options.pipeline);
   if (options.command == Options::Command::Compile && options.program.empty() &&
@@ -274,6 +280,8 @@ void checkCombination(const Options &options) {
         "--minimize depth needs -O2, as the other levels keep the circuit as written");
   if (options.circuit == "-" && options.inputRows == "-")
     throw CLI::ValidationError("the circuit and the rows cannot both come from standard input");
+  if (options.samples == "-" && (options.circuit == "-" || options.inputRows == "-"))
+    throw CLI::ValidationError("only one file can come from standard input");
 }
 
 } // namespace

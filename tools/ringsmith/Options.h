@@ -22,6 +22,7 @@ struct Options {
   std::vector<std::pair<std::string, std::string>> defines;
   std::optional<Format> format;
   std::string top;
+  std::string samples; ///< The rows of `--calibrate`.
   PipelineOptions pipeline;
   bool batchWasGiven = false;
   bool wordWasGiven = false;

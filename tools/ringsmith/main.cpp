@@ -12,6 +12,7 @@
 #include "tools/ringsmith/Outputs.h"
 #include "tools/support/Exhaustion.h"
 
+#include "tools/ringsmith/Progress.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace ringsmith;
@@ -21,11 +22,12 @@ namespace {
 void printSummary(const Manifest &manifest) {
   const Statistics &counts = manifest.statistics;
   const Footprint sizes = footprint(manifest);
-  const std::string work = manifest.gates
-                               ? llvm::formatv("{0} bootstraps a row", counts.bootstraps).str()
-                               : llvm::formatv("{0} products, {1} relinearizations",
-                                               counts.multiplications, counts.relinearizations)
-                                     .str();
+  std::string work = manifest.gates ? llvm::formatv("{0} bootstraps a row", counts.bootstraps).str()
+                                    : llvm::formatv("{0} products, {1} relinearizations",
+                                                    counts.multiplications, counts.relinearizations)
+                                          .str();
+  if (counts.ckksBootstraps != 0)
+    work += llvm::formatv(", {0} bootstraps", counts.ckksBootstraps);
   const uint32_t ring = manifest.gates ? manifest.gates->ring : manifest.parameters.ring.id();
   llvm::errs() << llvm::formatv(
       "{0} on {1}, {2} rows a batch, {3}\n"
@@ -39,6 +41,8 @@ void printSummary(const Manifest &manifest) {
       counts.depth, work, formatBytes(sizes.peakBytes), formatBytes(sizes.secretKeyBytes),
       formatBytes(sizes.publicKeyBytes), formatBytes(sizes.evalKeyBytes), counts.batchRows,
       formatBytes(sizes.inputBytes), formatBytes(sizes.outputBytes));
+  if (counts.isMeasured)
+    llvm::errs() << "the precision is measured on the rows of --calibrate, and not proved\n";
 }
 
 void noteNewKeys(const Options &options, const Manifest &manifest) {
@@ -129,7 +133,12 @@ int execute(const Options &options) {
   std::optional<Outputs> outputs;
   { // The compiler's memory is free again before the program runs.
     const MemoryCap cap;
+    std::optional<Progress> progress;
+    if (llvm::errs().is_displayed() && options.command != Options::Command::Simulate)
+      progress.emplace();
     Compilation compilation(options);
+    if (progress)
+      compilation.onPass([&](llvm::StringRef pass) { progress->begin(pass); });
     if (options.printPipeline) {
       AtomicFile flags("-");
       flags.write(compilation.pipelineFlags(options.emit.value_or(Stage::Llvm)));

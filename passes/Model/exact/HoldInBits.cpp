@@ -1,6 +1,7 @@
 #include "passes/Model/exact/Forms.h"
 #include "passes/Model/exact/Lowering.h"
 #include "passes/Model/numbers/Functions.h"
+#include "passes/Model/numbers/Totals.h"
 
 namespace ringsmith::exact {
 namespace {
@@ -188,6 +189,10 @@ Held<TracedNetlist> holdInBits(const Source &source, Carries carries, size_t mos
   if (source.computesReals())
     throw numbers::FormulaError{source.formula.origins.back(),
                                 "this circuit computes on reals, which bits do not hold"};
+  if (const std::optional<NodeId> node = numbers::findSecondPass(source.formula))
+    source.formula.fail(
+        *node,
+        "this takes a second pass over the rows, which a circuit that is held in bits cannot make");
   const StateLayout state(source);
   Held<TracedNetlist> held{{}, inBits(source.inputs), inBits(source.outputs), 0};
   BitArithmetic arithmetic(countPortWires(held.inputs) + state.rowBits + 3 * state.bits, mostSize);

@@ -2,6 +2,7 @@
 // a power of two. The error that noise may cause is then shared out: a third at most to the
 // evaluation, an eighth of the precision to decryption, and all the rest to the flood.
 #include "passes/Model/levelled/OutputModel.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/params/Lookup.h"
 
 #include <iomanip>
@@ -79,6 +80,9 @@ public:
                      std::vector<Estimate> values)
       : scale(scale), dimension(ring.dimension()),
         zeroBound(kLongerTail * kLongerTail * scale.freshBound) {
+    // The mask must keep a breach too, which is far beyond the check's bound.
+    if (program.checksRanges)
+      values[program.graph.results() - 1].bound += 4 * kCheckPrecision;
     for (size_t i = 0; i < values.size(); ++i)
       if (i < program.graph.results())
         results.emplace_back(values[i], program.outputs[i], program.isApproximated);

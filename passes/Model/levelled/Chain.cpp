@@ -2,6 +2,7 @@
 
 #include "runtime/common/params/Lookup.h"
 #include "runtime/common/params/Primes.h"
+#include "runtime/common/params/bootstrap/Choice.h"
 
 #include <algorithm>
 
@@ -17,6 +18,8 @@ constexpr Real kNoSignificand = -1e4;
 constexpr double kMarginBits = 0.01;
 /// A spare level has room for a sum of so many products of sums of so many values.
 constexpr Real kSpareTerms = 16;
+/// A bootstrap takes values up to this times their bound, which leaves room for their noise.
+constexpr Real kBootstrapRoom = 1 + 1.0L / 32;
 
 /// Primes of `bits` in all, or up to `shavedBits` less if that saves one. Empty if there are none.
 std::vector<Prime> takeLevel(double bits, double shavedBits, PrimePool &pool) {
@@ -31,21 +34,33 @@ std::vector<Prime> takeLevel(double bits, double shavedBits, PrimePool &pool) {
 class ChainBuilder {
 public:
   ChainBuilder(const NumberGraph &program, std::span<const uint32_t> levels,
-               NumberAnalysis &analysis, Real significand, Protection protection, PrimePool &pool)
+               NumberAnalysis &analysis, ChainPrecision precision, Protection protection,
+               PrimePool &pool)
       : program(program), graph(program.graph), levels(levels), analysis(analysis),
-        scheme(*analysis.scheme), significand(significand), protection(protection), pool(pool),
+        scheme(*analysis.scheme), significand(precision.significand),
+        bootstrapBits(precision.bootstrapBits), protection(protection), pool(pool),
         nodesAtLevel(levels.empty() ? 1 : std::ranges::max(levels) + 1),
         above(nodesAtLevel.size(), 1) {
     for (NodeId node = 0; node < graph.size(); ++node)
       nodesAtLevel[levels[node]].push_back(node);
     chain.significand = significand;
     chain.factors.resize(graph.size());
+    keyNoises.resize(graph.size());
   }
 
   std::optional<Chain> run(PrimeSlack slack) && {
     std::vector<std::vector<Prime>> primes(nodesAtLevel.size());
-    if (program.lookupRing != 0 && !pool.isFixed())
-      primes[0] = pool.take(lookup::kLeastPrimeBits + 1);
+    const double firstPrimeBits = program.lookupRing != 0 ? lookup::kLeastPrimeBits + 1 : 0;
+    std::optional<bootstrap::ChainEnds> ends;
+    if (graph.has(Kind::Bootstrap) && !pool.isFixed()) {
+      ends = bootstrap::ChainEnds::take(analysis.ring(), bootstrapBits, analysis.scale.tail, pool,
+                                        firstPrimeBits);
+      if (!ends)
+        return std::nullopt;
+      analysis.bootstrapScales = {0, ends->resultScale(), 1 / std::exp2(bootstrapBits)};
+    } else if (firstPrimeBits != 0 && !pool.isFixed()) {
+      primes[0] = pool.take(firstPrimeBits);
+    }
     size_t taken = 0;
     for (size_t level = nodesAtLevel.size(); level-- > 0;) {
       if (level + 1 < nodesAtLevel.size()) {
@@ -61,12 +76,27 @@ public:
       for (const NodeId node : nodesAtLevel[level])
         visit(node);
     }
+    if (ends) {
+      primes[0] = ends->takeLower(bootstrapInputBits(), pool);
+      if (primes[0].empty())
+        return std::nullopt;
+      analysis.bootstrapScales.input = ends->inputScale();
+    }
+    if (graph.has(Kind::Bootstrap)) {
+      const double error = std::exchange(analysis.bootstrapScales.error, 0);
+      followBootstraps();
+      chain.roundingRatio = std::max(findNeeds().errorRatio, greatestStrain());
+      analysis.bootstrapScales.error = error;
+      followBootstraps();
+    }
     if (!takeOutputPrimes(primes[0]))
       return std::nullopt;
     for (const std::vector<Prime> &step : primes) {
       chain.primes.insert(chain.primes.end(), step.begin(), step.end());
       chain.limbsAtLevel.push_back(chain.primes.size());
     }
+    if (ends)
+      chain.bootstrap = ends->complete(chain.primes);
     if (chain.primes.size() >= Parameters::kMaxLimbs)
       return std::nullopt;
     return std::move(chain);
@@ -79,16 +109,51 @@ private:
                                                                             : bits);
   }
 
-  /// Completes the lowest level: the primes that decrypt, then any spare levels, then those that
-  /// sanitizing divides a result by before it is handed over.
-  bool takeOutputPrimes(std::vector<Prime> &lowest) {
-    const bool handsOver = program.reuse.spareDepth != 0;
+  /// Enough that the weight which brings an operand to that scale is as precise as the bootstrap.
+  [[nodiscard]] uint32_t bootstrapInputBits() const {
+    Real most = 1;
+    for (NodeId node = 0; node < graph.size(); ++node)
+      if (graph.kind(node) == Kind::Bootstrap)
+        most =
+            std::max(most, toReal(analysis[graph.operands(node)[0]].factor / chain.factors[node]) *
+                               analysis.bootstrapScales.result);
+    return static_cast<uint32_t>(
+               std::min<Real>(std::ceil(std::log2(most)), bootstrap::kMostInputBits)) +
+           bootstrapBits + 5;
+  }
+
+  /// From the top level down, a bootstrap came before its operand. Now it gets that one's noise
+  /// too.
+  void followBootstraps() {
+    for (NodeId node = 0; node < graph.size(); ++node) {
+      const std::vector<Estimate> operands = operandsOf(node);
+      analysis.visit(node, {operands, chain.factors[node], divisorOf(node), keyNoises[node]});
+    }
+  }
+
+  [[nodiscard]] Real greatestStrain() const {
+    Real most = 0;
+    for (NodeId node = 0; node < graph.size(); ++node)
+      if (graph.operands(node).size() == 1)
+        most = std::max(most, analysis.strain(node, analysis[graph.operands(node)[0]]));
+    return most;
+  }
+
+  [[nodiscard]] OutputNeeds findNeeds() const {
     std::vector<Estimate> values;
     values.reserve(graph.outputs.size());
     for (const NodeId output : graph.outputs)
       values.push_back(at(output, 0));
-    OutputNeeds needs = analysis.modelOutputs(std::move(values))->needs(protection, handsOver);
-    chain.errorRatio = needs.errorRatio;
+    return analysis.modelOutputs(std::move(values))
+        ->needs(protection, program.reuse.spareDepth != 0);
+  }
+
+  /// Completes the lowest level: the primes that decrypt, then any spare levels, then those that
+  /// sanitizing divides a result by before it is handed over.
+  bool takeOutputPrimes(std::vector<Prime> &lowest) {
+    const bool handsOver = program.reuse.spareDepth != 0;
+    OutputNeeds needs = findNeeds();
+    chain.errorRatio = std::max(needs.errorRatio, greatestStrain());
     chain.worstOutput = needs.worstOutput;
     std::vector<Prime> divided;
     std::vector<Prime> spare;
@@ -97,12 +162,13 @@ private:
       if (divided.empty() || !takeSpareLevels(spare, needs))
         return false;
     }
-    const std::vector<Prime> last =
-        pool.takeLowest(coarse(std::log2(needs.modulus) + kMarginBits) - log2Product(lowest));
+    const double lacking = coarse(std::log2(needs.modulus) + kMarginBits) - log2Product(lowest);
+    const bool suffices = lacking <= 0 && graph.has(Kind::Bootstrap) && !pool.isFixed();
+    const std::vector<Prime> last = suffices ? std::vector<Prime>() : pool.takeLowest(lacking);
     for (const std::vector<Prime> &part : {last, spare, divided})
       lowest.insert(lowest.end(), part.begin(), part.end());
     chain.keptLimbs = handsOver ? lowest.size() - divided.size() : 0;
-    return !last.empty();
+    return suffices || !last.empty();
   }
 
   /// Also raises the modulus to what the last of their products needs. A later program takes its
@@ -148,6 +214,15 @@ private:
     return static_cast<double>(most);
   }
 
+  /// The weights of a sum over rows have their rounding added up from every slot. In a deep program
+  /// they alone get the bits for that.
+  [[nodiscard]] Real extraBits(NodeId source) const {
+    return hasStages && graph.kind(source) == Kind::Encode &&
+                   std::isfinite(program.facts[source].total)
+               ? std::log2(analysis.ring().dimension() / 2 / std::max(program.lanes / 2, 1U))
+               : 0;
+  }
+
   [[nodiscard]] Number chooseFactor(NodeId node, const NumberAnalysis::Step &step) const {
     const Real bound = analysis.bounds[node];
     const Terms operands = step.operands;
@@ -155,12 +230,18 @@ private:
       return scheme.sumFactor(program.facts[node].sum, operands, bound, significand);
     if (graph.kind(node) == Kind::Repack)
       return analysis.repackScales.factor();
+    if (graph.kind(node) == Kind::Bootstrap)
+      return scheme.settleFactor(static_cast<double>(analysis.bootstrapScales.result /
+                                                     kBootstrapRoom / (bound > 0 ? bound : 1)),
+                                 bound, kNoSignificand);
+    if (graph.kind(node) == Kind::RealPart) // A polynomial will magnify the key switch's noise.
+      return scheme.settleFactor(2 * operands[0].factor, bound, significand);
     if (const std::vector<double> &scales = program.reuse.inputScales;
         pool.isFixed() && node < scales.size() && scales[node] != 0)
       return scales[node];
     if (operands.empty())
       return scheme.sourceFactor({.bound = bound, .isPlaintext = graph.kind(node) != Kind::Input},
-                                 significand);
+                                 significand + extraBits(node));
     if (graph.kind(node) == Kind::Mul)
       return scheme.settleFactor(scheme.multiply(operands[0], operands[1]).factor, bound,
                                  kNoSignificand);
@@ -170,20 +251,35 @@ private:
     return operands[0].factor;
   }
 
-  void visit(NodeId node) {
-    const Kind kind = graph.kind(node);
-    const size_t from = levels[node] + (kind == Kind::ModSwitch ? 1 : 0);
+  [[nodiscard]] size_t levelOfOperands(NodeId node) const {
+    return levels[node] + (graph.kind(node) == Kind::ModSwitch ? 1 : 0);
+  }
+
+  [[nodiscard]] Integer divisorOf(NodeId node) const {
+    return above[levels[node]] / above[levelOfOperands(node)];
+  }
+
+  [[nodiscard]] std::vector<Estimate> operandsOf(NodeId node) const {
     std::vector<Estimate> operands;
     operands.reserve(graph.operands(node).size());
     for (const NodeId operand : graph.operands(node))
-      operands.push_back(at(operand, from));
-    NumberAnalysis::Step step{operands, 1, above[levels[node]] / above[from]};
+      operands.push_back(at(operand, levelOfOperands(node)));
+    return operands;
+  }
+
+  void visit(NodeId node) {
+    const Kind kind = graph.kind(node);
+    const std::vector<Estimate> operands =
+        kind == Kind::Bootstrap ? std::vector<Estimate>() : operandsOf(node);
+    NumberAnalysis::Step step{operands, 1, divisorOf(node)};
     step.factor = chain.factors[node] = chooseFactor(node, step);
     if (kind == Kind::Relinearize || kind == Kind::Repack || graph.movesSlots(node)) {
-      const Real noise =
-          kind == Kind::Repack ? analysis.scale.freshBound : operands[0].leastNoise();
-      step.keyNoise = kKeyNoiseShare *
-                      std::max<Real>(noise / scheme.noiseStep(), analysis.scale.roundingBound());
+      const Real noise = kind == Kind::Repack     ? analysis.scale.freshBound
+                         : kind == Kind::RealPart ? 0
+                                                  : operands[0].leastNoise();
+      step.keyNoise = keyNoises[node] =
+          kKeyNoiseShare *
+          std::max<Real>(noise / scheme.noiseStep(), analysis.scale.roundingBound());
       Real &least = kind == Kind::Relinearize ? chain.relinearizationNoise : chain.rotationNoise;
       least = std::min(least, step.keyNoise);
     }
@@ -197,10 +293,13 @@ private:
   NumberAnalysis &analysis;
   const NumberScheme &scheme;
   Real significand;
+  uint32_t bootstrapBits;
   Protection protection;
   PrimePool &pool;
   std::vector<std::vector<NodeId>> nodesAtLevel;
   std::vector<Integer> above; ///< The product of the primes that each level lacks.
+  std::vector<Real> keyNoises;
+  bool hasStages = graph.has(Kind::RealPart);
   Chain chain;
 };
 
@@ -222,9 +321,9 @@ std::vector<uint32_t> numberLevels(const Dataflow &graph, bool widensProducts) {
 }
 
 std::optional<Chain> buildChain(const NumberGraph &program, std::span<const uint32_t> levels,
-                                NumberAnalysis &analysis, Real significand, PrimeSlack slack,
-                                Protection protection, PrimePool &pool) {
-  return ChainBuilder(program, levels, analysis, significand, protection, pool).run(slack);
+                                NumberAnalysis &analysis, ChainPrecision precision,
+                                PrimeSlack slack, Protection protection, PrimePool &pool) {
+  return ChainBuilder(program, levels, analysis, precision, protection, pool).run(slack);
 }
 
 } // namespace ringsmith

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/Model/levelled/NumberAnalysis.h"
-#include "passes/Model/levelled/PrimePool.h"
+#include "runtime/common/params/PrimePool.h"
 
 #include <optional>
 
@@ -29,14 +29,24 @@ struct Chain {
   /// The greatest ratio of an output's error to what it is allowed, and that output.
   Real errorRatio = 0;
   size_t worstOutput = 0;
+  /// The same ratio if bootstraps added no error of their own.
+  Real roundingRatio = 0;
+  std::optional<BootstrapParameters> bootstrap; ///< Unless the primes were fixed.
+};
+
+/// The bits that a chain is built for.
+struct ChainPrecision {
+  Real significand;
+  uint32_t bootstrapBits = 0;
 };
 
 /// The level of each node. If products are widened, a sum of them stays at one level.
 std::vector<uint32_t> numberLevels(const Dataflow &graph, bool widensProducts);
 
-/// Takes the primes from `pool`. Fails if there are too few, or a chain would have too many.
+/// Takes the primes from `pool`. If those are fixed, so are the analysis's scales of bootstrapping.
+/// Fails if there are too few, or a chain would have too many.
 std::optional<Chain> buildChain(const NumberGraph &program, std::span<const uint32_t> levels,
-                                NumberAnalysis &analysis, Real significand, PrimeSlack slack,
-                                Protection protection, PrimePool &pool);
+                                NumberAnalysis &analysis, ChainPrecision precision,
+                                PrimeSlack slack, Protection protection, PrimePool &pool);
 
 } // namespace ringsmith

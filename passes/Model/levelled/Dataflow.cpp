@@ -3,6 +3,7 @@
 #include "passes/Model/levelled/MinCut.h"
 
 #include <algorithm>
+#include <map>
 
 namespace ringsmith {
 namespace {
@@ -16,13 +17,15 @@ uint32_t greatest(const std::vector<uint32_t> &figures, std::span<const NodeId> 
   return most;
 }
 
-/// The most nodes of kind `counted` on a path from each node onwards, the node excluded.
+/// The most nodes of kind `counted` on a path from each node up to any bootstrap, the node
+/// excluded.
 std::vector<uint32_t> heights(const Dataflow &graph, Kind counted) {
   std::vector<uint32_t> height(graph.size());
   for (NodeId node = graph.size(); node-- > 0;)
     for (const NodeId operand : graph.operands(node))
-      height[operand] =
-          std::max(height[operand], height[node] + (graph.kind(node) == counted ? 1 : 0));
+      if (graph.kind(node) != Kind::Bootstrap)
+        height[operand] =
+            std::max(height[operand], height[node] + (graph.kind(node) == counted ? 1 : 0));
   return height;
 }
 
@@ -35,17 +38,38 @@ std::vector<uint32_t> productDepths(const Dataflow &graph) {
   return depth;
 }
 
-std::vector<bool> findTotals(const Dataflow &graph) {
-  std::vector<bool> isTotal(graph.size());
+std::vector<uint32_t> countBefore(const Dataflow &graph, Kind counted) {
+  std::vector<uint32_t> counts(graph.size());
   size_t lookups = 0;
   for (NodeId node = 0; node < graph.size(); ++node)
-    if (graph.kind(node) == Dataflow::Kind::Repack)
-      isTotal[node] = isTotal[graph.lookedUp(lookups++)];
-    else
-      isTotal[node] =
-          graph.kind(node) == Dataflow::Kind::RowSum ||
-          std::ranges::any_of(graph.operands(node), [&](NodeId each) { return isTotal[each]; });
-  return isTotal;
+    counts[node] = graph.kind(node) == Kind::Repack ? counts[graph.lookedUp(lookups++)]
+                                                    : greatest(counts, graph.operands(node)) +
+                                                          (graph.kind(node) == counted ? 1 : 0);
+  return counts;
+}
+
+double countRuns(uint64_t batches, size_t passesLeft, bool givesOneRow) {
+  const size_t passes = passesLeft + (givesOneRow ? 0 : 1);
+  return batches == 1 || passes == 0 ? 1
+                                     : static_cast<double>(batches) * static_cast<double>(passes);
+}
+
+std::vector<std::vector<NodeId>> pairBootstraps(const Dataflow &graph) {
+  std::vector<std::vector<NodeId>> groups;
+  if (!graph.has(Kind::Bootstrap))
+    return groups;
+  const std::vector<uint32_t> rounds = countBefore(graph, Kind::Bootstrap);
+  const std::vector<uint32_t> passes = countBefore(graph, Kind::RowSum);
+  std::map<std::pair<uint32_t, uint32_t>, size_t> waiting;
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    if (graph.kind(node) != Kind::Bootstrap)
+      continue;
+    const auto [entry, isFirst] = waiting.try_emplace({rounds[node], passes[node]}, groups.size());
+    (isFirst ? groups.emplace_back() : groups[entry->second]).push_back(node);
+    if (!isFirst)
+      waiting.erase(entry);
+  }
+  return groups;
 }
 
 std::vector<NodeId> deepestPath(const Dataflow &graph) {
@@ -79,7 +103,7 @@ bool endsInSums(const Dataflow &graph, std::span<const uint32_t> levels) {
   for (NodeId node = 0; node < graph.size(); ++node)
     if (levels[node] == 0 && (graph.kind(node) == Kind::Mul || graph.movesSlots(node)))
       return false;
-  return graph.lookups.empty();
+  return graph.lookups.empty() && !graph.has(Kind::Bootstrap);
 }
 
 std::vector<bool> findTransformCut(const Dataflow &graph, const std::vector<bool> &needed) {

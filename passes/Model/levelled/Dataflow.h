@@ -1,6 +1,7 @@
 // A program on ciphertexts as a plain graph, which the analyses share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,6 +27,9 @@ struct Dataflow {
     Combine,
     Rotate,
     RowSum,
+    SlotSum,
+    RealPart,
+    Bootstrap,
     Repack ///< A source, as its phase starts afresh. See `lookups`.
   };
 
@@ -57,7 +61,13 @@ struct Dataflow {
     return isPlainSum(node) || kind(node) == Kind::Combine;
   }
   [[nodiscard]] bool movesSlots(NodeId node) const {
-    return kind(node) == Kind::Rotate || kind(node) == Kind::RowSum;
+    return kind(node) == Kind::Rotate || kind(node) == Kind::RealPart || sumsSlots(node);
+  }
+  [[nodiscard]] bool sumsSlots(NodeId node) const {
+    return kind(node) == Kind::RowSum || kind(node) == Kind::SlotSum;
+  }
+  [[nodiscard]] bool has(Kind wanted) const {
+    return std::ranges::find(nodes, wanted, &Node::kind) != nodes.end();
   }
   [[nodiscard]] std::span<const NodeId> operands(NodeId node) const {
     return std::span(edges).subspan(nodes[node].firstOperand, nodes[node].operandCount);
@@ -67,8 +77,15 @@ struct Dataflow {
 /// The most products on a path from an input to each node, the node included.
 std::vector<uint32_t> productDepths(const Dataflow &graph);
 
-/// For each node, whether it is a sum over rows or needs one, and so is computed once for all rows.
-std::vector<bool> findTotals(const Dataflow &graph);
+/// The most nodes of a kind on a path to each node, the node included, through look-ups too.
+std::vector<uint32_t> countBefore(const Dataflow &graph, Dataflow::Kind counted);
+
+/// How often a step runs on so many batches, if it is needed by `passesLeft` passes that add up
+/// totals. Each of those repeats the earlier ones' work, but one batch needs only one pass.
+double countRuns(uint64_t batches, size_t passesLeft, bool givesOneRow);
+
+/// The bootstraps in groups of one or two, which do not depend on each other.
+std::vector<std::vector<NodeId>> pairBootstraps(const Dataflow &graph);
 
 /// The products on a deepest path to an output, from first to last.
 std::vector<NodeId> deepestPath(const Dataflow &graph);
@@ -77,7 +94,8 @@ std::vector<NodeId> deepestPath(const Dataflow &graph);
 /// and any other node's is the latest of its operands'.
 std::vector<uint32_t> productStages(const Dataflow &graph);
 
-/// The most modulus switches on a path from each node to an output, the node excluded.
+/// The most modulus switches on a path from each node to an output or a bootstrap, the node
+/// excluded.
 std::vector<uint32_t> switchLevels(const Dataflow &graph);
 
 /// Whether only sums follow the last modulus switches. Sanitizing the outputs then does their work,

@@ -32,13 +32,17 @@ double logTailEvents(const Dataflow &graph, const Ring &ring, uint64_t rows) {
   double gaussians = 1;
   constexpr double kKeySwitch = 2 * Parameters::kMaxLimbs + 1;
   for (const Dataflow::Node &node : graph.nodes)
-    if (node.kind == Kind::RowSum)
+    if (node.kind == Kind::RowSum || node.kind == Kind::SlotSum)
       gaussians += kKeySwitch * (ring.isDecomposition() ? 2 * std::bit_width(ring.dimension())
                                                         : ring.logNttSize());
-    else if (node.kind == Kind::Repack) // Baby steps, giant steps, and sums of halves.
+    else if (node.kind == Kind::Repack ||
+             node.kind == Kind::Bootstrap) // Baby steps, giant steps, and sums of halves.
       gaussians += kKeySwitch * 128;
     else if (node.kind != Kind::Drop)
-      gaussians += node.kind == Kind::Relinearize || node.kind == Kind::Rotate ? kKeySwitch : 4;
+      gaussians +=
+          node.kind == Kind::Relinearize || node.kind == Kind::Rotate || node.kind == Kind::RealPart
+              ? kKeySwitch
+              : 4;
   const double batches = std::ceil(static_cast<double>(rows) / ring.slots());
   return coarsenEvents(std::log(gaussians * batches * ring.dimension() / 2), rows);
 }

@@ -1,6 +1,8 @@
 #include "passes/Model/levelled/NumberAnalysis.h"
 
 #include "passes/Model/levelled/Noise.h"
+#include "runtime/common/netlist/Formula.h"
+#include "runtime/common/params/bootstrap/Plan.h"
 
 #include <algorithm>
 #include <bit>
@@ -40,7 +42,11 @@ std::vector<Real> messageBounds(const NumberGraph &program) {
     } else if (graph.kind(node) == Kind::Mul) {
       bound = bounds[operands[0]] * bounds[operands[1]] * kRoundUp;
     } else if (!operands.empty()) {
-      bound = bounds[operands[0]] * (graph.kind(node) == Kind::RowSum ? program.maxRows : 1);
+      bound = bounds[operands[0]] * (graph.kind(node) == Kind::RowSum
+                                         ? program.maxRows * std::min(program.lanes, 2U)
+                                     : graph.kind(node) == Kind::SlotSum ? Formula::kMostSlots
+                                                                         : 1);
+      bound += graph.kind(node) == Kind::RealPart ? facts.tolerance : 0;
     }
     bound = std::isnan(bound) ? facts.bound : std::min(bound, facts.bound);
   }
@@ -62,21 +68,30 @@ uint64_t batchesFor(const NumberGraph &program, const Parameters &parameters, ui
 }
 
 double log2LookupFailure(const NumberGraph &program, uint64_t rows) {
-  const std::vector<bool> isTotal = findTotals(program.graph);
+  if (program.graph.lookups.empty())
+    return lookup::log2Failure(0, program.lookupDeviations);
+  const std::vector<uint32_t> passes = countBefore(program.graph, Kind::RowSum);
+  const uint32_t allPasses = std::ranges::max(passes);
   double count = 0;
   for (const NodeId node : program.graph.lookups)
-    count += isTotal[node] ? 1 : static_cast<double>(program.maxRows != 0 ? program.maxRows : rows);
+    count += countRuns(program.maxRows != 0 ? program.maxRows : rows, allPasses - passes[node],
+                       program.givesOneRow());
   return lookup::log2Failure(count, program.lookupDeviations);
 }
 
 double logTailEvents(const NumberGraph &program, const Parameters &parameters, uint64_t rows) {
   const uint64_t batches =
       batchesFor(program, parameters, program.maxRows != 0 ? program.maxRows : rows);
+  const uint32_t passes =
+      program.maxRows == 0 ? 0 : std::ranges::max(countBefore(program.graph, Kind::RowSum));
   const double share = std::exp2(
       std::min(log2LookupFailure(program, rows), kLog2MostLookupFailure) - kLog2FailureLimit);
-  return coarsenEvents(logTailEvents(program.graph, parameters.ring, 1) + std::log(batches) -
-                           std::log1p(-share),
-                       rows);
+  return coarsenEvents(
+      logTailEvents(program.graph, parameters.ring, 1) +
+          std::log(countRuns(batches, std::max(passes, program.givesOneRow() ? 1U : 0U),
+                             program.givesOneRow())) -
+          std::log1p(-share),
+      rows);
 }
 
 std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters &parameters,
@@ -85,9 +100,11 @@ std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters
   if (program.graph.kind(node) == Kind::Rotate)
     return {rotationElement(ring, (program.shiftsRows ? 1 : ring.dimension() / 2 / program.lanes) *
                                       program.facts[node].steps)};
+  if (program.graph.kind(node) == Kind::RealPart)
+    return {swapElement(ring)};
   std::vector<uint32_t> keys;
-  if (program.graph.kind(node) == Kind::RowSum)
-    for (const std::vector<SummingStep> &run : planSlotSum(parameters))
+  if (program.graph.sumsSlots(node))
+    for (const std::vector<SummingStep> &run : planSlotSum(parameters, program.summedLanes(node)))
       std::ranges::transform(run, std::back_inserter(keys), &SummingStep::galois);
   if (program.graph.kind(node) == Kind::Repack)
     for (uint32_t steps = 1; steps < program.lookupRing / 2; steps *= 2)
@@ -102,12 +119,21 @@ Integer product(std::span<const Prime> primes) {
   return result;
 }
 
+BootstrapScales BootstrapScales::of(const Parameters &parameters) {
+  if (!parameters.bootstrap)
+    return {};
+  return {std::exp2(parameters.bootstrap->inputBits),
+          bootstrap::Plan(parameters).evalMod.resultScale(),
+          1 / std::exp2(parameters.bootstrap->precisionBits)};
+}
+
 NumberAnalysis::NumberAnalysis(const NumberGraph &program, const Parameters &parameters,
                                double tail)
     : scale(ringModel(parameters).noiseScale(parameters.ring, tail)),
       scheme(makeModel(parameters, scale)), bounds(messageBounds(program)),
-      repackScales(parameters.ring), program(program), parameters(parameters),
-      slots(parameters.slots()), batches(batchesFor(program, parameters, program.maxRows)),
+      repackScales(parameters.ring), bootstrapScales(BootstrapScales::of(parameters)),
+      program(program), parameters(parameters), slots(parameters.slots()),
+      batches(batchesFor(program, parameters, program.maxRows)),
       isApproximate(ringsmith::isApproximate(parameters.scheme)), estimates(program.graph.size()) {}
 
 Estimate NumberAnalysis::withFactor(Estimate value, const Number &factor) const {
@@ -159,16 +185,48 @@ Estimate NumberAnalysis::repacked(NodeId node, Real keyNoise) const {
           .factor = repackScales.factor()};
 }
 
+Estimate NumberAnalysis::bootstrapped(const Step &step) const {
+  Estimate value{.noise = bootstrapScales.result * bootstrapScales.error, .factor = step.factor};
+  if (!step.operands.empty())
+    value.noise += withFactor(step.operands[0], bootstrapScales.operandFactor(step.factor)).noise *
+                   bootstrapScales.result / bootstrapScales.input;
+  return value;
+}
+
+Real NumberAnalysis::strain(NodeId node, const Estimate &operand) const {
+  const Kind kind = program.graph.kind(node);
+  Real ratio = 0;
+  if (kind == Kind::RealPart) {
+    const Estimate given = withFactor(operand, estimates[node].factor / 2);
+    ratio = given.noise / toReal(given.factor) / program.facts[node].tolerance;
+  } else if (kind == Kind::Bootstrap) {
+    const Estimate given =
+        withFactor(operand, bootstrapScales.operandFactor(estimates[node].factor));
+    ratio = given.noise /
+            std::max<Real>(bootstrapScales.input - toReal(given.factor) * operand.bound, 0);
+  }
+  return std::isnan(ratio) ? INFINITY : ratio;
+}
+
 Estimate NumberAnalysis::estimate(NodeId node, const Step &step) const {
   const Kind kind = program.graph.kind(node);
   if (kind == Kind::Repack)
     return repacked(node, step.keyNoise + rounding());
+  if (kind == Kind::Bootstrap)
+    return bootstrapped(step);
   if (kind == Kind::Combine)
     return scheme->combine(program.facts[node].sum, step.operands, step.factor);
   if (step.operands.empty()) {
     Estimate source{
         .bound = bounds[node], .factor = step.factor, .isPlaintext = kind != Kind::Input};
-    source.noise = scheme->sourceNoise(source);
+    // The error of the encoder's FFT follows the 2-norm of the slots, which is small for a mean's
+    // weights.
+    Estimate typical = source;
+    if (kind == Kind::Encode && isApproximate && source.bound > 0 &&
+        program.graph.has(Kind::RealPart))
+      typical.bound *= std::sqrt(
+          std::min<Real>(program.facts[node].total * program.lanes / slots / source.bound, 1));
+    source.noise = scheme->sourceNoise(typical);
     if (const std::vector<double> &stored = program.graph.log2InputNoise; node < stored.size())
       source.noise = std::max(source.noise, std::exp2(Real{stored[node]}));
     return source;
@@ -190,11 +248,20 @@ Estimate NumberAnalysis::estimate(NodeId node, const Step &step) const {
   case Kind::Rotate:
     value.noise += keyNoise;
     return value;
-  case Kind::RowSum: // Each step doubles all the noise so far.
-    value.noise = slots * (batches * value.leastNoise() + keyNoise) +
-                  std::min(value.filledSlots, slots * batches) * (value.noise - value.leastNoise());
+  case Kind::RealPart:
+    return {.noise = keyNoise, .factor = step.factor};
+  case Kind::SlotSum:
+    value.noise = slots * (value.noise + keyNoise);
     value.filledSlots = INFINITY;
     return value;
+  case Kind::RowSum: { // Each step doubles all the noise so far.
+    const Real summed = slots / std::max(program.lanes / 2, 1U);
+    value.noise =
+        summed * (batches * value.leastNoise() + keyNoise) +
+        std::min(value.filledSlots, summed * batches) * (value.noise - value.leastNoise());
+    value.filledSlots = INFINITY;
+    return value;
+  }
   default:
     return value;
   }
@@ -208,7 +275,7 @@ void NumberAnalysis::followWeights(NodeId node, const Step &step) {
     value.idleNoise = value.noise;
   }
   const auto weighted = std::ranges::find_if(step.operands, &Estimate::isWeighted);
-  if (weighted == step.operands.end() || kind == Kind::RowSum)
+  if (weighted == step.operands.end() || program.graph.sumsSlots(node) || kind == Kind::RealPart)
     return;
   // Each rule is affine in one operand's noise and size, so its two ends give all the slots.
   std::vector<Estimate> operands(step.operands.begin(), step.operands.end());

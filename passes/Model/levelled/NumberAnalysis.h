@@ -27,9 +27,21 @@ std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters
 
 Integer product(std::span<const Prime> primes);
 
+/// What the analysis needs to know of CKKS bootstrapping. The scales are those of a value from -1
+/// to 1.
+struct BootstrapScales {
+  double input = 0;
+  double result = 0;
+  double error = 0;
+
+  static BootstrapScales of(const Parameters &parameters);
+  /// What the operand must be multiplied to, if the result is to have `factor`.
+  [[nodiscard]] Number operandFactor(const Number &factor) const { return factor * input / result; }
+};
+
 class NumberAnalysis {
 public:
-  /// Of `parameters`, only the ring, the scheme and the plaintext modulus count.
+  /// Of `parameters`, only the ring, the scheme, the plaintext modulus and any bootstrapping count.
   NumberAnalysis(const NumberGraph &program, const Parameters &parameters, double tail);
 
   struct Step {
@@ -39,7 +51,7 @@ public:
     Real keyNoise = 0;   ///< The noise of each key switch, in noise steps and rounding aside.
   };
 
-  /// Each node is visited after its operands.
+  /// Each node is visited after its operands. A bootstrap without any has only its own error.
   void visit(NodeId node, const Step &step);
   /// The value after a modulus switch that gives it `factor`.
   [[nodiscard]] Estimate switched(const Estimate &value, const Integer &divisor,
@@ -52,18 +64,24 @@ public:
   /// From a value for each of the graph's outputs.
   [[nodiscard]] std::unique_ptr<OutputModel> modelOutputs(std::vector<Estimate> values) const;
 
+  /// The operand's noise over what a real part or a bootstrap takes; 0 for any other node.
+  [[nodiscard]] Real strain(NodeId node, const Estimate &operand) const;
+
   const Estimate &operator[](NodeId node) const { return estimates[node]; }
+  [[nodiscard]] const Ring &ring() const { return parameters.ring; }
   [[nodiscard]] SchemeKind schemeKind() const { return parameters.scheme; }
 
   const NoiseScale scale;
   const std::unique_ptr<NumberScheme> scheme;
   const std::vector<Real> bounds;
   const lookup::RepackScales repackScales;
+  BootstrapScales bootstrapScales;
 
 private:
   [[nodiscard]] Estimate withFactor(Estimate value, const Number &factor) const;
   [[nodiscard]] Estimate estimate(NodeId node, const Step &step) const;
   [[nodiscard]] Estimate repacked(NodeId node, Real keyNoise) const;
+  [[nodiscard]] Estimate bootstrapped(const Step &step) const;
   void followWeights(NodeId node, const Step &step);
   [[nodiscard]] Real rounding() const { return scheme->noiseStep() * scale.roundingBound(); }
 

@@ -2,6 +2,7 @@
 
 #include "passes/Model/levelled/LookupCost.h"
 #include "passes/Model/levelled/NumberAnalysis.h"
+#include "runtime/common/params/bootstrap/Resources.h"
 
 #include <set>
 
@@ -14,9 +15,9 @@ constexpr double kKeySwitchLaunches = 5;
 /// Encoding and encrypting a ciphertext, or the reverse.
 constexpr double kClientLaunches = 30;
 
-double countSummingSteps(const Parameters &parameters) {
+double countSummingSteps(const Parameters &parameters, uint32_t lanes) {
   size_t steps = 0;
-  for (const std::vector<SummingStep> &run : planSlotSum(parameters))
+  for (const std::vector<SummingStep> &run : planSlotSum(parameters, lanes))
     steps += run.size();
   return static_cast<double>(steps);
 }
@@ -25,7 +26,8 @@ class Pricing {
 public:
   Pricing(const NumberGraph &program, const NumberSelection &selection)
       : scheme(ringModel(selection.parameters)), graph(program.graph), selection(selection),
-        parameters(selection.parameters), summingSteps(countSummingSteps(parameters)),
+        parameters(selection.parameters),
+        summingSteps(countSummingSteps(parameters, program.lanes)),
         widens(widensProducts(parameters.scheme)) {}
 
   [[nodiscard]] uint32_t limbs(NodeId node) const {
@@ -63,7 +65,10 @@ public:
     }
     case Kind::Rotate:
       return rotation(node);
+    case Kind::RealPart:
+      return rotation(node) + 6 * own * costs.move;
     case Kind::RowSum:
+    case Kind::SlotSum:
       return summingSteps == 0 ? 0 : summingSteps * (rotation(node) + 6 * own * costs.move);
     default:
       return 0;
@@ -76,8 +81,10 @@ public:
     case Kind::Relinearize:
       return kKeySwitchLaunches + (widens ? 4 : 0);
     case Kind::Rotate:
+    case Kind::RealPart:
       return 2 * kKeySwitchLaunches;
     case Kind::RowSum:
+    case Kind::SlotSum:
       return summingSteps * (kKeySwitchLaunches + 1);
     case Kind::ModSwitch:
       return work(node) == 0 ? 0 : 1;
@@ -92,7 +99,7 @@ public:
 private:
   /// The keys for rotations come last, and have one shape.
   [[nodiscard]] double rotation(NodeId node) const {
-    const KeyShape &key = parameters.keys.back();
+    const KeyShape &key = parameters.circuitKeys().back();
     return scheme.keySwitchCost({limbs(node), key.basis.special}, key.digitLimbs);
   }
 
@@ -105,26 +112,50 @@ private:
 
 } // namespace
 
+static double bootstrapTime(const Parameters &parameters, uint32_t parts) {
+  const bootstrap::Plan plan(parameters);
+  const Costs costs = ringModel(parameters).costs();
+  double time = 0;
+  for (const bootstrap::Stage &stage : plan.stages) {
+    const auto [transforms, moves, kernels] = bootstrap::countWork(parameters, plan, stage, parts);
+    time += relativeSize(parameters.ring) * (transforms * costs.transform + moves * costs.move) +
+            kernels * costs.launch;
+  }
+  return time;
+}
+
 double predictedTime(const NumberGraph &program, const NumberSelection &selection, uint64_t rows) {
   const Dataflow &graph = program.graph;
   const Pricing pricing(program, selection);
   const double size = relativeSize(selection.parameters.ring);
-  const auto batches = static_cast<double>(batchesFor(program, selection.parameters, rows));
-  const std::vector<bool> runsOnce = findTotals(graph);
-  std::set<std::pair<Kind, uint32_t>> launched;
+  const uint64_t allBatches = batchesFor(program, selection.parameters, rows);
+  const auto batches = static_cast<double>(allBatches);
+  const std::vector<uint32_t> passes = countBefore(graph, Kind::RowSum);
+  const uint32_t allPasses = passes.empty() ? 0 : std::ranges::max(passes);
+  const bool givesOneRow = allPasses != 0 && !program.hasRowResults;
+  const auto runs = [&](NodeId node) {
+    return countRuns(allBatches, allPasses - passes[node], givesOneRow);
+  };
+  const std::vector<uint32_t> rounds = countBefore(graph, Kind::Bootstrap);
+  std::set<std::tuple<Kind, uint32_t, uint32_t>> launched;
   const uint64_t batchRows = std::min<uint64_t>(rows, selection.parameters.slots());
   double time = 0;
   for (NodeId node = 0; node < graph.size(); ++node) {
     if (graph.kind(node) == Kind::Repack) {
-      const LookupTime steps =
-          lookupTime(selection.parameters, pricing.limbs(node), runsOnce[node] ? 1 : batchRows);
-      time +=
-          (runsOnce[node] ? 1 : batches) * (steps.extraction + steps.bootstraps + steps.repacking);
+      const LookupTime steps = lookupTime(selection.parameters, pricing.limbs(node),
+                                          givesOneRow && passes[node] == allPasses ? 1 : batchRows);
+      time += runs(node) * (steps.extraction + steps.bootstraps + steps.repacking);
     }
-    const bool isFirst = launched.emplace(graph.kind(node), selection.levels[node]).second;
-    time +=
-        (runsOnce[node] ? 1 : batches) *
-        (size * pricing.work(node) + (isFirst ? pricing.launches(node) * pricing.costs.launch : 0));
+    const bool isFirst =
+        launched.emplace(graph.kind(node), selection.levels[node], rounds[node]).second;
+    time += runs(node) * (size * pricing.work(node) +
+                          (isFirst ? pricing.launches(node) * pricing.costs.launch : 0));
+  }
+  if (graph.has(Kind::Bootstrap)) {
+    const std::array times{bootstrapTime(selection.parameters, 1),
+                           bootstrapTime(selection.parameters, 2)};
+    for (const std::vector<NodeId> &group : pairBootstraps(graph))
+      time += runs(group.front()) * times[group.size() - 1];
   }
   const double client = kClientLaunches * pricing.costs.launch;
   const Costs &costs = pricing.costs;
@@ -133,7 +164,7 @@ double predictedTime(const NumberGraph &program, const NumberSelection &selectio
   const double sanitizing = limbs * costs.sanitizing();
   const double output = client + size * (sanitizing + 2 * kept * costs.transfer);
   return time + batches * client * static_cast<double>(program.inputs.size()) +
-         (program.maxRows != 0 ? 1 : batches) * output * static_cast<double>(graph.results());
+         (program.givesOneRow() ? 1 : batches) * output * static_cast<double>(graph.results());
 }
 
 } // namespace ringsmith

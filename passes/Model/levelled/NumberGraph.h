@@ -35,7 +35,8 @@ struct NumberGraph {
     Combination sum;
     Real bound = INFINITY; ///< No slot is greater in size, if the inputs are within their ranges.
     Real total = INFINITY; ///< A bound for the sum of a plaintext's sizes, in all batches.
-    uint32_t steps = 0;    ///< The distance of a rotation, in lanes, or else in rows.
+    Real tolerance = INFINITY; ///< The noise that the operand of a real part may have.
+    uint32_t steps = 0;        ///< The distance of a rotation, in lanes, or else in rows.
   };
 
   Dataflow graph;
@@ -50,7 +51,15 @@ struct NumberGraph {
   bool isApproximated = false; ///< Whether functions take half of each output's precision.
   Real publishedWidth = 0; ///< The width of the widest range that an output of integers publishes.
   Reuse reuse = {};
-  bool shiftsRows = false; ///< Whether it rotates by rows, which must then all lie in one cycle.
+  bool hasRowResults = false; ///< Whether it gives a result for each row, though it sums over them.
+  bool checksRanges = false;  ///< Whether its last result is that of `kCheckPortName`.
+  bool shiftsRows = false;    ///< Whether it rotates by rows, which must then all lie in one cycle.
+
+  /// Those of `planSlotSum`, for a node that sums slots.
+  [[nodiscard]] uint32_t summedLanes(NodeId node) const {
+    return graph.kind(node) == Dataflow::Kind::RowSum ? lanes : 1;
+  }
+  [[nodiscard]] bool givesOneRow() const { return maxRows != 0 && !hasRowResults; }
 };
 
 } // namespace ringsmith

@@ -6,6 +6,8 @@
 #include "passes/Model/levelled/PlainModulus.h"
 #include "runtime/common/params/Primes.h"
 #include "runtime/common/params/Security.h"
+#include "runtime/common/params/bootstrap/Choice.h"
+#include "runtime/common/params/bootstrap/Precision.h"
 
 #include <algorithm>
 #include <array>
@@ -16,14 +18,24 @@ namespace {
 using Kind = Dataflow::Kind;
 
 constexpr std::array<PrimeSlack, 5> kPrimeSlacks = {{{8, 0}, {8, 6}, {20, 0}, {20, 6}, {1e9, 0}}};
-/// A larger program of integers tries only the first, as each trial visits every node.
+/// A larger program tries only the first, as each trial visits every node. One that settles its
+/// noise or bootstraps takes more trials.
 constexpr size_t kMostNodesForSlacks = 1 << 16;
+constexpr size_t kMostDeepNodesForSlacks = 1 << 10;
 /// Any more would leave no ring room for one product.
 constexpr size_t kMaxPlainFactors = 64;
 /// The bits double with each spare level, so the plaintext modulus grows for them only this far.
 constexpr double kMostSpareBits = 64;
 /// In bits, and far beyond any secure modulus.
 constexpr double kNoLimit = double{Parameters::kMaxLimbs} * primeBitsFor(32);
+
+uint32_t adjustBootstrapBits(uint32_t bits, Real lacking) {
+  constexpr Real kLongestLeap = 8;
+  const Real change =
+      std::isnan(lacking) ? 0 : std::clamp(std::ceil(lacking), -kLongestLeap, kLongestLeap);
+  return static_cast<uint32_t>(std::clamp<Real>(bits + change, bootstrap::kLeastPrecisionBits,
+                                                bootstrap::kMostPrecisionBits));
+}
 
 /// One scheme, ring and plaintext modulus.
 class Attempt {
@@ -38,21 +50,27 @@ public:
         levels(numberLevels(program.graph, widensProducts(start.scheme))),
         limitBits(request.securityBits == 0
                       ? kNoLimit
-                      : maxModulusBits(start.ring.dimension(), request.securityBits)) {}
+                      : maxModulusBits(start.ring.dimension(), request.securityBits)),
+        bootstraps(program.graph.has(Kind::Bootstrap)) {
+    if (given)
+      analysis.bootstrapScales = BootstrapScales::of(*given);
+  }
 
   /// Given keys may have too few limbs for what follows a last switch that is skipped.
   [[nodiscard]] std::vector<PrimeSlack> slacks() const {
-    const bool isLarge =
-        !given && !isApproximate(start.scheme) && program.graph.size() > kMostNodesForSlacks;
+    const bool isDeep = bootstraps || program.graph.has(Kind::RealPart);
+    const bool isLarge = isDeep ? program.graph.size() > kMostDeepNodesForSlacks
+                                : !given && !isApproximate(start.scheme) &&
+                                      program.graph.size() > kMostNodesForSlacks;
     const auto tried = std::span(kPrimeSlacks).first(isLarge ? 1 : kPrimeSlacks.size());
-    const bool skipsLast = given || endsInSums(program.graph, levels);
+    const bool skipsLast = (given && !bootstraps) || endsInSums(program.graph, levels);
     std::vector<PrimeSlack> all;
     for (PrimeSlack slack : tried) {
       slack.skipsLast = skipsLast;
       all.push_back(slack);
     }
-    if (given)
-      std::ranges::copy(kPrimeSlacks, std::back_inserter(all));
+    if (given && !bootstraps)
+      std::ranges::copy(tried, std::back_inserter(all));
     return all;
   }
 
@@ -66,7 +84,12 @@ public:
     selection.keptLimbs = chain->keptLimbs;
     selection.parameters.chain = given ? given->chain : chain->primes;
     selection.parameters.auxiliary = given ? given->auxiliary : 0;
+    if (bootstraps)
+      selection.parameters.bootstrap = given ? given->bootstrap : chain->bootstrap;
     if (!addKeys(*chain, left, selection) || !addAuxiliaryPrimes(*chain, left, selection))
+      return std::nullopt;
+    if (bootstraps && !(bootstrap::boundError(selection.parameters, analysis.scale.tail) <=
+                        BootstrapScales::of(selection.parameters).error))
       return std::nullopt;
     selection.cost = predictedTime(program, selection, request.batchRows);
     return selection;
@@ -82,7 +105,9 @@ private:
     // So the search that sized them is repeated, with the inputs' scales as free as they were then.
     PrimePool unused(ringPrimes);
     const std::optional<Chain> own = leastPreciseChain(slack, unused);
-    for (size_t limbs = 1; limbs <= given->ciphertextLimbs(); ++limbs) {
+    analysis.bootstrapScales = BootstrapScales::of(*given);
+    const size_t most = bootstraps ? given->bootstrap->upper.front() : given->ciphertextLimbs();
+    for (size_t limbs = bootstraps ? most : 1; limbs <= most; ++limbs) {
       Real low = std::log2(analysis.scale.roundingBound()) + 2;
       Real high = low + kMostBits;
       for (int trial = 0; trial < kTrials; ++trial) {
@@ -108,8 +133,9 @@ private:
     const auto primes = std::span(given->chain).first(given->ciphertextLimbs());
     PrimePool fixed = PrimePool::inOrder(primes.first(limbs));
     std::optional<Chain> chain =
-        buildChain(program, levels, analysis, significand, slack, request.protection, fixed);
-    if (!chain || !program.reuse.admits(program.graph, levels, chain->limbsAtLevel))
+        buildChain(program, levels, analysis, {significand}, slack, request.protection, fixed);
+    if (!chain || (bootstraps && chain->limbsAtLevel[0] < given->bootstrap->lower.back()) ||
+        !program.reuse.admits(program.graph, levels, chain->limbsAtLevel))
       return std::nullopt;
     chain->primes.assign(primes.begin(), primes.end());
     return chain;
@@ -120,28 +146,52 @@ private:
   }
 
   /// Takes its primes from `left`. Errors halve with each bit of the significand, so each trial
-  /// tells about where to try next.
+  /// tells about where to try next. Bootstraps get half of the error.
   std::optional<Chain> leastPreciseChain(PrimeSlack slack, PrimePool &left) {
     constexpr int kTrials = 8;
     constexpr Real kStep = 0.5;
     constexpr Real kLongestLeap = 24;
+    constexpr uint32_t kFirstBootstrapBits = 20;
+    constexpr Real kLinearBits = 16; // Further off, errors multiply each other.
     const Real least = std::log2(analysis.scale.roundingBound()) + 2;
     std::optional<Chain> best;
     Real significand = least + kLongestLeap;
+    uint32_t bootstrapBits = kFirstBootstrapBits;
     const PrimePool whole = left;
     for (int trial = 0; trial < kTrials; ++trial) {
       PrimePool taken = whole;
       std::optional<Chain> chain =
-          buildChain(program, levels, analysis, significand, slack, request.protection, taken);
+          buildChain(program, levels, analysis, {significand, bootstrapBits}, slack,
+                     request.protection, taken);
       if (!chain)
         break;
       const bool isExact = chain->errorRatio == 0;
-      const Real lacking = std::log2(chain->errorRatio * 1.001L) - request.easedBits;
-      if (lacking <= 0 && (!best || log2Product(chain->primes) < log2Product(best->primes))) {
+      const auto lackingIn = [&](Real ratio) {
+        return std::log2(ratio * 1.001L) - request.easedBits;
+      };
+      const bool isMet = isPrecise(*chain);
+      const Real lacking = lackingIn(bootstraps ? 2 * chain->roundingRatio : chain->errorRatio);
+      const bool isLinear = lacking < kLinearBits;
+      // More precision takes more primes, and a bootstrap has only so much.
+      if (!isMet && isLinear &&
+          ((!given && log2Product(chain->primes) > limitBits) ||
+           (bootstraps && bootstrapBits == bootstrap::kMostPrecisionBits &&
+            lackingIn(chain->errorRatio - chain->roundingRatio) > 0 && lacking <= 0)))
+        break;
+      const uint32_t triedBits = bootstrapBits;
+      // While rounding is too large, it hides what the bootstraps need.
+      if (bootstraps && isLinear)
+        bootstrapBits =
+            std::max(isMet ? 0 : bootstrapBits,
+                     adjustBootstrapBits(
+                         bootstrapBits, lackingIn(2 * (chain->errorRatio - chain->roundingRatio))));
+      if (isMet && (!best || log2Product(chain->primes) < log2Product(best->primes))) {
         best = std::move(chain);
         left = std::move(taken);
       }
-      if (isExact || (lacking <= 0 && (lacking > -2 * kStep || significand == least)))
+      const bool isTight = lacking > -2 * kStep || significand == least;
+      if (isExact || (isTight && (isMet ? bootstrapBits >= triedBits
+                                        : lacking <= 0 && bootstrapBits == triedBits)))
         break;
       significand = std::max(least, significand + std::min(lacking + kStep, kLongestLeap));
     }
@@ -168,11 +218,12 @@ private:
     const std::optional<KeyPlan> plan = planWithKeys(
         {ringModel(start), analysis.scale, chain.primes, given->special, relinearizations,
          static_cast<double>(std::min(chain.relinearizationNoise, 0x1p1000L)), true},
-        given->keys);
+        given->circuitKeys());
     if (!plan)
       return false;
     selection.parameters.special = given->special;
     selection.parameters.keys = given->keys;
+    selection.parameters.bootstrap = given->bootstrap;
     selection.keyUses = plan->uses;
     return true;
   }
@@ -217,7 +268,8 @@ private:
         parameters.special.push_back(special[parameters.special.size()]);
         left.remove(parameters.special.back());
       }
-    return true;
+    return !bootstraps || (bootstrap::addKeys(parameters, special) &&
+                           parameters.securityBits() >= request.securityBits);
   }
 
   bool addAuxiliaryPrimes(const Chain &chain, const PrimePool &left,
@@ -247,6 +299,7 @@ private:
   NumberAnalysis analysis;
   std::vector<uint32_t> levels;
   double limitBits;
+  bool bootstraps;
 };
 
 /// The bits of the widest result of the spare levels, each a sum of 16 products of what came
@@ -308,12 +361,31 @@ std::optional<uint32_t> wideLimbs(std::span<const Prime> chain, uint32_t limbs, 
   return lacking > 0 ? std::nullopt : std::optional(limbs);
 }
 
+bool mayBootstrap(const NumberGraph &program, const Ring &ring, unsigned securityBits) {
+  const std::optional<Parameters> &given = program.reuse.given;
+  return ring.isPowerOfTwo() && sparseSecurityBits(ring.dimension(), 0) >= securityBits &&
+         (!given || given->bootstrap);
+}
+
 static std::optional<NumberSelection> findCheapest(const NumberRequest &request) {
+  // But for a few that may go without a prime, a level of reals takes at least the bits of its
+  // rounding.
+  constexpr double kLeastLevelBits = 14;
+  constexpr double kFreeLevels = 8;
+  const std::vector<uint32_t> levels = switchLevels(request.program.graph);
+  const double depth = levels.empty() ? 0 : std::ranges::max(levels);
   std::optional<NumberSelection> best;
   for (const Ring &ring : request.rings) {
     // A larger ring can only gain by taking fewer batches.
     if (best && batchesFor(request.program, best->parameters, request.batchRows) == 1 &&
         ring.dimension() > best->parameters.ring.dimension())
+      continue;
+    if (request.program.graph.has(Kind::Bootstrap) &&
+        !mayBootstrap(request.program, ring, request.securityBits))
+      continue;
+    if (request.program.hasReals && request.securityBits != 0 &&
+        kLeastLevelBits * (depth - kFreeLevels) >
+            maxModulusBits(ring.dimension(), request.securityBits))
       continue;
     const std::vector<Prime> primes = ringPrimes(ring, request.wordBits);
     for (const SchemeKind scheme : request.schemes)

@@ -32,6 +32,9 @@ struct NumberSelection : Selection {
 /// any.
 std::optional<NumberSelection> selectParameters(const NumberRequest &request);
 
+/// Whether the sparse secret is safe enough on that ring, and any given parameters can bootstrap.
+bool mayBootstrap(const NumberGraph &program, const Ring &ring, unsigned securityBits);
+
 /// The limbs modulo which BFV multiplies values of `limbs` limbs, if the chain has that many.
 std::optional<uint32_t> wideLimbs(std::span<const Prime> chain, uint32_t limbs, Real wideSize);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/Model/levelled/NumberGraph.h"
-#include "passes/Model/levelled/PrimePool.h"
+#include "runtime/common/params/PrimePool.h"
 
 #include <optional>
 

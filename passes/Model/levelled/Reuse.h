@@ -2,8 +2,8 @@
 #pragma once
 
 #include "passes/Model/levelled/Dataflow.h"
-#include "passes/Model/levelled/PrimePool.h"
 #include "runtime/common/params/Parameters.h"
+#include "runtime/common/params/PrimePool.h"
 
 namespace ringsmith {
 

@@ -2,7 +2,7 @@
 
 #include "passes/Model/levelled/Noise.h"
 #include "passes/Model/levelled/OutputModel.h"
-#include "passes/Model/levelled/PrimePool.h"
+#include "runtime/common/params/PrimePool.h"
 #include "runtime/common/params/Primes.h"
 #include "runtime/common/params/Security.h"
 

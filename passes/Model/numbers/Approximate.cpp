@@ -24,7 +24,6 @@
 namespace ringsmith::numbers {
 namespace {
 
-constexpr unsigned kMaxRelaxations = 24;
 constexpr unsigned kMaxRetreats = 4;
 constexpr unsigned kMarginDigits = 12;
 /// The levels that a secure table's modular reduction takes, so no shorter path gains by one.
@@ -42,11 +41,8 @@ struct Plan {
   std::vector<double> errors; ///< For each node.
 };
 
-struct Shortfall {
-  NodeId node;
-  Allowance allowance;
-  double error; ///< The least that it can have.
-};
+/// The function that cannot be within its allowance.
+using Shortfall = NodeId;
 
 class Planner {
 public:
@@ -59,28 +55,6 @@ public:
       isApproximated[id] = isSecret[id] && node.kind == Kind::Function &&
                            (node.function <= Step || node.function == Table);
     }
-  }
-
-  /// The plan points into this planner.
-  Plan planOrFail(std::span<const Port> outputs) {
-    std::variant<Plan, Shortfall> outcome = plan(outputs, /*isFinal=*/true);
-    if (auto *complete = std::get_if<Plan>(&outcome))
-      return std::move(*complete);
-    const Shortfall shortfall = std::get<Shortfall>(outcome);
-    const Node &node = formula.nodes[shortfall.node];
-    const Port &port = outputs[shortfall.allowance.port];
-    const bool isAsked = isTable(shortfall.node);
-    formula.fail(shortfall.node,
-                 (isAsked ? "no table follows this function"
-                          : "no polynomial of degree up to " + std::to_string(kMaxDegree) +
-                                " follows " + nameOf(node.function)) +
-                     " from " + describeBounds(formula.nodes[node.operands[0]].type.range) +
-                     " closely enough for '" + port.name + "' to be within " +
-                     describe(port.number->precision) + "; " +
-                     suggestPrecisions(outputs, shortfall) + "narrow that range" +
-                     (isAsked                 ? ", widen any gap, or leave out 'table'"
-                      : node.function == Step ? ", or widen the gap"
-                                              : ""));
   }
 
   /// The polynomials on any path of over `limit` levels between inputs, tables and outputs.
@@ -110,7 +84,8 @@ public:
     return found;
   }
 
-  std::variant<Plan, Shortfall> plan(std::span<const Port> outputs, bool isFinal) {
+  /// The plan points into this planner.
+  std::variant<Plan, Shortfall> plan(std::span<const Port> outputs) {
     const std::vector<Allowance> allowances = shareOutErrors(formula, isApproximated, outputs);
     Plan plan;
     std::vector<double> &errors = plan.errors;
@@ -129,12 +104,12 @@ public:
         errors[id] = table.error;
         plan.replacements.emplace(id, std::move(table));
       } else {
-        plan.replacements.emplace(
-            id, fitPolynomial(node, inherited, allowances[id].error, isFinal, errors[id]));
+        plan.replacements.emplace(id,
+                                  fitPolynomial(node, inherited, allowances[id].error, errors[id]));
       }
       if (errors[id] <= allowances[id].error)
         continue;
-      excess = excess.value_or(Shortfall{id, allowances[id], errors[id]});
+      excess = excess.value_or(id);
       if (node.function != Table)
         return *excess;
     }
@@ -142,6 +117,19 @@ public:
     if (excess && !std::ranges::all_of(formula.outputs, isMet))
       return *excess;
     return plan;
+  }
+
+  /// Those of `among` whose allowances are far below any table's error.
+  [[nodiscard]] Functions findTooFine(std::span<const Port> outputs, const Functions &among) const {
+    constexpr double kFinestTable = 0x1p-16;
+    const std::vector<Allowance> allowances = shareOutErrors(formula, isApproximated, outputs);
+    Functions found;
+    for (NodeId id = 0; id < formula.nodes.size(); ++id)
+      if (const Interval &range = formula.nodes[id].type.range;
+          isApproximated[id] && among.contains(formula.origins[id]) &&
+          allowances[id].error < kFinestTable * toDouble(range.high - range.low))
+        found.insert(formula.origins[id]);
+    return found;
   }
 
   /// Of the tables `among`, those that take the most of their allowances.
@@ -174,8 +162,7 @@ private:
   }
 
   /// Adds its own error to `error`, and keeps that within `allowed` if it can.
-  Polynomial fitPolynomial(const Node &node, double inherited, double allowed, bool isFinal,
-                           double &error) {
+  Polynomial fitPolynomial(const Node &node, double inherited, double allowed, double &error) {
     const Interval &exact = formula.nodes[node.operands[0]].type.range;
     const Number margin = roundToDigits(inherited, kMarginDigits, Rounding::Up);
     const Interval domain{exact.low - margin, exact.high + margin};
@@ -183,8 +170,8 @@ private:
     const FitTarget target{node.function, toDouble(domain.low + shift),
                            toDouble(domain.high + shift)};
     const auto [fit, ofTarget] = node.function == Step
-                                     ? fitJump(node, target, margin, allowed, error, isFinal)
-                                     : TargetFit{&fitter.find(target, allowed - error, isFinal), 0};
+                                     ? fitJump(node, target, margin, allowed, error)
+                                     : TargetFit{&fitter.find(target, allowed - error), 0};
     error += ofTarget + fit->error;
     return {domain, fit};
   }
@@ -196,10 +183,10 @@ private:
 
   /// A smooth rise takes half of the error. Between integers, `latticeStep` may need less degree.
   TargetFit fitJump(const Node &node, FitTarget target, const Number &margin, double allowed,
-                    double spent, bool isFinal) {
+                    double spent) {
     const auto fitWith = [&](double sharpness, double ofTarget) {
       target.sharpness = sharpness;
-      return TargetFit{&fitter.find(target, allowed - spent - ofTarget, isFinal), ofTarget};
+      return TargetFit{&fitter.find(target, allowed - spent - ofTarget), ofTarget};
     };
     const auto rank = [&](const TargetFit &each) {
       const double excess = std::max(spent + each.ofTarget + each.fit->error - allowed, 0.0);
@@ -213,31 +200,6 @@ private:
     if (fractions[node.operands[0]] != Number(1, 2))
       return smooth;
     return std::ranges::min(smooth, fitWith(0, boundLatticeStep(toDouble(margin))), {}, rank);
-  }
-
-  /// Loosens the outputs, each by what its functions lack, until there is a plan.
-  std::string suggestPrecisions(std::span<const Port> outputs, Shortfall shortfall) {
-    std::vector<Port> loosened(outputs.begin(), outputs.end());
-    for (unsigned round = 0; round < kMaxRelaxations; ++round) {
-      const double factor = shortfall.error / shortfall.allowance.error;
-      if (!std::isfinite(factor))
-        break;
-      Number &precision = loosened[shortfall.allowance.port].number->precision;
-      precision = roundToDigits(precision * std::max(factor, 1 + round / 8.0), 2, Rounding::Up);
-      const std::variant<Plan, Shortfall> outcome = plan(loosened, /*isFinal=*/false);
-      if (const auto *next = std::get_if<Shortfall>(&outcome)) {
-        shortfall = *next;
-        continue;
-      }
-      std::string changes;
-      for (size_t port = 0; port < outputs.size(); ++port)
-        if (loosened[port] != outputs[port])
-          changes += (changes.empty() ? "'" : " and '") + outputs[port].name + "' can be within " +
-                     describe(loosened[port].number->precision);
-      if (std::holds_alternative<Plan>(plan(loosened, /*isFinal=*/true)))
-        return changes + ", or ";
-    }
-    return "";
   }
 
   std::vector<Samples> samples;
@@ -279,18 +241,35 @@ TracedFormula carryOut(const TracedFormula &formula, const Plan &plan, const Tfh
 
 } // namespace
 
-Approximation approximate(const TracedFormula &written, const std::vector<bool> &secretInputs,
-                          std::span<const Port> outputs, const TfheParameters &set) {
+static bool needsStages(const TracedFormula &written, const std::vector<bool> &secretInputs) {
+  const std::vector<bool> isSecret = written.spreadFrom(secretInputs);
+  for (NodeId id = 0; id < written.nodes.size(); ++id)
+    if (isSecret[id] &&
+        (isFunction(written.nodes[id], Check) || isFunction(written.nodes[id], Softmax)))
+      return true;
+  return false;
+}
+
+std::optional<Approximation> approximate(const TracedFormula &written,
+                                         const std::vector<bool> &secretInputs,
+                                         std::span<const Port> outputs, const TfheParameters &set) {
+  if (needsStages(written, secretInputs))
+    return std::nullopt;
   Planner planner(sampleTables(written, secretInputs, set, /*takesOutLines=*/true), secretInputs,
                   set);
-  const Plan plan = planner.planOrFail(outputs);
-  if (plan.replacements.empty())
-    return {planner.formula, {}};
-  Approximation result{carryOut(planner.formula, plan, set), {}};
+  const std::variant<Plan, Shortfall> outcome = planner.plan(outputs);
+  const auto *plan = std::get_if<Plan>(&outcome);
+  if (plan == nullptr)
+    return std::nullopt;
+  if (plan->replacements.empty())
+    return Approximation{planner.formula, {}};
+  Approximation result{carryOut(planner.formula, *plan, set), {}};
   for (const uint32_t limit : kDepthLimits)
-    if (Functions deep = planner.findDeeperThan(plan, limit);
-        !deep.empty() && (result.deep.empty() || deep != result.deep.back()))
-      result.deep.push_back(std::move(deep));
+    if (Functions deep = planner.findDeeperThan(*plan, limit);
+        !deep.empty() && (result.deep.sets.empty() || deep != result.deep.sets.back()))
+      result.deep.sets.push_back(std::move(deep));
+  result.deep.favourStages = !planner.findDeeperThan(*plan, kDepthLimits[1]).empty();
+  result.deep.needStages = !planner.findDeeperThan(*plan, kDepthLimits[0]).empty();
   return result;
 }
 
@@ -298,12 +277,16 @@ std::optional<TracedFormula> tabulate(const TracedFormula &written,
                                       const std::vector<bool> &secretInputs,
                                       std::span<const Port> outputs, const TfheParameters &set,
                                       Functions chosen) try {
+  for (const Origin origin :
+       Planner(sampleTables(written, secretInputs, set, /*takesOutLines=*/true), secretInputs, set)
+           .findTooFine(outputs, chosen))
+    chosen.erase(origin);
   for (unsigned round = 0; round < kMaxRetreats && !chosen.empty(); ++round) {
     const TracedFormula asking = askForTables(written, chosen);
     // A line beside a table makes it more precise, but carries the depth past it.
     for (const bool takesOutLines : {false, true}) {
       Planner planner(sampleTables(asking, secretInputs, set, takesOutLines), secretInputs, set);
-      const std::variant<Plan, Shortfall> outcome = planner.plan(outputs, /*isFinal=*/true);
+      const std::variant<Plan, Shortfall> outcome = planner.plan(outputs);
       if (const auto *plan = std::get_if<Plan>(&outcome))
         return carryOut(planner.formula, *plan, set);
       if (takesOutLines)

@@ -2,6 +2,7 @@
 
 #include "passes/Model/numbers/Errors.h"
 #include "passes/Model/numbers/Functions.h"
+#include "passes/Model/numbers/Guards.h"
 #include "runtime/common/netlist/Evaluate.h"
 
 #include <algorithm>
@@ -17,30 +18,49 @@ constexpr double kHuge = 1e150;
 
 /// About how many approximations reach each node. A degree grows with the logarithm of the
 /// precision, so the sum of the degrees is least if each takes an equal part of an output's error.
-std::vector<double> countSources(const Formula &formula, const std::vector<bool> &isApproximated) {
+std::vector<double> countSources(const Formula &formula, const std::vector<bool> &isApproximated,
+                                 Sharing sharing) {
   const auto total =
       static_cast<double>(std::count(isApproximated.begin(), isApproximated.end(), true));
   std::vector<double> sources;
   for (const Node &node : formula.nodes) {
-    double count = isApproximated[sources.size()] ? 1 : 0;
+    double count = 0;
     for (const NodeId operand : node.operands)
-      count += sources[operand];
-    sources.push_back(std::min(count, total));
+      count = sharing == Sharing::ByLayer ? std::max(count, sources[operand])
+                                          : count + sources[operand];
+    sources.push_back(std::min(count + (isApproximated[sources.size()] ? 1 : 0), total));
   }
   return sources;
 }
 
-/// The most that the argument may move if the function may move by `movement`.
-double invertMovement(const Node &function, const Interval &domain, double movement) {
-  constexpr unsigned kHalvings = 40;
-  double fits = 1 / kHuge;
-  double exceeds = kHuge;
-  for (unsigned halving = 0; halving < kHalvings; ++halving) {
-    const double middle = std::sqrt(fits * exceeds);
-    (boundMovement(function, domain, middle) <= movement ? fits : exceeds) = middle;
+/// The share of a node's error that each operand may cause.
+std::vector<double> shareAmongOperands(const Node &node, std::span<const double> sources,
+                                       bool addsOwn, Sharing sharing) {
+  // A sum gives most of its error out by weight, so that all its terms may be equally imprecise.
+  constexpr double kShareByWeight = 7.0 / 8;
+  const bool isByLayer = sharing == Sharing::ByLayer;
+  const bool isWeighted = isByLayer && node.kind == Kind::Sum;
+  const auto weightOf = [&](size_t position) {
+    return sources[node.operands[position]] > 0 ? std::abs(toDouble(node.coefficients[position]))
+                                                : 0;
+  };
+  double parts = addsOwn ? 1 : 0;
+  double weights = 0;
+  for (size_t position = 0; position < node.operands.size(); ++position) {
+    parts += sources[node.operands[position]];
+    weights += isWeighted ? weightOf(position) : 0;
   }
-  // Whatever the function forgives, a wider range would lengthen its polynomial.
-  return std::min(fits, std::max(toDouble(domain.high - domain.low) / 16, movement));
+  std::vector<double> shares;
+  for (size_t position = 0; position < node.operands.size(); ++position) {
+    const double part = sources[node.operands[position]];
+    // A function of several operands moves only as far as the worst of them.
+    shares.push_back(part == 0              ? 0
+                     : isByLayer && addsOwn ? part / (part + 1)
+                     : weights > 0
+                         ? std::lerp(part / parts, weightOf(position) / weights, kShareByWeight)
+                         : part / parts);
+  }
+  return shares;
 }
 
 /// The error that operand number `position` may have, if `id` may have `error` and the operand
@@ -61,6 +81,10 @@ double allowOperand(const TracedFormula &formula, NodeId id, size_t position, do
     return share * linear / size(1 - position);
   }
   case Kind::Function:
+    if (node.function == Check) {
+      const double band = Guard::of(node).narrower();
+      return band == 0 ? error / 8 : std::min(share * error, band / 8);
+    }
     return invertMovement(node, formula.nodes[node.operands[0]].type.range, share * error);
   case Kind::RowSum:
     return error / static_cast<double>(formula.maxRows);
@@ -71,9 +95,21 @@ double allowOperand(const TracedFormula &formula, NodeId id, size_t position, do
 
 } // namespace
 
+double invertMovement(const Node &function, const Interval &domain, double movement) {
+  constexpr unsigned kHalvings = 40;
+  double fits = 1 / kHuge;
+  double exceeds = kHuge;
+  for (unsigned halving = 0; halving < kHalvings; ++halving) {
+    const double middle = std::sqrt(fits * exceeds);
+    (boundMovement(function, domain, middle) <= movement ? fits : exceeds) = middle;
+  }
+  // Whatever the function forgives, a wider range would lengthen its polynomial.
+  return std::min(fits, std::max(toDouble(domain.high - domain.low) / 16, movement));
+}
+
 std::vector<Allowance> shareOutErrors(const TracedFormula &formula,
                                       const std::vector<bool> &isApproximated,
-                                      std::span<const Port> outputs) {
+                                      std::span<const Port> outputs, Sharing sharing) {
   std::vector<Allowance> allowances(formula.nodes.size());
   const auto demand = [&](NodeId id, double error, size_t port) {
     if (std::min(error, kHuge) < allowances[id].error)
@@ -86,16 +122,18 @@ std::vector<Allowance> shareOutErrors(const TracedFormula &formula,
         demand(formula.outputs[wire],
                kShareOfApproximations * toDouble(outputs[port].number->precision), port);
 
-  const std::vector<double> sources = countSources(formula, isApproximated);
+  const std::vector<double> sources = countSources(formula, isApproximated, sharing);
   for (NodeId id = formula.nodes.size(); id-- > 0;) {
-    const std::vector<NodeId> &operands = formula.nodes[id].operands;
-    double parts = isApproximated[id] ? 1 : 0;
-    for (const NodeId operand : operands)
-      parts += sources[operand];
+    const Node &node = formula.nodes[id];
     const auto [error, port] = allowances[id];
-    for (size_t position = 0; position < operands.size(); ++position)
-      if (const double part = sources[operands[position]]; part > 0 && std::isfinite(error))
-        demand(operands[position], allowOperand(formula, id, position, error, part / parts), port);
+    if (!std::isfinite(error))
+      continue;
+    const std::vector<double> shares =
+        shareAmongOperands(node, sources, isApproximated[id], sharing);
+    for (size_t position = 0; position < shares.size(); ++position)
+      if (shares[position] > 0)
+        demand(node.operands[position],
+               allowOperand(formula, id, position, error, shares[position]), port);
   }
   return allowances;
 }

@@ -40,6 +40,8 @@ double inheritError(const TracedFormula &formula, NodeId id, std::span<const dou
         errors[std::ranges::max(node.operands, {}, [&](NodeId each) { return errors[each]; })]);
   case Kind::RowSum:
     return errors[first] * static_cast<double>(formula.maxRows);
+  case Kind::BatchSum:
+    return errors[first] * Formula::kMostSlots;
   default:
     return errors[first];
   }
@@ -62,6 +64,8 @@ void checkDoublesSuffice(const TracedFormula &formula, std::span<const Port> out
     const double error = inheritError(formula, id, errors) + boundRounding(formula, id);
     errors.push_back(std::isnan(error) ? HUGE_VAL : error);
   }
+  // No polynomial comes near what doubles can do, so their limit would be no advice.
+  const bool hasFunctions = std::ranges::any_of(formula.nodes, needsPolynomial);
   std::span<const NodeId> rest = formula.outputs;
   for (const Port &port : outputs) {
     const NodeId worst =
@@ -70,15 +74,17 @@ void checkDoublesSuffice(const TracedFormula &formula, std::span<const Port> out
     const double least = errors[worst] / kShareOfDoubles;
     if (!isReal(*port.number) || (std::isfinite(least) && least <= port.number->precision))
       continue;
-    formula.fail(worst,
-                 "'" + port.name + "' cannot be within " + describe(port.number->precision) +
-                     ", as reals carry 16 digits; " +
-                     (std::isfinite(least)
-                          ? "it can be within " +
-                                describe(roundToDigits(least * kEncodingLoss, 2, Rounding::Up)) +
-                                ", or "
-                          : "") +
-                     "narrow the ranges of the inputs");
+    formula.fail(
+        worst,
+        "'" + port.name + "' cannot be within " + describe(port.number->precision) +
+            ", as reals carry 16 digits; " +
+            (hasFunctions ? "ask for less, measure it with --calibrate, or "
+             : std::isfinite(least) &&
+                     least * kEncodingLoss < toDouble(formula.nodes[worst].type.range.magnitude())
+                 ? "it can be within " +
+                       describe(roundToDigits(least * kEncodingLoss, 2, Rounding::Up)) + ", or "
+                 : "") +
+            "narrow the ranges of the inputs");
   }
 }
 

@@ -166,7 +166,8 @@ void checkOrders(const TracedFormula &formula, const std::vector<bool> &secretIn
     if (operand.kind != Kind::Input)
       formula.fail(
           id, "a computed value or a decimal that is compared with a real needs a gap in which "
-              "the result is unspecified, as in 'a < b within 0.01'; integers and decimals "
+              "the result is unspecified, as in 'a < b within 0.01' or 'argmax(a, 0.01)'; integers "
+              "and decimals "
               "need none among themselves, nor do real inputs");
     if (!isReal(operand.type) && operand.type.range.high - operand.type.range.low >= kMostTabulated)
       formula.fail(id, "an integer that is compared with a real input has at most " +

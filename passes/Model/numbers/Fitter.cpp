@@ -7,17 +7,17 @@
 
 namespace ringsmith::numbers {
 
-const Fit &Fitter::find(const FitTarget &target, double error, bool isFinal) {
+const Fit &Fitter::find(const FitTarget &target, double error, size_t mostDegree) {
   size_t tooLow = 0;
   size_t degree = 0;
   const Fit *best = &fit(target, 0);
-  while (best->error > error && degree < kMaxDegree) {
+  while (best->error > error && degree < mostDegree) {
     tooLow = degree;
     degree = std::max<size_t>(2 * degree, 1);
     if (const Fit &next = fit(target, degree); next.error < best->error)
       best = &next;
   }
-  while (isFinal && best->error <= error && tooLow + 1 < degree) {
+  while (best->error <= error && tooLow + 1 < degree) {
     const size_t middle = (tooLow + degree) / 2;
     const Fit &next = fit(target, middle);
     (next.error <= error ? degree : tooLow) = middle;

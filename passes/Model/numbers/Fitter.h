@@ -23,9 +23,8 @@ struct FitTarget {
 /// Remembers its fits, as many functions of a circuit are often alike.
 class Fitter {
 public:
-  /// Within `error` and of least degree, or else the best of all. Unless `isFinal`, any degree
-  /// that is within `error` will do.
-  const Fit &find(const FitTarget &target, double error, bool isFinal);
+  /// Within `error` and of least degree, or else the best of all. `mostDegree` is a power of two.
+  const Fit &find(const FitTarget &target, double error, size_t mostDegree = kMaxDegree);
 
 private:
   const Fit &fit(const FitTarget &target, size_t degree);

@@ -101,6 +101,8 @@ private:
       return computeExact(id);
     if (node.function == Formula::Function::Max)
       return computeMax(id);
+    if (node.function == Softmax)
+      return computeSoftmax(id);
     const Linear argument = take(node.operands[0]);
     if (isModular(node.type))
       return {{}, invert(argument, id)};
@@ -108,6 +110,12 @@ private:
       return Linear::of(copyWith(id, {materialize(argument, node.operands[0])}));
     if (node.function == Formula::Function::Step)
       return {{}, argument.constant > 0 ? 1 : 0};
+    if (node.function == Check &&
+        (argument.constant < node.coefficients[0] || argument.constant > node.coefficients[1]))
+      source.fail(id, "this is " + describe(argument.constant) +
+                          ", which is outside the range that 'assume' gives it");
+    if (node.function == Settle)
+      return argument;
     const Interval bounds = boundFunction(source, id, {argument.constant, argument.constant});
     if (bounds.low == bounds.high)
       return {{}, tame(bounds.low, id)};
@@ -164,6 +172,26 @@ private:
     const NodeId left = materialize(lhs, operands[0]);
     const NodeId right = materialize(rhs, operands[1]);
     return Linear::of(copyWith(id, {std::min(left, right), std::max(left, right)}));
+  }
+
+  Linear computeSoftmax(NodeId id) {
+    const Node &node = source.nodes[id];
+    std::vector<NodeId> made;
+    made.reserve(node.operands.size());
+    for (const NodeId operand : node.operands)
+      made.push_back(materialize(take(operand), operand));
+    if (!std::ranges::all_of(made, [&](NodeId each) { return isConstant(result.nodes[each]); }))
+      return Linear::of(copyWith(id, std::move(made)));
+    const auto constantOf = [&](NodeId each) { return result.nodes[each].constant; };
+    const Number most = constantOf(std::ranges::max(made, {}, constantOf));
+    Number sum;
+    for (const NodeId each : made)
+      sum += applyPrecisely(Exp, constantOf(each) - most);
+    const NodeId own = made[node.coefficients[0].get_num().get_ui()];
+    return {{},
+            tame(roundToDigits(applyPrecisely(Exp, constantOf(own) - most) / sum, kRoundedDigits,
+                               Rounding::Nearest),
+                 id)};
   }
 
   Linear computeTotal(NodeId id) {

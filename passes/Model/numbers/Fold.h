@@ -12,8 +12,8 @@ enum class Sums : uint8_t {
 };
 
 /// Folds constants, shares equal nodes and drops dead ones. Afterwards only an output or an operand
-/// of `Max` or of an exact function can be a constant, and coefficients modulo M lie between -M/2
-/// and M/2. Ranges must be proven anew.
+/// of `Max`, `Softmax` or an exact function can be a constant, and coefficients modulo M lie
+/// between -M/2 and M/2. Ranges must be proven anew.
 TracedFormula fold(const TracedFormula &formula, Sums sums);
 
 } // namespace ringsmith::numbers

@@ -15,12 +15,13 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kLibraryError = 1e-15;
 constexpr double kUnderflow = 1e-300;
 constexpr unsigned kShownDigits = 9;
+constexpr const char *kDomainAdvice = "; 'assume' or --calibrate can narrow that";
 
 std::optional<Number> applyExactly(Formula::Function function, const Number &argument) {
   if (function == Reciprocal)
     return Number(1 / argument);
-  if (argument == 0)
-    return Number(applyFunction(function, 0));
+  if (argument == (function == Log ? 1 : 0))
+    return Number(applyFunction(function, toDouble(argument)));
   if (function != Sqrt)
     return std::nullopt;
   const Number root(sqrt(argument.get_num()), sqrt(argument.get_den()));
@@ -42,7 +43,23 @@ Number boundValue(const TracedFormula &formula, NodeId at, const Number &argumen
                          " is too large for a real; narrow the ranges of the inputs");
   const double bound = value + side * (std::abs(value) * kLibraryError + kUnderflow);
   const bool isBounded = function == Sigmoid || function == Tanh;
-  return std::clamp(bound, function == Tanh ? -1.0 : 0.0, isBounded ? 1.0 : kInfinity);
+  return std::clamp(bound,
+                    function == Tanh  ? -1.0
+                    : function == Log ? -kInfinity
+                                      : 0.0,
+                    isBounded ? 1.0 : kInfinity);
+}
+
+/// For a function that falls to one minimum, and then rises.
+Interval boundDipping(Formula::Function function, const Interval &domain) {
+  constexpr double kTailError = 1e-12; // Far out, the tail magnifies the argument's rounding.
+  const double low = toDouble(domain.low);
+  const double high = toDouble(domain.high);
+  const double least = applyFunction(function, std::clamp(findDip(function).value(), low, high));
+  const double most = std::max(applyFunction(function, low), applyFunction(function, high));
+  const auto slack = [](double value) { return std::abs(value) * kTailError + kUnderflow; };
+  return {domain.low >= 0 ? std::max(least - slack(least), 0.0) : least - slack(least),
+          most + slack(most)};
 }
 
 Interval boundUnsmooth(const TracedFormula &formula, NodeId at, const Interval &domain) {
@@ -53,7 +70,13 @@ Interval boundUnsmooth(const TracedFormula &formula, NodeId at, const Interval &
     return {std::max<Number>({domain.low, -domain.high, 0}), domain.magnitude()};
   case Step:
     return {domain.low >= parameters[0] ? 1 : 0, domain.high <= -parameters[0] ? 0 : 1};
+  case Softmax:
+    return {0, 1};
+  case Settle:
+    return {std::clamp<Number>(domain.low - parameters[2], parameters[0], parameters[1]),
+            std::clamp<Number>(domain.high + parameters[2], parameters[0], parameters[1])};
   case Assume:
+  case Check:
     return {std::clamp(domain.low, parameters[0], parameters[1]),
             std::clamp(domain.high, parameters[0], parameters[1])};
   case Table:
@@ -73,9 +96,16 @@ Interval boundUnsmooth(const TracedFormula &formula, NodeId at, const Interval &
 } // namespace
 
 std::string nameOf(Formula::Function function) {
-  static const char *const names[] = {"sigmoid", "tanh", "exp",   "1/x",   "sqrt",   "a kink",
-                                      "a jump",  "max",  "table", "table", "assume", "lookup"};
+  static const char *const names[] = {"sigmoid", "tanh",  "exp",    "log",    "gelu",   "silu",
+                                      "1/x",     "sqrt",  "a kink", "a jump", "max",    "softmax",
+                                      "table",   "table", "assume", "assume", "settle", "lookup"};
   return function < Negative ? names[static_cast<size_t>(function)] : "an exact function";
+}
+
+std::optional<double> findDip(Formula::Function function) {
+  if (function == Gelu || function == Silu)
+    return function == Gelu ? -0.7517915246935645 : -1.2784645427610738;
+  return function == Abs ? std::optional(0.0) : std::nullopt;
 }
 
 Interval boundFunction(const TracedFormula &formula, NodeId at, const Interval &domain) {
@@ -86,12 +116,18 @@ Interval boundFunction(const TracedFormula &formula, NodeId at, const Interval &
     formula.fail(at, "division by zero");
   if (function == Reciprocal && domain.low <= 0 && domain.high >= 0)
     formula.fail(at, "the divisor may be 0: its range is " + describeBounds(domain) +
+                         kDomainAdvice +
                          (formula.maxRows != 0
                               ? "; for an average of some rows, return their sum and their count"
                               : ""));
   if (function == Sqrt && domain.low < 0)
-    formula.fail(at,
-                 "the argument of sqrt may be negative: its range is " + describeBounds(domain));
+    formula.fail(at, "the argument of sqrt may be negative: its range is " +
+                         describeBounds(domain) + kDomainAdvice);
+  if (function == Log && domain.low <= 0)
+    formula.fail(at, "the argument of log may not be positive: its range is " +
+                         describeBounds(domain) + kDomainAdvice);
+  if (findDip(function))
+    return boundDipping(function, domain);
   if (function == Reciprocal)
     return {1 / domain.high, 1 / domain.low};
   return {boundValue(formula, at, domain.low, -1), boundValue(formula, at, domain.high, 1)};
@@ -106,9 +142,17 @@ double boundMovement(const Node &node, const Interval &domain, double distance) 
   const double steepest = std::max(nearest - distance, 0.0);
   switch (node.function) {
   case Sigmoid:
-    return distance * applyFunction(Sigmoid, steepest) * applyFunction(Sigmoid, -steepest);
+    return std::min(distance * applyFunction(Sigmoid, steepest) * applyFunction(Sigmoid, -steepest),
+                    1.0);
   case Tanh:
-    return distance / std::pow(std::cosh(steepest), 2);
+    return std::min(distance / std::pow(std::cosh(steepest), 2), 2.0);
+  case Softmax:
+    return std::min(distance / 2, 1.0);
+  case Gelu:
+  case Silu:
+    return 1.13 * distance; // The steepest slope of either.
+  case Log:
+    return distance <= low / 2 ? -std::log1p(-distance / low) : kInfinity;
   case Exp:
     return std::exp(high + distance) * -std::expm1(-distance);
   case Reciprocal:

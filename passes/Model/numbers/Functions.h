@@ -3,6 +3,8 @@
 
 #include "passes/Model/numbers/Traced.h"
 
+#include <optional>
+
 namespace ringsmith::numbers {
 
 using enum Formula::Function;
@@ -13,6 +15,19 @@ std::string nameOf(Formula::Function function);
 inline bool isFunction(const Node &node, Formula::Function function) {
   return node.kind == Kind::Function && node.function == function;
 }
+
+/// Whether it is not defined at 0, or not below.
+inline bool hasDomain(const Node &node) {
+  return isFunction(node, Log) || isFunction(node, Reciprocal) || isFunction(node, Sqrt);
+}
+
+/// Whether a secret's is replaced by polynomials.
+inline bool needsPolynomial(const Node &node) {
+  return node.kind == Kind::Function && isReal(node.type) && node.function <= Softmax;
+}
+
+/// Where a function of one operand is least. Nothing if it is monotonic.
+std::optional<double> findDip(Formula::Function function);
 
 /// Bounds on the values of the function node `at`, of one operand, for arguments in `domain`. Fails
 /// if it is not defined on all of them.

@@ -25,6 +25,21 @@ Number applyPrecisely(Formula::Function function, const Number &argument) {
   case Formula::Function::Exp:
     mpfr_exp(x, x, MPFR_RNDN);
     break;
+  case Formula::Function::Log:
+    mpfr_log(x, x, MPFR_RNDN);
+    break;
+  case Formula::Function::Silu:
+    return argument * applyPrecisely(Formula::Function::Sigmoid, argument);
+  case Formula::Function::Gelu: {
+    MPFR_DECL_INIT(tail, kBits);
+    mpfr_sqrt_ui(tail, 2, MPFR_RNDN);
+    mpfr_div(tail, x, tail, MPFR_RNDN);
+    mpfr_neg(tail, tail, MPFR_RNDN);
+    mpfr_erfc(tail, tail, MPFR_RNDN);
+    mpfr_mul(x, x, tail, MPFR_RNDN);
+    mpfr_div_ui(x, x, 2, MPFR_RNDN);
+    break;
+  }
   case Formula::Function::Sqrt:
     mpfr_sqrt(x, x, MPFR_RNDN);
     break;

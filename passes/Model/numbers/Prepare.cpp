@@ -128,14 +128,12 @@ TracedFormula expandMaxima(const TracedFormula &formula, const std::vector<bool>
 TracedFormula askForTables(const TracedFormula &formula, const std::set<Origin> &chosen) {
   TracedFormula asking = formula.rebuild([&](TracedFormula &built, NodeId id, Node node) {
     const AddNode add = [&](Node part) { return built.add(std::move(part), formula.origins[id]); };
-    const auto isConstant = [&](NodeId operand) {
-      return built.nodes[operand].kind == Kind::Sum && built.nodes[operand].operands.empty();
-    };
+    const auto isFixed = [&](NodeId operand) { return isConstant(built.nodes[operand]); };
     if (!chosen.contains(formula.origins[id]))
       return add(std::move(node));
-    if (isFunction(node, Max) && std::ranges::none_of(node.operands, isConstant))
+    if (isFunction(node, Max) && std::ranges::none_of(node.operands, isFixed))
       return addMaximum(add, node, [&](Node abs) { return addTableOf(add, std::move(abs), 0); });
-    const size_t variable = isConstant(node.operands[0]) ? node.operands.size() - 1 : 0;
+    const size_t variable = isFixed(node.operands[0]) ? node.operands.size() - 1 : 0;
     return addTableOf(add, std::move(node), variable);
   });
   proveRanges(asking);

@@ -1,5 +1,6 @@
 #include "passes/Model/numbers/Ranges.h"
 
+#include "passes/Model/numbers/Affine.h"
 #include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Functions.h"
 #include "passes/Model/numbers/Univariate.h"
@@ -63,10 +64,11 @@ Interval boundNode(const TracedFormula &formula, NodeId id) {
       return boundExact(formula, id, ranges);
     }
     return boundFunction(formula, id, operand());
+  case Kind::BatchSum:
   case Kind::RowSum: {
     const auto [low, high] = operand();
-    return {std::min<Number>(low, low * formula.maxRows),
-            std::max<Number>(high, high * formula.maxRows)};
+    const uint64_t most = node.kind == Kind::RowSum ? formula.maxRows : Formula::kMostSlots;
+    return {std::min<Number>(low, low * most), std::max<Number>(high, high * most)};
   }
   case Kind::RowMean:
   case Kind::RowMax:
@@ -84,23 +86,29 @@ Interval boundNode(const TracedFormula &formula, NodeId id) {
   }
 }
 
+void proveNode(TracedFormula &formula, NodeId id, const Interval *known) {
+  NumberType &type = formula.nodes[id].type;
+  if (isModular(type) && formula.nodes[id].isExactFunction())
+    boundNode(formula, id); // It checks the index.
+  if (isModular(type))
+    return;
+  type.range = boundNode(formula, id);
+  if (known != nullptr)
+    type.range = {std::max(type.range.low, known->low), std::min(type.range.high, known->high)};
+  checkSize(formula, id, type.range.magnitude());
+  if (isReal(type) && id >= formula.inputs)
+    type.range = {shorten(type.range.low, Rounding::Down), shorten(type.range.high, Rounding::Up)};
+}
+
 void proveRanges(TracedFormula &formula) {
   UnivariateBounds polynomials(formula);
+  AffineBounds layers(formula);
   for (NodeId id = 0; id < formula.nodes.size(); ++id) {
-    NumberType &type = formula.nodes[id].type;
-    if (isModular(type) && formula.nodes[id].isExactFunction())
-      boundNode(formula, id); // It checks the index.
-    if (isModular(type))
-      continue;
-    type.range = boundNode(formula, id);
-    if (const Interval *sampled = polynomials.find(id))
-      type.range = {std::max(type.range.low, sampled->low),
-                    std::min(type.range.high, sampled->high)};
-    checkSize(formula, id, type.range.magnitude());
-    if (isReal(type) && id >= formula.inputs)
-      type.range = {shorten(type.range.low, Rounding::Down),
-                    shorten(type.range.high, Rounding::Up)};
-    polynomials.sample(id);
+    const Interval *sampled = polynomials.find(id);
+    const std::optional<Interval> affine = sampled != nullptr ? std::nullopt : layers.bound(id);
+    proveNode(formula, id, affine ? &*affine : sampled);
+    if (!isModular(formula.nodes[id].type))
+      polynomials.sample(id);
   }
 }
 

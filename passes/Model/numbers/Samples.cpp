@@ -55,8 +55,9 @@ private:
       return between({x.low * y.low, x.low * y.high, x.high * y.low, x.high * y.high});
     if (node->function == Max)
       return between({std::max(x.low, y.low), std::max(x.high, y.high)});
-    if (node->function == Abs)
-      return between({std::abs(x.low), std::abs(x.high), std::abs(std::clamp(0.0, x.low, x.high))});
+    if (const std::optional<double> dip = findDip(node->function))
+      return between({applyFunction(node->function, x.low), applyFunction(node->function, x.high),
+                      applyFunction(node->function, std::clamp(*dip, x.low, x.high))});
     // The rest are monotonic.
     Piece result =
         between({applyFunction(node->function, x.low), applyFunction(node->function, x.high)});
@@ -90,6 +91,8 @@ NodeId findArgument(const TracedFormula &formula, NodeId table) {
     const Node &node = formula.nodes[latest];
     if (frontier.empty() && isFunction(node, Argument))
       return latest;
+    if (isFunction(node, Check) || isFunction(node, Softmax))
+      formula.fail(latest, "a table cannot hold '" + nameOf(node.function) + "'; move it out");
     if (node.kind != Kind::Sum && node.kind != Kind::Product &&
         (node.kind != Kind::Function || node.function == Lookup))
       break;

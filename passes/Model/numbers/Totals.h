@@ -2,10 +2,16 @@
 
 #include "passes/Model/numbers/Traced.h"
 
+#include <optional>
+
 namespace ringsmith::numbers {
 
-/// Fails unless the formula runs in two stages at most: what is computed for each row, and what is
-/// computed from totals over the rows. Its outputs must be of the second if it has a `maxRows`.
+/// Fails unless the totals over the rows can be computed. A sum or a mean may meet the rows again.
+/// With a `maxRows`, outputs differ from row to row only if some output combines a row with a
+/// total.
 void checkTotals(const TracedFormula &formula);
+
+/// The first node that combines a total with the rows, or totals one again.
+std::optional<NodeId> findSecondPass(const TracedFormula &formula);
 
 } // namespace ringsmith::numbers

@@ -19,6 +19,7 @@ using Origin = uint32_t;
 struct FormulaError {
   Origin origin = 0;
   std::string message;
+  bool isImprecision = false; ///< Whether asking for less precision might mend it.
 };
 
 struct TracedFormula : Formula {
@@ -61,6 +62,7 @@ Node makeSum(const NumberType &type, std::vector<NodeId> operands, std::vector<N
 
 inline NumberType realType() { return {NumberType::Kind::Real, {}, 0}; }
 inline bool isReal(const NumberType &type) { return type.kind == NumberType::Kind::Real; }
+inline bool isConstant(const Node &node) { return node.kind == Kind::Sum && node.operands.empty(); }
 inline bool isModular(const NumberType &type) { return type.kind == NumberType::Kind::Modular; }
 /// Whether both are integers, or reals, or residues of one modulus.
 inline bool isSameKind(const NumberType &lhs, const NumberType &rhs) {

@@ -57,8 +57,8 @@ public:
     }
     std::ranges::stable_partition(
         order, [&](const std::vector<TaskId> &launch) { return graph.tasks[launch[0]].isOnce; });
-    std::ranges::stable_partition(order, [&](const std::vector<TaskId> &launch) {
-      return !graph.tasks[launch[0]].followsTotals;
+    std::ranges::stable_sort(order, {}, [&](const std::vector<TaskId> &launch) {
+      return graph.tasks[launch[0]].passes;
     });
     return std::move(order);
   }

@@ -24,8 +24,8 @@ struct TaskGraph {
     std::vector<BufferId> writes; ///< None for a probe, which only looks at what it reads.
     /// Whether it needs no input but uniform ones. Such tasks have steps of their own.
     bool isOnce = false;
-    /// Whether it needs a sum over rows, and so runs after the last batch only. Likewise.
-    bool followsTotals = false;
+    /// The passes over the rows whose totals it needs. Likewise.
+    uint32_t passes = 0;
   };
 
   std::vector<uint32_t> sizes; ///< The size of each buffer.

@@ -107,7 +107,8 @@ void rs_scale_down(RsEvaluation *, uint32_t table, uint32_t count, uint32_t wide
                    uint32_t method, uint32_t scratch);
 
 /* Rows: from, to, in coefficient form. Each row of each such launch has a total of its own, which
- * is 0 before the first batch. Adds `from` to it, and copies it to `to`. */
+ * is 0 before the first batch. Adds `from` to it, unless an earlier pass has completed it, and
+ * copies it to `to`. */
 void rs_accumulate(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs);
 /* Rows: offset in the arena, offset in the host arena, size. To the host, and back. */
 void rs_spill(RsEvaluation *, uint32_t table, uint32_t count);
@@ -120,6 +121,12 @@ void rs_fill(RsEvaluation *, uint32_t table, uint32_t count);
  * two results for each table, in coefficient form. The launch has the scratch of one rotation. */
 void rs_lookup(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs, uint32_t kept,
                uint32_t special, uint32_t keys, uint32_t tables, uint32_t scratch);
+
+/* One stage of CKKS bootstrapping, by its position in the plan. The table begins with the offset of
+ * each of its keys. Rows: `inputs` ciphertexts, then `outputs`, each two polynomials in coefficient
+ * form. */
+void rs_ckks_bootstrap(RsEvaluation *, uint32_t table, uint32_t count, uint32_t stage,
+                       uint32_t inputs, uint32_t outputs, uint32_t scratch);
 
 /* The one launch of a scheme with a ciphertext for each bit: `count` gates of one kind, on all the
  * rows of the batch. Operands are numbers of wires, and no gate of a launch writes a wire that any

@@ -215,8 +215,7 @@ size_t countRecords(std::span<const EncryptedPort> ports) {
 unsigned Header::securityBits() const {
   if (!whyUnsafe(schemeName()).empty())
     return 0;
-  return gates ? gates->securityBits()
-               : ringsmith::securityBits(parameters.ring.dimension(), parameters.log2QP());
+  return gates ? gates->securityBits() : parameters.securityBits();
 }
 
 Header Header::uniformPart() const {

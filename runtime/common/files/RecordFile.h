@@ -53,6 +53,12 @@ public:
   void expectEnd();
   /// Checks the remaining records, whatever their sizes, and writes them.
   void copyRecords(RecordWriter &to);
+  /// Marks the first record, to which `rewind` returns. A pipe is read into memory for that.
+  void mark() { file.mark(); }
+  void rewind() {
+    file.rewind();
+    records = 0;
+  }
   /// Goes on in a part of the file that begins with that record.
   void resume(std::span<const std::byte> part, uint64_t firstRecord);
 

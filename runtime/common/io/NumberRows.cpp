@@ -43,17 +43,24 @@ NumberRows NumberRows::select(std::span<const size_t> chosen) const {
 NumberRows NumberRows::pick(size_t first, size_t count, size_t step) const {
   NumberRows result(wireCount, count);
   for (size_t index = 0; index < count; ++index)
-    std::ranges::copy(row(first + index * step), result.row(index).begin());
+    std::ranges::copy(row((first + index * step) % rowCount), result.row(index).begin());
   return result;
+}
+
+void NumberRows::addUp(FormulaEvaluator &evaluator) const {
+  evaluator.addUp([&](const FormulaEvaluator::RowVisitor &visit) {
+    for (size_t index = 0; index < rowCount; ++index)
+      visit(row(index));
+  });
 }
 
 NumberRows NumberRows::through(const Formula &formula, uint64_t maxRows) const {
   checkRowCount(rowCount, maxRows);
   FormulaEvaluator evaluator(formula, rowCount);
-  for (size_t index = 0; evaluator.hasTotals() && index < rowCount; ++index)
-    evaluator.addToTotals(row(index));
-  NumberRows result(formula.outputs.size(),
-                    maxRows == 0 ? rowCount : std::min<size_t>(rowCount, 1));
+  addUp(evaluator);
+  NumberRows result(formula.outputs.size(), maxRows == 0 || hasRowResults(formula)
+                                                ? rowCount
+                                                : std::min<size_t>(rowCount, 1));
   for (size_t index = 0; index < result.count(); ++index)
     evaluator.evaluate(row(index), true, result.row(index));
   return result;

@@ -6,6 +6,8 @@
 
 namespace ringsmith {
 
+class FormulaEvaluator;
+
 class NumberRows {
 public:
   explicit NumberRows(size_t wires, size_t count = 0) : wireCount(wires) { resize(count); }
@@ -34,8 +36,10 @@ public:
   /// As `Rows::pick`.
   [[nodiscard]] NumberRows pick(size_t first, size_t count, size_t step) const;
 
+  /// Completes the totals over these rows.
+  void addUp(FormulaEvaluator &evaluator) const;
   /// Returns a whole circuit's outputs, for these rows as its inputs. Unless `maxRows` is 0, the
-  /// circuit sums over the rows: more than that many are refused, and the result is one row.
+  /// circuit sums over the rows: more than that many are refused, and the result may be one row.
   [[nodiscard]] NumberRows through(const Formula &formula, uint64_t maxRows) const;
 
   bool operator==(const NumberRows &) const = default;

@@ -1,6 +1,7 @@
 #include "runtime/common/io/Reference.h"
 
 #include "runtime/common/io/Parts.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/support/Error.h"
 
 namespace ringsmith {
@@ -15,7 +16,7 @@ NumberRows throughReference(const Manifest &manifest, const NumberRows &inputs) 
   if (manifest.referenceFormula.nodes.empty())
     return joinParts(parts.toBits().through(manifest.reference), manifest.outputPorts);
   return joinParts(parts.toNumbers().through(manifest.referenceFormula, manifest.maxRows),
-                   manifest.outputPorts);
+                   withoutCheck(manifest.outputPorts));
 }
 
 } // namespace ringsmith

@@ -53,7 +53,7 @@ Rows Rows::pick(size_t first, size_t count, size_t step) const {
   Rows result(wireCount, count);
   for (size_t row = 0; row < count; ++row)
     for (size_t wire = 0; wire < wireCount; ++wire)
-      result.setBit(row, wire, bit(first + row * step, wire));
+      result.setBit(row, wire, bit((first + row * step) % rowCount, wire));
   return result;
 }
 

@@ -37,7 +37,7 @@ public:
   [[nodiscard]] Rows through(const Netlist &netlist) const;
   /// Returns the given wires of every row.
   [[nodiscard]] Rows select(std::span<const size_t> chosen) const;
-  /// Returns `count` rows: `first`, `first + step`, and so on.
+  /// Returns `count` rows: `first`, `first + step`, and so on, round and round.
   [[nodiscard]] Rows pick(size_t first, size_t count, size_t step) const;
 
   bool operator==(const Rows &) const = default;

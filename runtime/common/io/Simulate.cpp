@@ -4,6 +4,7 @@
 #include "runtime/common/io/InputFile.h"
 #include "runtime/common/io/Reference.h"
 #include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/RangeCheck.h"
 
 namespace ringsmith {
 namespace {
@@ -41,39 +42,70 @@ std::string nameRows(std::span<const size_t> rows) {
   return rows.empty() ? text : text + " and " + std::to_string(rows.size()) + " more";
 }
 
-std::string warnOfGaps(const Formula &formula, const NumberRows &inputs) {
-  if (!hasGaps(formula))
+/// The rows, and any total, for which a doubt holds.
+struct Doubted {
+  std::vector<size_t> rows;
+  bool hasTotal = false;
+
+  [[nodiscard]] std::string describe(const std::string &what) const {
+    if (rows.empty() && !hasTotal)
+      return "";
+    return what + ", and that holds for " + (rows.empty() ? "" : nameRows(rows)) +
+           (!hasTotal      ? ""
+            : rows.empty() ? "a total over the rows"
+                           : ", and a total over the rows");
+  }
+};
+
+/// Returns the warnings, and throws Error if a value leaves a range that the circuit assumes.
+std::string inspect(const Formula &formula, const NumberRows &inputs) {
+  if (!hasGaps(formula) && !hasChecks(formula))
     return "";
   FormulaEvaluator evaluator(formula, inputs.count());
-  std::vector<size_t> rows;
+  inputs.addUp(evaluator);
+  using Doubts = FormulaEvaluator::Doubts;
+  constexpr std::array kDoubts{&Doubts::leavesAssumed, &Doubts::leavesCalibrated, &Doubts::isInGap};
+  std::array<Doubted, kDoubts.size()> doubted;
   for (size_t row = 0; row < inputs.count(); ++row) {
-    if (evaluator.meetsGap(inputs.row(row)))
-      rows.push_back(row + 1);
-    if (evaluator.hasTotals())
-      evaluator.addToTotals(inputs.row(row));
+    const Doubts own = evaluator.inspectRow(inputs.row(row));
+    for (size_t kind = 0; kind < kDoubts.size(); ++kind)
+      if (own.*kDoubts[kind])
+        doubted[kind].rows.push_back(row + 1);
   }
-  std::string names = rows.empty() ? "" : nameRows(rows);
-  if (evaluator.totalsMeetGap())
-    names += rows.empty() ? "a total over the rows" : ", and a total over the rows";
-  return names.empty() ? ""
-                       : "warning: an encrypted result is unspecified within the gap of a "
-                         "comparison or a sign, and that holds for " +
-                             names + "\n";
+  const Doubts totals = evaluator.inspectTotals();
+  for (size_t kind = 0; kind < kDoubts.size(); ++kind)
+    doubted[kind].hasTotal = totals.*kDoubts[kind];
+  if (const std::string error =
+          doubted[0].describe("a value leaves the range that 'assume' gives it");
+      !error.empty())
+    throw Error(Status::BadInput, error);
+  std::string warnings;
+  for (const std::string &warning :
+       {doubted[1].describe(
+            "a program may refuse a batch in which a value leaves its calibrated range"),
+        doubted[2].describe(
+            "an encrypted result is unspecified within the gap of a comparison or a sign")})
+    warnings += warning.empty() ? "" : "warning: " + warning + "\n";
+  return warnings;
 }
 
 } // namespace
 
 std::string simulate(const Simulation &simulation, const Manifest &circuit) {
   const std::vector<Port> inputs = writtenPorts(circuit.inputPorts);
-  const std::vector<Port> outputs = writtenPorts(circuit.outputPorts);
+  const std::vector<Port> outputs = writtenPorts(withoutCheck(circuit.outputPorts));
   if (!circuit.hasNumberRows()) {
     const Rows rows = readInputs(simulation, inputs, outputs, openRows).through(circuit.reference);
     writeOutputs(simulation, formatRows(rows, outputs, simulation.options.format));
     return "";
   }
   const NumberRows rows = readInputs(simulation, inputs, outputs, openNumberRows);
+  checkRowCount(rows.count(), circuit.maxRows);
+  std::string warnings = circuit.referenceKind == ReferenceKind::Written
+                             ? inspect(circuit.referenceFormula, rows)
+                             : "";
   writeOutputs(simulation, formatNumberRows(throughReference(circuit, rows), outputs));
-  return warnOfGaps(circuit.referenceFormula, rows);
+  return warnings;
 }
 
 } // namespace ringsmith

@@ -5,6 +5,7 @@
 #include "runtime/common/manifest/PublicKeyBasis.h"
 #include "runtime/common/params/Lookup.h"
 #include "runtime/common/params/Unsafe.h"
+#include "runtime/common/params/bootstrap/Resources.h"
 
 namespace ringsmith {
 namespace {
@@ -38,7 +39,7 @@ uint64_t outputBytes(const Manifest &manifest, uint64_t rows) {
   uint64_t bytes = 0;
   for (const SanitizedOutput &output : manifest.sanitization.outputs)
     bytes += recordBytes(manifest, output.limbs, WireLayout::Evaluated,
-                         manifest.maxRows != 0 ? 1 : rows);
+                         manifest.givesOneRow() ? 1 : rows);
   return bytes;
 }
 
@@ -133,7 +134,7 @@ Footprint footprint(const Manifest &manifest) {
   sizes.peakBytes =
       (uint64_t{manifest.arenaUnits} + manifest.totalUnits()) * parameters.unitBytes() +
       overheadBytes(parameters, manifest.compactTwiddles);
-  sizes.peakBytes += lookup::deviceBytes(parameters) +
+  sizes.peakBytes += lookup::deviceBytes(parameters) + bootstrap::deviceBytes(parameters) +
                      sanitizerBytes(parameters, manifest.outputLimbs(), manifest.outputs.size(),
                                     manifest.sanitizedAtOnce());
   sizes.hostBytes = manifest.hostUnits * parameters.unitBytes();

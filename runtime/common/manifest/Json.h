@@ -59,12 +59,30 @@ inline void to_json(nlohmann::json &json, const KeyShape &key) {
           {"digit_limbs", key.digitLimbs}};
   if (key.galois != 0)
     json["automorphism"] = key.galois;
+  if (key.sparse != KeyShape::Sparse::No)
+    json["to_sparse"] = key.sparse == KeyShape::Sparse::To;
 }
 
 inline void from_json(const nlohmann::json &json, KeyShape &key) {
   key.basis = {readUint32(json.at("chain_limbs")), readUint32(json.at("special_limbs"))};
   key.digitLimbs = readUint32(json.at("digit_limbs"));
   key.galois = json.contains("automorphism") ? readUint32(json.at("automorphism")) : 0;
+  if (json.contains("to_sparse"))
+    key.sparse = json.at("to_sparse").get<bool>() ? KeyShape::Sparse::To : KeyShape::Sparse::From;
+}
+
+inline void to_json(nlohmann::json &json, const BootstrapParameters &bootstrap) {
+  json = {{"precision_bits", bootstrap.precisionBits},
+          {"input_bits", bootstrap.inputBits},
+          {"lower_limbs", bootstrap.lower},
+          {"upper_limbs", bootstrap.upper},
+          {"first_key", bootstrap.firstKey}};
+}
+
+inline void from_json(const nlohmann::json &json, BootstrapParameters &bootstrap) {
+  bootstrap = {readUint32(json.at("precision_bits")), readUint32(json.at("input_bits")),
+               readUint32s(json.at("lower_limbs")), readUint32s(json.at("upper_limbs")),
+               readUint32(json.at("first_key"))};
 }
 
 inline void to_json(nlohmann::json &json, SchemeKind scheme) { json = schemeName(scheme); }
@@ -92,6 +110,8 @@ inline void to_json(nlohmann::json &json, const Parameters &parameters) {
   }
   if (parameters.lookupRing != 0)
     json["lookup_ring"] = parameters.lookupRing;
+  if (parameters.bootstrap)
+    json["bootstrap"] = *parameters.bootstrap;
 }
 
 inline void from_json(const nlohmann::json &json, Parameters &parameters) {
@@ -103,6 +123,8 @@ inline void from_json(const nlohmann::json &json, Parameters &parameters) {
   if (parameters.ring.isPadded())
     return;
   parameters.lookupRing = json.contains("lookup_ring") ? readUint32(json.at("lookup_ring")) : 0;
+  if (json.contains("bootstrap"))
+    parameters.bootstrap = json.at("bootstrap").get<BootstrapParameters>();
   parameters.auxiliary = readUint32(json.at("auxiliary_limbs"));
   parameters.plain = readUint64s(json.at("plain_factors"), "a plaintext factor");
 }

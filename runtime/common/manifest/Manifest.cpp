@@ -2,7 +2,9 @@
 
 #include "runtime/common/manifest/Json.h"
 #include "runtime/common/manifest/PlainModulus.h"
+#include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/Json.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/params/Security.h"
 
 #include <algorithm>
@@ -18,6 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantPlace, plaintext, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoiseProbe, launches, value, switched, isTransformed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowFold, firstMerging, firstFinal, rowBits, made, earlier, later,
                                    merged, total)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowPass, launches, totals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, arity, limbUnits, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SanitizedOutput, limbs, weight, floodBits, residueBits,
                                    log2Noise, factor, decryptionNoise)
@@ -27,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Statistics, batchRows, securityBits, promised
                                    failureRows, circuitPrivacyBits, sourceDepth,
                                    sourceMultiplications, depth, multiplications, relinearizations,
                                    rotations, modSwitches, kernelLaunches, nttLimbs, bootstraps,
-                                   predictedSeconds)
+                                   ckksBootstraps, isMeasured, predictedSeconds)
 
 // nlohmann finds these by name, and by argument-dependent lookup.
 // NOLINTBEGIN(readability-identifier-naming, misc-use-anonymous-namespace)
@@ -72,10 +75,10 @@ static void from_json(const nlohmann::json &json, Netlist &netlist) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, parameters, widestLaunch, inputPorts, outputPorts,
                                    reference, clear, referenceFormula, clearFormula, referenceKind,
-                                   fold, lanes, maxRows, batchLaunches, totalLimbs, uniformPorts,
-                                   onceLaunches, keptWires, arenaUnits, hostUnits, compactTwiddles,
-                                   inputs, plaintexts, outputs, sanitization, keys, constants,
-                                   kernels, probes, statistics)
+                                   fold, lanes, maxRows, hasRowResults, passes, totalLimbs,
+                                   uniformPorts, onceLaunches, keptWires, arenaUnits, hostUnits,
+                                   compactTwiddles, inputs, plaintexts, outputs, sanitization, keys,
+                                   constants, kernels, probes, statistics)
 
 std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
   std::vector<CiphertextPlace> all = inputs;
@@ -98,6 +101,10 @@ std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
   return all;
 }
 
+bool Manifest::repeatsFirstRow() const {
+  return endsInCheck(outputPorts) || hasChecks(clearFormula);
+}
+
 std::string Manifest::schemeSymbol() const {
   std::string name(schemeName());
   std::ranges::replace(name, '-', '_');
@@ -115,7 +122,7 @@ static void blurWork(Manifest &client) {
   roundUp(work.sourceDepth, work.sourceMultiplications, work.depth, work.multiplications,
           work.relinearizations, work.rotations, work.modSwitches, work.kernelLaunches,
           work.nttLimbs, work.bootstraps, client.arenaUnits, client.widestLaunch,
-          client.batchLaunches, client.onceLaunches);
+          work.ckksBootstraps, client.onceLaunches);
 }
 
 Manifest clientPart(const Manifest &manifest) {
@@ -124,6 +131,7 @@ Manifest clientPart(const Manifest &manifest) {
   client.reference = client.clear = {};
   client.referenceFormula = client.clearFormula = {};
   client.fold = {};
+  client.passes.clear();
   client.keptWires.clear();
   client.plaintexts.clear();
   client.constants.clear();
@@ -163,13 +171,22 @@ Manifest decodeManifest(std::span<const uint8_t> bytes) {
   return manifest;
 }
 
+std::string_view describePrecision(const Manifest &manifest) {
+  const auto isReal = [](const Port &port) {
+    return port.number && port.number->kind == NumberType::Kind::Real;
+  };
+  if (std::ranges::none_of(withoutCheck(manifest.outputPorts), isReal))
+    return "exact";
+  return manifest.statistics.isMeasured ? "measured" : "proved";
+}
+
 std::string reportJson(const Manifest &manifest) {
   const Parameters &parameters = manifest.parameters;
   const Statistics &statistics = manifest.statistics;
   const Footprint sizes = footprint(manifest);
   std::vector<KeyShape> relinearizationKeys;
   std::vector<KeyShape> rotationKeys;
-  for (const KeyShape &key : parameters.keys)
+  for (const KeyShape &key : parameters.circuitKeys())
     (key.galois == 0 ? relinearizationKeys : rotationKeys).push_back(key);
   nlohmann::json plainModulus;
   if (!isApproximate(parameters.scheme))
@@ -204,6 +221,10 @@ std::string reportJson(const Manifest &manifest) {
       {"rotations", statistics.rotations},
       {"mod_switches", statistics.modSwitches},
       {"bootstraps", statistics.bootstraps},
+      {"ckks_bootstraps", isApproximate(parameters.scheme)
+                              ? nlohmann::json(statistics.ckksBootstraps)
+                              : nlohmann::json()},
+      {"precision", describePrecision(manifest)},
       {"predicted_seconds", statistics.predictedSeconds},
       {"kernel_launches", statistics.kernelLaunches},
       {"ntt_limbs", statistics.nttLimbs},
@@ -228,7 +249,7 @@ std::string reportJson(const Manifest &manifest) {
   };
   for (const Port &port : manifest.inputPorts)
     addPort("inputs", port)["role"] = manifest.roleOf(port);
-  for (const Port &port : manifest.outputPorts)
+  for (const Port &port : withoutCheck(manifest.outputPorts))
     addPort("outputs", port);
   report["max_rows"] = manifest.maxRows == 0 ? nlohmann::json() : nlohmann::json(manifest.maxRows);
   report["once_launches"] = manifest.onceLaunches;

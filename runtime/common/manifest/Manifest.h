@@ -65,6 +65,12 @@ struct RowFold {
   std::vector<CiphertextPlace> total;
 };
 
+/// One pass of a circuit over its rows.
+struct RowPass {
+  uint32_t launches = 0; ///< A batch needs no later ones, unless it gives outputs.
+  uint32_t totals = 0;   ///< So many are complete after it.
+};
+
 /// What the circuit in the clear takes and gives. A program that was compiled from a later stage
 /// has only the parts of numbers, and nothing if it takes values from row to row.
 enum class ReferenceKind : uint8_t { Written, Parts, None };
@@ -90,6 +96,8 @@ struct Statistics {
   uint64_t kernelLaunches = 0;
   uint64_t nttLimbs = 0;       ///< Single-limb transforms for one batch.
   uint64_t bootstraps = 0;     ///< For one row.
+  uint64_t ckksBootstraps = 0; ///< For one batch. Each carries one or two ciphertexts.
+  bool isMeasured = false; ///< Whether the precision was measured on sample rows, and not proved.
   double predictedSeconds = 0; ///< To evaluate `batchRows` rows on the reference card.
 };
 
@@ -115,12 +123,13 @@ struct Manifest {
   /// i * lanes on, so a batch has slots / lanes rows. With R = N / 2 / lanes for dimension N, lane
   /// l of row r is slot r / R * N / 2 + l * R + r % R: rotating by R moves every lane down by one.
   uint32_t lanes = 1;
-  /// If not 0, the circuit sums over at most this many rows. Its outputs are then one row, which
-  /// every slot holds, and are ready after the last batch.
+  /// If not 0, the circuit sums over at most this many rows. Unless it `hasRowResults`, its outputs
+  /// are then one row, which every slot holds, and are ready after the last batch.
   uint64_t maxRows = 0;
-  /// For such a circuit: the launches that a batch other than the last needs, and the limbs of
-  /// each of the totals of `rs_accumulate`, which lie outside the arena.
-  uint32_t batchLaunches = 0;
+  bool hasRowResults = false;
+  /// For such a circuit: its passes, and the limbs of each of the totals of `rs_accumulate`, which
+  /// lie outside the arena. Rows that fit one batch need only one pass.
+  std::vector<RowPass> passes;
   std::vector<uint32_t> totalLimbs;
   RowFold fold; ///< Serves instead under a scheme of gates.
 
@@ -148,6 +157,10 @@ struct Manifest {
   std::vector<NoiseProbe> probes; ///< By increasing `launches`.
   Statistics statistics;
 
+  [[nodiscard]] bool givesOneRow() const { return maxRows != 0 && !hasRowResults; }
+  /// Whether the slots without a row repeat the batch's first. Any other values might leave a range
+  /// that is not proved.
+  [[nodiscard]] bool repeatsFirstRow() const;
   [[nodiscard]] uint32_t totalUnits() const {
     return std::reduce(totalLimbs.begin(), totalLimbs.end());
   }
@@ -203,6 +216,9 @@ Footprint footprint(const Manifest &manifest);
 
 /// Device memory beside the arena: transform tables, and room to make keys and to encrypt.
 uint64_t overheadBytes(const Parameters &parameters, bool compactTwiddles = false);
+
+/// "exact", "proved" or "measured".
+std::string_view describePrecision(const Manifest &manifest);
 
 /// The JSON object of `--report` and `info --json`.
 std::string reportJson(const Manifest &manifest);

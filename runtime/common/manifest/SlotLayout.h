@@ -13,7 +13,9 @@ struct Batch {
   uint64_t index;
   uint64_t count;
   uint64_t firstRow;
-  uint32_t rows; ///< Only the last batch may be short.
+  uint32_t rows;     ///< Only the last batch may be short.
+  uint32_t pass = 0; ///< Of `passes` over all the batches.
+  uint32_t passes = 1;
 
   [[nodiscard]] uint64_t endRow() const { return firstRow + rows; }
 };

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <ranges>
 
 namespace ringsmith {
 
@@ -15,6 +17,10 @@ static bool isStep(const Formula::Node &node) {
   return node.kind == Kind::Function && node.function == Formula::Function::Step;
 }
 
+static bool isCheck(const Formula::Node &node) {
+  return node.kind == Kind::Function && node.function == Formula::Function::Check;
+}
+
 double applyFunction(Formula::Function function, double argument) {
   switch (function) {
   case Formula::Function::Sigmoid:
@@ -23,10 +29,16 @@ double applyFunction(Formula::Function function, double argument) {
     return std::tanh(argument);
   case Formula::Function::Exp:
     return std::exp(argument);
+  case Formula::Function::Log:
+    return std::log(argument);
+  case Formula::Function::Gelu:
+    return argument * std::erfc(-argument / std::numbers::sqrt2) / 2;
+  case Formula::Function::Silu:
+    return argument / (1 + std::exp(-argument));
   case Formula::Function::Reciprocal:
     return 1 / argument;
-  case Formula::Function::Sqrt:
-    return std::sqrt(argument);
+  case Formula::Function::Sqrt: // Rounding may carry an operand just below 0.
+    return std::sqrt(std::max(argument, 0.0));
   case Formula::Function::Abs:
     return std::abs(argument);
   case Formula::Function::Step:
@@ -34,10 +46,19 @@ double applyFunction(Formula::Function function, double argument) {
   case Formula::Function::Argument:
   case Formula::Function::Table:
   case Formula::Function::Assume:
+  case Formula::Function::Check:
+  case Formula::Function::Settle:
     return argument;
   default:
     throw Error(Status::BadInput, "the formula has an unknown function");
   }
+}
+
+double applySoftmax(const std::function<double(size_t)> &operand, size_t count, size_t position) {
+  double sum = 0;
+  for (size_t other = 0; other < count; ++other)
+    sum += std::exp(operand(other) - operand(position));
+  return 1 / sum;
 }
 
 static size_t checkedPosition(const Integer &index, size_t count) {
@@ -122,24 +143,18 @@ Integer reduce(const Integer &value, const Integer &modulus) {
 
 bool hasGaps(const Formula &formula) { return std::ranges::any_of(formula.nodes, isStep); }
 
+bool hasChecks(const Formula &formula) { return std::ranges::any_of(formula.nodes, isCheck); }
+
 FormulaEvaluator::FormulaEvaluator(const Formula &formula, uint64_t rowCount)
-    : formula(formula), rowCount(rowCount), exact(formula.nodes.size()),
-      real(formula.nodes.size()) {
+    : formula(formula), rowCount(rowCount), stages(findStages(formula)),
+      exact(formula.nodes.size()), real(formula.nodes.size()) {
   for (const Formula::Node &node : formula.nodes) {
     Step step;
     if (isReal(node))
       std::ranges::transform(node.coefficients, std::back_inserter(step.coefficients), toDouble);
     step.constant = toDouble(node.constant);
-    if (node.kind == Kind::Function && isReal(node)) {
-      const Interval &domain = formula.nodes[node.operands[0]].type.range;
-      step.low = toDouble(domain.low);
-      step.high = toDouble(domain.high);
-    }
     if (node.type.kind == NumberType::Kind::Modular)
       step.modulus = node.type.modulus();
-    step.followsTotals = node.isTotal() || std::ranges::any_of(node.operands, [&](auto operand) {
-                           return steps[operand].followsTotals;
-                         });
     if (node.isTotal())
       totals.emplace_back().node = steps.size();
     steps.push_back(std::move(step));
@@ -179,8 +194,12 @@ double FormulaEvaluator::computeReal(Formula::NodeId id, bool isRow) const {
     if (node.function == Formula::Function::Element)
       return real[node.operands[1 + checkedPosition(exact[node.operands[0]],
                                                     node.operands.size() - 1)]];
-    // Rounding must not carry an operand out of the function's domain.
-    return applyFunction(node.function, std::clamp(real[node.operands[0]], step.low, step.high));
+    if (node.function == Formula::Function::Softmax)
+      return applySoftmax([&](size_t position) { return real[node.operands[position]]; },
+                          node.operands.size(), static_cast<size_t>(step.coefficients[0]));
+    return applyFunction(node.function, real[node.operands[0]]);
+  case Kind::BatchSum:
+    return real[node.operands[0]];
   case Kind::RowCount:
     return static_cast<double>(rowCount);
   case Kind::IsRow:
@@ -226,53 +245,68 @@ void FormulaEvaluator::compute(Formula::NodeId id, bool isRow) {
   real[id] = exact[id].get_d();
 }
 
-void FormulaEvaluator::addToTotals(std::span<const Number> inputs) {
+void FormulaEvaluator::computeKnown(std::span<const Number> inputs, bool isRow) {
   load(inputs);
   for (Formula::NodeId id = formula.inputs; id < steps.size(); ++id)
-    if (!steps[id].followsTotals)
-      compute(id, true);
-  for (Total &total : totals) {
-    const Formula::NodeId operand = formula.nodes[total.node].operands[0];
-    if (const Kind kind = formula.nodes[total.node].kind;
-        kind == Kind::RowMax || kind == Kind::RowArgMax) {
-      if (rowsAdded == 0 || exact[operand] > total.exact)
-        std::tie(total.exact, total.row) = std::tie(exact[operand], rowsAdded);
-      continue;
-    }
-    if (!isReal(formula.nodes[total.node])) {
-      total.exact += exact[operand];
-      continue;
-    }
-    // Kahan's summation, whose error does not grow with the number of rows.
+    if (stages[id].passes <= passes)
+      compute(id, isRow);
+}
+
+void FormulaEvaluator::addToTotal(Total &total, uint64_t row) {
+  const Formula::Node &node = formula.nodes[total.node];
+  const Formula::NodeId operand = node.operands[0];
+  if (node.kind == Kind::RowMax || node.kind == Kind::RowArgMax) {
+    if (row == 0 || exact[operand] > total.exact)
+      std::tie(total.exact, total.row) = std::tie(exact[operand], row);
+  } else if (!isReal(node)) {
+    total.exact += exact[operand];
+  } else { // Kahan's summation, whose error does not grow with the number of rows.
     const double term = real[operand] + total.lost;
     const double sum = total.real + term;
     total.lost = term - (sum - total.real);
     total.real = sum;
   }
-  ++rowsAdded;
 }
 
-bool FormulaEvaluator::computeUntilGap(bool followsTotals) {
-  bool isInGap = false;
-  for (Formula::NodeId id = formula.inputs; id < steps.size() && !isInGap; ++id) {
-    if (steps[id].followsTotals != followsTotals)
-      continue;
-    const Formula::Node &node = formula.nodes[id];
-    isInGap = isStep(node) && std::abs(real[node.operands[0]]) < steps[id].coefficients[0];
-    compute(id, true);
+void FormulaEvaluator::addUp(const std::function<void(const RowVisitor &)> &forEachRow) {
+  const auto isDue = [&](const Total &total) { return stages[total.node].passes == passes + 1; };
+  for (; std::ranges::any_of(totals, isDue); ++passes) {
+    uint64_t row = 0;
+    forEachRow([&](std::span<const Number> inputs) {
+      computeKnown(inputs, true);
+      for (Total &total : totals | std::views::filter(isDue))
+        addToTotal(total, row);
+      ++row;
+    });
+    for (const Total &total : totals | std::views::filter(isDue))
+      publish(total);
   }
-  return isInGap;
 }
 
-bool FormulaEvaluator::meetsGap(std::span<const Number> inputs) {
-  load(inputs);
-  return computeUntilGap(/*followsTotals=*/false);
+FormulaEvaluator::Doubts FormulaEvaluator::inspect(bool isPerRow) const {
+  // What doubles lose must not take a value at the end of a range out of it.
+  constexpr double kRounding = 0x1p-40;
+  Doubts doubts;
+  for (Formula::NodeId id = formula.inputs; id < steps.size(); ++id) {
+    const Formula::Node &node = formula.nodes[id];
+    if (stages[id].passes > passes || stages[id].isPerRow != isPerRow ||
+        node.kind != Kind::Function)
+      continue;
+    const std::vector<double> &parameters = steps[id].coefficients;
+    const double value = real[node.operands[0]];
+    doubts.isInGap |= isStep(node) && std::abs(value) < parameters[0];
+    if (!isCheck(node))
+      continue;
+    const double slack = kRounding * (parameters[1] - parameters[0]);
+    (parameters[2] != 0 ? doubts.leavesCalibrated : doubts.leavesAssumed) |=
+        !(parameters[0] - slack <= value && value <= parameters[1] + slack);
+  }
+  return doubts;
 }
 
-bool FormulaEvaluator::totalsMeetGap() {
-  for (const Total &total : totals)
-    publish(total);
-  return computeUntilGap(/*followsTotals=*/true);
+FormulaEvaluator::Doubts FormulaEvaluator::inspectRow(std::span<const Number> inputs) {
+  computeKnown(inputs, true);
+  return inspect(/*isPerRow=*/true);
 }
 
 void FormulaEvaluator::publish(const Total &total) {
@@ -284,11 +318,7 @@ void FormulaEvaluator::publish(const Total &total) {
 
 void FormulaEvaluator::evaluate(std::span<const Number> inputs, bool isRow,
                                 std::span<Number> outputs) {
-  load(inputs);
-  for (const Total &total : totals)
-    publish(total);
-  for (Formula::NodeId id = formula.inputs; id < steps.size(); ++id)
-    compute(id, isRow);
+  computeKnown(inputs, isRow);
   for (size_t output = 0; output < outputs.size(); ++output) {
     const Formula::NodeId id = formula.outputs[output];
     if (!isReal(formula.nodes[id]))

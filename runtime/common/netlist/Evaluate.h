@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/common/netlist/Formula.h"
+#include "runtime/common/netlist/Stages.h"
 
 #include <functional>
 #include <span>
@@ -11,6 +12,9 @@ namespace ringsmith {
 
 /// For a function of one operand that needs no parameters to be computed.
 double applyFunction(Formula::Function function, double argument);
+/// Of `count` operands, at `position`.
+double applySoftmax(const std::function<double(size_t)> &operand, size_t count, size_t position);
+
 /// For a function whose operands and result are integers or residues, which it leaves unreduced.
 /// Throws Error at a divisor of 0, or an index out of range.
 void applyToIntegers(const Formula::Node &function,
@@ -23,29 +27,40 @@ Integer reduce(const Integer &value, const Integer &modulus);
 /// Whether it has a `Step`.
 bool hasGaps(const Formula &formula);
 
-/// Evaluates a formula row by row. If it `hasTotals`, every row must go through `addToTotals`
-/// before any goes through `evaluate`. The formula must outlive this.
+/// Whether it has a `Check`.
+bool hasChecks(const Formula &formula);
+
+/// Evaluates a formula row by row, once `addUp` has completed any totals. The formula must outlive
+/// this.
 class FormulaEvaluator {
 public:
+  using RowVisitor = std::function<void(std::span<const Number> inputs)>;
+
+  /// Why a program might not give the values that `evaluate` does.
+  struct Doubts {
+    bool isInGap = false; ///< A `Step` is within its gap.
+    bool leavesCalibrated = false;
+    bool leavesAssumed = false;
+  };
+
   FormulaEvaluator(const Formula &formula, uint64_t rowCount);
 
   [[nodiscard]] bool hasTotals() const { return !totals.empty(); }
-  void addToTotals(std::span<const Number> inputs);
+  /// Calls `forEachRow` once for each pass that the totals need.
+  void addUp(const std::function<void(const RowVisitor &)> &forEachRow);
   void evaluate(std::span<const Number> inputs, bool isRow, std::span<Number> outputs);
-  /// Whether a row's own values bring a `Step` within its gap, where a program's result is open.
-  [[nodiscard]] bool meetsGap(std::span<const Number> inputs);
-  /// `meetsGap` for the totals, once they are complete.
-  [[nodiscard]] bool totalsMeetGap();
+
+  /// Those of a row's own values. Before `addUp`, of the ones that need no total.
+  [[nodiscard]] Doubts inspectRow(std::span<const Number> inputs);
+  /// Those of the values that are the same for all rows, after `inspectRow`.
+  [[nodiscard]] Doubts inspectTotals() const { return inspect(/*isPerRow=*/false); }
 
 private:
   /// What a node needs in the inner loop.
   struct Step {
     std::vector<double> coefficients;
     double constant = 0;
-    double low = 0; ///< With `high`, the range of a function's operand.
-    double high = 0;
     Integer modulus;
-    bool followsTotals = false;
   };
   struct Total {
     Formula::NodeId node = 0;
@@ -59,12 +74,15 @@ private:
   void compute(Formula::NodeId id, bool isRow);
   void computeExact(Formula::NodeId id, bool isRow);
   [[nodiscard]] double computeReal(Formula::NodeId id, bool isRow) const;
-  [[nodiscard]] bool computeUntilGap(bool followsTotals);
+  void computeKnown(std::span<const Number> inputs, bool isRow);
+  void addToTotal(Total &total, uint64_t row);
+  [[nodiscard]] Doubts inspect(bool isPerRow) const;
   void publish(const Total &total);
 
   const Formula &formula;
   uint64_t rowCount;
-  uint64_t rowsAdded = 0;
+  std::vector<NodeStage> stages;
+  uint32_t passes = 0; ///< Those that are complete.
   std::vector<Step> steps;
   std::vector<Total> totals;
   std::vector<Integer> exact; ///< The values of the nodes that are not real.

@@ -23,21 +23,34 @@ struct Formula {
     RowArgMax, ///< The first row that has it, counting from 0.
     // A tournament among the rows of one batch needs the last two. They have no value in the clear.
     RowShift, ///< Its operand in the slot that is `constant` further on.
-    RowFirst  ///< Its operand in the first row.
+    RowFirst, ///< Its operand in the first row.
+    /// The sum over all slots of one batch, which are at most `kMostSlots`. In the clear a row is
+    /// its own batch.
+    BatchSum
   };
   /// Each has one operand and no parameters, unless it says otherwise.
   enum class Function : uint8_t {
     Sigmoid,
     Tanh,
     Exp,
+    Log,
+    Gelu,
+    Silu,
     Reciprocal,
     Sqrt,
     Abs,
     Step,     ///< 1 above 0, else 0. Within its parameter of 0, a program gives any value between.
     Max,      ///< The greater of two operands.
+    Softmax,  ///< Of any number of operands, at the position that its parameter gives.
     Argument, ///< Its operand, as the variable of a `Table`.
     Table,    ///< Its operand, a function of one `Argument` that is to be looked up.
     Assume,   ///< Its operand, which lies between its two parameters whatever can be proven.
+    /// Its operand, which must lie between its first two parameters, or the rows are refused. The
+    /// third is 1 if those come from sample rows.
+    Check,
+    /// `Assume`, with a third parameter: the noise that its operand may have, for which the circuit
+    /// has allowed. Under encryption it is the real part.
+    Settle,
     /// A table of 2N values over one period of its operand: the N parameters, then their opposites.
     /// The result is the value plus an integer that is unknown under encryption, and 0 in the
     /// clear.
@@ -77,6 +90,8 @@ struct Formula {
              kind == Kind::RowArgMax || kind == Kind::RowFirst;
     }
   };
+
+  static constexpr uint32_t kMostSlots = 1 << 17;
 
   uint32_t inputs = 0;
   std::vector<Node> nodes;

@@ -1,6 +1,8 @@
 #include "runtime/common/params/Parameters.h"
 
 #include "runtime/common/params/Lookup.h"
+#include "runtime/common/params/Security.h"
+#include "runtime/common/params/bootstrap/Plan.h"
 #include "runtime/common/support/Error.h"
 
 #include <algorithm>
@@ -34,8 +36,8 @@ bool isAutomorphism(uint32_t galois, const Ring &ring) {
 }
 
 void validateScheme(const Parameters &parameters) {
-  const auto &[ring, chain, special, keys, scheme, plain, auxiliary, wordBits, lookupRing] =
-      parameters;
+  const auto &[ring, chain, special, keys, scheme, plain, auxiliary, wordBits, lookupRing,
+               bootstrap] = parameters;
   if (wordBits != 32 && (wordBits != 64 || !ring.isPowerOfTwo()))
     fail("a word has 32 bits, or on a power-of-two ring 64");
   if (ring.isPadded() && (!computesOnBits(scheme) || plain != std::vector<uint64_t>{2}))
@@ -98,10 +100,11 @@ uint64_t Parameters::plainModulo(Prime q) const {
 }
 
 std::optional<uint32_t> Parameters::findKey(uint32_t galois) const {
-  const auto found = std::ranges::find(keys, galois, &KeyShape::galois);
-  if (found == keys.end())
+  const std::span<const KeyShape> own = circuitKeys();
+  const auto found = std::ranges::find(own, galois, &KeyShape::galois);
+  if (found == own.end())
     return std::nullopt;
-  return found - keys.begin();
+  return found - own.begin();
 }
 
 Basis Parameters::fullBasis() const {
@@ -116,6 +119,14 @@ std::vector<Prime> Parameters::primes(Basis basis) const {
 
 double Parameters::log2QP() const {
   return log2Product(std::span(chain).first(ciphertextLimbs())) + log2Product(special);
+}
+
+unsigned Parameters::securityBits() const {
+  unsigned bits = ringsmith::securityBits(ring.dimension(), log2QP());
+  for (const KeyShape &key : keys)
+    if (key.sparse == KeyShape::Sparse::To)
+      bits = std::min(bits, sparseSecurityBits(ring.dimension(), log2Product(primes(key.basis))));
+  return bits;
 }
 
 void Parameters::validate() const {
@@ -147,14 +158,19 @@ void Parameters::validate() const {
            std::to_string(key.digitLimbs) + " does not fit " + std::to_string(ciphertextLimbs()) +
            " + " + std::to_string(special.size()) + " primes");
   }
+  if (bootstrap)
+    bootstrap::validate(*this);
+  for (const KeyShape &key : circuitKeys())
+    if (key.sparse != KeyShape::Sparse::No)
+      fail("only bootstrapping has keys for a sparse secret");
 }
 
-std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters) {
+std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters, uint32_t lanes) {
   const Ring &ring = parameters.ring;
   std::vector<std::vector<SummingStep>> runs;
   if (!ring.isDecomposition()) {
     std::vector<SummingStep> &run = runs.emplace_back();
-    for (uint32_t steps = 1; steps < parameters.slots(); steps *= 2)
+    for (uint32_t steps = 1; steps < parameters.slots() / std::max(lanes / 2, 1U); steps *= 2)
       run.push_back(
           {2 * steps == ring.dimension() ? swapElement(ring) : rotationElement(ring, steps)});
     return runs;

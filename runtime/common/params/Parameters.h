@@ -5,6 +5,7 @@
 #include "runtime/common/support/HostDevice.h"
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -35,9 +36,14 @@ struct Basis {
 ///
 /// NTRU's digit is one polynomial: an encryption of 0, plus P times the secret on those limbs.
 struct KeyShape {
+  /// ModRaise works under a sparse secret, which exists only in these two keys. To reach it, r is s
+  /// and s' is the sparse secret; to leave it, the reverse.
+  enum class Sparse : uint8_t { No, To, From };
+
   Basis basis;
   uint32_t digitLimbs = 0;
   uint32_t galois = 0; ///< g, as `Automorphism` takes it; 0 to relinearize.
+  Sparse sparse = Sparse::No;
 
   [[nodiscard]] uint32_t digits(uint32_t chainLimbs) const {
     return (chainLimbs + digitLimbs - 1) / digitLimbs;
@@ -73,6 +79,18 @@ constexpr bool hasCorrectionFactor(SchemeKind scheme) { return scheme == SchemeK
 constexpr bool widensProducts(SchemeKind scheme) { return scheme == SchemeKind::Bfv; }
 constexpr bool runsOnDecompositionRings(SchemeKind scheme) { return scheme == SchemeKind::Bgv; }
 
+/// CKKS bootstrapping, from which bootstrap/Plan.h derives all the rest. Both lists are the limbs
+/// between its levels, rising.
+struct BootstrapParameters {
+  uint32_t precisionBits = 0;  ///< The error is at most the operand's bound over 2 to this power.
+  uint32_t inputBits = 0;      ///< log2 of the scale at which it takes a value from -1 to 1.
+  std::vector<uint32_t> lower; ///< From the modulus that is raised, up to that of an operand.
+  std::vector<uint32_t> upper; ///< From the modulus of a result, up to the whole chain.
+  uint32_t firstKey = 0;       ///< Its keys are the last of `Parameters::keys`, from this one on.
+
+  bool operator==(const BootstrapParameters &) const = default;
+};
+
 /// All that keys and ciphertexts depend on. A modulus switch drops primes from the chain's end.
 struct Parameters {
   /// Base conversion sums one fraction for each limb in two words.
@@ -93,6 +111,7 @@ struct Parameters {
   uint32_t wordBits = 32;
   /// If not 0, the ring of the set of TFHE under which CKKS looks up tables. See Lookup.h.
   uint32_t lookupRing = 0;
+  std::optional<BootstrapParameters> bootstrap = std::nullopt;
 
   [[nodiscard]] bool holdsNumbers() const {
     return ring.isPowerOfTwo() || (ring.isDecomposition() && plain != std::vector<uint64_t>{2});
@@ -117,11 +136,17 @@ struct Parameters {
   [[nodiscard]] uint64_t noiseStep(Prime q) const {
     return scheme == SchemeKind::Bgv || scheme == SchemeKind::Ntru ? plainModulo(q) : 1;
   }
-  /// The index in `keys` of the automorphism's key.
+  /// The keys that are not those of bootstrapping.
+  [[nodiscard]] std::span<const KeyShape> circuitKeys() const {
+    return std::span(keys).first(bootstrap ? bootstrap->firstKey : keys.size());
+  }
+  /// The index in `keys` of the automorphism's key, among those.
   [[nodiscard]] std::optional<uint32_t> findKey(uint32_t galois) const;
   [[nodiscard]] Basis fullBasis() const;
   [[nodiscard]] std::vector<Prime> primes(Basis basis) const;
   [[nodiscard]] double log2QP() const;
+  /// The bits of security that the modulus and any sparse secret reach.
+  [[nodiscard]] unsigned securityBits() const;
   /// Throws Error unless the primes are distinct and suit the ring, and the keys fit them.
   void validate() const;
 
@@ -157,7 +182,8 @@ struct SummingStep {
   uint32_t galois;
   bool addsFirst = false;
 };
-/// A run for each axis of the slots, which leaves the sum along that axis in every slot.
-std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters);
+/// A run for each axis of the slots, which leaves the sum along that axis in every slot. With
+/// `lanes`, each slot gets the sum of only two lanes' worth.
+std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters, uint32_t lanes = 1);
 
 } // namespace ringsmith

@@ -40,6 +40,14 @@ unsigned securityBits(uint32_t dimension, double modulusBits) {
   return 0;
 }
 
+unsigned sparseSecurityBits(uint32_t dimension, double modulusBits) {
+  // The estimate of ePrint 2026/279 allows 349 bits at this dimension, against one family of
+  // attacks. Others may do better, so only about a third of that is used.
+  constexpr uint32_t kLeastDimension = 1 << 16;
+  constexpr double kMostBits = 120;
+  return dimension >= kLeastDimension && modulusBits <= kMostBits ? 128 : 0;
+}
+
 double errorDeviation(const Ring &ring) {
   return ring.isPowerOfTwo() ? 3.2 : 3.2 * std::sqrt(ring.index());
 }

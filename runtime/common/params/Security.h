@@ -12,6 +12,11 @@ unsigned maxModulusBits(uint32_t dimension, unsigned securityBits);
 /// The highest of 128, 192 and 256 that a modulus of `modulusBits` reaches, or 0.
 unsigned securityBits(uint32_t dimension, double modulusBits);
 
+/// The coefficients other than 0 in the ternary secret under which CKKS raises a modulus.
+inline constexpr uint32_t kSparseWeight = 32;
+/// The bits of security of a key under that secret: 128, or 0.
+unsigned sparseSecurityBits(uint32_t dimension, double modulusBits);
+
 /// The deviation of each coefficient of an error. A padded ring draws m of them, modulo X^m - 1. A
 /// decomposition ring adds wider terms that are constant along its axes, which make it spherical.
 double errorDeviation(const Ring &ring);

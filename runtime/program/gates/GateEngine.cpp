@@ -183,7 +183,7 @@ public:
                   rows.count());
   }
 
-  void loadPublicInputs(const ClearRows &rows) override {
+  void loadPublicInputs(const ClearRows &rows, Batch batch) override {
     publicRows = rows.toBits(program.publicPorts);
     if (!folder)
       loadPlaintexts(publicRows);

@@ -1,5 +1,6 @@
 #include "runtime/program/levelled/Decryptor.h"
 
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/device/SecretBuffer.h"
 
 #include <algorithm>
@@ -22,7 +23,7 @@ Decryptor::Decryptor(const Session &session, const Results *outputs, const Secre
           std::clamp<size_t>(std::min(header.ciphertexts().size(), kMaxPendingWords / resultWords),
                              1, kMaxPendingDecryptions)),
       results(allocateSecretHost(*session.backend, capacity * resultWords)), seeds(capacity),
-      bits(countPortWires(printedPorts)), numbers(bits.wires()) {
+      bits(countPortWires(withoutCheck(printedPorts))), numbers(bits.wires()) {
   const std::vector<EncryptedPort> &encrypted = header.ports;
   size_t wire = 0;
   for (size_t port = 0; port < encrypted.size(); ++port) {
@@ -36,6 +37,7 @@ Decryptor::Decryptor(const Session &session, const Results *outputs, const Secre
       type = portValues.emplace_back(session.program.parameters(), encrypted[port], this->source)
                  .type();
   }
+  shownPorts.assign(withoutCheck(printedPorts).begin(), withoutCheck(printedPorts).end());
 }
 
 void Decryptor::add(const CiphertextRecord &record) {
@@ -78,6 +80,9 @@ bool Decryptor::readNumbers(size_t pending, const Part &part, uint32_t rows) {
   const PortValues &values = portValues[part.port];
   if (!values.convert(decoded))
     return false;
+  if (isCheckPort(printedPorts[part.port]))
+    return std::ranges::all_of(
+        decoded.values, [](const Number &value) { return abs(value) <= 2 * kCheckPrecision; });
   if (values.addsNoise())
     values.addNoise(seeds[pending], slots, decoded.values);
   numbers.resize(rows);
@@ -93,13 +98,18 @@ void Decryptor::collect() {
     const Part &part = parts[collected % parts.size()];
     const Batch batch = layout.batch(collected / parts.size(), rowCount);
     const Port &port = printedPorts[part.port];
+    const auto refuse = [&](const char *reason) {
+      // A value far out of its range spoils the other ports too.
+      if (endsInCheck(printedPorts))
+        refuseBreach(source, batch, session.program.manifest.givesOneRow());
+      refuseDecryption(source, port, batch, reason);
+    };
     if (!session.scheme->isTrusted(result))
-      refuseDecryption(source, port, batch, "has too much noise to decrypt reliably");
+      refuse("has too much noise to decrypt reliably");
     if (portValues.empty())
       readBits(result, part, batch.rows);
     else if (!readNumbers(collected % capacity, part, batch.rows))
-      refuseDecryption(source, port, batch,
-                       "is outside its range, or has too much noise to decrypt reliably");
+      refuse("is outside its range, or has too much noise to decrypt reliably");
   }
 }
 

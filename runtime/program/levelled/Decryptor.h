@@ -12,7 +12,7 @@ public:
   Decryptor(const Session &session, const Results *outputs, const SecretKey &secret,
             const Header &header, std::string source);
 
-  [[nodiscard]] const std::vector<Port> &ports() const override { return printedPorts; }
+  [[nodiscard]] const std::vector<Port> &ports() const override { return shownPorts; }
   void add(const CiphertextRecord &record) override;
   void addOutputs() override;
   ClearRows takeBatch() override;
@@ -40,6 +40,7 @@ private:
   uint64_t rowCount;
   std::string source;
   std::vector<Port> printedPorts;
+  std::vector<Port> shownPorts;       ///< Those, less any that checks ranges.
   std::vector<PortValues> portValues; ///< Empty for bits.
   std::vector<Part> parts;
   size_t resultWords;

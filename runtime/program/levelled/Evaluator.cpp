@@ -7,7 +7,9 @@ namespace ringsmith {
 
 Evaluator::Evaluator(const Session &session)
     : session(session), manifest(session.program.manifest), backend(*session.backend),
-      tables{{backend, manifest.parameters}, {}, {}} {
+      tables{{backend, manifest.parameters}, {}, {}, {}} {
+  if (manifest.parameters.bootstrap)
+    tables.bootstrapper.emplace(backend, manifest.parameters);
   backend.loadKernels(session.program.kernels);
   arena = backend.allocate(session.polyWords(std::max(manifest.arenaUnits, 1U)));
   if (manifest.hostUnits != 0)
@@ -95,10 +97,10 @@ void Evaluator::encryptInputs(const ClearRows &rows, const InputGroup &group) co
   backend.synchronize();
 }
 
-void Evaluator::encodePlaintexts(Plaintexts &plaintexts, const ClearRows &rows) const {
+void Evaluator::encodePlaintexts(Plaintexts &plaintexts, const ClearRows &rows, Batch next) const {
   if (manifest.plaintexts.empty())
     return;
-  const std::shared_ptr<const Messages> messages = plaintexts.pack(session, rows);
+  const std::shared_ptr<const Messages> messages = plaintexts.pack(session, rows, next);
   for (size_t i = 0; i < manifest.plaintexts.size(); ++i) {
     const auto &[poly, limbs, factor] = manifest.plaintexts[i];
     if (limbs == 0)
@@ -124,7 +126,9 @@ std::vector<Word> Evaluator::exchangeTotals(std::span<const Word> words) const {
 }
 
 uint64_t Evaluator::endOfBatch(bool withOutputs) const {
-  return withOutputs ? UINT64_MAX : manifest.batchLaunches;
+  if (withOutputs)
+    return UINT64_MAX;
+  return manifest.passes.empty() ? 0 : manifest.passes[batch.pass].launches;
 }
 
 void Evaluator::launch(uint64_t first, uint64_t end, const std::function<void()> &afterLaunch) {
@@ -138,7 +142,9 @@ void Evaluator::launch(uint64_t first, uint64_t end, const std::function<void()>
                  hostArena.get(),
                  {totals.get(), session.polyWords(manifest.totalUnits())},
                  session.lookups.get(),
-                 rows}
+                 batch.rows,
+                 manifest.givesOneRow() ? 1 : batch.rows,
+                 batch.pass == 0 ? 0 : manifest.passes[batch.pass - 1].totals}
       .run(code.evaluate);
 }
 
@@ -150,28 +156,31 @@ void Evaluator::launchShowingProgress(bool withOutputs) {
 }
 
 void Evaluator::evaluateOnce() {
+  batch = {};
   Progress progress("evaluating uniform inputs", manifest.onceLaunches);
   launch(0, manifest.onceLaunches, [&] { progress.advance(); });
 }
 
-void Evaluator::evaluateWatching(Batch batch, const std::function<void()> &afterLaunch) {
-  rows = batch.rows;
+void Evaluator::evaluateWatching(Batch next, const std::function<void()> &afterLaunch) {
+  batch = next;
   launch(manifest.onceLaunches, endOfBatch(session.program.givesOutputs(batch)), afterLaunch);
 }
 
-void Evaluator::evaluate(Batch batch) {
-  rows = batch.rows;
-  if (const std::function<void()> &replay = replays[session.program.givesOutputs(batch) ? 1 : 0])
+void Evaluator::evaluate(Batch next) {
+  batch = next;
+  if (const std::function<void()> &replay = replays[session.program.givesOutputs(batch) ? 1 : 0];
+      replay && batch.passes == 1)
     replay();
   else
     launchShowingProgress(session.program.givesOutputs(batch));
 }
 
 void Evaluator::record() {
-  if (replays[1] || session.lookups ||
+  // The launches differ from pass to pass.
+  if (replays[1] || session.lookups || batch.passes > 1 ||
       (manifest.onceLaunches != 0 && manifest.onceLaunches == manifest.statistics.kernelLaunches))
     return;
-  if (session.program.sumsRows() && manifest.batchLaunches != 0)
+  if (!manifest.passes.empty())
     replays[0] = backend.record([this] { launchShowingProgress(false); });
   replays[1] = backend.record([this] { launchShowingProgress(true); });
 }

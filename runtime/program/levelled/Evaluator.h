@@ -21,7 +21,7 @@ public:
   void setKeyDigit(size_t key, uint32_t digit, const PublicSeed &seed) const;
   /// Each of the next two takes one batch, and synchronizes.
   void encryptInputs(const ClearRows &rows, const InputGroup &group) const;
-  void encodePlaintexts(Plaintexts &plaintexts, const ClearRows &rows) const;
+  void encodePlaintexts(Plaintexts &plaintexts, const ClearRows &rows, Batch next) const;
 
   void clearTotals() const;
   /// As `Engine::exchangeTotals`.
@@ -29,9 +29,9 @@ public:
 
   void evaluateOnce();
   /// Evaluates one batch, showing progress. May return early.
-  void evaluate(Batch batch);
+  void evaluate(Batch next);
   /// Evaluates launch by launch.
-  void evaluateWatching(Batch batch, const std::function<void()> &afterLaunch);
+  void evaluateWatching(Batch next, const std::function<void()> &afterLaunch);
   /// Prepares for faster evaluations from now on, if the device has a way.
   void record();
 
@@ -50,7 +50,7 @@ private:
   Buffer hostArena;
   Buffer totals;
   LaunchTables tables;
-  uint32_t rows = 0;                            ///< The rows of the batch in hand.
+  Batch batch = {};                             ///< The one in hand.
   std::array<std::function<void()>, 2> replays; ///< Without outputs, and with.
 };
 

@@ -214,6 +214,24 @@ void rs_lookup(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_
          });
 }
 
+void rs_ckks_bootstrap(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_t stage,
+                       uint32_t inputs, uint32_t outputs, uint32_t scratch) {
+  launch(evaluation, table, count, [&](Backend &, const Operands &operands) {
+    const ckks::Bootstrapper &bootstrapper = onRing(evaluation).tables.bootstrapper.value();
+    const bootstrap::Stage &own = bootstrapper.plan.stages.at(stage);
+    const uint32_t *entry = onRing(evaluation).table + table;
+    const auto next = [&] { return operands.at(*entry++); };
+    ckks::BootstrapLaunch bootstraps{stage, std::max(inputs, outputs), {}, {},
+                                     {},    operands.at(scratch)};
+    std::generate_n(std::back_inserter(bootstraps.keys), own.keys, next);
+    for (uint32_t row = 0; row < count; ++row)
+      for (uint32_t index = 0; index < inputs + outputs; ++index)
+        (index < inputs ? bootstraps.from : bootstraps.to)
+            .push_back({{next(), next()}, index < inputs ? own.limbs : own.kept});
+    bootstrapper.run(bootstraps);
+  });
+}
+
 void rs_extend(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_t limbs,
                uint32_t wide, uint32_t method, uint32_t scratch) {
   launch(evaluation, table, count, [&](Backend &, const Operands &operands) {
@@ -238,13 +256,18 @@ void rs_accumulate(RsEvaluation *evaluation, uint32_t table, uint32_t count, uin
     if (totals.size() < count * words)
       throw std::logic_error("the program has more totals than its manifest says");
     for (const PolyMove &move : operands.moves()) {
-      backend.run(overGrid(limbs, unit,
-                           Accumulate{onRing(evaluation).tables.primes.of({limbs, 0}), unit,
-                                      move.from, totals.data(), move.to}));
+      if (uint32_t &complete = onRing(evaluation).completeTotals; complete != 0) {
+        backend.copy(totals.data(), move.to, words);
+        --complete;
+      } else {
+        backend.run(overGrid(limbs, unit,
+                             Accumulate{onRing(evaluation).tables.primes.of({limbs, 0}), unit,
+                                        move.from, totals.data(), move.to}));
+      }
       totals = totals.subspan(words);
     }
-    if (totals.empty()) // What follows works on the totals, which are one row.
-      onRing(evaluation).rows = 1;
+    if (totals.empty())
+      onRing(evaluation).rows = onRing(evaluation).rowsAfterTotals;
   });
 }
 

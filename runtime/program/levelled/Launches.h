@@ -4,6 +4,7 @@
 #include "runtime/ring/Transfer.h"
 #include "runtime/schemes/Lookups.h"
 #include "runtime/schemes/bfv/ProductEnds.h"
+#include "runtime/schemes/ckks/Bootstrapper.h"
 #include "runtime/schemes/ntru/Relinearizer.h"
 
 namespace ringsmith {
@@ -15,6 +16,7 @@ struct LaunchTables {
   std::map<std::array<uint32_t, 3>, bfv::ProductEnds> productEnds;
   /// By key, limbs, special limbs and kept limbs.
   std::map<std::array<uint32_t, 4>, ntru::Relinearizer> relinearizers;
+  std::optional<ckks::Bootstrapper> bootstrapper;
 };
 
 /// What the launches of one evaluation work on.
@@ -28,6 +30,8 @@ struct RingEvaluation : RsEvaluation {
   std::span<Word> totals; ///< The totals that `rs_accumulate` has not reached yet.
   Lookups *lookups;
   uint32_t rows;
+  uint32_t rowsAfterTotals;
+  uint32_t completeTotals; ///< So many of `totals` are those of earlier passes.
 };
 
 } // namespace ringsmith

@@ -122,15 +122,15 @@ public:
     evaluator->encryptInputs(rows, group);
   }
 
-  void loadPublicInputs(const ClearRows &rows) override {
-    evaluator->encodePlaintexts(*plaintexts, rows);
+  void loadPublicInputs(const ClearRows &rows, Batch batch) override {
+    evaluator->encodePlaintexts(*plaintexts, rows, batch);
   }
 
   void evaluateOnce() override { evaluator->evaluateOnce(); }
   void computeOutputs(Batch batch) override { evaluator->evaluate(batch); }
   void makeResults(Batch batch) override {
     if (program.givesOutputs(batch))
-      results->make(program.sumsRows() ? 1 : batch.rows);
+      results->make(program.manifest.givesOneRow() ? 1 : batch.rows);
   }
 
   void evaluateTracingNoise(Batch batch) override {

@@ -1,6 +1,7 @@
 #include "runtime/program/levelled/Messages.h"
 
 #include "runtime/common/io/Parts.h"
+#include "runtime/common/netlist/RangeCheck.h"
 
 #include <algorithm>
 
@@ -39,16 +40,17 @@ Messages packInputs(const Session &session, const ClearRows &rows,
   }
   const PartRows parts(*rows.numbers(), portsOf(ports));
   const SlotLayout &layout = session.program.layout;
+  const uint32_t ownRows = session.program.manifest.repeatsFirstRow() ? rows.count() : UINT32_MAX;
   size_t index = 0;
   size_t wire = 0;
   for (const EncryptedPort &encrypted : ports) {
     const Number padding = encrypted.port.number->padding();
     const size_t end = wire + encrypted.port.wires();
     for (const StoredCiphertext &stored : encrypted.ciphertexts) {
-      messages.packNumbers(index++, {stored.limbs, stored.factor},
-                           [&](uint32_t row, uint32_t lane) {
-                             return wire + lane < end ? &parts.at(row, wire + lane) : &padding;
-                           });
+      messages.packNumbers(
+          index++, {stored.limbs, stored.factor}, [&](uint32_t row, uint32_t lane) {
+            return wire + lane < end ? &parts.at(row < ownRows ? row : 0, wire + lane) : &padding;
+          });
       wire = std::min(wire + layout.lanes(), end);
     }
   }
@@ -60,29 +62,45 @@ Plaintexts::Plaintexts(const Program &program, const RowSource &publicRows) {
   if (program.manifest.plaintexts.empty() || !program.hasNumbers())
     return;
   formula.emplace(clear, publicRows.count);
-  for (const Batch batch : program.layout.eachBatch(formula->hasTotals() ? publicRows.count : 0)) {
-    const ClearRows rows = publicRows.read(batch);
-    for (size_t row = 0; row < rows.count(); ++row)
-      formula->addToTotals(rows.numbers()->row(row));
-  }
+  formula->addUp([&](const FormulaEvaluator::RowVisitor &visit) {
+    for (const Batch batch : program.layout.eachBatch(publicRows.count)) {
+      const ClearRows rows = publicRows.read(batch);
+      for (size_t row = 0; row < rows.count(); ++row)
+        visit(rows.numbers()->row(row));
+    }
+  });
+  padding.resize(clear.outputs.size());
+  if (program.manifest.repeatsFirstRow())
+    return;
   std::vector<Number> inputs(clear.inputs);
   for (size_t input = 0; input < inputs.size(); ++input)
     inputs[input] = clear.nodes[input].type.padding();
-  padding.resize(clear.outputs.size());
   formula->evaluate(inputs, false, padding);
 }
 
-std::shared_ptr<const Messages> Plaintexts::pack(const Session &session, const ClearRows &rows) {
+void Plaintexts::checkRanges(const NumberRows &rows, Batch batch) {
+  const auto refuse = [](const FormulaEvaluator::Doubts &doubts, const std::string &place) {
+    if (doubts.leavesAssumed || doubts.leavesCalibrated)
+      throw Error(Status::BadInput,
+                  "a public value of " + place + " leaves its range; " + kRangeAdvice);
+  };
+  for (size_t row = 0; row < rows.count(); ++row)
+    refuse(formula->inspectRow(rows.row(row)), "row " + std::to_string(batch.firstRow + row + 1));
+  refuse(formula->inspectTotals(), "all the rows");
+}
+
+std::shared_ptr<const Messages> Plaintexts::pack(const Session &session, const ClearRows &rows,
+                                                 Batch batch) {
   if (!session.program.publicWires.empty())
-    return std::make_shared<Messages>(compute(session, rows));
+    return std::make_shared<Messages>(compute(session, rows, batch));
   if (std::exchange(keptRows, rows.count()) != rows.count() || !kept) {
     kept.reset();
-    kept = std::make_shared<Messages>(compute(session, rows));
+    kept = std::make_shared<Messages>(compute(session, rows, batch));
   }
   return kept;
 }
 
-Messages Plaintexts::compute(const Session &session, const ClearRows &rows) {
+Messages Plaintexts::compute(const Session &session, const ClearRows &rows, Batch batch) {
   const std::vector<PlaintextPlace> &places = session.program.manifest.plaintexts;
   Messages messages(session, places.size());
   if (const Program &program = session.program; !program.hasNumbers()) {
@@ -90,6 +108,10 @@ Messages Plaintexts::compute(const Session &session, const ClearRows &rows) {
     return messages;
   }
   const SlotLayout &layout = session.program.layout;
+  if (hasChecks(session.program.manifest.clearFormula))
+    checkRanges(*rows.numbers(), batch);
+  if (session.program.manifest.repeatsFirstRow())
+    formula->evaluate(rows.numbers()->row(0), false, padding);
   const bool areAlike = session.program.publicWires.empty();
   NumberRows values(padding.size(), areAlike ? std::min<size_t>(rows.count(), 1) : rows.count());
   for (size_t row = 0; row < values.count(); ++row)

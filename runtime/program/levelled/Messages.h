@@ -40,10 +40,12 @@ public:
   Plaintexts(const Program &program, const RowSource &publicRows);
 
   /// `rows` is one batch.
-  std::shared_ptr<const Messages> pack(const Session &session, const ClearRows &rows);
+  std::shared_ptr<const Messages> pack(const Session &session, const ClearRows &rows, Batch batch);
 
 private:
-  Messages compute(const Session &session, const ClearRows &rows);
+  Messages compute(const Session &session, const ClearRows &rows, Batch batch);
+  /// Throws Error if a value leaves a range that is not proved.
+  void checkRanges(const NumberRows &rows, Batch batch);
 
   /// Without public ports, all batches of one size have the same.
   std::shared_ptr<const Messages> kept;

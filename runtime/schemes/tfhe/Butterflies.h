@@ -6,11 +6,9 @@
 
 #ifdef __CUDACC__
 #define RINGSMITH_IN_REGISTERS __device__ __forceinline__
-#define RINGSMITH_UNROLL _Pragma("unroll")
 #define RINGSMITH_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define RINGSMITH_IN_REGISTERS [[gnu::always_inline]] inline
-#define RINGSMITH_UNROLL
 #define RINGSMITH_KEEP_LOOP
 #endif
 

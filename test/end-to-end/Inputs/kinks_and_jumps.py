@@ -101,10 +101,10 @@ chained: dict[str, tuple[Function, float]] = {
 compile_program(folder / "chained", {text: within for text, (_, within) in chained.items()})
 check(folder / "chained", [(a, 0) for a in (0, 1, -1, 0.95, -0.5, 0.05, 0.9)], [*chained.values()])
 
-# Polynomials too deep for any ring become tables. A jump on integers would be too cheap.
+# Deep jumps are composed in stages, with no table. A jump on integers would be too cheap.
 deep = "sign(" + "0.9 * sign(" * 7 + "a" + f", {GAP})" * 8
 report = compile_program(folder / "deep", {deep: 0.05})
-assert report["bootstraps"] == 8, report
+assert report["bootstraps"] == 0, report
 check(folder / "deep", draw_rows(7), [FUNCTIONS[f"sign(a, {GAP})"]])
 
 # Tables before totals and after one, with a second batch that is partly filled.

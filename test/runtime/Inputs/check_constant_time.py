@@ -28,8 +28,8 @@ PUBLIC_TABLES = {
 }
 SECRET_PARAMETERS = {"Keystream": range(8, 40)}
 # TFHE keeps its secrets on the host. Its kernels see only ciphertexts and the evaluation key.
-# The probe is empty.
-PUBLIC_KERNELS = ("ringsmith::tfhe::", "ringsmith::gpu::probe(")
+# So do those of CKKS bootstrapping. The probe is empty.
+PUBLIC_KERNELS = ("ringsmith::tfhe::", "ringsmith::ckks::", "ringsmith::gpu::probe(")
 
 LOADS = {"LD", "LDG", "LDL", "ATOM", "ATOMG"}
 SHARED_LOADS = {"LDS", "LDSM", "ATOMS"}

@@ -270,7 +270,7 @@ CiphertextPlace NumberProgram::dot(Pair x) {
       launch({poly, poly}, [](RsEvaluation *evaluation, uint32_t at) {
         rs_accumulate(evaluation, at, 1, kLimbs);
       });
-    manifest.batchLaunches = launches.size();
+    manifest.passes = {{static_cast<uint32_t>(launches.size()), 2}};
     manifest.totalLimbs = {kLimbs, kLimbs};
     sum = addRotations(sum, RowRotations, kLaneStride - 1);
     if (choice.scheme != SchemeKind::Ckks)

@@ -50,6 +50,12 @@ std::string operationStyle(const fhe::Program &program, NodeId node, bool hasNum
     return "shape=box, style=filled, fillcolor=palegreen, label=rotate";
   case Kind::RowSum:
     return "shape=box, style=filled, fillcolor=palegreen, label=\"sum over rows\"";
+  case Kind::SlotSum:
+    return "shape=box, style=filled, fillcolor=palegreen, label=\"sum of slots\"";
+  case Kind::RealPart:
+    return "shape=box, style=filled, fillcolor=palegreen, label=\"real part\"";
+  case Kind::Bootstrap:
+    return "shape=box, style=filled, fillcolor=plum, label=\"bootstrap to " + limbs + '"';
   case Kind::Repack:
     return "shape=box, style=filled, fillcolor=plum, label=table";
   case Kind::Relinearize:

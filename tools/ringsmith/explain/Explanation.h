@@ -37,6 +37,15 @@ struct Explanation {
     double seconds; ///< Infinite if the circuit does not fit.
   };
 
+  /// The values that are bootstrapped at one place of the source, after as many others in a row.
+  struct BootstrapPlace {
+    uint32_t round;
+    PathStep source;
+    uint32_t values;
+    uint32_t limbs; ///< The most that one of them is used with.
+  };
+
+  std::vector<BootstrapPlace> bootstraps;
   std::optional<CandidateScheme> otherFamily;
   std::vector<RingOption> rings;
   uint64_t sums = 0; ///< The sums of two values each, after scheduling.

@@ -106,6 +106,22 @@ Explanation::PathStep describeStep(Location location, llvm::SourceMgr &sources) 
   return step;
 }
 
+void findBootstraps(const fhe::Program &program, llvm::SourceMgr &sources,
+                    Explanation &explanation) {
+  const std::vector<uint32_t> rounds = countBefore(program.graph, Dataflow::Kind::Bootstrap);
+  std::map<std::pair<uint32_t, std::string>, Explanation::BootstrapPlace> places;
+  for (NodeId node = 0; node < program.graph.size(); ++node) {
+    if (program.graph.kind(node) != Dataflow::Kind::Bootstrap)
+      continue;
+    const Explanation::PathStep source = describeStep(program.location(node), sources);
+    auto &place =
+        places.try_emplace({rounds[node], source.place}, rounds[node], source, 0, 0).first->second;
+    ++place.values;
+    place.limbs = std::max<uint32_t>(place.limbs, program.type(node).getLimbs());
+  }
+  llvm::append_range(explanation.bootstraps, llvm::make_second_range(places));
+}
+
 void explainGates(ModuleOp module, llvm::SourceMgr &sources, Explanation &explanation) {
   const FailureOr<gates::Module> read = gates::Module::read(module);
   if (failed(read))
@@ -130,6 +146,7 @@ void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOp
   for (const NodeId node : deepestPath(graph))
     explanation.deepestPath.push_back(describeStep(program->location(node), sources));
 
+  findBootstraps(*program, sources, explanation);
   const fhe::ParametersAttr chosen = fhe::getParametersAttr(module);
   if (fhe::toParameters(chosen).holdsNumbers())
     return compareNumberRings(module, *program, options, explanation);

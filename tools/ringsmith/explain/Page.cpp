@@ -1,4 +1,5 @@
 #include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/params/Primes.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/common/params/Unsafe.h"
@@ -53,7 +54,12 @@ std::string describeScheme(const Manifest &manifest) {
     return capitals(parameters.scheme) +
            " with plaintext modulus 2: XOR is a sum, and AND a product";
   if (isApproximate(parameters.scheme))
-    return "CKKS, with scales that keep each output within its precision";
+    return llvm::formatv(
+        "CKKS, with scales that keep each output within its precision, which is {0}{1}",
+        describePrecision(manifest),
+        endsInCheck(manifest.outputPorts)
+            ? ". Ranges that are not proved are checked under encryption"
+            : "");
   return llvm::formatv("{0} with plaintext modulus {1:$[ x ]}, under which every result is exact",
                        capitals(parameters.scheme),
                        llvm::make_range(parameters.plain.begin(), parameters.plain.end()));
@@ -86,7 +92,7 @@ std::string parametersSection(const Manifest &manifest, const Explanation &expla
       {"Security", security},
       {"Failure", llvm::formatv("At most 2^{0:F1} that any of {1} rows is wrong",
                                 statistics.log2Failure, count(statistics.failureRows))}};
-  for (const auto [index, key] : llvm::enumerate(parameters.keys))
+  for (const auto [index, key] : llvm::enumerate(parameters.circuitKeys()))
     rows.push_back({"Key " + std::to_string(index),
                     llvm::formatv("Up to {0} limbs, in digits of {1}, with {2} special primes{3}",
                                   key.basis.chain, key.digitLimbs, key.basis.special,
@@ -176,6 +182,27 @@ std::string levelsSection(const Manifest &manifest, const Explanation &explanati
          plotByLevel("bits", {raw, switched}) + element("h2", "Live memory") +
          element("p", "The most that is on the device during any launch of each level.") +
          plotByLevel("MB", {live});
+}
+
+std::string ckksBootstrapsSection(const Manifest &manifest, const Explanation &explanation) {
+  if (explanation.bootstraps.empty())
+    return "";
+  const Parameters &parameters = manifest.parameters;
+  const BootstrapParameters &bootstrap = parameters.bootstrap.value();
+  Rows rows{{"In a row", "Place", "Source line", "Values", "Limbs after"}};
+  for (const auto &[round, source, values, limbs] : explanation.bootstraps)
+    rows.push_back({count(round), source.place, source.line, count(values), count(limbs)});
+  return element("h2", "Bootstraps") +
+         element("p",
+                 llvm::formatv("Each batch takes {0} bootstraps, of one or two values each, with "
+                               "{1} bits of precision "
+                               "and {2} keys. A value comes down to {3} limbs for one, and has up "
+                               "to {4} after it.",
+                               count(manifest.statistics.ckksBootstraps), bootstrap.precisionBits,
+                               parameters.keys.size() - bootstrap.firstKey, bootstrap.lower.back(),
+                               bootstrap.upper.front())
+                     .str()) +
+         "<div class=\"path\">" + table(rows, 3) + "</div>\n";
 }
 
 std::string schemesSection(const Manifest &manifest, const Explanation &explanation) {
@@ -268,7 +295,7 @@ std::string portsSection(const Manifest &manifest) {
         : manifest.isUniform(port) ? "Uniform input"
                                    : "Secret input",
         port);
-  for (const Port &port : manifest.outputPorts)
+  for (const Port &port : withoutCheck(manifest.outputPorts))
     add("Output", port);
   return element("h2", "Ports") + table(rows, 2);
 }
@@ -282,6 +309,7 @@ std::string renderPage(const std::string &title, const Manifest &manifest,
          (manifest.gates
               ? bootstrapsSection(manifest, *manifest.gates)
               : gatesSection(manifest, explanation) + parametersSection(manifest, explanation) +
+                    ckksBootstrapsSection(manifest, explanation) +
                     levelsSection(manifest, explanation)) +
          pathSection(manifest, explanation) + portsSection(manifest) + "</html>\n";
 }

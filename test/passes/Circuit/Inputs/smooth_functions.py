@@ -57,17 +57,17 @@ def number(text: str) -> float:
 def check_suggestion(
     expression: str, truth: Callable[[float], float], low: float, high: float, precision: float
 ) -> None:
-    """The precision that the error offers can be met, and half of it cannot."""
+    """The precision that the error offers can be met, and a quarter of it cannot."""
     write(expression, low, high, precision)
     offer = refuse()
     check(expression, truth, low, high, offer)
-    write(expression, low, high, offer / 2)
+    write(expression, low, high, offer / 4)
     refuse()
 
 
 def refuse() -> float:
     try:
-        approximate(circuit)
+        ringsmith("compile", circuit, "--report", "-")
     except RuntimeError as refusal:
         offer = re.search(r"can be within ([-+.e\d]+),", str(refusal))
         assert offer, refusal
@@ -93,4 +93,7 @@ check("x * sigmoid(x)", lambda x: x * sigmoid(x), -6, 6, 1e-4)
 check("1 / (1 + exp(-x))", sigmoid, -3, 3, 1e-4)
 check("sqrt(sigmoid(x))", lambda x: math.sqrt(sigmoid(x)), -20, 5, 2e-2)
 check("exp(3 * tanh(exp(x) - 2))", lambda x: math.exp(3 * math.tanh(math.exp(x) - 2)), -2, 2, 1e-3)
-check_suggestion("sqrt(x)", math.sqrt, 0, 100, 1e-5)
+check("log(x)", math.log, 0.1, 10, 1e-4)
+check("silu(x)", lambda x: x * sigmoid(x), -6, 6, 1e-4)
+check("gelu(x)", lambda x: x * (1 + math.erf(x / math.sqrt(2))) / 2, -3, -0.25, 1e-4)
+check_suggestion("sigmoid(x)", sigmoid, -1000, 1000, 1e-5)

@@ -1,4 +1,4 @@
-#include "passes/Model/levelled/PrimePool.h"
+#include "runtime/common/params/PrimePool.h"
 
 #include "runtime/common/params/Parameters.h"
 

@@ -1,0 +1,72 @@
+#include "passes/Model/numbers/InStages.h"
+
+#include "passes/Model/numbers/Budget.h"
+#include "passes/Model/numbers/Fold.h"
+#include "passes/Model/numbers/Functions.h"
+#include "passes/Model/numbers/Measure.h"
+#include "passes/Model/numbers/Ranges.h"
+
+namespace ringsmith::numbers {
+
+static StagedFormula stageByProof(Stager &stager, std::span<const Port> outputs) {
+  const TracedFormula &source = stager.source;
+  std::vector<double> allowed;
+  std::map<std::vector<NodeId>, double> softmaxes; // Their shares are computed together.
+  for (const Allowance &allowance :
+       shareOutErrors(source, stager.isApproximated, outputs, Sharing::ByLayer))
+    allowed.push_back(allowance.error);
+  for (NodeId id = 0; id < source.nodes.size(); ++id)
+    if (isFunction(source.nodes[id], Softmax)) {
+      double &least = softmaxes.try_emplace(source.nodes[id].operands, allowed[id]).first->second;
+      least = std::min(least, allowed[id]);
+    }
+  for (NodeId id = 0; id < source.nodes.size(); ++id)
+    if (isFunction(source.nodes[id], Softmax))
+      allowed[id] = softmaxes[source.nodes[id].operands];
+
+  StagedFormula staged = stager.build(allowed, /*isMeasured=*/false);
+  // A table's error cannot be chosen, so it may exceed its share if the outputs bear that.
+  const auto exceeds = [&](NodeId id) { return !(staged.errors[id] <= allowed[id]); };
+  if (std::ranges::any_of(source.outputs, exceeds))
+    for (NodeId id = 0; id < source.nodes.size(); ++id)
+      if (stager.isApproximated[id] && exceeds(id))
+        throw TooSharp{id};
+  return staged;
+}
+
+static std::string describeSharpness(const TracedFormula &source, NodeId id) {
+  const Node &node = source.nodes[id];
+  const std::string range = describeBounds(source.nodes[node.operands[0]].type.range);
+  if (node.function == Table)
+    return "no table follows this function from " + range + " closely enough";
+  if (node.function == Check)
+    return "this value is not known precisely enough to check its range";
+  return "no polynomial follows " + nameOf(node.function) + " from " + range + " closely enough";
+}
+
+StagedApproximation approximateInStages(const TracedFormula &written,
+                                        const std::vector<bool> &secretInputs,
+                                        std::span<const Port> outputs, const TfheParameters &set,
+                                        const SampleRows &rows) {
+  Stager stager(written, secretInputs, set);
+  // A table's error is all noise, which only its model knows.
+  const bool looksUp =
+      std::ranges::any_of(written.nodes, [](const Node &node) { return isFunction(node, Table); });
+  try {
+    std::optional<StagedFormula> measured =
+        rows.count != 0 && !looksUp ? stageByMeasuring(stager, rows, outputs) : std::nullopt;
+    const bool isMeasured = measured.has_value();
+    StagedFormula staged = measured ? *std::move(measured) : stageByProof(stager, outputs);
+    if (!staged.breaches.isEmpty())
+      staged.formula.outputs.push_back(staged.breaches.add(staged.formula));
+    StagedApproximation result{fold(staged.formula, Sums::KeepApart), !staged.breaches.isEmpty(),
+                               isMeasured};
+    proveRanges(result.formula);
+    return result;
+  } catch (const TooSharp &sharp) {
+    throw FormulaError{stager.source.origins[sharp.node],
+                       describeSharpness(stager.source, sharp.node), true};
+  }
+}
+
+} // namespace ringsmith::numbers

@@ -1,0 +1,215 @@
+#include "passes/Model/numbers/Measure.h"
+
+#include "passes/Model/numbers/Functions.h"
+
+#include <cmath>
+#include <numeric>
+#include <random>
+
+namespace ringsmith::numbers {
+namespace {
+
+/// Of a precision, a gap or a guard band. Other rows may fare worse than the samples, and the noise
+/// after the last function needs half of a precision.
+constexpr double kMeasuredShare = 0.25;
+constexpr size_t kMostLayers = 64;
+constexpr size_t kRowsForSlopes = 1024;
+constexpr unsigned kMostTrials = 8;
+
+/// The same on every machine, unlike the standard distributions.
+class Dice {
+public:
+  /// From 0 up to 1.
+  double roll() { return std::ldexp(static_cast<double>(generator() >> 11), -53); }
+  size_t below(size_t count) { return generator() % count; }
+
+private:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed, cert-msc32-c, cert-msc51-cpp): builds must
+  // repeat.
+  std::mt19937_64 generator{1};
+};
+
+/// Puts before the rows as many again that lie between two of them or beyond, since a program
+/// accepts those too. Totals would change with them.
+SampleRows stretch(const TracedFormula &formula, const SampleRows &rows) {
+  if (formula.maxRows != 0)
+    return rows;
+  const size_t added = std::clamp(rows.count, kRowsForSlopes, 4 * kRowsForSlopes);
+  const size_t wires = rows.wires();
+  SampleRows more{added + rows.count, {}};
+  Dice dice;
+  for (size_t row = 0; row < added; ++row) {
+    const size_t from = dice.below(rows.count) * wires;
+    const size_t towards = dice.below(rows.count) * wires;
+    const double share = row % 4 == 0 ? 0 : 1.5 * dice.roll() - 1;
+    for (size_t wire = 0; wire < wires; ++wire) {
+      const NumberType &type = formula.nodes[wire].type;
+      const double value = std::lerp(rows.values[from + wire], rows.values[towards + wire],
+                                     isReal(type) ? share : 0);
+      more.values.push_back(std::clamp(value, type.range.low.get_d(), type.range.high.get_d()));
+    }
+  }
+  more.values.insert(more.values.end(), rows.values.begin(), rows.values.end());
+  return more;
+}
+
+class Measurement {
+public:
+  Measurement(Stager &stager, const SampleRows &samples, std::span<const Port> outputs)
+      : stager(stager), source(stager.source), rows(stretch(source, samples)) {
+    std::span<const NodeId> rest = source.outputs;
+    for (const Port &port : outputs) {
+      for (const NodeId id : rest.first(port.wires()))
+        if (isReal(port.number.value()))
+          watch(id, toDouble(port.number.value().precision));
+      rest = rest.subspan(port.wires());
+    }
+    for (NodeId id = 0; id < source.nodes.size(); ++id)
+      if (const Node &node = source.nodes[id]; stager.isApproximated[id] && node.function == Step)
+        watch(node.operands[0], toDouble(node.coefficients[0]));
+      else if (stager.isApproximated[id] && node.function == Check &&
+               Guard::of(node).narrower() != 0)
+        watch(node.operands[0], Guard::of(node).narrower() / 2);
+
+    runSamples(source, rows, /*marksGaps=*/true, [&](NodeId id, std::span<double> values) {
+      if (stager.isApproximated[id] && source.nodes[id].function == Check)
+        for (const Bounds accepted = Guard::of(source.nodes[id]).reach(0.75);
+             double &value : values)
+          value = accepted.contains({value, value}) ? value : NAN;
+      if (const auto probe = probes.find(id); probe != probes.end())
+        probe->second.expected.insert(probe->second.expected.end(), values.begin(), values.end());
+    });
+  }
+
+  [[nodiscard]] bool tellsOfAll() const {
+    return std::ranges::none_of(probes, [](const auto &probe) {
+      return std::ranges::all_of(probe.second.expected,
+                                 [](double value) { return std::isnan(value); });
+    });
+  }
+
+  /// For each node, an error with which each layer alone would take an equal part of what is
+  /// allowed.
+  [[nodiscard]] std::vector<double> shareOut() const {
+    constexpr double kNudge = 0x1p-30;
+    SampleRows few = rows;
+    if (source.maxRows == 0)
+      few = {kRowsForSlopes,
+             {rows.values.begin(),
+              rows.values.begin() + static_cast<ptrdiff_t>(kRowsForSlopes * rows.wires())}};
+    const std::vector<std::vector<NodeId>> layers = findLayers();
+    std::vector<NodeId> same(source.nodes.size());
+    std::iota(same.begin(), same.end(), 0);
+    std::vector<double> errors(source.nodes.size());
+    for (const std::vector<NodeId> &layer : layers) {
+      Dice dice;
+      const double slope =
+          compare(source, same, few,
+                  [&](NodeId id, std::span<double> values) {
+                    if (std::ranges::binary_search(layer, id))
+                      for (const double size = kNudge * sizeOf(id); double &value : values)
+                        value += dice.below(2) == 0 ? size : -size;
+                  }) /
+          kNudge;
+      for (const NodeId id : layer)
+        errors[id] = sizeOf(id) / std::max(slope * std::sqrt(layers.size()), 64.0);
+    }
+    return errors;
+  }
+
+  /// The greatest ratio of an error to what is allowed.
+  [[nodiscard]] double measure(const StagedFormula &staged) const {
+    Dice dice;
+    return compare(staged.formula, staged.renamed, rows, [&](NodeId id, std::span<double> values) {
+      if (const Node &node = staged.formula.nodes[id]; isFunction(node, Settle))
+        for (const double tolerance = toDouble(node.coefficients[2]); double &value : values)
+          value += tolerance * (dice.roll() - 0.5);
+    });
+  }
+
+private:
+  struct Probe {
+    double allowed = HUGE_VAL;
+    std::vector<double> expected; ///< NaN where any value will do.
+  };
+
+  void watch(NodeId id, double most) {
+    probes[id].allowed = std::min(probes[id].allowed, kMeasuredShare * most);
+  }
+
+  [[nodiscard]] double sizeOf(NodeId id) const {
+    const Bounds range = Bounds::of(source.nodes[id].type.range);
+    return std::max(range.width(), range.magnitude());
+  }
+
+  [[nodiscard]] std::vector<std::vector<NodeId>> findLayers() const {
+    const std::vector<uint32_t> &depths = stager.depths;
+    const size_t joined = std::ranges::max(depths) / kMostLayers + 1;
+    std::map<std::pair<size_t, Formula::Function>, std::vector<NodeId>> byDepth;
+    for (NodeId id = 0; id < source.nodes.size(); ++id)
+      if (stager.isApproximated[id])
+        byDepth[{depths[id] / joined, source.nodes[id].function}].push_back(id);
+    std::vector<std::vector<NodeId>> layers;
+    layers.reserve(byDepth.size());
+    for (auto &[key, layer] : byDepth)
+      layers.push_back(std::move(layer));
+    return layers;
+  }
+
+  [[nodiscard]] double compare(const TracedFormula &formula, std::span<const NodeId> renamed,
+                               const SampleRows &given, const SampleVisitor &disturb) const {
+    std::map<NodeId, std::span<const double>> pending;
+    std::map<NodeId, double> allowed;
+    for (const auto &[id, probe] : probes) {
+      pending[renamed[id]] = probe.expected;
+      allowed[renamed[id]] = probe.allowed;
+    }
+    double worst = 0;
+    runSamples(formula, given, /*marksGaps=*/false, [&](NodeId id, std::span<double> values) {
+      disturb(id, values);
+      const auto expected = pending.find(id);
+      if (expected == pending.end())
+        return;
+      for (size_t row = 0; row < values.size(); ++row)
+        if (!std::isnan(expected->second[row]))
+          worst =
+              std::isnan(values[row])
+                  ? HUGE_VAL
+                  : std::max(worst, std::abs(values[row] - expected->second[row]) / allowed[id]);
+      expected->second = expected->second.subspan(values.size());
+    });
+    return worst;
+  }
+
+  Stager &stager;
+  const TracedFormula &source;
+  SampleRows rows;
+  std::map<NodeId, Probe> probes;
+};
+
+} // namespace
+
+std::optional<StagedFormula> stageByMeasuring(Stager &stager, const SampleRows &rows,
+                                              std::span<const Port> outputs) {
+  const Measurement measurement(stager, rows, outputs);
+  if (!measurement.tellsOfAll())
+    return std::nullopt;
+  std::vector<double> allowed = measurement.shareOut();
+  std::optional<StagedFormula> best;
+  for (unsigned trial = 0; trial < kMostTrials; ++trial) {
+    StagedFormula staged = stager.build(allowed, /*isMeasured=*/true);
+    const double ratio = measurement.measure(staged);
+    if (ratio > 1 && best)
+      break;
+    if (ratio <= 1)
+      best = std::move(staged);
+    // A second try at coarser polynomials is worth its time only if they can be much coarser.
+    if (ratio <= 1 && (ratio > 0.5 || trial > 0))
+      break;
+    for (double &error : allowed)
+      error *= std::clamp(0.75 / ratio, 1.0 / 64, 4.0);
+  }
+  return best;
+}
+
+} // namespace ringsmith::numbers
