@@ -104,9 +104,9 @@ struct CircuitToGatesPass : TargetedPass<impl::CircuitToGatesBase<CircuitToGates
       return emitError(module.getLoc())
              << "under " << name << ", no parameters keep the failure of this circuit below 2^-64"
              << (target().ring != 0 ? "; leave out --ring" : "");
-    const bool handsOver = fhe::readReuse(module).spareDepth != 0;
+    const bool handsOver = mappings.handsOver;
     if (handsOver || mappings.state.bits != 0)
-      refreshOutputs(*choice, batch);
+      refreshOutputs(*choice, batch, handsOver);
     if (handsOver)
       fhe::setKeptLimbs(module, 1);
     fhe::forgetReuse(module);

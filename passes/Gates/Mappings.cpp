@@ -2,6 +2,7 @@
 
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToNetlist.h"
+#include "passes/FHE/Adopt.h"
 #include "passes/FHE/Netlists.h"
 
 using namespace mlir;
@@ -16,10 +17,12 @@ MappingAnalysis::MappingAnalysis(Operation *module, AnalysisManager &analyses) {
   isPublic.resize(netlist->inputs);
   part = findSecretPart(*netlist, isPublic);
   state = State::of(circuit::getStateBits(cast<ModuleOp>(module)), part->secretInputs);
+  handsOver = fhe::readReuse(cast<ModuleOp>(module)).spareDepth != 0;
 }
 
 const std::optional<Choice> &MappingAnalysis::map(const Target &target, bool fold) {
-  const MappingRequest request{target.gateScheme(), target.ring, target.batch, fold, state};
+  const MappingRequest request{
+      target.gateScheme(), target.ring, target.batch, fold, state, handsOver};
   if (!found.contains(request))
     found.emplace(request, chooseMapping(part.value().netlist, request));
   return found.at(request);

@@ -21,6 +21,7 @@ public:
 
   std::optional<SecretPart> part; ///< Unless the circuit is not flat, which has been reported.
   State state;
+  bool handsOver = false; ///< Whether there is a spare depth.
 
 private:
   std::map<MappingRequest, std::optional<Choice>> found;

@@ -46,7 +46,8 @@ FailureOr<Module> Module::read(ModuleOp module) {
   if (secretInputs < 3 * stateBits || main->getNumResults() < 2 * stateBits)
     return emitError(main->getLoc(), "@main lacks the wires of the states");
   const State state = State::of(stateBits, secretInputs);
-  std::unique_ptr<GateModel> model = makeGateModel(parameters, state.first);
+  std::unique_ptr<GateModel> model =
+      makeGateModel(parameters, state.firstRelated(fhe::getKeptLimbs(module) != 0));
 
   GateProgram program(values.size());
   for (Operation &op : main->front().without_terminator()) {

@@ -30,7 +30,7 @@ def compile(
     insecure: bool = False,
     client: bool = False,
     parameters_from: PathLike | None = None,
-    spare_depth: int | None = None,
+    spare_depth: int | str | None = None,
     defines: Mapping[str, object] | None = None,
     include_dirs: Sequence[PathLike] = (),
     options: Sequence[str] = (),

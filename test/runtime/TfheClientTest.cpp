@@ -2,6 +2,7 @@
 #include "runtime/common/support/Error.h"
 #include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/tfhe/Client.h"
+#include "runtime/schemes/tfhe/SlowDoubles.h"
 #include "test/runtime/support/Schoolbook.h"
 #include "test/runtime/support/TfheEngines.h"
 
@@ -65,6 +66,12 @@ TEST_P(TfheClient, DrawsErrorsOfThePublishedSize) {
       EXPECT_LE(std::max(std::ranges::max(errors), -std::ranges::min(errors)), noise.size);
     }
   }
+}
+
+TEST(TfheOnACard, IsSaidToBeSlowOnlyWithSlowDoubles) {
+  EXPECT_FALSE(describeSlowDoubles("NVIDIA H100", 2));
+  EXPECT_THAT(describeSlowDoubles("RTX 4090", 64),
+              ::testing::Optional(::testing::HasSubstr("RTX 4090 runs FP64 at 1/64")));
 }
 
 TEST_P(TfheClient, DecryptsWhatEitherKeyEncrypts) {

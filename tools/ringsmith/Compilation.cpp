@@ -59,6 +59,9 @@ Compilation::Compilation(const Options &options)
     checkStoredParameters();
   if (options.pipeline.word != 32 && !hasAnyNumber(*module))
     throw Error(Status::BadUsage, "a circuit of bits runs on 32-bit words only; leave out --word");
+  if (options.isDepthUnlimited && hasRealOutput(*module))
+    throw Error(Status::BadUsage, "--spare-depth unlimited needs exact results, and this circuit "
+                                  "gives reals; use decimals, or give a number of levels");
   if (!options.samples.empty())
     readSamples();
   // A circuit that is written out is bound to no parameters.

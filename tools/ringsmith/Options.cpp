@@ -65,6 +65,37 @@ void checkRing(const PipelineOptions &pipeline) try {
   throw CLI::ValidationError("--ring", error.what());
 }
 
+void readSpareDepth(const std::string &text, Options &options) {
+  options.isDepthUnlimited = text == "unlimited";
+  if (options.isDepthUnlimited)
+    options.spareDepth = 1;
+  else if ((text != "0" && !requireDecimal(text).empty()) ||
+           !CLI::detail::lexical_cast(text, options.spareDepth) ||
+           options.spareDepth > Parameters::kMaxLimbs)
+    throw CLI::ValidationError("--spare-depth", "'" + text + "' is not a number from 0 to " +
+                                                    std::to_string(Parameters::kMaxLimbs) +
+                                                    ", or 'unlimited'");
+}
+
+/// Only TFHE gives results that are as good as fresh inputs.
+void aimAtUnlimitedDepth(Options &options) {
+  PipelineOptions &pipeline = options.pipeline;
+  const auto refuse = [](const std::string &reason) {
+    throw CLI::ValidationError("--spare-depth unlimited needs TFHE, " + reason);
+  };
+  const std::string tfhe(schemeName(GateSchemeKind::Tfhe));
+  if (pipeline.namesScheme() && pipeline.scheme != tfhe)
+    refuse(options.stored ? "and " + options.parametersFrom + " has " + pipeline.scheme
+                          : "not " + pipeline.scheme + "; leave out --scheme");
+  if (pipeline.security != Target().security)
+    refuse("which has 128-bit security only");
+  if (pipeline.word != Target().word)
+    refuse("which runs on 32-bit words only");
+  pipeline.scheme = tfhe;
+  if (pipeline.ring != 0)
+    checkRing(pipeline);
+}
+
 uint64_t parseSize(std::string text) {
   constexpr double kKilo = 1e3;
   constexpr double kKibi = 1024;
@@ -176,11 +207,10 @@ void addCompileOptions(CLI::App &command, Options &options) {
       ->allow_extra_args(false)
       ->needs("--parameters-from");
   command
-      .add_option("--spare-depth", options.spareDepth,
-                  "Leave room for so many more products in a row after the outputs")
-      ->type_name("N")
-      ->check([](const std::string &text) { return text == "0" ? "" : requireDecimal(text); })
-      ->check(CLI::Range(0U, Parameters::kMaxLimbs).description(""));
+      .add_option_function<std::string>(
+          "--spare-depth", [&options](const std::string &text) { readSpareDepth(text, options); },
+          "Leave room for so many more products in a row after the outputs, or for any number")
+      ->type_name("N|unlimited");
   command.add_flag("--insecure", pipeline.insecure,
                    "Accept a --ring that is too small to be secure");
   command
@@ -270,7 +300,7 @@ void checkCombination(const Options &options) {
       (!options.parametersFrom.empty() || options.spareDepth != 0 || !options.samples.empty()))
     throw CLI::ValidationError(
         "ringsmith-opt has no flags for --parameters-from, --spare-depth and --calibrate");
-  if (options.pipeline.ring != 0)
+  if (options.pipeline.ring != 0 && !options.isDepthUnlimited) // That names the scheme first.
     checkRing(options.pipeline);
   if (options.command == Options::Command::Compile && options.program.empty() &&
       options.report.empty() && !options.emit && !options.printPipeline)
@@ -352,6 +382,8 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
     checkCombination(options);
     if (!options.parametersFrom.empty())
       adoptChoices(options);
+    if (options.isDepthUnlimited)
+      aimAtUnlimitedDepth(options);
   } catch (const CLI::ParseError &error) {
     return app.exit(error) == 0 ? 0 : static_cast<int>(Status::BadUsage);
   }

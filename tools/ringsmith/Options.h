@@ -36,6 +36,7 @@ struct Options {
   std::vector<std::string> renames;
   std::optional<Header> stored; ///< The header of that file, its ports renamed.
   uint32_t spareDepth = 0;
+  bool isDepthUnlimited = false; ///< `--spare-depth unlimited`. Under TFHE any spare depth is that.
   std::optional<Stage> emit;
   bool drawsGraph = false; ///< `--emit dot`, which shows the stage `fhe`.
   bool printPipeline = false;

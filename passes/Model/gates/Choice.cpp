@@ -15,12 +15,16 @@ static double predictAllRows(const GateProgram &program, const GateModel &model,
   });
 }
 
-void refreshOutputs(Choice &choice, uint64_t rows) {
+void refreshOutputs(Choice &choice, uint64_t rows, bool handsOver) {
   const std::unique_ptr<GateModel> model = makeGateModel(choice.parameters);
   GateProgram &program = choice.program;
   const std::vector<double> noise = model->analyze(program, rows).log2Bounds;
+  std::vector<bool> isInput(noise.size());
+  std::fill_n(isInput.begin(), program.sources, true);
+  for (const Gate &gate : program.gates)
+    isInput[gate.firstResult] = gate.kind == Gate::Kind::Not && isInput[gate.operands[0]];
   for (Wire &output : program.outputs)
-    if (noise[output] > noise[0])
+    if (noise[output] > noise[0] || (handsOver && isInput[output]))
       output = program.add(model->refresh(output));
 }
 
@@ -35,7 +39,8 @@ std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequ
        request.ring == 0 ? defaultRings(request.scheme) : std::vector{request.ring}) {
     const GateParameters parameters{request.scheme, ring, 1};
     parameters.validate();
-    const std::unique_ptr<GateModel> model = makeGateModel(parameters, request.state.first);
+    const std::unique_ptr<GateModel> model =
+        makeGateModel(parameters, request.state.firstRelated(request.handsOver));
     const uint32_t rows = evenBatchRows(request.rows, parameters.mostRows());
     for (GateProgram &program : model->map(secretPart, request.rows, request.fold)) {
       const double time = predictAllRows(program, *model, request, rows);

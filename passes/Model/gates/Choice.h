@@ -10,6 +10,7 @@ struct MappingRequest {
   uint64_t rows;
   bool fold = true;
   State state = {};
+  bool handsOver = false; ///< Whether its results may come back as its inputs.
 
   auto operator<=>(const MappingRequest &) const = default;
 };
@@ -24,8 +25,9 @@ struct Choice {
 /// Throws Error if the scheme has no such ring.
 std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequest &request);
 
-/// Refreshes each output that is noisier than an input may be.
-void refreshOutputs(Choice &choice, uint64_t rows);
+/// Refreshes each output that is noisier than an input may be. If they are handed over, also each
+/// that no bootstrap has made: it would gather noise on every way through the program.
+void refreshOutputs(Choice &choice, uint64_t rows, bool handsOver);
 
 /// The size of equal batches, of at most `most` rows each, that hold `rows`.
 uint32_t evenBatchRows(uint64_t rows, uint32_t most);

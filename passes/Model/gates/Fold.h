@@ -19,6 +19,8 @@ struct State {
   static State of(uint32_t bits, uint32_t secretInputs) {
     return bits == 0 ? State() : State{bits, secretInputs - 3 * bits};
   }
+  /// The first source that may share its noise with the later ones, as results do.
+  [[nodiscard]] Wire firstRelated(bool handsOver) const { return handsOver ? 0 : first; }
   auto operator<=>(const State &) const = default;
 };
 

@@ -1,6 +1,9 @@
 #include "runtime/schemes/tfhe/cuda/CudaEngine.h"
 
+#include "runtime/common/support/Notes.h"
+#include "runtime/device/cuda/Check.h"
 #include "runtime/device/cuda/GpuDevice.h"
+#include "runtime/schemes/tfhe/SlowDoubles.h"
 #include "runtime/schemes/tfhe/cuda/Launches.h"
 #include "runtime/schemes/tfhe/cuda/Layouts.h"
 
@@ -18,6 +21,11 @@ public:
                   card.name() + " can run no blind rotation of the set " + std::string(set.name));
     const std::vector<Point> all = makeRoots(set.degree);
     roots = layOutRoots(all, card.keep<Point>(all));
+    int ratio = 0;
+    gpu::check(cudaDeviceGetAttribute(&ratio, cudaDevAttrSingleToDoublePrecisionPerfRatio, 0),
+               "report its rate of FP64");
+    if (const std::optional<std::string> note = describeSlowDoubles(card.name(), ratio))
+      printNote(*note);
   }
 
   [[nodiscard]] std::span<const LaunchShape> shapes() const override { return usable; }
