@@ -211,7 +211,7 @@ void Pipeline::constrain() {
 LogicalResult Pipeline::holdValues(Session &session) {
   if (hasNumbers() && description.referenceKind == ReferenceKind::Written) {
     const FailureOr<std::optional<ChosenForms>> chosen =
-        chooseForms(module, options, constraints.stored, constraints.spareDepth);
+        chooseForms(module, options, options.traffic, constraints.stored, constraints.spareDepth);
     if (failed(chosen) || failed(session.run([&](OpPassManager &passes) {
           if (const std::optional<ChosenForms> &choice = *chosen)
             passes.addPass(createCircuitHold(choice->forms, choice->held.get()));
@@ -268,9 +268,15 @@ LogicalResult Pipeline::schedule(Session &session) {
   family = chosen;
   if (chosen == Family::Levelled && constraints.stored == nullptr)
     options.isCyclotomic |= needsCyclotomicRing(module, options);
+  auto layout = optionsFor<CircuitChooseLayoutOptions>(options);
+  layout.byteCost = options.traffic.isScarce() ? options.traffic.byteCost() : 0;
+  if (hasNumbers() && options.has(Optimization::Packing) &&
+      failed(session.run(
+          [&](OpPassManager &passes) { passes.addPass(createCircuitChooseLayout(layout)); })))
+    return failure();
+  if (chosen == Family::Levelled)
+    aimAtCheapestRing(module, options);
   return session.run([&](OpPassManager &passes) {
-    if (hasNumbers() && options.has(Optimization::Packing))
-      passes.addPass(createCircuitChooseLayout(optionsFor<CircuitChooseLayoutOptions>(options)));
     addScheduling(passes, chosen, options);
     addCheck(passes, chosen, options);
   });

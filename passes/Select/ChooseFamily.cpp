@@ -2,9 +2,17 @@
 
 #include "dialects/Circuit/Ports.h"
 #include "passes/Gates/Mappings.h"
+#include "passes/Select/ChooseRing.h"
+#include "passes/Select/FileBytes.h"
 #include "passes/Select/Predictor.h"
 
 namespace ringsmith {
+
+static bool hasRealInput(mlir::ModuleOp flat) {
+  return llvm::any_of(circuit::getInputPorts(flat), [](const Port &port) {
+    return port.number && port.number->kind == NumberType::Kind::Real;
+  });
+}
 
 Family chooseFamily(mlir::ModuleOp flat, mlir::AnalysisManager analyses,
                     const PipelineOptions &options) {
@@ -12,7 +20,9 @@ Family chooseFamily(mlir::ModuleOp flat, mlir::AnalysisManager analyses,
     return Family::Levelled;
   auto &mappings = analyses.getAnalysis<gates::MappingAnalysis>();
   const uint32_t depth = gates::andDepth(mappings.part.value().netlist);
-  const CandidateSchemes candidates = findCandidates(options, depth);
+  // TFHE may lose in time on any shallow circuit, and still win by its bytes.
+  const CandidateSchemes candidates =
+      findCandidates(options, options.traffic.isScarce() ? UINT32_MAX : depth);
   if (!candidates.levelled)
     return Family::Gates;
   if (!candidates.gates)
@@ -24,14 +34,31 @@ Family chooseFamily(mlir::ModuleOp flat, mlir::AnalysisManager analyses,
     return Family::Levelled;
   if (depth >= Parameters::kMaxLimbs) // Each level needs a limb.
     return Family::Gates;
-  const Predictor predictor(options);
-  double levelled = predictor.estimate(flat.clone());
+  const double byteCost = options.traffic.byteCost();
+  const double rival =
+      Price{gates->microseconds, fileBytes(flat, gates->parameters, options.batch)}.total(byteCost);
+  PipelineOptions usual{static_cast<const Target &>(options)}; // So `--disable` changes no family.
+  usual.traffic = options.traffic;
+  auto [target, levelled] = chooseRing(flat, usual);
   // Planning the launches takes long, so the estimate decides where it is not close.
   constexpr double kClose = 2;
-  if (levelled < kClose * gates->microseconds &&
-      (kClose * levelled > gates->microseconds || levelled < Predictor::kMostLaunchBoundEstimate))
-    levelled = 1e6 * predictor.seconds(flat.clone(), Family::Levelled);
-  return levelled <= gates->microseconds ? Family::Levelled : Family::Gates;
+  const double allowance = rival - byteCost * levelled.bytes;
+  if (levelled.microseconds < kClose * allowance &&
+      (kClose * levelled.microseconds > allowance ||
+       levelled.microseconds < Predictor::kMostLaunchBoundEstimate))
+    levelled.microseconds = 1e6 * Predictor(target).seconds(flat.clone(), Family::Levelled);
+  return levelled.microseconds <= allowance ? Family::Levelled : Family::Gates;
+}
+
+void aimAtCheapestRing(mlir::ModuleOp flat, PipelineOptions &options) {
+  // The estimate for reals already charges for the bytes on their way to the device.
+  if (options.ring != 0 || (hasRealInput(flat) && !options.traffic.isScarce()))
+    return;
+  const Target chosen = chooseRing(flat, options).target;
+  if (chosen.ring != 0 &&
+      (options.memoryLimit == 0 ||
+       Predictor(chosen).leastBytes(flat.clone()) <= static_cast<double>(options.memoryLimit)))
+    static_cast<Target &>(options) = chosen;
 }
 
 bool needsCyclotomicRing(mlir::ModuleOp flat, const PipelineOptions &options) {

@@ -7,10 +7,13 @@
 
 namespace ringsmith {
 
-/// The family that the target names, or else the one that is predicted to evaluate a flat circuit
-/// sooner. If none can, the passes of the one returned say why.
+/// The family that the target names, or else the one that is predicted to cost less for a flat
+/// circuit, its bytes included. If none can, the passes of the one returned say why.
 Family chooseFamily(mlir::ModuleOp flat, mlir::AnalysisManager analyses,
                     const PipelineOptions &options);
+
+/// Names the ring and the levelled scheme of `chooseRing`, if they are not the fastest.
+void aimAtCheapestRing(mlir::ModuleOp flat, PipelineOptions &options);
 
 /// Whether the fastest ring misses the memory limit, and a cyclotomic one comes nearer.
 bool needsCyclotomicRing(mlir::ModuleOp flat, const PipelineOptions &options);

@@ -61,10 +61,10 @@ using StoredPorts = std::vector<const EncryptedPort *>;
 
 class FormSearch {
 public:
-  FormSearch(const Holder &holder, MLIRContext *context, Target target, const Header *stored,
-             StoredPorts given, uint32_t spareDepth)
+  FormSearch(const Holder &holder, MLIRContext *context, Target target, Traffic traffic,
+             const Header *stored, StoredPorts given, uint32_t spareDepth)
       : holder(holder), source(holder.source), context(context), target(std::move(target)),
-        stored(stored), given(std::move(given)), spareDepth(spareDepth),
+        traffic(traffic), stored(stored), given(std::move(given)), spareDepth(spareDepth),
         mostSteps(source.inputs.size()) {
     const exact::InputTables &tables = source.tables.value();
     for (numbers::NodeId id = 0; id < source.formula.nodes.size(); ++id)
@@ -89,10 +89,12 @@ public:
       return false;
     searched += std::max(copy->size, kEstimateOperations);
     built = built.value_or(forms);
-    const double cost = estimate(forms, copy->module->clone());
-    if (!(cost < bestCost))
+    const Price price = estimate(forms, copy->module->clone());
+    // Bytes always count between schemes, but among the forms of one only if they are scarce.
+    const double byteCost = traffic.isScarce() || forms.isInBits() ? traffic.byteCost() : 0;
+    if (!(price.total(byteCost) < bestPrice.total(byteCost)))
       return false;
-    std::tie(best, bestCost, bestSize) = std::tie(forms, cost, copy->size);
+    std::tie(best, bestPrice, bestSize) = std::tie(forms, price, copy->size);
     bestHeld = std::move(copy->module);
     return true;
   }
@@ -182,7 +184,7 @@ private:
     });
   }
 
-  [[nodiscard]] double estimate(const Forms &forms, Predictor::Copy copy) const {
+  [[nodiscard]] Price estimate(const Forms &forms, Predictor::Copy copy) const {
     if (stored != nullptr)
       fhe::adoptParameters(*copy, *stored);
     if (spareDepth != 0)
@@ -192,32 +194,35 @@ private:
     if (source.computesReals() && failed(runQuietly(*copy, [&](OpPassManager &passes) {
           passes.addPass(createCircuitChooseTables(optionsFor<CircuitChooseTablesOptions>(target)));
         })))
-      return INFINITY;
-    return Predictor(target).estimateNumbers(std::move(copy));
+      return {};
+    return Predictor(target, traffic.isScarce() ? traffic.byteCost() : 0)
+        .priceNumbers(std::move(copy));
   }
 
-  [[nodiscard]] double estimateBits(const Forms &forms, Predictor::Copy copy) const {
+  [[nodiscard]] Price estimateBits(const Forms &forms, Predictor::Copy copy) const {
     const Netlist netlist = circuit::toNetlist(*copy).value();
     const uint32_t depth = gates::andDepth(netlist);
     Target own = target;
-    CandidateSchemes candidates = findCandidates(own, depth);
+    CandidateSchemes candidates = findCandidates(own, traffic.isScarce() ? UINT32_MAX : depth);
     if (source.formula.maxRows != 0) {
       candidates = {false, findCandidates(own, UINT32_MAX).gates};
       aimAtFold(*copy, own);
     }
     const Predictor predictor(own);
-    double cost = INFINITY;
+    Price price;
     if (candidates.levelled && forms.kind == FormKind::Bits && depth < Parameters::kMaxLimbs)
-      cost = predictor.estimate(copy->clone());
+      price = predictor.price(copy->clone());
     if (candidates.gates)
-      cost = std::min(cost, predictor.estimateGates(netlist, *copy));
-    return cost;
+      price = std::ranges::min(price, predictor.priceGates(netlist, *copy), {},
+                               [&](Price each) { return each.total(traffic.byteCost()); });
+    return price;
   }
 
   const Holder &holder;
   const exact::Source &source;
   MLIRContext *context;
   Target target;
+  Traffic traffic;
   const Header *stored;
   StoredPorts given; ///< Empty if no file is stored.
   uint32_t spareDepth;
@@ -226,7 +231,7 @@ private:
   bool hasTournament = false;
   std::set<Forms> tried;
   size_t searched = 0;
-  double bestCost = INFINITY;
+  Price bestPrice;
   size_t bestSize = 0;
   Predictor::Copy bestHeld;
 };
@@ -277,7 +282,8 @@ void aimAtFold(ModuleOp folding, Target &target) {
 }
 
 FailureOr<std::optional<ChosenForms>> chooseForms(ModuleOp module, const Target &target,
-                                                  const Header *stored, uint32_t spareDepth) {
+                                                  Traffic traffic, const Header *stored,
+                                                  uint32_t spareDepth) {
   FailureOr<FlatNumbers> flat = readFlatNumbers(module);
   if (failed(flat))
     return failure();
@@ -295,7 +301,7 @@ FailureOr<std::optional<ChosenForms>> chooseForms(ModuleOp module, const Target 
   if (!compares && source.computesReals())
     return std::optional<ChosenForms>();
 
-  FormSearch search(holder, module.getContext(), target, stored, given, spareDepth);
+  FormSearch search(holder, module.getContext(), target, traffic, stored, given, spareDepth);
   if (stored != nullptr) {
     // Files of format 1, which record no strength, know no digits.
     const Port *wordsOnly = findWordsOnly(source, given);
@@ -311,7 +317,7 @@ FailureOr<std::optional<ChosenForms>> chooseForms(ModuleOp module, const Target 
                            << "this circuit needs their digits; give --parameters-from a key "
                               "instead, and encrypt with the new program");
     // A key does not say which forms it was made for, so the search that chose them is repeated.
-    FormSearch own(holder, module.getContext(), target, nullptr, {}, spareDepth);
+    FormSearch own(holder, module.getContext(), target, traffic, nullptr, {}, spareDepth);
     if (stored->ports.empty())
       searchAll(own, source, allowed);
     if (own.best && search.attempt(*own.best))

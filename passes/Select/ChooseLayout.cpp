@@ -19,7 +19,8 @@ struct ChooseLayoutPass : ChoosingPass<impl::CircuitChooseLayoutBase<ChooseLayou
     if (failed(layouts))
       return signalPassFailure();
     if (layouts->size() > 1)
-      if (const size_t lanes = predictor().fastest(module, *layouts).lanes; lanes != 1)
+      if (const size_t lanes = Predictor(target(), byteCost).cheapest(module, *layouts).lanes;
+          lanes != 1)
         fhe::setCount(module, fhe::kLanesAttrName, static_cast<int64_t>(lanes));
     markAllAnalysesPreserved();
   }

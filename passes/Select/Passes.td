@@ -32,7 +32,9 @@ def CircuitChooseLayout : SelectPass<"circuit-choose-layout"> {
     lane for each element of the widest port or layer. Sets `fhe.lanes` if one of those is
     predicted to be faster, encryption included. Leaves a module alone that has it already.
   }];
-  let options = targetOptions;
+  let options = targetOptions # [
+    Option<"byteCost", "byte-cost", "double", "0",
+           "The microseconds that each byte of the inputs and outputs counts for">];
 }
 
 def CircuitPredictCost : SelectPass<"circuit-predict-cost"> {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "passes/Model/Target.h"
+#include "passes/Select/Traffic.h"
 
 #include <set>
 
@@ -33,6 +34,7 @@ struct PipelineOptions : Target {
   bool minimizeDepth = false;
   bool verify = false;
   unsigned verifySeconds = 120;
+  Traffic traffic = {};
 
   [[nodiscard]] bool has(Optimization optimization) const {
     return (level > 0 || optimization == Optimization::Flooding) &&

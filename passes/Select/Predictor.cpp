@@ -14,6 +14,7 @@
 #include "passes/Model/levelled/BootstrapPlacement.h"
 #include "passes/Model/scheduling/Batching.h"
 #include "passes/Model/scheduling/Placement.h"
+#include "passes/Select/FileBytes.h"
 #include "passes/Select/LaunchTimes.h"
 #include "passes/Select/Lowerings.h"
 #include "runtime/common/support/Error.h"
@@ -47,40 +48,49 @@ double Predictor::seconds(Copy flat, Family family) const {
   return failed(plan(*flat, family)) ? INFINITY : priceLaunches(*flat).total();
 }
 
-double Predictor::estimate(Copy flat) const {
+Price Predictor::price(Copy flat) const {
   const ScopedDiagnosticHandler silence(flat->getContext(), [](Diagnostic &) { return success(); });
   if (failed(runQuietly(
           *flat, [&](OpPassManager &passes) { addPlacement(passes, options, /*isTrial=*/true); })))
-    return INFINITY;
+    return {};
   const FailureOr<fhe::Program> program = fhe::Program::read(*flat, fhe::Decided::Forms);
   if (failed(program))
-    return INFINITY;
-  const auto costOf = [](const auto &selection) { return selection ? selection->cost : INFINITY; };
+    return {};
+  const auto priceOf = [&](const auto &graph, const auto &selection) {
+    return selection ? Price{selection->cost, fileBytes(*flat, graph, *selection, options.batch)}
+                     : Price();
+  };
   if (program->ports == circuit::PortKind::Bits)
-    return costOf(searchParameters(program->graph, fhe::readReuse(*flat), {options}));
+    return priceOf(program->graph,
+                   searchParameters(program->graph, fhe::readReuse(*flat), {options}));
   const FailureOr<NumberGraph> numbers = fhe::readNumbers(*flat, *program);
-  return failed(numbers) ? INFINITY : searchBootstraps(*numbers, {options}).cost;
+  if (failed(numbers))
+    return {};
+  if (mayGainByBootstraps(*numbers, options))
+    return {searchBootstraps(*numbers, {options}).cost};
+  return priceOf(*numbers, searchParameters(*numbers, {options}));
 }
 
-double Predictor::estimateGates(const Netlist &circuit, ModuleOp ports) const try {
+Price Predictor::priceGates(const Netlist &circuit, ModuleOp ports) const try {
   std::vector<bool> isPublic = fhe::publicWires(ports);
   isPublic.resize(circuit.inputs);
   const gates::SecretPart part = gates::findSecretPart(circuit, isPublic);
   const std::optional<gates::Choice> choice = gates::chooseMapping(
       part.netlist, {options.gateScheme(), options.ring, options.batch, true,
                      gates::State::of(circuit::getStateBits(ports), part.secretInputs)});
-  return choice ? choice->microseconds : INFINITY;
+  return choice ? Price{choice->microseconds, fileBytes(ports, choice->parameters, options.batch)}
+                : Price();
 } catch (const Error &) {
-  return INFINITY; // There is no such ring, as circuit-to-gates will say.
+  return {}; // There is no such ring, as circuit-to-gates will say.
 }
 
-double Predictor::estimateNumbers(Copy flat) const {
+Price Predictor::priceNumbers(Copy flat) const {
   const ScopedDiagnosticHandler silence(flat->getContext(), [](Diagnostic &) { return success(); });
   if (failed(runQuietly(
           *flat, [](OpPassManager &passes) { passes.addPass(createCircuitBalanceProducts()); })))
-    return INFINITY;
+    return {};
   const FailureOr<std::set<size_t>> layouts = findLayouts(*flat);
-  return failed(layouts) ? INFINITY : fastest(*flat, *layouts).estimate;
+  return failed(layouts) ? Price() : cheapest(*flat, *layouts).price;
 }
 
 double Predictor::leastBytes(Copy flat) const {
@@ -153,12 +163,14 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
                           std::bit_ceil(std::min(widest, kMaxLanes))};
 }
 
-Predictor::Layout Predictor::fastest(ModuleOp flat, const std::set<size_t> &layouts) const {
-  Layout best{INFINITY, *layouts.begin()};
+Predictor::Layout Predictor::cheapest(ModuleOp flat, const std::set<size_t> &layouts) const {
+  Layout best{{}, *layouts.begin()};
   for (const size_t lanes : layouts) {
     Copy copy = flat.clone();
     fhe::setCount(*copy, fhe::kLanesAttrName, static_cast<int64_t>(lanes));
-    best = std::min(best, {estimate(std::move(copy)), lanes});
+    if (const Price found = price(std::move(copy));
+        found.total(byteCost) < best.price.total(byteCost))
+      best = {found, lanes};
   }
   return best;
 }

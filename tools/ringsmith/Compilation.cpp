@@ -173,6 +173,7 @@ std::string Compilation::textAt(Stage stage) {
 
 std::string Compilation::explain() {
   Explanation explanation;
+  explanation.traffic = options.pipeline.traffic;
   require(pipeline->advanceTo(Stage::Circuit));
   OwningOpRef<ModuleOp> flat = isScheduled ? nullptr : module->clone();
   require(pipeline->advanceTo(Stage::Fhe));

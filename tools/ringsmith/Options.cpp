@@ -11,6 +11,7 @@
 #include <CLI/CLI.hpp>
 
 #include <cmath>
+#include <regex>
 
 namespace ringsmith {
 namespace {
@@ -114,6 +115,19 @@ uint64_t parseSize(std::string text) {
   return static_cast<uint64_t>(bytes);
 }
 
+/// In bits a second. The unit is required, since Mb and MB are easily confused.
+double parseRate(const std::string &text) {
+  constexpr std::string_view kPrefixes = "kmgt";
+  static const std::regex kRate(R"((\d{1,15}(?:\.\d{1,15})?) ?([kmgt]?)bit(?:/s)?)",
+                                std::regex::icase);
+  std::smatch parts;
+  if (!std::regex_match(text, parts, kRate) || std::stod(parts[1]) < 1e-3)
+    throw CLI::ValidationError("--link", "'" + text + "' is not a rate such as 100Mbit or 2.5Gbit");
+  const size_t power =
+      parts.length(2) == 0 ? 0 : 1 + kPrefixes.find(CLI::detail::to_lower(parts[2]));
+  return std::stod(parts[1]) * std::pow(1e3, power);
+}
+
 CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
                      const std::string &name, const std::string &description) {
   CLI::App *added = app.add_subcommand(name, description);
@@ -165,9 +179,22 @@ void addCompileOptions(CLI::App &command, Options &options) {
                   "2 (default): also rewrite the circuit")
       ->check(CLI::Range(0, 2))
       ->take_last();
-  command.add_option("--minimize", "What -O2 rewrites the circuit for (default: time)")
-      ->check(CLI::IsMember({"time", "depth"}))
-      ->each([&pipeline](const std::string &goal) { pipeline.minimizeDepth = goal == "depth"; });
+  command
+      .add_option("--minimize",
+                  "The time (default), the depth after -O2, or the size of inputs and outputs")
+      ->check(CLI::IsMember({"time", "depth", "size"}))
+      ->each([&pipeline](const std::string &goal) {
+        pipeline.minimizeDepth = goal == "depth";
+        pipeline.traffic.isMinimized = goal == "size";
+      });
+  command
+      .add_option_function<std::string>(
+          "--link",
+          [&pipeline](const std::string &rate) {
+            pipeline.traffic.bitsPerSecond = parseRate(rate);
+          },
+          "How fast inputs and outputs travel, such as 100Mbit (default: 100Gbit)")
+      ->type_name("RATE");
   CLI::Option *verify = command.add_flag("--verify", pipeline.verify,
                                          "Prove that the rewritten circuit equals the one written");
   command

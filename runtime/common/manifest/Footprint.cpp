@@ -15,11 +15,7 @@ uint64_t recordBytes(const Manifest &manifest, uint32_t limbs, WireLayout layout
   if (!manifest.gates)
     return manifest.layout().batches(rows) * manifest.parameters.polys() *
            packedPolyBytes(manifest.parameters, {limbs, 0});
-  const GateParameters &gates = *manifest.gates;
-  uint64_t words = rows / gates.rows * gates.recordWords(layout, gates.rows);
-  if (rows % gates.rows != 0)
-    words += gates.recordWords(layout, rows % gates.rows);
-  return words * sizeof(uint32_t) * limbs;
+  return wireWords(*manifest.gates, layout, rows) * sizeof(uint32_t) * limbs;
 }
 
 uint64_t inputBytes(const Manifest &manifest) {

@@ -1,6 +1,7 @@
 // In a file, each coefficient takes only the bits of its prime.
 #pragma once
 
+#include "runtime/common/params/GateParameters.h"
 #include "runtime/common/params/Parameters.h"
 
 #include <bit>
@@ -16,6 +17,13 @@ inline uint64_t packedPolyBytes(const Parameters &parameters, Basis basis) {
   for (const Prime prime : parameters.primes(basis))
     bytes += packedLimbBytes(parameters.ring, prime);
   return bytes;
+}
+
+/// Under a scheme of gates: the words of one wire's records, for so many rows.
+inline uint64_t wireWords(const GateParameters &gates, WireLayout layout, uint64_t rows) {
+  const uint32_t rest = rows % gates.rows;
+  return rows / gates.rows * gates.recordWords(layout, gates.rows) +
+         (rest == 0 ? 0 : gates.recordWords(layout, rest));
 }
 
 } // namespace ringsmith

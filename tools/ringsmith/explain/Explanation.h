@@ -1,6 +1,7 @@
 // What `ringsmith explain` says beyond the manifest, gathered at the stages that show it.
 #pragma once
 
+#include "passes/Select/Traffic.h"
 #include "runtime/common/manifest/Manifest.h"
 
 #include <map>
@@ -25,6 +26,7 @@ struct Explanation {
     double cost = 0; ///< 0 if the circuit does not fit the ring securely.
     SchemeKind scheme = SchemeKind::Bgv;
     uint32_t slots = 0; ///< The rows of a batch.
+    double bytes = 0;   ///< Of the inputs and outputs.
   };
   struct PathStep {
     std::string place; ///< FILE:LINE, then those of the calls that lead there.
@@ -35,6 +37,7 @@ struct Explanation {
   struct CandidateScheme {
     std::string scheme;
     double seconds; ///< Infinite if the circuit does not fit.
+    double bytes;
   };
 
   /// The values that are bootstrapped at one place of the source, after as many others in a row.
@@ -45,6 +48,7 @@ struct Explanation {
     uint32_t limbs; ///< The most that one of them is used with.
   };
 
+  Traffic traffic;
   std::vector<BootstrapPlace> bootstraps;
   std::optional<CandidateScheme> otherFamily;
   std::vector<RingOption> rings;

@@ -1,8 +1,11 @@
 #include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/ToNetlist.h"
 #include "dialects/Exec/ExecOps.h"
 #include "passes/FHE/NumberProgram.h"
 #include "passes/Gates/Module.h"
 #include "passes/Model/levelled/PlainModulus.h"
+#include "passes/Select/ChooseRing.h"
+#include "passes/Select/FileBytes.h"
 #include "passes/Select/LaunchTimes.h"
 #include "passes/Select/Predictor.h"
 #include "runtime/common/params/Unsafe.h"
@@ -68,9 +71,10 @@ void compareNumberRings(ModuleOp module, const fhe::Program &program,
         continue;
       const std::optional<NumberSelection> found =
           searchParameters(*numbers, pinnedTo(ring, scheme, attribute, options));
-      explanation.rings.push_back({ring, found ? found->parameters.log2QP() : 0,
-                                   found ? found->cost : 0, scheme,
-                                   found ? found->parameters.slots() / numbers->lanes : 0});
+      explanation.rings.push_back(
+          {ring, found ? found->parameters.log2QP() : 0, found ? found->cost : 0, scheme,
+           found ? found->parameters.slots() / numbers->lanes : 0,
+           found ? fileBytes(module, *numbers, *found, attribute.getBatch()) : 0});
     }
 }
 
@@ -157,7 +161,8 @@ void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOp
     const std::optional<Selection> found =
         searchParameters(graph, {}, pinnedTo(ring, scheme, chosen, options));
     explanation.rings.push_back({ring, found ? found->parameters.log2QP() : 0,
-                                 found ? found->time() : 0, scheme, ring.slots()});
+                                 found ? found->time() : 0, scheme, ring.slots(),
+                                 found ? fileBytes(module, graph, *found, chosen.getBatch()) : 0});
   }
 }
 
@@ -166,11 +171,19 @@ void explainOtherFamily(OwningOpRef<ModuleOp> flat, const Manifest &chosen,
   if (circuit::getPortKind(*flat) != circuit::PortKind::Bits || chosen.maxRows != 0 ||
       !whyUnsafe(chosen.schemeName()).empty())
     return;
-  const Target any{
-      .batch = options.batch, .security = options.security, .insecure = options.insecure};
-  explanation.otherFamily = {
-      std::string(chosen.gates ? schemeName(any.levelledScheme()) : schemeName(any.gateScheme())),
-      Predictor(any).seconds(std::move(flat), chosen.gates ? Family::Levelled : Family::Gates)};
+  PipelineOptions any{
+      {.batch = options.batch, .security = options.security, .insecure = options.insecure}};
+  any.traffic = options.traffic;
+  if (chosen.gates) {
+    const auto [target, price] = chooseRing(*flat, any);
+    explanation.otherFamily = {std::string(schemeName(any.levelledScheme())),
+                               Predictor(target).seconds(std::move(flat), Family::Levelled),
+                               price.bytes};
+    return;
+  }
+  const double bytes = Predictor(any).priceGates(circuit::toNetlist(*flat).value(), *flat).bytes;
+  explanation.otherFamily = {std::string(schemeName(any.gateScheme())),
+                             Predictor(any).seconds(std::move(flat), Family::Gates), bytes};
 }
 
 void explainLaunches(ModuleOp module, const Manifest &manifest, Explanation &explanation) {

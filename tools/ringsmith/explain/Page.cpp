@@ -45,6 +45,15 @@ std::string milliseconds(double seconds) {
 uint64_t batches(const Manifest &manifest, uint32_t slots) {
   return llvm::divideCeil(manifest.statistics.batchRows, slots);
 }
+double movedBytes(const Manifest &manifest) {
+  const Footprint sizes = footprint(manifest);
+  return static_cast<double>(sizes.inputBytes + sizes.outputBytes);
+}
+std::string describeRate(const Traffic &traffic) {
+  const bool isFast = traffic.bitsPerSecond >= 1e9;
+  return describe(Number(traffic.bitsPerSecond / (isFast ? 1e9 : 1e6)), 4) +
+         (isFast ? " Gbit/s" : " Mbit/s");
+}
 bool hasNumbers(const Manifest &manifest) { return manifest.parameters.holdsNumbers(); }
 std::string capitals(SchemeKind scheme) { return llvm::StringRef(schemeName(scheme)).upper(); }
 
@@ -98,11 +107,15 @@ std::string parametersSection(const Manifest &manifest, const Explanation &expla
                                   key.basis.chain, key.digitLimbs, key.basis.special,
                                   key.galois != 0 ? ", for a rotation" : "")});
 
+  const auto costOf = [&](const Explanation::RingOption &option) {
+    return Price{option.cost, option.bytes}.total(explanation.traffic.byteCost());
+  };
   double least = 0;
   for (const Explanation::RingOption &option : explanation.rings)
-    if (option.cost != 0 && (least == 0 || option.cost < least))
-      least = option.cost;
-  Rows rings{{"Ring", "Slots", "Batches", "Modulus bits", "Relative estimate"}};
+    if (option.cost != 0 && (least == 0 || costOf(option) < least))
+      least = costOf(option);
+  Rows rings{
+      {"Ring", "Slots", "Batches", "Modulus bits", "Inputs and outputs", "Relative estimate"}};
   for (const Explanation::RingOption &option : explanation.rings)
     rings.push_back(
         {option.ring.name() + (hasNumbers(manifest) ? ", " + capitals(option.scheme) : "") +
@@ -110,12 +123,14 @@ std::string parametersSection(const Manifest &manifest, const Explanation &expla
          option.slots == 0 ? "" : count(option.slots),
          option.slots == 0 ? "" : count(batches(manifest, option.slots)),
          option.cost == 0 ? "" : llvm::formatv("{0:F0}", option.log2QP).str(),
+         option.cost == 0 ? "" : formatBytes(static_cast<uint64_t>(option.bytes)),
          option.cost == 0 ? "too small to be secure"
-                          : llvm::formatv("{0:F2}", option.cost / least).str()});
+                          : llvm::formatv("{0:F2}", costOf(option) / least).str()});
   return element("h2", "Parameters") + table(rows, 2) +
          element("p", "The depth sets the modulus, and a larger modulus needs a larger ring. "
                       "Unless --ring names one, "
-                      "the compiler takes the secure ring that evaluates all the rows soonest. "
+                      "the compiler takes the secure ring that costs least for all the rows: in "
+                      "time, and in bytes to move. "
                       "A ring of two primes, such as 8191x2731, has a slot for every dimension, "
                       "but needs about 8 more bits for each level, and its transform takes longer. "
                       "So it wins when it saves batches, or dimensions. "
@@ -208,19 +223,28 @@ std::string ckksBootstrapsSection(const Manifest &manifest, const Explanation &e
 std::string schemesSection(const Manifest &manifest, const Explanation &explanation) {
   if (!explanation.otherFamily)
     return "";
-  const auto &[other, seconds] = *explanation.otherFamily;
-  const Rows rows{{"Scheme", "Predicted time"},
-                  {llvm::StringRef(manifest.schemeName()).upper() + " (chosen)",
-                   milliseconds(manifest.statistics.predictedSeconds)},
-                  {llvm::StringRef(other).upper(),
-                   std::isfinite(seconds) ? milliseconds(seconds)
-                   : manifest.gates       ? "too deep for any ring"
-                                          : "has no parameters that are secure enough"}};
+  const auto row = [&](const std::string &scheme, double seconds, double bytes) {
+    const double moving = explanation.traffic.seconds(bytes);
+    return std::vector{scheme, milliseconds(seconds), formatBytes(static_cast<uint64_t>(bytes)),
+                       milliseconds(moving), milliseconds(seconds + moving)};
+  };
+  const auto &[other, seconds, bytes] = *explanation.otherFamily;
+  const std::string rival = llvm::StringRef(other).upper();
+  const std::string refusal =
+      manifest.gates ? "too deep for any ring" : "has no parameters that are secure enough";
+  const Rows rows{{"Scheme", "Evaluating", "Inputs and outputs", "Moving them", "Both"},
+                  row(llvm::StringRef(manifest.schemeName()).upper() + " (chosen)",
+                      manifest.statistics.predictedSeconds, movedBytes(manifest)),
+                  std::isfinite(seconds) ? row(rival, seconds, bytes)
+                                         : std::vector<std::string>{rival, refusal, "", "", ""}};
   return element("h2", "Schemes") +
          element("p",
                  "BGV takes the same time for any number of rows that fits its slots, and more "
                  "for each level of depth. TFHE pays for each row, and takes any depth. Unless "
-                 "--scheme or --ring decides, the compiler takes the faster.") +
+                 "--scheme or --ring decides, the compiler takes " +
+                     std::string(explanation.traffic.isMinimized
+                                     ? "the one with fewer bytes."
+                                     : "the one that is faster in all.")) +
          table(rows);
 }
 
@@ -266,6 +290,10 @@ std::string costSection(const Manifest &manifest, const Explanation &explanation
   for (const auto &[step, seconds] : explanation.seconds)
     times.push_back({step, milliseconds(seconds)});
   times.push_back({"In all", milliseconds(manifest.statistics.predictedSeconds)});
+  const double moving = explanation.traffic.seconds(movedBytes(manifest));
+  times.push_back(
+      {"Moving inputs and outputs at " + describeRate(explanation.traffic), milliseconds(moving)});
+  times.push_back({"Both", milliseconds(manifest.statistics.predictedSeconds + moving)});
   const Footprint sizes = footprint(manifest);
   return element("h2", "Time and sizes") +
          element("p", "For " + count(manifest.statistics.batchRows) +
