@@ -2,9 +2,12 @@
 
 import ctypes
 import json
+import operator
 import os
 import threading
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -25,9 +28,14 @@ Device = Literal["auto", "cuda", "cpu"]
 
 
 def _count_rows(ciphertexts: Iterable[bytes]) -> int:
-    headers = (parse_header(each, f"input {index}") for index, each in enumerate(ciphertexts))
-    counts = (header.get("rows") for header in headers)
-    return max((count for count in counts if isinstance(count, int)), default=1)
+    """Files of the same ports are joined. What is malformed is the library's to refuse."""
+    rows: Counter[str] = Counter()
+    for index, each in enumerate(ciphertexts):
+        header = parse_header(each, f"input {index}")
+        with suppress(AttributeError, KeyError, TypeError):
+            names = (port["name"] for port in header["ports"] if not port.get("uniform"))
+            rows.update(dict.fromkeys(names, operator.index(header["rows"])))
+    return max(rows.values(), default=1)
 
 
 class Program:
@@ -70,7 +78,7 @@ class Program:
         public: "Rows | None" = None,
         rename: Mapping[str, str] | None = None,
     ) -> bytes:
-        """Each secret port is in one of `inputs`. `rename` maps their ports to this circuit's."""
+        """`inputs` of the same ports are joined. `rename` maps their ports to this circuit's."""
         if any(isinstance(each, list | tuple | str | os.PathLike) for each in inputs):
             raise BadUsage("each input is an argument of its own, the bytes of a ciphertext")
         text = None if public is None else to_csv(public, self.info["inputs"], _count_rows(inputs))

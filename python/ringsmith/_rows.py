@@ -158,7 +158,9 @@ def _parse_column(cells: Sequence[str], port: Port | None) -> Array:
 
 
 def _port_of(column: str, ports: Mapping[str, Port]) -> Port | None:
-    return ports.get(column) or ports.get(_SUBSCRIPTS.sub("", column))
+    while column not in ports and _SUBSCRIPTS.search(column):  # A port may be an element itself.
+        column = column.rpartition("[")[0]
+    return ports.get(column)
 
 
 def parse_columns(text: bytes, ports: Sequence[Port]) -> dict[str, Array]:

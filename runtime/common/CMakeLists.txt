@@ -7,11 +7,11 @@ add_library(ringsmith_common STATIC
   params/bootstrap/Choice.cpp params/bootstrap/EvalMod.cpp params/bootstrap/Plan.cpp
   params/bootstrap/Precision.cpp params/bootstrap/Resources.cpp
   netlist/Dates.cpp netlist/Evaluate.cpp netlist/Netlist.cpp netlist/Notation.cpp
-  netlist/NumberText.cpp netlist/PortForm.cpp netlist/Stages.cpp
+  netlist/NumberText.cpp netlist/PortForm.cpp netlist/PortText.cpp netlist/Stages.cpp
   manifest/Footprint.cpp manifest/Manifest.cpp
   io/AtomicFile.cpp io/Cells.cpp io/Columns.cpp io/Csv.cpp io/CsvStream.cpp io/CsvTable.cpp
   io/InputFile.cpp io/Matrix.cpp io/NumberRows.cpp io/Numeral.cpp io/ParseRows.cpp io/Parts.cpp
   io/Reference.cpp io/Rows.cpp io/Simulate.cpp
-  files/Header.cpp files/Migration.cpp files/RecordFile.cpp)
+  files/Contents.cpp files/Header.cpp files/Migration.cpp files/RecordFile.cpp)
 target_link_libraries(ringsmith_common PUBLIC ${GMP_ARCHIVE} ${XXHASH_ARCHIVE}
                       PRIVATE nlohmann_json::nlohmann_json)

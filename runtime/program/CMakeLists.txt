@@ -6,8 +6,8 @@ ringsmith_layer(program
   SOURCES
     BenchCommand.cpp ClearRows.cpp DecryptCommand.cpp DecryptFile.cpp DeviceChoice.cpp
     EncryptCommand.cpp Encryption.cpp Engine.cpp EvalCommand.cpp EvalInputs.cpp Fit.cpp
-    InfoCommand.cpp KeygenCommand.cpp Keys.cpp Main.cpp Program.cpp RandomRows.cpp RowSource.cpp
-    RunCommand.cpp
+    InfoCommand.cpp InputIndex.cpp InputMatch.cpp KeygenCommand.cpp Keys.cpp Main.cpp Program.cpp
+    RandomRows.cpp RowSource.cpp RunCommand.cpp
     files/CiphertextStream.cpp files/Records.cpp
     levelled/Decryptor.cpp levelled/Evaluator.cpp levelled/Launches.cpp levelled/LevelledEngine.cpp
     levelled/Messages.cpp levelled/PortValues.cpp levelled/Results.cpp levelled/SelfCheck.cpp

@@ -65,8 +65,9 @@ void decryptFile(Engine &engine, RecordReader &file, RowFormat format,
   }
   const std::unique_ptr<Decryption> decryption = engine.startDecrypting(rest, file.name());
   const size_t records = countRecords(rest.ports);
-  Progress progress("decrypting", rest.batches() * records);
-  for (uint64_t batch = 0; batch < rest.batches(); ++batch) {
+  const uint64_t batches = rest.batches();
+  Progress progress("decrypting", batches * records);
+  for (uint64_t batch = 0; batch < batches; ++batch) {
     for (size_t record = 0; record < records; ++record, progress.advance())
       decryption->add(stream.next());
     const ClearRows rows = decryption->takeBatch();

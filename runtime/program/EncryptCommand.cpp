@@ -11,10 +11,9 @@ void encryptCommand(const Program &program, const Options &options) {
             key.header().kind == FileKind::SecretKey ? FileKind::SecretKey : FileKind::PublicKey);
   if (key.header().kind == FileKind::SecretKey)
     checkStrength(program, KeyName(key));
-  const Encryption encryption(program, options.ports, InputFile(options.input),
-                              rowOptions(options));
+  Encryption encryption(program, options.ports, InputFile(options.input), rowOptions(options));
   const std::unique_ptr<Engine> engine = openWithKey(program, options.device, key);
-  RecordWriter output(options.output, encryption.header(*engine, key.header().fingerprint));
+  RecordWriter output(options.output, encryption.start(*engine, key.header().fingerprint));
   encryption.write(*engine, output);
   output.commit();
 }

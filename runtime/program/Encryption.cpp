@@ -1,8 +1,10 @@
 #include "runtime/program/Encryption.h"
 
-#include "runtime/common/netlist/PortIndex.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/program/InputIndex.h"
 
+#include <cmath>
+#include <map>
 #include <set>
 
 namespace ringsmith {
@@ -13,17 +15,34 @@ std::vector<EncryptedPort> choosePorts(const Program &program,
   if (program.secretPorts.empty())
     throw Error(Status::BadUsage,
                 "the circuit has no secret ports, so there is nothing to encrypt");
-  const PortIndex secret(program.secretPorts);
-  const std::set<std::string> chosen(names.begin(), names.end());
-  for (const std::string &name : names)
-    if (!secret.find(name))
+  const InputIndex index(program, program.manifest.encryptedInputs());
+  if (names.empty())
+    return index.all();
+  std::multimap<size_t, EncryptedPort> byInput;
+  for (const std::string &name : std::set(names.begin(), names.end())) {
+    std::optional<NamedInput> found = index.find(name);
+    if (!found)
       throw Error(Status::BadUsage, "--ports: '" + name + "' is not a secret port; those are " +
                                         listNames(program.secretPorts));
-  std::vector<EncryptedPort> ports = program.describeInputs(program.manifest.encryptedInputs());
-  std::erase_if(ports, [&](const EncryptedPort &encrypted) {
-    return !names.empty() && !chosen.contains(encrypted.port.name);
-  });
+    byInput.emplace(found->firstInput, std::move(found->port));
+  }
+  std::vector<EncryptedPort> ports;
+  size_t end = 0;
+  for (auto &[first, port] : byInput) {
+    if (first < end)
+      throw Error(Status::BadUsage,
+                  "--ports: '" + port.port.name + "' is part of '" + ports.back().port.name + "'");
+    end = first + port.ciphertexts.size();
+    ports.push_back(std::move(port));
+  }
   return ports;
+}
+
+void seedMasks(EncryptedPort &port) {
+  port.maskSeed = std::bit_cast<std::array<uint32_t, 8>>(PublicSeed::fresh());
+  // The bound is a bootstrap's, thousands of times this noise. Its digits would be half the file.
+  for (StoredCiphertext &stored : port.ciphertexts)
+    stored.log2Noise = std::floor(stored.log2Noise);
 }
 
 } // namespace
@@ -42,13 +61,17 @@ Encryption::Encryption(const Program &program, const std::vector<std::string> &n
   rows = openRowFile(program, std::move(file), portsOf(chosen), options);
 }
 
-Header Encryption::header(const Engine &engine, const std::string &fingerprint) const {
+Header Encryption::start(const Engine &engine, const std::string &fingerprint) {
+  for (InputGroup *group : {&uniform, &others})
+    for (EncryptedPort &port : group->ports) {
+      port.isSeeded = engine.makesSeeds();
+      if (port.isSeeded && program.manifest.gates)
+        seedMasks(port);
+    }
   Header header = program.header(FileKind::Ciphertext, fingerprint);
   header.rows = others.ports.empty() ? 1 : rows.count;
   header.ports = uniform.ports;
   header.ports.insert(header.ports.end(), others.ports.begin(), others.ports.end());
-  for (EncryptedPort &port : header.ports)
-    port.isSeeded = engine.makesSeeds();
   return header;
 }
 

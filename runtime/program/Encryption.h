@@ -7,12 +7,13 @@ namespace ringsmith {
 /// Rows that have been read and checked, on their way into a ciphertext file. Failures throw Error.
 class Encryption {
 public:
-  /// The encryption of the secret ports in `names`, or of all if it is empty. The program must
-  /// outlive this.
+  /// The encryption of the secret ports, or elements of them, in `names`, or of all if it is empty.
+  /// The program must outlive this.
   Encryption(const Program &program, const std::vector<std::string> &names, InputFile rows,
              const RowOptions &options);
 
-  [[nodiscard]] Header header(const Engine &engine, const std::string &fingerprint) const;
+  /// Starts a file, with new seeds if the engine makes any. `write` must follow, once.
+  [[nodiscard]] Header start(const Engine &engine, const std::string &fingerprint);
   void write(Engine &engine, RecordWriter &file) const;
 
 private:

@@ -15,8 +15,7 @@ void evalCommand(const Program &program, const Options &options) {
                     std::move(publicRows), options.renames, KeyName(key));
 
   const std::unique_ptr<Engine> engine = openWithKey(program, options.device, key);
-  RecordWriter output(options.output,
-                      program.outputHeader(key.header().fingerprint, inputs.rows()));
+  RecordWriter output(options.output, inputs.outputHeader(key.header().fingerprint));
   inputs.evaluate(*engine, output, /*mayRecord=*/true);
   output.commit();
 }

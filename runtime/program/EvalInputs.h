@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/program/Engine.h"
-#include "runtime/program/Fit.h"
+#include "runtime/program/InputMatch.h"
 #include "runtime/program/files/CiphertextStream.h"
 
 #include <list>
@@ -13,18 +13,19 @@ namespace ringsmith {
 /// Error.
 class EvalInputs {
 public:
-  /// Every port must arrive exactly once, under `key`, with the same number of rows. Each of
-  /// `renames` is OLD=NEW.
+  /// The files must be under `key`, and satisfy `matchInputs`. Each of `renames` is OLD=NEW.
   EvalInputs(const Program &program, std::vector<InputFile> ciphertexts,
              std::optional<RowSource> publicRows, const std::vector<std::string> &renames,
              const KeyName &key);
 
-  [[nodiscard]] uint64_t rows() const { return rowCount; }
+  [[nodiscard]] uint64_t rows() const { return runs.rows(); }
+  [[nodiscard]] Header outputHeader(const std::string &fingerprint) const;
 
   /// Evaluates the whole files. `mayRecord` allows `Engine::record`.
   void evaluate(Engine &engine, RecordWriter &output, bool mayRecord);
 
   /// For files that come in parts: they end after their uniform ports. Does what is done once.
+  /// Refuses joined rows.
   void start(Engine &engine);
   /// Then evaluates any batch, from each file's records of it.
   void evaluateBatch(Engine &engine, Batch batch,
@@ -34,27 +35,24 @@ private:
   struct Source {
     explicit Source(InputFile input) : file(std::move(input)) {}
     RecordReader file;
-    /// For each record, its index in `Manifest::inputs`.
-    std::vector<size_t> uniformInputs;
-    std::vector<size_t> rowInputs;
+    FileUse use;
     std::optional<CiphertextStream> stream;
   };
 
-  void matchPorts();
-  void matchRows(uint64_t count, const std::string &name);
-  void matchPublicRows(std::optional<RowSource> given);
+  void matchPublicRows(std::optional<RowSource> given, const std::string &rowsFrom);
+  void checkBatchLimit(const std::string &rowsFrom) const;
   void evaluateOnce(Engine &engine);
   void evaluateLoading(Engine &engine, Batch batch);
   void load(Engine &engine, Source &source, std::span<const size_t> inputs, uint32_t rows) const;
-  void finishStreams();
-  void rewindStreams();
+  /// Each is for the files whose rows begin, or end, with that batch.
+  void openStreams(Batch batch);
+  void closeStreams(Batch batch);
 
   const Program &program;
-  std::map<std::string, std::string> newNames;
   std::list<Source> sources;
   RowSource publicRows;
-  uint64_t rowCount = 0;
-  std::string rowsFrom;
+  RowRuns runs;
+  std::map<uint64_t, const Source *> digests; ///< Those of the files that have been read.
 };
 
 /// The rows of the public ports. Throws Error if the circuit has none.

@@ -206,10 +206,12 @@ void checkPortFits(const Program &program, const RecordReader &file, const Encry
     mismatch(file, port, given.isUniform ? "uniform" : "a value for each row",
              expected.isUniform ? "it uniform" : "a value for each row");
   checkEqual(file, "the number of lanes", file.header().lanes, lanes);
-  if (const Header &header = file.header(); header.gates && !given.isUniform)
+  if (const Header &header = file.header(); header.gates && !given.isUniform) {
+    const uint64_t longest = header.runs.empty() ? header.rows : std::ranges::max(header.runs);
     checkEqual(file, "the number of rows in a batch",
-               std::min<uint64_t>(header.layout().rows(), header.rows),
-               std::min<uint64_t>(program.layout.rows(), header.rows));
+               std::min<uint64_t>(header.layout().rows(), longest),
+               std::min<uint64_t>(program.layout.rows(), longest));
+  }
   if (lanes > 1)
     checkPadding(file, given, *expected.port.number);
   for (size_t i = 0; i < given.ciphertexts.size(); ++i) {

@@ -86,7 +86,7 @@ private:
     addPath(parser, "--key", options.key, "FILE", "public.key or secret.key")->required();
     addPath(parser, "--input", options.input, "ROWS", "The values")->required();
     addPath(parser, "--output", options.output, "FILE", "The ciphertexts")->required();
-    parser.add_option("--ports", options.ports, "Only these ports")
+    parser.add_option("--ports", options.ports, "Only these ports, or elements such as a[0]")
         ->type_name("A,B")
         ->delimiter(',');
     addRowSyntax(parser);
@@ -95,7 +95,8 @@ private:
   void addEval() {
     CLI::App &parser = addCommand(Command::Eval, "eval", "Evaluate the circuit on ciphertexts");
     addPath(parser, "--key", options.key, "FILE", "eval.key")->required();
-    addPath(parser, "--input", options.ciphertexts, "FILE", "Each secret port, exactly once");
+    addPath(parser, "--input", options.ciphertexts, "FILE",
+            "The secret ports; files of the same ports are joined");
     addPath(parser, "--public", options.publicRows, "ROWS", "The values of the public ports");
     addPath(parser, "--output", options.output, "FILE", "The encrypted results")->required();
     parser.add_option("--rename", options.renames, "Take a file's port OLD as the port NEW")

@@ -3,6 +3,7 @@
 #include "runtime/common/abi/ringsmith_runtime.h"
 #include "runtime/common/files/Header.h"
 #include "runtime/common/manifest/Manifest.h"
+#include "runtime/common/netlist/PortText.h"
 #include "runtime/ring/Backend.h"
 
 namespace ringsmith {
@@ -34,22 +35,23 @@ struct Program {
     return batch.pass + 1 == batch.passes &&
            (!manifest.givesOneRow() || batch.index + 1 == batch.count);
   }
-  /// The times that an evaluation reads so many rows.
-  [[nodiscard]] uint32_t passesOver(uint64_t rows) const {
-    return batches(rows) == 1
+  /// The times that an evaluation reads those rows.
+  [[nodiscard]] uint32_t passesOver(const RowRuns &runs) const {
+    return runs.batches() == 1
                ? 1
                : std::max<size_t>(manifest.passes.size() + (manifest.hasRowResults ? 1 : 0), 1);
   }
   /// Every batch of every pass.
-  [[nodiscard]] auto eachBatch(uint64_t rows) const {
-    return std::views::iota(uint64_t{0}, passesOver(rows) * batches(rows)) |
-           std::views::transform([this, rows](uint64_t number) {
-             Batch batch = layout.batch(number % batches(rows), rows);
+  [[nodiscard]] auto eachBatch(const RowRuns &runs) const {
+    return std::views::iota(uint64_t{0}, passesOver(runs) * runs.batches()) |
+           std::views::transform([this, runs](uint64_t number) {
+             Batch batch = runs.batch(number % runs.batches());
              batch.pass = number / batch.count;
-             batch.passes = passesOver(rows);
+             batch.passes = passesOver(runs);
              return batch;
            });
   }
+  [[nodiscard]] auto eachBatch(uint64_t rows) const { return eachBatch(RowRuns(layout, rows)); }
   /// The secret ports, as a file with these ciphertexts describes them.
   [[nodiscard]] std::vector<EncryptedPort>
   describeInputs(std::span<const CiphertextPlace> inputs) const;
@@ -76,10 +78,5 @@ std::vector<Port> portsOf(std::span<const EncryptedPort> encrypted);
 
 /// Such as "'key', 'plaintext'", or "none".
 std::string listNames(std::span<const Port> ports);
-
-/// Such as "128 bits", "[4][2] of 8 bits" or "[3] of int<0, 9>".
-std::string describeType(const Port &held);
-/// How it holds each value, such as "a word" or "3 one-hot digits of 4 bits".
-std::string describeForm(const Port &port);
 
 } // namespace ringsmith

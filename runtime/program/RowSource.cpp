@@ -3,6 +3,9 @@
 #include "runtime/common/netlist/PortIndex.h"
 #include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/program/InputIndex.h"
+
+#include <set>
 
 namespace ringsmith {
 namespace {
@@ -13,11 +16,24 @@ std::vector<Port> without(std::vector<Port> all, std::span<const Port> some) {
   return all;
 }
 
+/// `ports` may be elements of the program's.
+std::set<std::string> findUniformNames(const Program &program, std::span<const Port> ports) {
+  const InputIndex index(program, program.manifest.inputs);
+  std::set<std::string> names;
+  for (const Port &port : ports)
+    if (const std::optional<NamedInput> input =
+            port.isPublic ? std::nullopt : index.find(port.name);
+        input && input->port.isUniform)
+      names.insert(port.name);
+  return names;
+}
+
 class RowFile {
 public:
   RowFile(const Program &program, InputFile input, std::span<const Port> ports,
           const RowOptions &given)
       : program(program), file(std::move(input)), ports(writtenPorts(ports)),
+        uniformNames(findUniformNames(program, ports)),
         otherInputs(without(writtenPorts(program.manifest.inputPorts), ports)),
         outputs(writtenPorts(withoutCheck(program.manifest.outputPorts))), options(given),
         firstBatch(start()), count(firstBatch.count()) {
@@ -32,13 +48,13 @@ public:
   [[nodiscard]] uint64_t rows() const { return count; }
 
   ClearRows read(Batch batch) {
-    if (batch.index == 0)
+    if (batch.firstRow == 0 && batch.rows == firstBatch.count())
       return firstBatch;
-    if (batch.index < nextBatch)
+    if (batch.firstRow < nextRow)
       restart();
-    while (nextBatch < batch.index)
-      next();
-    ClearRows rows = next();
+    while (nextRow < batch.firstRow)
+      next(batch.firstRow - nextRow);
+    ClearRows rows = next(batch.rows);
     if (rows.count() != batch.rows)
       throw Error(Status::BadInput, file.name() + ": the file changed while it was being read");
     checkUniformPorts(rows, batch.firstRow);
@@ -56,7 +72,7 @@ private:
 
   void restart() {
     file.rewind();
-    nextBatch = 0;
+    nextRow = 0;
     if (program.manifest.hasNumberRows())
       parse = [read = openNumberRows(file, ports, options)](size_t n) {
         return ClearRows(read(n));
@@ -65,15 +81,17 @@ private:
       parse = [read = openRows(file, ports, options)](size_t n) { return ClearRows(read(n)); };
   }
 
-  ClearRows next() {
-    ++nextBatch;
-    return parse(program.layout.rows());
+  /// At most a batch.
+  ClearRows next(uint64_t most = UINT64_MAX) {
+    const uint64_t wanted = std::min<uint64_t>(most, program.layout.rows());
+    nextRow += wanted;
+    return parse(wanted);
   }
 
   void checkUniformPorts(const ClearRows &rows, uint64_t firstRow) const {
     size_t first = 0;
     for (const Port &port : ports) {
-      const size_t rowsToCheck = program.manifest.isUniform(port) ? rows.count() : 0;
+      const size_t rowsToCheck = uniformNames.contains(port.name) ? rows.count() : 0;
       for (size_t row = 0; row < rowsToCheck; ++row)
         for (size_t wire = first; wire < first + port.wires(); ++wire)
           if (!rows.matchesFirst(firstBatch, row, wire))
@@ -88,11 +106,12 @@ private:
   const Program &program;
   InputFile file;
   std::vector<Port> ports;
+  std::set<std::string> uniformNames;
   std::vector<Port> otherInputs;
   std::vector<Port> outputs;
   RowOptions options;
   std::function<ClearRows(size_t)> parse;
-  uint64_t nextBatch = 0;
+  uint64_t nextRow = 0;
   ClearRows firstBatch; ///< Kept, so that a small file is read only once.
   uint64_t count;
 };

@@ -51,6 +51,17 @@ public:
 
   /// A record of the layout `Fresh`.
   [[nodiscard]] virtual std::vector<uint32_t> encrypt(const WireBits &bits) = 0;
+  /// For TFHE under the secret key: such a record without its mask, which is number `index` of
+  /// `seed`. No mask may serve twice.
+  [[nodiscard]] virtual std::vector<uint32_t>
+  encryptWithSeed(const WireBits &bits, const PublicSeed &seed, uint64_t index) {
+    throw std::logic_error("this scheme has no seeds");
+  }
+  /// The whole record of such bodies.
+  [[nodiscard]] virtual std::vector<uint32_t>
+  expandSeed(std::span<const uint32_t> bodies, const PublicSeed &seed, uint64_t index) const {
+    throw std::logic_error("this scheme has no seeds");
+  }
   /// Nothing if any row has too much noise to be trusted.
   [[nodiscard]] virtual std::optional<WireBits> decrypt(std::span<const uint32_t> record,
                                                         WireLayout layout, uint32_t rows) = 0;

@@ -73,7 +73,7 @@ TEST_F(ProgramTest, TakesEachPartysPortsFromItsOwnFile) {
   EXPECT_EQ(evalAndDecrypt("a.ct --input b.ct"), expected);
   fs::remove("out.ct");
   refuse(evalLine("a.ct"), 1, "no --input holds the port 'b'");
-  refuse(evalLine("a.ct b.ct a.ct"), 1, "a.ct: the port 'a' has already arrived in a.ct");
+  refuse(evalLine("a.ct b.ct a.ct"), 1, "a.ct: it is given twice");
   writeFile("one.csv", "b\n1\n");
   succeed("encrypt --key k/public.key --input one.csv --ports b --output b.ct");
   refuse(evalLine("a.ct b.ct"), 1, "b.ct: the number of rows is 1, but in a.ct it is 37");
@@ -149,7 +149,7 @@ TEST_F(ProgramTest, NamesTheFieldThatDoesNotFit) {
   refuseAfter("chain prime 1 is", [](Manifest &manifest) { manifest.parameters.chain[1] = 12289; });
   refuseAfter("relinearization key 0 is 3 + 2 limbs in digits of 2",
               [](Manifest &manifest) { manifest.parameters.keys[0].digitLimbs = 3; });
-  refuseAfter("it holds the port 'a', but the secret ports are 'c', 'b'",
+  refuseAfter("no --input holds the port 'c'",
               [](Manifest &manifest) { manifest.inputPorts[0].name = "c"; });
   refuseAfter("port 'a' is 2 bits, but the program needs [2] of 1 bit",
               [](Manifest &manifest) { manifest.inputPorts[0] = {"a", 1, {2}, false}; });

@@ -287,6 +287,30 @@ void addMigrateCommand(CLI::App &app, Options &options) {
       ->check(CLI::IsMember({128, 192, 256}));
 }
 
+void addFileCommands(CLI::App &app, Options &options) {
+  CLI::App *inspect =
+      app.add_subcommand("inspect", "Check a key or a ciphertext, and say what it holds");
+  inspect->preparse_callback([&options](size_t) { options.command = Options::Command::Inspect; });
+  inspect->add_option("FILE", options.file, "- is standard input")->check(requireName)->required();
+  inspect->add_flag("--json", options.json, "Print its header as JSON");
+
+  CLI::App *decrypt = app.add_subcommand("decrypt", "Decrypt any ciphertext, with no program");
+  decrypt->preparse_callback([&options](size_t) { options.command = Options::Command::Decrypt; });
+  decrypt->add_option("--key", options.key, "secret.key")
+      ->type_name("FILE")
+      ->check(requireName)
+      ->required();
+  decrypt->add_option("--input", options.file, "The ciphertexts")
+      ->type_name("FILE")
+      ->check(requireName)
+      ->required();
+  decrypt
+      ->add_option("--output", options.outputRows, "Where the rows go (default: standard output)")
+      ->type_name("ROWS")
+      ->check(requireName);
+  decrypt->add_flag("--bits", options.bits, "Rows are lines of 0 and 1, in the order of the wires");
+}
+
 void renamePorts(Header &stored, const Options &options) {
   std::map<std::string, std::string> names = parseRenames(options.renames);
   for (EncryptedPort &encrypted : stored.ports)
@@ -402,6 +426,7 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
   addCompileOptions(*explain, options);
   explain->get_option("-o")->description("The HTML page")->type_name("FILE")->required();
 
+  addFileCommands(app, options);
   addMigrateCommand(app, options);
 
   try {

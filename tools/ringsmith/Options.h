@@ -13,7 +13,7 @@
 namespace ringsmith {
 
 struct Options {
-  enum class Command : uint8_t { Compile, Simulate, Run, Explain, Migrate };
+  enum class Command : uint8_t { Compile, Simulate, Run, Explain, Migrate, Inspect, Decrypt };
 
   Command command = Command::Compile;
   std::string circuit;
@@ -47,6 +47,10 @@ struct Options {
   DecimalMark decimal = DecimalMark::Unstated;
   bool bits = false;
   bool traceNoise = false;
+
+  std::string file; ///< What `inspect` and `decrypt` read.
+  std::string key;
+  bool json = false;
 
   std::string oldKey;
   std::string publicKey; ///< Empty if `oldKey` is a secret key.

@@ -1,4 +1,4 @@
-// The driver: compile, simulate, run, explain and migrate.
+// The driver: it carries out the command that was given.
 #include "passes/Codegen/Link.h"
 #include "runtime/common/files/Migration.h"
 #include "runtime/common/io/AtomicFile.h"
@@ -8,7 +8,9 @@
 #include "runtime/common/process/TemporaryFile.h"
 #include "runtime/common/support/Failure.h"
 #include "runtime/common/support/HostMemory.h"
+#include "tools/ringsmith/Clients.h"
 #include "tools/ringsmith/Compilation.h"
+#include "tools/ringsmith/Inspect.h"
 #include "tools/ringsmith/Outputs.h"
 #include "tools/support/Exhaustion.h"
 
@@ -124,11 +126,13 @@ void migrate(const Options &options) {
   mergePublicKey(key, publicKey, options.newKey);
 }
 
-int execute(const Options &options) {
-  if (options.command == Options::Command::Migrate) {
-    migrate(options);
-    return 0;
-  }
+void print(const std::string &text) {
+  AtomicFile output("-");
+  output.write(text);
+  output.commit();
+}
+
+int workOnCircuit(const Options &options) {
   std::string program;
   std::optional<Outputs> outputs;
   { // The compiler's memory is free again before the program runs.
@@ -140,9 +144,7 @@ int execute(const Options &options) {
     if (progress)
       compilation.onPass([&](llvm::StringRef pass) { progress->begin(pass); });
     if (options.printPipeline) {
-      AtomicFile flags("-");
-      flags.write(compilation.pipelineFlags(options.emit.value_or(Stage::Llvm)));
-      flags.commit();
+      print(compilation.pipelineFlags(options.emit.value_or(Stage::Llvm)));
       return 0;
     }
     outputs.emplace(options, compilation.sourceFiles());
@@ -156,6 +158,21 @@ int execute(const Options &options) {
   if (status == 0)
     outputs->commit();
   return status;
+}
+
+int execute(const Options &options) {
+  switch (options.command) {
+  case Options::Command::Migrate:
+    migrate(options);
+    return 0;
+  case Options::Command::Inspect:
+    print(inspect(options.file, options.json));
+    return 0;
+  case Options::Command::Decrypt:
+    return decryptAlone(options);
+  default:
+    return workOnCircuit(options);
+  }
 }
 
 } // namespace

@@ -63,6 +63,10 @@ json encodePort(const EncryptedPort &encrypted, const Header &header) {
   }
   if (encrypted.isSeeded)
     object["seeded"] = true;
+  if (encrypted.maskSeed)
+    object["mask_seed"] = *encrypted.maskSeed;
+  if (port.isBitOfArray)
+    object["bit_of_array"] = true;
   if (encrypted.isUniform)
     object["uniform"] = true;
   writeOptionalFields(object, port);
@@ -121,6 +125,33 @@ void decodeNumbers(const json &object, const Parameters &parameters, EncryptedPo
   }
 }
 
+void decodeSeeds(const json &object, const Header &header, EncryptedPort &encrypted) {
+  const std::string place = "port '" + encrypted.port.name + "' ";
+  encrypted.isSeeded = object.value("seeded", false);
+  if (!encrypted.isSeeded)
+    return;
+  require(header.gates
+              ? header.gates->scheme == GateSchemeKind::Tfhe && encrypted.wires == WireLayout::Fresh
+              : header.parameters.polys() == 2,
+          place + "has seeds, which its scheme lacks");
+  if (!header.gates)
+    return;
+  const std::vector<uint32_t> words = readUint32s(object.at("mask_seed"));
+  require(words.size() == encrypted.maskSeed.emplace().size(),
+          place + "has a seed that is not 8 words");
+  std::ranges::copy(words, encrypted.maskSeed->begin());
+}
+
+void decodeRuns(const json &runs, Header &header) {
+  const std::string refusal = "the runs are not positive numbers that add up to the rows";
+  uint64_t left = header.rows;
+  for (const json &run : runs.get_ref<const json::array_t &>()) {
+    require(run.is_number_unsigned() && run != 0 && run.get<uint64_t>() <= left, refusal);
+    left -= header.runs.emplace_back(run.get<uint64_t>());
+  }
+  require(left == 0, refusal);
+}
+
 EncryptedPort decodePort(const json &object, const Header &header) {
   EncryptedPort encrypted;
   Port &port = encrypted.port;
@@ -133,9 +164,7 @@ EncryptedPort decodePort(const json &object, const Header &header) {
   encrypted.wires =
       layout == layoutOf(header, WireLayout::Evaluated) ? WireLayout::Evaluated : WireLayout::Fresh;
   require(layout == layoutOf(header, encrypted.wires), place + "has an unknown layout");
-  encrypted.isSeeded = object.value("seeded", false);
-  require(!encrypted.isSeeded || (!header.gates && header.parameters.polys() == 2),
-          place + "has seeds, which its scheme lacks");
+  decodeSeeds(object, header, encrypted);
   encrypted.isUniform = object.value("uniform", false);
   require(!encrypted.isUniform || header.ports.empty() || header.ports.back().isUniform,
           place + "is uniform, and follows one that is not");
@@ -156,6 +185,7 @@ EncryptedPort decodePort(const json &object, const Header &header) {
   if (header.parameters.holdsNumbers())
     decodeNumbers(object, header.parameters, encrypted);
   decodeNotationAndForm(object, header, port);
+  port.isBitOfArray = object.value("bit_of_array", false);
   return encrypted;
 }
 
@@ -185,6 +215,8 @@ Header decodeFields(const json &object) {
   require(rows.is_number_unsigned() && rows != 0 && rows.get<uint64_t>() <= kMostRows,
           "the number of rows is not between 1 and 2^40");
   rows.get_to(header.rows);
+  if (object.contains("runs"))
+    decodeRuns(object["runs"], header);
   if (const Ring &ring = header.parameters.ring; header.parameters.holdsNumbers()) {
     header.lanes = readUint32(object.at("lanes"));
     require(std::has_single_bit(header.lanes) &&
@@ -221,6 +253,7 @@ unsigned Header::securityBits() const {
 Header Header::uniformPart() const {
   Header part = *this;
   part.rows = 1;
+  part.runs.clear();
   std::erase_if(part.ports, std::not_fn(&EncryptedPort::isUniform));
   return part;
 }
@@ -240,6 +273,8 @@ std::string encodeHeader(const Header &header) {
     object["security_bits"] = *header.promisedBits;
   if (header.kind == FileKind::Ciphertext) {
     object["rows"] = header.rows;
+    if (!header.runs.empty())
+      object["runs"] = header.runs;
     if (header.parameters.holdsNumbers())
       object["lanes"] = header.lanes;
     object["ports"] = json::array();

@@ -1,9 +1,10 @@
 // What a key or ciphertext file says of itself. docs/files.md gives the format.
 #pragma once
 
-#include "runtime/common/manifest/SlotLayout.h"
+#include "runtime/common/manifest/RowRuns.h"
 #include "runtime/common/netlist/Netlist.h"
 
+#include <array>
 #include <string_view>
 
 namespace ringsmith {
@@ -30,6 +31,8 @@ struct EncryptedPort {
   bool isUniform = false; ///< One value for all rows. Its records come once, before the batches.
   /// For a result of reals: how far decryption may move each value, to hide the noise in it.
   std::optional<Number> decryptionNoise = std::nullopt;
+  /// Under TFHE, one seed stands for the masks of all its records, which have only their bodies.
+  std::optional<std::array<uint32_t, 8>> maskSeed = std::nullopt;
 };
 
 /// The ciphertexts of all ports, in the order of their records.
@@ -47,6 +50,7 @@ struct Header {
   std::optional<GateParameters> gates = std::nullopt; ///< With these, `parameters` mean nothing.
   /// The bits of security that the program which made the file was compiled for, if it says.
   std::optional<uint32_t> promisedBits = std::nullopt;
+  std::vector<uint64_t> runs = {}; ///< The rows of each of `RowRuns`, if there are several.
 
   [[nodiscard]] std::string_view schemeName() const {
     return gates ? ringsmith::schemeName(gates->scheme) : ringsmith::schemeName(parameters.scheme);
@@ -62,7 +66,10 @@ struct Header {
   [[nodiscard]] double storedNoise(double log2Noise) const {
     return std::max(gates ? -1000.0 : 0.0, log2Noise);
   }
-  [[nodiscard]] uint64_t batches() const { return layout().batches(rows); }
+  [[nodiscard]] RowRuns rowRuns() const {
+    return runs.empty() ? RowRuns(layout(), rows) : RowRuns(layout(), runs);
+  }
+  [[nodiscard]] uint64_t batches() const { return rowRuns().batches(); }
   [[nodiscard]] std::vector<StoredCiphertext> ciphertexts() const { return ciphertextsOf(ports); }
   /// As if the file had one row of its uniform ports, or only its other ports.
   [[nodiscard]] Header uniformPart() const;

@@ -97,6 +97,11 @@ Integer RecordReader::readInteger() {
   return value;
 }
 
+bool RecordReader::readChecksum(uint64_t expected) {
+  checksums = checksum(std::span(&expected, 1), checksums);
+  return readInteger<uint64_t>() == expected;
+}
+
 void RecordReader::readHeader() {
   std::string magic(kKeyMagic.size(), '\0');
   if (file.read(std::as_writable_bytes(std::span(magic))) == 0)
@@ -112,7 +117,7 @@ void RecordReader::readHeader() {
     fail("the file is damaged: its header claims more than 64 MiB");
   std::string text(size, '\0');
   readExactly(std::as_writable_bytes(std::span(text)));
-  if (readInteger<uint64_t>() != checksum(std::span(text), formatVersion))
+  if (!readChecksum(checksum(std::span(text), formatVersion)))
     fail("the file is damaged: its header fails its checksum");
   try {
     fields = decodeHeader(text);
@@ -131,11 +136,11 @@ void RecordReader::readBytes(std::span<std::byte> record) {
     failRecord("has " + std::to_string(size) + " bytes instead of " +
                std::to_string(record.size_bytes()));
   readExactly(record);
-  if (readInteger<uint64_t>() != checksum(record, number))
+  if (!readChecksum(checksum(record, number)))
     failRecord("fails its checksum");
 }
 
-void RecordReader::copyRecords(RecordWriter &to) {
+void RecordReader::forEachRecord(const ByteSink &visit) {
   constexpr size_t kPieceBytes = 1 << 20; // Memory follows what the file has, not what it claims.
   for (uint64_t found = 0; file.read(std::as_writable_bytes(std::span(&found, 1))) != 0;) {
     const uint64_t number = records++;
@@ -148,9 +153,9 @@ void RecordReader::copyRecords(RecordWriter &to) {
       record.resize(start + std::min<uint64_t>(kPieceBytes, size - start));
       readExactly(std::span(record).subspan(start));
     }
-    if (readInteger<uint64_t>() != checksum(std::span(record), number))
+    if (!readChecksum(checksum(std::span(record), number)))
       failRecord("fails its checksum");
-    to.write(record);
+    visit(record);
   }
 }
 

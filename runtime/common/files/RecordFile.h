@@ -23,6 +23,7 @@ public:
   void write(const Words &record) {
     writeBytes(std::as_bytes(std::span(record)));
   }
+  [[nodiscard]] uint64_t nextRecord() const { return records; }
   /// For a path. A key never replaces another file.
   void commit();
 
@@ -50,9 +51,15 @@ public:
   void read(Words &record) {
     readBytes(std::as_writable_bytes(std::span(record)));
   }
+  [[nodiscard]] uint64_t nextRecord() const { return records; }
+  /// A checksum of all that has been read.
+  [[nodiscard]] uint64_t digest() const { return checksums; }
   void expectEnd();
-  /// Checks the remaining records, whatever their sizes, and writes them.
-  void copyRecords(RecordWriter &to);
+  /// Checks the remaining records, whatever their sizes, and passes each on.
+  void forEachRecord(const ByteSink &visit);
+  void copyRecords(RecordWriter &to) {
+    forEachRecord([&to](std::span<const std::byte> record) { to.write(record); });
+  }
   /// Marks the first record, to which `rewind` returns. A pipe is read into memory for that.
   void mark() { file.mark(); }
   void rewind() {
@@ -69,6 +76,8 @@ public:
 private:
   void readBytes(std::span<std::byte> record);
   void readHeader();
+  /// Whether the checksum that comes next is that one.
+  bool readChecksum(uint64_t expected);
   void readExactly(std::span<std::byte> bytes);
   template <typename Integer>
   Integer readInteger();
@@ -77,6 +86,7 @@ private:
   uint32_t formatVersion = 0;
   Header fields;
   uint64_t records = 0; ///< The records begun so far.
+  uint64_t checksums = 0;
 };
 
 } // namespace ringsmith

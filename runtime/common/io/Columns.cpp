@@ -18,7 +18,7 @@ struct LooseBit {
 
 std::optional<LooseBit> asLooseBit(const Port &port) {
   const size_t open = port.name.rfind('[');
-  if (port.number || port.width != 1 || !port.shape.empty() || open == 0 ||
+  if (port.isBitOfArray || port.number || port.width != 1 || !port.shape.empty() || open == 0 ||
       open == std::string::npos || !port.name.ends_with(']'))
     return std::nullopt;
   LooseBit bit{port.name.substr(0, open), 0};

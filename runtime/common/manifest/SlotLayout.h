@@ -13,7 +13,7 @@ struct Batch {
   uint64_t index;
   uint64_t count;
   uint64_t firstRow;
-  uint32_t rows;     ///< Only the last batch may be short.
+  uint32_t rows;     ///< Only the last of a run may be short.
   uint32_t pass = 0; ///< Of `passes` over all the batches.
   uint32_t passes = 1;
 

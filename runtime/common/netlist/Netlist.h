@@ -22,6 +22,8 @@ struct Port {
   Notation notation = {};
   /// With it, the wires are the parts of numbers: the bits of each element, or else the last axis.
   std::optional<PortForm> form = std::nullopt;
+  /// Whether it was cut from an array of bits. Other ports such as `a[0]` are bits of one vector.
+  bool isBitOfArray = false;
 
   [[nodiscard]] size_t elements() const {
     size_t count = 1;

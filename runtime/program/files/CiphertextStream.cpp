@@ -25,9 +25,10 @@ void CiphertextStream::readAll(const std::stop_token &stop, RecordReader &file, 
   if (extent.hasUniform && !readBatch(stop, file, file.header().uniformPart().ports, 1))
     return;
   const Header rest = file.header().rowPart();
+  const RowRuns runs = rest.rowRuns();
   const uint64_t endBatch = countRecords(rest.ports) == 0 ? 0 : extent.endBatch;
   for (uint64_t index = extent.firstBatch; index < endBatch; ++index)
-    if (!readBatch(stop, file, rest.ports, rest.layout().batch(index, rest.rows).rows))
+    if (!readBatch(stop, file, rest.ports, runs.batch(index).rows))
       return;
   file.expectEnd();
 }

@@ -126,7 +126,10 @@ CiphertextRecord readCiphertext(RecordReader &file, const EncryptedPort &port, u
                                 uint32_t rows) {
   CiphertextRecord record{{}, std::nullopt, port.wires};
   if (const std::optional<GateParameters> &gates = file.header().gates) {
-    record.words.resize(gates->recordWords(port.wires, rows));
+    if (port.maskSeed)
+      record.seed = std::bit_cast<PublicSeed>(*port.maskSeed);
+    record.maskIndex = file.nextRecord();
+    record.words.resize(port.maskSeed ? rows : gates->recordWords(port.wires, rows));
     file.read(record.words);
   } else if (port.isSeeded) {
     record.words = readPolys(file, {limbs, 0}, 1, &record.seed.emplace(PublicSeed{}));

@@ -23,10 +23,12 @@ void writeKeyRecord(RecordWriter &file, const Parameters &parameters, const KeyR
 KeyRecord readKeyRecord(RecordReader &file, Basis basis);
 
 struct CiphertextRecord {
-  /// c0, and then any c1 unless there is a seed for it. Under a scheme of gates, one wire.
+  /// c0, and then any c1 unless there is a seed for it. Under a scheme of gates, one wire, or with
+  /// a seed its bodies.
   std::vector<Word> words;
   std::optional<PublicSeed> seed = std::nullopt;
   WireLayout layout = WireLayout::Evaluated; ///< For a scheme of gates.
+  uint64_t maskIndex = 0;                    ///< Which of the masks of a seed of TFHE it has.
 };
 
 void writeCiphertext(RecordWriter &file, const Parameters &parameters,

@@ -45,12 +45,20 @@ Rows withRowNumbers(const Rows &rows, uint64_t firstRow, uint32_t bits) {
   return numbered;
 }
 
+/// Calls `use` with the record's words, its mask included.
+template <typename Use>
+auto withMask(const GateScheme &scheme, const CiphertextRecord &record, const Use &use) {
+  return record.seed ? use(scheme.expandSeed(record.words, *record.seed, record.maskIndex))
+                     : use(record.words);
+}
+
 class WireDecryption final : public Decryption {
 public:
   WireDecryption(GateScheme &scheme, const ResultRecords &results, const Header &header,
                  std::string source)
-      : scheme(scheme), results(results), header(header), source(std::move(source)),
-        printedPorts(portsOf(header.ports)), bits(countPortWires(printedPorts)) {
+      : scheme(scheme), results(results), header(header), runs(header.rowRuns()),
+        source(std::move(source)), printedPorts(portsOf(header.ports)),
+        bits(countPortWires(printedPorts)) {
     for (size_t port = 0; port < printedPorts.size(); ++port)
       portOfWire.insert(portOfWire.end(), printedPorts[port].wires(), port);
   }
@@ -62,7 +70,9 @@ public:
     const size_t wire = added++ % bits.wires();
     const EncryptedPort &port = header.ports[portOfWire[wire]];
     const std::optional<WireBits> decrypted =
-        scheme.decrypt(record.words, record.layout, batch.rows);
+        withMask(scheme, record, [&](std::span<const uint32_t> words) {
+          return scheme.decrypt(words, record.layout, batch.rows);
+        });
     if (!decrypted)
       refuseDecryption(source, port.port, batch, "has too much noise to decrypt reliably");
     bits.resize(batch.rows);
@@ -78,13 +88,12 @@ public:
   ClearRows takeBatch() override { return ClearRows(std::exchange(bits, Rows(bits.wires()))); }
 
 private:
-  [[nodiscard]] Batch nextBatch() const {
-    return header.layout().batch(added / bits.wires(), header.rows);
-  }
+  [[nodiscard]] Batch nextBatch() const { return runs.batch(added / bits.wires()); }
 
   GateScheme &scheme;
   const ResultRecords &results;
   Header header;
+  RowRuns runs;
   std::string source;
   std::vector<Port> printedPorts;
   std::vector<size_t> portOfWire;
@@ -128,7 +137,10 @@ public:
   SecretKey drawSecretKey() override { return scheme->drawSecretKey(); }
   void useSecretKey(const SecretKey &key) override { scheme->useSecretKey(key); }
   void writePublicKey(RecordWriter &file) override { scheme->makePublicKey(sinkOf(file)); }
-  void readPublicKey(RecordReader &file) override { scheme->usePublicKey(sourceOf(file)); }
+  void readPublicKey(RecordReader &file) override {
+    scheme->usePublicKey(sourceOf(file));
+    hasPublicKey = true;
+  }
 
   void writeEvalKey(RecordWriter &file) override {
     if (evalKeyHasPublicKey(manifest.schemeName()))
@@ -152,14 +164,25 @@ public:
     scheme->useEvalKey(evalKey.source());
   }
 
+  [[nodiscard]] bool makesSeeds() const override {
+    return !hasPublicKey && manifest.gates.value().scheme == GateSchemeKind::Tfhe;
+  }
+
   void encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                RecordWriter &file) override {
-    const std::vector<StoredCiphertext> stored = ciphertextsOf(ports);
     const Rows bits = rows.toBits(portsOf(ports));
-    Progress progress("encrypting", stored.size());
-    for (size_t wire = 0; wire < stored.size(); ++wire, progress.advance())
-      if (stored[wire].limbs != 0)
-        file.write(scheme->encrypt(bitsOf(bits, wire)));
+    Progress progress("encrypting", bits.wires());
+    size_t wire = 0;
+    for (const EncryptedPort &port : ports)
+      for (const StoredCiphertext &stored : port.ciphertexts) {
+        const WireBits clear = bitsOf(bits, wire++);
+        if (stored.limbs != 0)
+          file.write(port.maskSeed
+                         ? scheme->encryptWithSeed(clear, std::bit_cast<PublicSeed>(*port.maskSeed),
+                                                   file.nextRecord())
+                         : scheme->encrypt(clear));
+        progress.advance();
+      }
   }
 
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override {
@@ -170,7 +193,9 @@ public:
   void start(const RowSource &) override { exchangeTotals({}); }
 
   void loadInput(size_t input, const CiphertextRecord &record, uint32_t rows) override {
-    scheme->load(wireOf(manifest.inputs[input]), record.words, record.layout, rows);
+    withMask(*scheme, record, [&](std::span<const uint32_t> words) {
+      scheme->load(wireOf(manifest.inputs[input]), words, record.layout, rows);
+    });
   }
 
   void encryptInputs(const ClearRows &rows, const InputGroup &group) override {
@@ -274,6 +299,7 @@ private:
   const Program &program;
   const Manifest &manifest;
   std::unique_ptr<GateScheme> scheme;
+  bool hasPublicKey = false;
   std::vector<std::vector<uint32_t>> kept; ///< One row of each of `Manifest::keptWires`.
   ResultRecords results;
   Rows publicRows{0};

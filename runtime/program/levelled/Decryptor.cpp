@@ -17,7 +17,7 @@ constexpr size_t kMaxPendingWords = size_t{1} << 22;
 Decryptor::Decryptor(const Session &session, const Results *outputs, const SecretKey &secret,
                      const Header &header, std::string source)
     : session(session), outputs(outputs), secret(secret), layout(header.layout()),
-      rowCount(header.rows), source(std::move(source)), printedPorts(portsOf(header.ports)),
+      runs(header.rowRuns()), source(std::move(source)), printedPorts(portsOf(header.ports)),
       resultWords(session.scheme->resultWords()),
       capacity(
           std::clamp<size_t>(std::min(header.ciphertexts().size(), kMaxPendingWords / resultWords),
@@ -96,7 +96,7 @@ void Decryptor::collect() {
   for (; collected < added; ++collected) {
     const Word *result = &results[collected % capacity * resultWords];
     const Part &part = parts[collected % parts.size()];
-    const Batch batch = layout.batch(collected / parts.size(), rowCount);
+    const Batch batch = runs.batch(collected / parts.size());
     const Port &port = printedPorts[part.port];
     const auto refuse = [&](const char *reason) {
       // A value far out of its range spoils the other ports too.

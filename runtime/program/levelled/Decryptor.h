@@ -37,7 +37,7 @@ private:
   const Results *outputs;
   const SecretKey &secret;
   SlotLayout layout;
-  uint64_t rowCount;
+  RowRuns runs;
   std::string source;
   std::vector<Port> printedPorts;
   std::vector<Port> shownPorts;       ///< Those, less any that checks ranges.

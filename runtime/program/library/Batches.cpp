@@ -107,8 +107,7 @@ int rs_circuit_private_start_job(rs_circuit_key *key, const ringsmith_bytes *hea
                                               splitList(rename), key->name);
     inputs.start(*key->engine);
     Result bytes;
-    const RecordWriter file(bytes.sink(),
-                            program().outputHeader(key->name.fingerprint, inputs.rows()));
+    const RecordWriter file(bytes.sink(), inputs.outputHeader(key->name.fingerprint));
     *batches = program().batches(inputs.rows());
     *head = bytes.release();
     *job = made.release();

@@ -109,9 +109,9 @@ int rs_circuit_encrypt(rs_circuit_key *key, ringsmith_bytes rows, const char *po
     const auto turn = useKey(key, {FileKind::PublicKey, FileKind::SecretKey});
     if (key->kind == FileKind::SecretKey)
       checkStrength(program(), key->name);
-    const Encryption encryption(program(), splitList(ports), open(rows, "rows"), RowFormat::Csv);
+    Encryption encryption(program(), splitList(ports), open(rows, "rows"), RowFormat::Csv);
     Result bytes;
-    RecordWriter file(bytes.sink(), encryption.header(*key->engine, key->name.fingerprint));
+    RecordWriter file(bytes.sink(), encryption.start(*key->engine, key->name.fingerprint));
     encryption.write(*key->engine, file);
     *ciphertext = bytes.release();
   });
@@ -133,7 +133,7 @@ int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t c
     EvalInputs matched(program(), std::move(files), std::move(publicRows), splitList(rename),
                        key->name);
     Result bytes;
-    RecordWriter file(bytes.sink(), program().outputHeader(key->name.fingerprint, matched.rows()));
+    RecordWriter file(bytes.sink(), matched.outputHeader(key->name.fingerprint));
     matched.evaluate(*key->engine, file, /*mayRecord=*/false);
     *output = bytes.release();
   });

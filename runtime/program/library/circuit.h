@@ -61,8 +61,8 @@ void rs_circuit_unload_key(rs_circuit_key *key);
 int rs_circuit_encrypt(rs_circuit_key *key, ringsmith_bytes rows, const char *ports,
                        ringsmith_bytes *ciphertext);
 
-/* With the evaluation key. Each secret port is in one of the `count` inputs. `rename` is a list
- * such as "y=x,z=w", or NULL. */
+/* With the evaluation key. The `count` inputs hold the secret ports, and those of the same ports
+ * are joined. `rename` is a list such as "y=x,z=w", or NULL. */
 int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t count,
                     ringsmith_bytes public_rows, const char *rename, ringsmith_bytes *output);
 

@@ -10,6 +10,10 @@ namespace {
 
 uint32_t nearerBit(uint32_t phase, uint32_t one) { return (one / 2 - phase) >> 31; }
 
+uint32_t roundToWord(uint64_t point) {
+  return static_cast<uint32_t>((point + (uint64_t{1} << 31)) >> 32);
+}
+
 } // namespace
 
 uint32_t phaseOf(const uint32_t *ciphertext, std::span<const uint32_t> key) {
@@ -82,9 +86,9 @@ void Client::makeEvalKey(const RecordSink &sink) {
   writeRotationKey(set, shortKey, longKey, random, sink);
 }
 
-SecretVector<uint64_t> Client::zeroUnderSecretKey() {
+SecretVector<uint64_t> Client::zeroUnderSecretKey(const PublicSeed &seed, uint64_t index) {
   requireSecretKey();
-  const std::vector<uint64_t> mask = expandGlweMask(set, PublicSeed::fresh(), 0);
+  const std::vector<uint64_t> mask = expandGlweMask(set, seed, index);
   SecretVector<uint64_t> glwe = errors.draw(random, set.degree);
   secretPolys->addProduct(mask, glwe);
   glwe.insert(glwe.begin(), mask.begin(), mask.end());
@@ -100,15 +104,34 @@ SecretVector<uint64_t> Client::zeroUnderPublicKey() {
   return glwe;
 }
 
-std::vector<uint32_t> Client::encrypt(const WireBits &bits) {
+std::vector<uint32_t> Client::addBits(std::span<const uint64_t> zero, const WireBits &bits) const {
   checkRecord(set.width() + bits.size(), WireLayout::Fresh, bits.size());
-  const SecretVector<uint64_t> zero =
-      publicColumns.empty() ? zeroUnderSecretKey() : zeroUnderPublicKey();
   std::vector<uint32_t> record(set.width() + bits.size());
   for (size_t i = 0; i < record.size(); ++i)
-    record[i] = static_cast<uint32_t>((zero[i] + (uint64_t{1} << 31)) >> 32);
+    record[i] = roundToWord(zero[i]);
   for (size_t row = 0; row < bits.size(); ++row)
     record[set.width() + row] += bits[row] * cellWidth(set.cells);
+  return record;
+}
+
+std::vector<uint32_t> Client::encrypt(const WireBits &bits) {
+  return addBits(publicColumns.empty() ? zeroUnderSecretKey(PublicSeed::fresh(), 0)
+                                       : zeroUnderPublicKey(),
+                 bits);
+}
+
+std::vector<uint32_t> Client::encryptWithSeed(const WireBits &bits, const PublicSeed &seed,
+                                              uint64_t index) {
+  const std::vector<uint32_t> record = addBits(zeroUnderSecretKey(seed, index), bits);
+  return {record.begin() + set.width(), record.end()};
+}
+
+std::vector<uint32_t> Client::expandSeed(std::span<const uint32_t> bodies, const PublicSeed &seed,
+                                         uint64_t index) const {
+  std::vector<uint32_t> record(set.width() + bodies.size());
+  std::ranges::copy(
+      bodies,
+      std::ranges::transform(expandGlweMask(set, seed, index), record.begin(), roundToWord).out);
   return record;
 }
 

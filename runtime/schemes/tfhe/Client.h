@@ -21,7 +21,11 @@ public:
   void makeEvalKey(const RecordSink &sink);
 
   [[nodiscard]] std::vector<uint32_t> encrypt(const WireBits &bits);
-  /// As `GateScheme::encryptZeros`.
+  /// The next three are as in `GateScheme`.
+  [[nodiscard]] std::vector<uint32_t> encryptWithSeed(const WireBits &bits, const PublicSeed &seed,
+                                                      uint64_t index);
+  [[nodiscard]] std::vector<uint32_t> expandSeed(std::span<const uint32_t> bodies,
+                                                 const PublicSeed &seed, uint64_t index) const;
   void encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows, double flood);
   /// Refuses a row that is a quarter of a cell or more from both bits.
   [[nodiscard]] std::optional<WireBits> decrypt(std::span<const uint32_t> record, WireLayout layout,
@@ -36,8 +40,10 @@ public:
 private:
   void requireSecretKey() const;
   [[nodiscard]] std::span<const uint32_t> glweKey() const;
-  [[nodiscard]] SecretVector<uint64_t> zeroUnderSecretKey();
+  [[nodiscard]] SecretVector<uint64_t> zeroUnderSecretKey(const PublicSeed &seed, uint64_t index);
   [[nodiscard]] SecretVector<uint64_t> zeroUnderPublicKey();
+  [[nodiscard]] std::vector<uint32_t> addBits(std::span<const uint64_t> zero,
+                                              const WireBits &bits) const;
   [[nodiscard]] SecretVector<uint32_t> phases(std::span<const uint32_t> record, WireLayout layout,
                                               uint32_t rows) const;
 

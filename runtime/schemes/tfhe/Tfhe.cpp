@@ -31,6 +31,15 @@ public:
   void useEvalKey(const RecordSource &source) override { bootstrapper.useKeys(source); }
 
   std::vector<uint32_t> encrypt(const WireBits &bits) override { return client.encrypt(bits); }
+  std::vector<uint32_t> encryptWithSeed(const WireBits &bits, const PublicSeed &seed,
+                                        uint64_t index) override {
+    return client.encryptWithSeed(bits, seed, index);
+  }
+  [[nodiscard]] std::vector<uint32_t> expandSeed(std::span<const uint32_t> bodies,
+                                                 const PublicSeed &seed,
+                                                 uint64_t index) const override {
+    return client.expandSeed(bodies, seed, index);
+  }
   void encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows,
                     double flood) override {
     client.encryptZeros(records, rows, flood);
