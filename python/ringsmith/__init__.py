@@ -4,6 +4,7 @@ from ringsmith._compiler import compile
 from ringsmith._errors import BadInput, BadUsage, Error, NoResource, SecurityWarning
 from ringsmith._keys import Key, Keys
 from ringsmith._program import Program
+from ringsmith._remote import Remote, Stored, connect
 
 __all__ = [
     "BadInput",
@@ -13,6 +14,9 @@ __all__ = [
     "Keys",
     "NoResource",
     "Program",
+    "Remote",
     "SecurityWarning",
+    "Stored",
     "compile",
+    "connect",
 ]

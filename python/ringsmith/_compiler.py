@@ -61,7 +61,8 @@ def compile(
 
 
 def _find_compiler() -> Path:
-    found = COMPILER if COMPILER.exists() else shutil.which("ringsmith")
+    name = os.environ.get("RINGSMITH_COMPILER", "ringsmith")  # `ringsmith serve` names itself.
+    found = COMPILER if COMPILER.exists() else shutil.which(name)
     if found is None:
         raise NoResource("this package has no compiler, and `ringsmith` is not on the PATH")
     return Path(found).resolve()

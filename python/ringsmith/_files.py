@@ -20,6 +20,11 @@ _RECORD_START = struct.Struct("<QQ")  # Its number and its length.
 _CHECKSUM_BYTES = 8
 
 
+def head_size(start: bytes) -> int:
+    """The bytes of a file up to the end of its header, as far as its `start` tells."""
+    return _START.size + (_START.unpack_from(start)[2] if len(start) >= _START.size else 0)
+
+
 def parse_header(data: bytes, name: str) -> dict[str, Any]:
     try:
         magic, _, length = _START.unpack_from(data)

@@ -12,7 +12,8 @@ ringsmith_layer(program
     levelled/Decryptor.cpp levelled/Evaluator.cpp levelled/Launches.cpp levelled/LevelledEngine.cpp
     levelled/Messages.cpp levelled/PortValues.cpp levelled/Results.cpp levelled/SelfCheck.cpp
     levelled/Session.cpp
-    library/Batches.cpp library/Boundary.cpp library/Circuit.cpp library/StandardError.cpp
+    library/Batches.cpp library/Boundary.cpp library/Circuit.cpp library/Serving.cpp
+    library/StandardError.cpp
   SOURCES32 gates/Folder.cpp gates/GateEngine.cpp)
 
 # The command line is slow to compile, and the same for both sizes of word.

@@ -7,7 +7,7 @@ set_source_files_properties(Compilation.cpp PROPERTIES UNITY_GROUP tools_ringsmi
 target_link_libraries(ringsmith_driver PUBLIC ringsmith_frontend ringsmith_passes)
 
 add_executable(ringsmith Clients.cpp Depfile.cpp Inspect.cpp Options.cpp Outputs.cpp Progress.cpp
-               main.cpp)
+               Serve.cpp main.cpp)
 target_compile_definitions(ringsmith PRIVATE RINGSMITH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ringsmith PRIVATE ringsmith_driver ringsmith_tool_support CLI11::CLI11
                       nlohmann_json::nlohmann_json)

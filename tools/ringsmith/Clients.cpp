@@ -3,6 +3,8 @@
 #include "passes/Codegen/Link.h"
 #include "passes/Codegen/MachineCode.h"
 #include "runtime/common/files/RecordFile.h"
+#include "runtime/common/netlist/RangeCheck.h"
+#include "runtime/common/params/Security.h"
 #include "runtime/common/process/Child.h"
 #include "runtime/common/process/Installation.h"
 #include "runtime/common/process/TemporaryFile.h"
@@ -20,6 +22,33 @@ Manifest manifestFor(const Header &header) {
   manifest.statistics.batchRows = 1;
   manifest.statistics.predictedSeconds = 1;
   return manifest;
+}
+
+void addInputs(const Header &header, Manifest &manifest) {
+  for (const EncryptedPort &encrypted : header.ports) {
+    if (isCheckPort(encrypted.port)) {
+      manifest.outputPorts = {encrypted.port};
+      continue;
+    }
+    Port &port = manifest.inputPorts.emplace_back(encrypted.port);
+    port.isPublic = countRecords({&encrypted, 1}) == 0;
+    if (port.isPublic)
+      continue;
+    if (encrypted.isUniform)
+      manifest.uniformPorts.push_back(encrypted.port.name);
+    for (const StoredCiphertext &stored : encrypted.ciphertexts)
+      manifest.inputs.push_back({{}, stored.limbs, stored.log2Noise, stored.factor});
+  }
+  std::ranges::sort(manifest.uniformPorts);
+  manifest.maxRows = header.rows == kMostRows ? 0 : header.rows;
+}
+
+/// The keys for tables encrypt the secret under a set of TFHE, so that counts too.
+unsigned reckonSecurity(const Header &header) {
+  const uint32_t tables = header.gates ? 0 : header.parameters.lookupRing;
+  return tables == 0 ? header.securityBits()
+                     : std::min(header.securityBits(),
+                                GateParameters{GateSchemeKind::Tfhe, tables}.securityBits());
 }
 
 std::string linkClient(const Manifest &manifest, const std::string &library) {
@@ -50,6 +79,22 @@ int decryptAlone(const Options &options) {
   if (options.bits)
     command.emplace_back("--bits");
   return runChild(program.path(), command);
+}
+
+void linkClientLibrary(const Options &options) {
+  const Header header = decodeHeader(InputFile(options.file).readAll());
+  const unsigned bits = reckonSecurity(header);
+  const unsigned asked = options.pipeline.security;
+  if (bits < asked && !options.pipeline.insecure)
+    throw Error(Status::BadInput, "the server's parameters do not have " + std::to_string(asked) +
+                                      "-bit security; insecure=True accepts that, for tests");
+  Manifest manifest = manifestFor(header);
+  addInputs(header, manifest);
+  manifest.statistics.securityBits = bits;
+  manifest.statistics.promisedBits = std::min(bits, std::max(asked, header.strength()));
+  AtomicFile library(options.program);
+  library.write(linkClient(manifest, options.program));
+  library.commit();
 }
 
 } // namespace ringsmith

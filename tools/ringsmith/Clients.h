@@ -8,4 +8,8 @@ namespace ringsmith {
 /// `ringsmith decrypt`. Returns its exit status.
 int decryptAlone(const Options &options);
 
+/// `ringsmith client`: the library of `ringsmith.connect`, from the header that a server describes
+/// its inputs by. Nothing in that is trusted.
+void linkClientLibrary(const Options &options);
+
 } // namespace ringsmith

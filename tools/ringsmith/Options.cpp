@@ -311,6 +311,20 @@ void addFileCommands(CLI::App &app, Options &options) {
   decrypt->add_flag("--bits", options.bits, "Rows are lines of 0 and 1, in the order of the wires");
 }
 
+void addServingCommands(CLI::App &app, Options &options) {
+  // Only for the help: `main` hands this command to Python before any parsing.
+  app.add_subcommand("serve", "Evaluate a circuit for clients over HTTP");
+
+  CLI::App *client =
+      app.add_subcommand("client", "Link the library of ringsmith.connect")->group("");
+  client->preparse_callback([&options](size_t) { options.command = Options::Command::Client; });
+  client->add_option("HEADER", options.file)->required();
+  client->add_option("-o", options.program)->required();
+  client->add_option("--security", options.pipeline.security)
+      ->check(CLI::IsMember({128, 192, 256}));
+  client->add_flag("--insecure", options.pipeline.insecure);
+}
+
 void renamePorts(Header &stored, const Options &options) {
   std::map<std::string, std::string> names = parseRenames(options.renames);
   for (EncryptedPort &encrypted : stored.ports)
@@ -427,6 +441,7 @@ std::variant<Options, int> parseOptions(int argc, char **argv) {
   explain->get_option("-o")->description("The HTML page")->type_name("FILE")->required();
 
   addFileCommands(app, options);
+  addServingCommands(app, options);
   addMigrateCommand(app, options);
 
   try {

@@ -13,7 +13,16 @@
 namespace ringsmith {
 
 struct Options {
-  enum class Command : uint8_t { Compile, Simulate, Run, Explain, Migrate, Inspect, Decrypt };
+  enum class Command : uint8_t {
+    Compile,
+    Simulate,
+    Run,
+    Explain,
+    Migrate,
+    Inspect,
+    Decrypt,
+    Client
+  };
 
   Command command = Command::Compile;
   std::string circuit;
@@ -48,7 +57,7 @@ struct Options {
   bool bits = false;
   bool traceNoise = false;
 
-  std::string file; ///< What `inspect` and `decrypt` read.
+  std::string file; ///< What `inspect`, `decrypt` and `client` read.
   std::string key;
   bool json = false;
 

@@ -12,6 +12,7 @@
 #include "tools/ringsmith/Compilation.h"
 #include "tools/ringsmith/Inspect.h"
 #include "tools/ringsmith/Outputs.h"
+#include "tools/ringsmith/Serve.h"
 #include "tools/support/Exhaustion.h"
 
 #include "tools/ringsmith/Progress.h"
@@ -170,6 +171,9 @@ int execute(const Options &options) {
     return 0;
   case Options::Command::Decrypt:
     return decryptAlone(options);
+  case Options::Command::Client:
+    linkClientLibrary(options);
+    return 0;
   default:
     return workOnCircuit(options);
   }
@@ -180,6 +184,8 @@ int execute(const Options &options) {
 int main(int argc, char **argv) {
   exitCleanlyOnExhaustion();
   try {
+    if (argc > 1 && std::string_view(argv[1]) == "serve")
+      becomeServer({argv + 2, argv + argc});
     const std::variant<Options, int> parsed = parseOptions(argc, argv);
     return parsed.index() == 0 ? execute(std::get<Options>(parsed)) : std::get<int>(parsed);
   } catch (const CircuitRefused &) {

@@ -75,6 +75,19 @@ std::vector<std::string> splitList(const char *list) {
   return items;
 }
 
+EvalInputs openInputs(const KeyName &key, const ringsmith_bytes *inputs, size_t count,
+                      ringsmith_bytes publicText, const char *rename) {
+  std::vector<InputFile> files;
+  for (size_t i = 0; i < count; ++i) {
+    requirePointer(inputs, "inputs");
+    files.push_back(open(inputs[i], "input " + std::to_string(i)));
+  }
+  std::optional<RowSource> publicRows;
+  if (publicText.data != nullptr)
+    publicRows = openPublicRows(program(), open(publicText, "public rows"), RowFormat::Csv);
+  return {program(), std::move(files), std::move(publicRows), splitList(rename), key};
+}
+
 Result::~Result() { wipeAndFree({data, size}); }
 
 void Result::append(std::span<const std::byte> bytes) {

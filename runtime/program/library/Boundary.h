@@ -2,8 +2,7 @@
 #pragma once
 
 #include "runtime/device/cuda/GpuScope.h"
-#include "runtime/program/Engine.h"
-#include "runtime/program/Fit.h"
+#include "runtime/program/EvalInputs.h"
 #include "runtime/program/library/circuit.h"
 
 #include <mutex>
@@ -43,6 +42,10 @@ Turn useKey(rs_circuit_key *key, std::initializer_list<FileKind> kinds);
 
 /// A list with commas; null is the empty one.
 std::vector<std::string> splitList(const char *list);
+
+/// The arguments of `eval`, matched to the program.
+EvalInputs openInputs(const KeyName &key, const ringsmith_bytes *inputs, size_t count,
+                      ringsmith_bytes publicText, const char *rename);
 
 /// Bytes on their way to the caller. If they never get there, they are wiped.
 class Result {

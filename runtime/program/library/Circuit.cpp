@@ -122,16 +122,7 @@ int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t c
   return guard([&] {
     requirePointer(output, "output");
     const auto turn = useKey(key, {FileKind::EvalKey});
-    std::vector<InputFile> files;
-    for (size_t i = 0; i < count; ++i) {
-      requirePointer(inputs, "inputs");
-      files.push_back(open(inputs[i], "input " + std::to_string(i)));
-    }
-    std::optional<RowSource> publicRows;
-    if (public_rows.data != nullptr)
-      publicRows = openPublicRows(program(), open(public_rows, "public rows"), RowFormat::Csv);
-    EvalInputs matched(program(), std::move(files), std::move(publicRows), splitList(rename),
-                       key->name);
+    EvalInputs matched = openInputs(key->name, inputs, count, public_rows, rename);
     Result bytes;
     RecordWriter file(bytes.sink(), matched.outputHeader(key->name.fingerprint));
     matched.evaluate(*key->engine, file, /*mayRecord=*/false);
