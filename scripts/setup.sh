@@ -122,6 +122,7 @@ test)
   need python3-venv python3 -c 'import ensurepip'
   install_missing
   pip_install python-requirements.txt
+  [[ ${RINGSMITH_TEST_FULL:-} != 1 ]] || pip_install ray-serve-requirements.txt
   if grep -qs '^CMAKE_CUDA_COMPILER:.*nvcc' "$build/CMakeCache.txt"; then
     pip_install disassembler-requirements.txt --upgrade --target "$build/disassembler"
   fi

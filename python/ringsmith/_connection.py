@@ -13,6 +13,7 @@ from ringsmith._protocol import BUSY, KEY_HEADER, KEY_IS_GONE, PIECE_BYTES, is_l
 
 _CONNECT_SECONDS = 30
 _LONGEST_PAUSE = 1.0
+_CIRCUIT = "/v1/circuit"
 
 
 class KeyIsGone(BadUsage):
@@ -54,6 +55,17 @@ class Connection:
             trust_env=not is_local,  # A proxy must not see what loopback sends without TLS.
         )
 
+    def fetch_circuit(self) -> httpx.Response:
+        """A cluster names one of its workers, which then gets all requests."""
+        response = self.request("GET", _CIRCUIT)
+        if response.next_request is None:
+            return response
+        worker = str(response.next_request.url).removesuffix(_CIRCUIT)
+        if not worker.startswith(str(self._client.base_url)):  # The token goes nowhere else.
+            raise BadUsage(f"{self._client.base_url} redirects to {worker}, which is not followed")
+        self._client.base_url = httpx.URL(worker)
+        return self.request("GET", _CIRCUIT)
+
     def request(
         self,
         method: str,
@@ -72,7 +84,7 @@ class Connection:
                 )
             except httpx.HTTPError as failure:
                 raise NoResource(f"no answer from {self._client.base_url}: {failure}") from None
-            if response.is_success:
+            if response.is_success or (response.is_redirect and path == _CIRCUIT):
                 return response
             if response.status_code != BUSY or time.monotonic() + pause > deadline:
                 raise _error_for(response)

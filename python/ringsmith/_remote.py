@@ -63,7 +63,7 @@ class Remote(Program):
         self._names: WeakKeyDictionary[Key, str] = WeakKeyDictionary()
         self._sent: set[str] = set()
         self._sending = threading.Lock()
-        response = connection.request("GET", "/v1/circuit")
+        response = connection.fetch_circuit()
         try:
             circuit = response.json()
             header, info = dict(circuit["header"]), dict(circuit["info"])

@@ -115,12 +115,16 @@ async def _refuse(_: Request, failure: Exception) -> Response:
     return JSONResponse({"detail": f"the server cannot hold this: {cause}"}, 503)
 
 
+def check_token(token: str | None) -> None:
+    if token is not None and (len(token) < 16 or not token.isascii() or not token.isprintable()):
+        raise BadUsage("a token must be at least 16 printable ASCII characters")
+
+
 def application(
     program: Program, limits: Limits | None = None, token: str | None = None
 ) -> FastAPI:
     """An ASGI application for one process. Without a token, it answers only on loopback."""
-    if token is not None and (len(token) < 16 or not token.isascii() or not token.isprintable()):
-        raise BadUsage("a token must be at least 16 printable ASCII characters")
+    check_token(token)
     limits = limits or Limits()
     service = Service(program, limits)
 
