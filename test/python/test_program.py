@@ -44,6 +44,20 @@ def numbers(tmp_path_factory):
     return compiled(tmp_path_factory.mktemp("numbers"), NUMBERS, 4096)
 
 
+def test_parties_give_elements_and_rows(numbers):
+    keys = numbers.keygen()
+    x, w = np.random.default_rng(4).uniform(-1, 0.1, (5, 2, 2)), np.array([0.5, 2])
+    files = [
+        numbers.encrypt(keys.public, {f"x[{i}]": part[:, i]}, ports=f"x[{i}]")
+        for part in (x[:2], x[2:])
+        for i in range(2)
+    ]
+    assert np.allclose(numbers.decrypt(keys.secret, files[3])["x[1]"], x[2:, 1], atol=0.001)
+    files += [numbers.encrypt(keys.public, {f"w[{i}]": w[i]}, ports=f"w[{i}]") for i in range(2)]
+    output = numbers.eval(keys.eval, *files, public={"n": 3})
+    assert np.allclose(numbers.decrypt(keys.secret, output)["y"], x @ w + 3, atol=0.001)
+
+
 def test_two_parties_and_wide_bits(bits, tmp_path):
     rng = np.random.default_rng(1)
     a = [2**99 + 3 * row for row in range(40)]

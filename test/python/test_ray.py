@@ -120,6 +120,23 @@ def test_bad_input_leaves_the_output_as_it_was(tmp_path):
     assert (case.output.read_text(), set(tmp_path.iterdir())) == ("earlier", before)
 
 
+def test_other_ports_are_ignored_and_joined_rows_refused(tmp_path):
+    case, expected = bits_case(tmp_path, 40)
+    rows = pd.read_csv(case.public)
+    spare = tmp_path / "spare.circ"
+    spare.write_text(BITS.replace("secret a", "secret other: bit, secret a"))
+    wider = ringsmith.compile(spare, ring=257, insecure=True, device="cpu")
+    both = wider.encrypt(case.keys.secret, rows.assign(other=1), ports=["other", "a"])
+    case.inputs[0].write_bytes(both)
+    assert np.array_equal(case.evaluate()["y"], expected)
+
+    case.inputs.append(tmp_path / "more.ct")
+    for path, part in zip(case.inputs[::2], (rows[:7], rows[7:]), strict=True):
+        path.write_bytes(case.program.encrypt(case.keys.secret, part, ports=["a"]))
+    with pytest.raises(ringsmith.BadInput, match="joined rows cannot be shared out"):
+        case.evaluate(workers=1)
+
+
 def test_a_cluster_of_its_own_is_local(tmp_path, monkeypatch):
     class Started(Exception):
         pass
