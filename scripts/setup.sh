@@ -38,10 +38,12 @@ find_missing_for_build() {
   need libgmock-dev has_header gmock/gmock.h
   need libgmp-dev has_header gmp.h
   need libgtest-dev has_header gtest/gtest.h
+  need libminizip-dev has_header minizip/unzip.h
   need libmpfr-dev has_header mpfr.h
   need libsodium-dev has_header sodium.h
   need libxxhash-dev has_header xxhash.h
   need nlohmann-json3-dev has_header nlohmann/json.hpp
+  need zlib1g-dev has_header zlib.h
 }
 
 find_missing_for_lint() {

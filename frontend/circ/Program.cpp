@@ -112,7 +112,7 @@ private:
       return file.declare(*import.alias,
                           lowerWeights(file.context, import, loadSource(sources, path, loc)));
     if (import.alias) {
-      if (StringRef(path).ends_with_insensitive(".csv"))
+      if (StringRef(path).ends_with_insensitive(".csv") || path.ends_with(".npy"))
         fail(loc, "a file of numbers needs a type, as in 'as ", import.alias->text,
              ": real[2][3]'");
       const Source source = load(loc, path, /*isNetlist=*/true);

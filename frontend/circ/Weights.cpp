@@ -1,6 +1,8 @@
 #include "frontend/circ/Weights.h"
 
 #include "dialects/Circuit/Numbers.h"
+#include "runtime/common/arrays/ArrayTable.h"
+#include "runtime/common/arrays/Elements.h"
 #include "runtime/common/io/Matrix.h"
 
 using namespace mlir;
@@ -20,12 +22,18 @@ std::vector<Number> readValues(const Source &source, Type type) try {
     cells.kind = CellType::Kind::Real;
   if (!number || !number.hasRange() || number.isModular()) // Any integer stands for its residue.
     cells.range = nullptr;
-  size_t columns = 1;
+  std::vector<uint64_t> shape;
   for (Type inner = type; isa<ArrayType>(inner); inner = getItemType(inner))
-    columns = countItems(inner);
+    shape.push_back(countItems(inner));
+  if (source.text.starts_with(kNpyMagic))
+    return readElements(NpyArray(source.name.str(), source.text.str()), shape, cells, spell(type));
+  const size_t columns = shape.empty() ? 1 : shape.back();
   const size_t values = countWires(type) / countWires(leaf);
   InputFile file(source.name.str(),
                  std::as_bytes(std::span(source.text.data(), source.text.size())));
+  if (holdsArrays(file))
+    throw Error(Status::BadInput, file.name() + ": weights are one array, as `numpy.save` writes "
+                                                "it, and not a zip archive");
   return readMatrix(file, {values / columns, columns, cells, spell(type)});
 } catch (const CsvError &error) {
   fail(source.locate(error.line, error.column), error.reason);

@@ -11,7 +11,8 @@ add_library(ringsmith_common STATIC
   manifest/Footprint.cpp manifest/Manifest.cpp
   io/AtomicFile.cpp io/Cells.cpp io/Columns.cpp io/Csv.cpp io/CsvStream.cpp io/CsvTable.cpp
   io/InputFile.cpp io/Matrix.cpp io/NumberRows.cpp io/Numeral.cpp io/ParseRows.cpp io/Parts.cpp
-  io/Reference.cpp io/Rows.cpp io/Simulate.cpp
+  io/Reference.cpp io/RowTable.cpp io/Rows.cpp io/Simulate.cpp
+  arrays/ArrayTable.cpp arrays/ArrayWriter.cpp arrays/Elements.cpp arrays/Npy.cpp arrays/Zip.cpp
   files/Contents.cpp files/Header.cpp files/Migration.cpp files/RecordFile.cpp)
-target_link_libraries(ringsmith_common PUBLIC ${GMP_ARCHIVE} ${XXHASH_ARCHIVE}
+target_link_libraries(ringsmith_common PUBLIC ${GMP_ARCHIVE} ${XXHASH_ARCHIVE} ${ZIP_ARCHIVES}
                       PRIVATE nlohmann_json::nlohmann_json)

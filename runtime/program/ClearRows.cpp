@@ -63,6 +63,10 @@ std::string ClearRows::formatLines(std::span<const Port> ports, RowFormat rowFor
   return format(ports, rowFormat).erase(0, formatHeader(ports, rowFormat).size());
 }
 
+void ClearRows::addTo(ArrayWriter &arrays, std::span<const Port> ports) const {
+  std::visit([&](const auto &held) { arrays.add(held, writtenPorts(ports)); }, rows);
+}
+
 ClearRows ClearRows::throughReference(const Manifest &manifest) const {
   if (bits() != nullptr)
     return ClearRows(bits()->through(manifest.reference));

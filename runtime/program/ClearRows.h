@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/common/io/NumberRows.h"
+#include "runtime/common/arrays/ArrayWriter.h"
 #include "runtime/program/Program.h"
 
 #include <variant>
@@ -32,6 +32,7 @@ public:
   /// What comes before the rows in a file, and the rows.
   [[nodiscard]] std::string formatHeader(std::span<const Port> ports, RowFormat format) const;
   [[nodiscard]] std::string formatLines(std::span<const Port> ports, RowFormat format) const;
+  void addTo(ArrayWriter &arrays, std::span<const Port> ports) const;
   /// The outputs of the circuit as written, for these rows as its inputs.
   [[nodiscard]] ClearRows throughReference(const Manifest &manifest) const;
   /// Whether every value, as printed, is within its port's precision of the expected one.

@@ -12,7 +12,7 @@ void decryptCommand(const Program &program, const Options &options) {
   checkDecryptable(program, input, KeyName(keyFile));
   RowOutput output(options.output);
   const std::unique_ptr<Engine> engine = openWithKey(program, options.device, keyFile);
-  decryptFile(*engine, input, rowFormat(options),
+  decryptFile(*engine, input, formatOfOutput(options.output, rowFormat(options)),
               [&](std::string_view text) { output.write(text); });
   output.commit();
 }

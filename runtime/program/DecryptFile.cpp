@@ -15,7 +15,7 @@ struct Prefix {
 };
 
 Prefix decryptUniform(Engine &engine, const RecordReader &file, CiphertextStream &stream,
-                      RowFormat format) {
+                      RowFormat format, ArrayWriter &arrays) {
   const Header part = file.header().uniformPart();
   if (part.ports.empty())
     return {};
@@ -23,6 +23,10 @@ Prefix decryptUniform(Engine &engine, const RecordReader &file, CiphertextStream
   for (size_t left = countRecords(part.ports); left > 0; --left)
     decryption->add(stream.next());
   const ClearRows row = decryption->takeBatch();
+  if (isArrays(format)) {
+    row.addTo(arrays, decryption->ports());
+    return {};
+  }
   Prefix prefix{row.formatHeader(decryption->ports(), format),
                 row.formatLines(decryption->ports(), format)};
   if (part.ports.size() == file.header().ports.size())
@@ -58,9 +62,10 @@ void decryptFile(Engine &engine, RecordReader &file, RowFormat format,
                  const std::function<void(std::string_view)> &write) {
   const Header rest = file.header().rowPart();
   CiphertextStream stream(file);
-  const Prefix prefix = decryptUniform(engine, file, stream, format);
+  ArrayWriter arrays(format);
+  const Prefix prefix = decryptUniform(engine, file, stream, format, arrays);
   if (rest.ports.empty()) {
-    write(prefix.header + prefix.line);
+    write(isArrays(format) ? arrays.finish() : prefix.header + prefix.line);
     return stream.finish();
   }
   const std::unique_ptr<Decryption> decryption = engine.startDecrypting(rest, file.name());
@@ -71,11 +76,17 @@ void decryptFile(Engine &engine, RecordReader &file, RowFormat format,
     for (size_t record = 0; record < records; ++record, progress.advance())
       decryption->add(stream.next());
     const ClearRows rows = decryption->takeBatch();
+    if (isArrays(format)) {
+      rows.addTo(arrays, decryption->ports());
+      continue;
+    }
     if (batch == 0)
       write(prefix.header + rows.formatHeader(decryption->ports(), format));
     write(withPrefix(prefix.line, rows.formatLines(decryption->ports(), format)));
   }
   stream.finish();
+  if (isArrays(format))
+    write(arrays.finish());
 }
 
 } // namespace ringsmith

@@ -1,4 +1,4 @@
-// From a ciphertext file to rows as text. Failures throw Error.
+// From a ciphertext file to rows. Failures throw Error.
 #pragma once
 
 #include "runtime/program/Engine.h"
@@ -8,7 +8,8 @@ namespace ringsmith {
 
 void checkDecryptable(const Program &program, const RecordReader &file, const KeyName &key);
 
-/// Writes the text batch by batch. None of it can be trusted until this has returned.
+/// Writes text batch by batch, and arrays at the end. Nothing can be trusted until this has
+/// returned.
 void decryptFile(Engine &engine, RecordReader &file, RowFormat format,
                  const std::function<void(std::string_view)> &write);
 

@@ -19,6 +19,7 @@ public:
         options(options) {
     app.require_subcommand(0, 1);
     app.footer("ROWS is CSV: a header of port names, then one evaluation a row.\n"
+               "It may also be NumPy's .npy for one port, or .npz with an array for each.\n"
                "For a file, - is standard input or output.");
     addInfo();
     addKeygen();

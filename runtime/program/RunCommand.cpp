@@ -1,3 +1,4 @@
+#include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/program/Commands.h"
 #include "runtime/program/RoundTrip.h"
 #include "runtime/program/RowOutput.h"
@@ -9,6 +10,9 @@ namespace ringsmith {
 void runCommand(const Program &program, const Options &options) {
   const RowSource rows = openRowFile(program, InputFile(options.input), program.manifest.inputPorts,
                                      rowOptions(options));
+  const RowFormat format = formatOfOutput(options.output, rowFormat(options));
+  ArrayWriter::check(format, writtenPorts(withoutCheck(program.manifest.outputPorts)));
+  ArrayWriter arrays(format);
   RowOutput output(options.output);
   const std::unique_ptr<Engine> engine = openEngine(program, options.device, Role::Evaluator);
   const RoundTrip client(program, *engine, rows);
@@ -29,10 +33,15 @@ void runCommand(const Program &program, const Options &options) {
       continue;
     decryption->addOutputs();
     const ClearRows results = decryption->takeBatch();
-    if (std::exchange(isFirstOutput, false))
-      output.write(results.formatHeader(decryption->ports(), rowFormat(options)));
-    output.write(results.formatLines(decryption->ports(), rowFormat(options)));
+    if (std::exchange(isFirstOutput, false) && !isArrays(format))
+      output.write(results.formatHeader(decryption->ports(), format));
+    if (isArrays(format))
+      results.addTo(arrays, decryption->ports());
+    else
+      output.write(results.formatLines(decryption->ports(), format));
   }
+  if (isArrays(format))
+    output.write(arrays.finish());
   output.commit();
 }
 

@@ -255,7 +255,7 @@ void addCompileOptions(CLI::App &command, Options &options) {
 }
 
 void addRowOptions(CLI::App &command, Options &options) {
-  command.add_option("--input", options.inputRows, "CSV with a header of port names")
+  command.add_option("--input", options.inputRows, "CSV with a header of port names, .npy or .npz")
       ->type_name("ROWS")
       ->required();
   command

@@ -206,7 +206,12 @@ void CellReader::finish() const {
 CsvError CellReader::complain(const Cell &cell, const std::string &reason) const {
   return {file, cell.field,
           (cell.column.empty() ? "" : "column " + inQuotes(cell.column) + ": ") +
-              (cell.isSecret ? "the value" : inQuotes(cell.field.text)) + " " + reason};
+              (cell.isSecret ? std::string(kSecretCell) : inQuotes(cell.field.text)) + " " +
+              reason};
+}
+
+std::string whyNoValue(const Number &value, const CellType &type) {
+  return type.kind == Kind::Real ? whyOutside(value, type, 0) : whyNot({value}, type, 0);
 }
 
 bool looksLikeAValue(const std::string &text, const Notation &notation) {

@@ -34,6 +34,9 @@ struct Cell {
   bool isSecret = false;
 };
 
+/// What a message calls the text of a secret cell.
+inline constexpr std::string_view kSecretCell = "the value";
+
 /// Reads the cells of one file, which has one decimal mark. Failures throw CsvError.
 ///
 /// `52.000` is 52, or 52000 with a thousands separator. Between commas it is 52. Elsewhere it is 52
@@ -62,6 +65,9 @@ private:
   bool hasThousands = false;     ///< Whether one of them has the other character between thousands.
   std::optional<CsvError> doubt; ///< About the first cell that allows both.
 };
+
+/// Empty if a number, as it is written, is a value of `type`.
+std::string whyNoValue(const Number &value, const CellType &type);
 
 /// Whether `text` is one of the notation's names, a date, or under some decimal mark a number.
 bool looksLikeAValue(const std::string &text, const Notation &notation = {});

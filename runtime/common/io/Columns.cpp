@@ -74,6 +74,26 @@ std::vector<Column> columnsOf(std::span<const Port> ports) {
   return columns;
 }
 
+std::vector<ColumnGroup> groupColumns(std::span<const Column> columns,
+                                      std::span<const Port> ports) {
+  std::map<uint32_t, const Port *> arraysByWire;
+  uint32_t wire = 0;
+  for (const Port &port : ports) {
+    if (!port.shape.empty())
+      arraysByWire[wire] = &port;
+    wire += port.wires();
+  }
+  std::vector<ColumnGroup> groups;
+  for (; !columns.empty(); columns = columns.subspan(groups.back().columns))
+    if (const auto found = arraysByWire.find(columns[0].wires[0]); found != arraysByWire.end()) {
+      const Port &port = *found->second;
+      groups.push_back({port.name, {port.shape.begin(), port.shape.end()}, port.elements()});
+    } else {
+      groups.push_back({columns[0].name, {}, 1});
+    }
+  return groups;
+}
+
 std::string formatHeader(std::span<const Column> columns) {
   std::string text;
   for (const Column &column : columns)

@@ -18,6 +18,16 @@ struct Column {
 /// out of order has a port for each, to keep its order of wires; here they join in the column `a`.
 std::vector<Column> columnsOf(std::span<const Port> ports);
 
+/// The consecutive columns that one of NumPy's arrays holds: a port's, or a single one.
+struct ColumnGroup {
+  std::string name;
+  std::vector<uint64_t> shape;
+  size_t columns;
+};
+
+/// `columns` are those of `ports`.
+std::vector<ColumnGroup> groupColumns(std::span<const Column> columns, std::span<const Port> ports);
+
 /// Each name is defused.
 std::string formatHeader(std::span<const Column> columns);
 

@@ -1,25 +1,19 @@
 // CSV as people save it: any common separator, a title above the header, extra columns.
 #pragma once
 
-#include "runtime/common/io/Cells.h"
-#include "runtime/common/io/Columns.h"
 #include "runtime/common/io/CsvStream.h"
-#include "runtime/common/io/RowOptions.h"
+#include "runtime/common/io/RowTable.h"
 
 namespace ringsmith {
 
-/// The values of some ports, row by row. Failures throw Error, beginning `name:line:column`. The
-/// file must outlive this.
-class CsvTable {
+/// Its errors begin `name:line:column`. The file must outlive this.
+class CsvTable : public RowTable {
 public:
   CsvTable(InputFile &file, std::span<const Port> ports, const RowOptions &options);
 
-  /// Moves to the next row, if there is one. There must be a first. As with `CellReader`, the
-  /// values are certain only once this has returned false.
-  bool nextRow();
-  [[nodiscard]] const std::vector<Column> &wanted() const { return columns; }
-  /// The current row's value in one of those columns.
-  Number read(size_t column, const CellType &type);
+  bool nextRow() override;
+  [[nodiscard]] const std::vector<Column> &wanted() const override { return columns; }
+  Number read(size_t column, const CellType &type) override;
 
 private:
   /// A line that may be the header, and the fields of each column.

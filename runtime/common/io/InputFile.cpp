@@ -34,14 +34,24 @@ size_t InputFile::read(std::span<std::byte> bytes) {
     unread = unread.subspan(count);
     return count;
   }
-  const size_t count = std::fread(bytes.data(), 1, bytes.size(), file.get());
+  size_t count = peeked.copy(reinterpret_cast<char *>(bytes.data()), bytes.size());
+  peeked.erase(0, count);
+  count += std::fread(bytes.data() + count, 1, bytes.size() - count, file.get());
   if (std::ferror(file.get()) != 0)
     fail();
   return count;
 }
 
+std::string_view InputFile::peek(size_t count) {
+  if (!file)
+    return {reinterpret_cast<const char *>(unread.data()), std::min(count, unread.size())};
+  std::string next(count, '\0');
+  next.resize(read(std::as_writable_bytes(std::span(next))));
+  return std::string_view(peeked.insert(0, next)).substr(0, count);
+}
+
 void InputFile::mark() {
-  markedOffset = file ? ftello(file.get()) : 0;
+  markedOffset = file ? ftello(file.get()) - std::ssize(peeked) : 0;
   if (markedOffset < 0) {
     const std::string text = readAll();
     held.assign(text.begin(), text.end());
@@ -53,6 +63,7 @@ void InputFile::mark() {
 
 void InputFile::rewind() {
   unread = markedBytes;
+  peeked.clear();
   if (file && fseeko(file.get(), markedOffset, SEEK_SET) != 0)
     fail();
 }

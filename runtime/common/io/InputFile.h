@@ -20,6 +20,8 @@ public:
   /// Fills `bytes` unless the file ends first, and returns how many it read.
   size_t read(std::span<std::byte> bytes);
   std::string readAll();
+  /// The next `count` bytes, or fewer at the end, which `read` will still give.
+  std::string_view peek(size_t count);
 
   /// Marks the place that `rewind` returns to. The rest of a pipe is read into memory for that.
   void mark();
@@ -30,6 +32,7 @@ private:
 
   std::string shownName;
   std::unique_ptr<std::FILE, int (*)(std::FILE *)> file; ///< Null if the bytes are in memory.
+  std::string peeked;                                    ///< Taken from `file`, and not yet read.
   std::vector<char> held;
   std::span<const std::byte> unread;
   std::span<const std::byte> markedBytes;

@@ -1,7 +1,6 @@
 #include "runtime/common/io/NumberRows.h"
 
-#include "runtime/common/io/CsvTable.h"
-#include "runtime/common/io/InputFile.h"
+#include "runtime/common/io/RowTable.h"
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/NumberText.h"
 #include "runtime/common/support/Error.h"
@@ -10,12 +9,6 @@
 
 namespace ringsmith {
 namespace {
-
-/// Noise may carry a real just past its range, where the true value cannot be.
-Number intoRange(const Number &value, const NumberType &type) {
-  const Number &nearest = std::clamp(value, type.range.low, type.range.high);
-  return abs(nearest - value) <= type.precision ? nearest : value;
-}
 
 std::string formatCell(const Number &value, const Port &port) {
   const NumberType &type = port.number.value();
@@ -66,6 +59,11 @@ NumberRows NumberRows::through(const Formula &formula, uint64_t maxRows) const {
   return result;
 }
 
+Number intoRange(const Number &value, const NumberType &type) {
+  const Number &nearest = std::clamp(value, type.range.low, type.range.high);
+  return abs(nearest - value) <= type.precision ? nearest : value;
+}
+
 void checkRowCount(uint64_t count, uint64_t maxRows) {
   if (maxRows != 0 && count > maxRows)
     throw Error(Status::BadInput, "there are " + std::to_string(count) +
@@ -76,7 +74,7 @@ void checkRowCount(uint64_t count, uint64_t maxRows) {
 std::function<NumberRows(size_t)> openNumberRows(InputFile &file, std::span<const Port> ports,
                                                  const RowOptions &options) {
   requireCsv(options.format);
-  const auto table = std::make_shared<CsvTable>(file, ports, options);
+  const auto table = openTable(file, ports, options);
   const auto kept = std::make_shared<const std::vector<Port>>(ports.begin(), ports.end());
   std::vector<CellType> types; // They point into `kept`.
   for (const Port &port : *kept)

@@ -50,6 +50,9 @@ private:
   std::vector<Number> values; ///< [row][wire]
 };
 
+/// Noise may carry a real just past its range, where the true value cannot be.
+Number intoRange(const Number &value, const NumberType &type);
+
 /// Throws if `maxRows` is not 0 and `count` exceeds it.
 void checkRowCount(uint64_t count, uint64_t maxRows);
 

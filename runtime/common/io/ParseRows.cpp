@@ -1,5 +1,6 @@
 // Reads ROWS of bit vectors.
-#include "runtime/common/io/CsvTable.h"
+#include "runtime/common/arrays/ArrayTable.h"
+#include "runtime/common/io/CsvStream.h"
 #include "runtime/common/io/Rows.h"
 
 #include <utility>
@@ -7,7 +8,7 @@
 namespace ringsmith {
 namespace {
 
-void addValue(Rows &rows, CsvTable &table, size_t column) {
+void addValue(Rows &rows, RowTable &table, size_t column) {
   const std::vector<uint32_t> &wires = table.wanted()[column].wires;
   const Number value = table.read(column, CellType::ofBits(wires.size()));
   for (size_t bit = 0; bit < wires.size(); ++bit)
@@ -28,9 +29,9 @@ void addBitsRow(Rows &rows, const std::string &name, const CsvField &field) {
     rows.setBit(rows.count() - 1, wire, bits[wire] == '1');
 }
 
-std::function<Rows(size_t)> openCsv(InputFile &file, std::span<const Port> ports,
-                                    const RowOptions &options) {
-  const auto table = std::make_shared<CsvTable>(file, ports, options);
+std::function<Rows(size_t)> openColumns(InputFile &file, std::span<const Port> ports,
+                                        const RowOptions &options) {
+  const auto table = openTable(file, ports, options);
   return [table, wires = countPortWires(ports)](size_t most) {
     Rows rows(wires);
     while (rows.count() < most && table->nextRow()) {
@@ -64,7 +65,8 @@ std::function<Rows(size_t)> openBits(InputFile &file, std::span<const Port> port
 
 std::function<Rows(size_t)> openRows(InputFile &file, std::span<const Port> ports,
                                      const RowOptions &options) {
-  return (options.format == RowFormat::Csv ? openCsv : openBits)(file, ports, options);
+  const bool isBits = options.format == RowFormat::Bits && !holdsArrays(file);
+  return (isBits ? openBits : openColumns)(file, ports, options);
 }
 
 Rows parseRows(std::string_view text, const std::string &name, std::span<const Port> ports,

@@ -5,7 +5,15 @@
 
 namespace ringsmith {
 
-enum class RowFormat { Csv, Bits };
+/// The last two are for writing. A reader of `Csv` takes them too, and tells by the content.
+enum class RowFormat { Csv, Bits, Npy, Npz };
+
+inline bool isArrays(RowFormat format) { return format >= RowFormat::Npy; }
+
+/// That of a file to write: what its name says, or else `text`.
+inline RowFormat formatOfOutput(std::string_view path, RowFormat text) {
+  return path.ends_with(".npy") ? RowFormat::Npy : path.ends_with(".npz") ? RowFormat::Npz : text;
+}
 
 /// How to read some ports from a file of rows.
 struct RowOptions {

@@ -1,5 +1,6 @@
 #include "runtime/common/io/Simulate.h"
 
+#include "runtime/common/arrays/ArrayWriter.h"
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/io/InputFile.h"
 #include "runtime/common/io/Reference.h"
@@ -11,20 +12,17 @@ namespace {
 
 constexpr size_t kMaxRunsNamed = 100;
 
-template <typename Open>
-auto readInputs(const Simulation &simulation, std::span<const Port> inputs,
-                std::span<const Port> outputs, const Open &open) {
-  checkOutputPath(simulation.outputPath, {simulation.inputPath});
-  InputFile file(simulation.inputPath);
-  RowOptions options = simulation.options;
-  options.outputs = outputs;
-  return open(file, inputs, options)(SIZE_MAX);
-}
-
-void writeOutputs(const Simulation &simulation, const std::string &text) {
-  AtomicFile file(simulation.outputPath);
-  file.write(text);
-  file.commit();
+template <typename AnyRows>
+std::string formatResults(const AnyRows &rows, std::span<const Port> ports, RowFormat format) {
+  if (isArrays(format)) {
+    ArrayWriter arrays(format);
+    arrays.add(rows, ports);
+    return arrays.finish();
+  }
+  if constexpr (std::is_same_v<AnyRows, Rows>)
+    return formatRows(rows, ports, format);
+  else
+    return formatNumberRows(rows, ports);
 }
 
 /// Such as `rows 2, 5 to 9`, for rising numbers.
@@ -91,21 +89,30 @@ std::string inspect(const Formula &formula, const NumberRows &inputs) {
 
 } // namespace
 
-std::string simulate(const Simulation &simulation, const Manifest &circuit) {
+Simulated simulate(InputFile &file, RowOptions options, RowFormat format, const Manifest &circuit) {
   const std::vector<Port> inputs = writtenPorts(circuit.inputPorts);
   const std::vector<Port> outputs = writtenPorts(withoutCheck(circuit.outputPorts));
+  ArrayWriter::check(format, outputs);
+  options.outputs = outputs;
   if (!circuit.hasNumberRows()) {
-    const Rows rows = readInputs(simulation, inputs, outputs, openRows).through(circuit.reference);
-    writeOutputs(simulation, formatRows(rows, outputs, simulation.options.format));
-    return "";
+    const Rows rows = openRows(file, inputs, options)(SIZE_MAX);
+    return {formatResults(rows.through(circuit.reference), outputs, format), ""};
   }
-  const NumberRows rows = readInputs(simulation, inputs, outputs, openNumberRows);
+  const NumberRows rows = openNumberRows(file, inputs, options)(SIZE_MAX);
   checkRowCount(rows.count(), circuit.maxRows);
-  std::string warnings = circuit.referenceKind == ReferenceKind::Written
-                             ? inspect(circuit.referenceFormula, rows)
-                             : "";
-  writeOutputs(simulation, formatNumberRows(throughReference(circuit, rows), outputs));
-  return warnings;
+  std::string warnings = circuit.referenceKind == ReferenceKind::Written ? inspect(circuit.referenceFormula, rows) : "";
+  return {formatResults(throughReference(circuit, rows), outputs, format), std::move(warnings)};
+}
+
+std::string simulate(const Simulation &simulation, const Manifest &circuit) {
+  checkOutputPath(simulation.outputPath, {simulation.inputPath});
+  InputFile input(simulation.inputPath);
+  const RowFormat format = formatOfOutput(simulation.outputPath, simulation.options.format);
+  Simulated results = simulate(input, simulation.options, format, circuit);
+  AtomicFile output(simulation.outputPath);
+  output.write(results.rows);
+  output.commit();
+  return std::move(results.warnings);
 }
 
 } // namespace ringsmith

@@ -1,6 +1,7 @@
 // Evaluates a file of rows in the clear, into another. Failures throw Error.
 #pragma once
 
+#include "runtime/common/io/InputFile.h"
 #include "runtime/common/io/RowOptions.h"
 #include "runtime/common/manifest/Manifest.h"
 
@@ -15,5 +16,13 @@ struct Simulation {
 /// Of `circuit`, only the ports and the reference count. Returns a warning that names the rows
 /// which fall into the gap of a comparison, if there are any.
 [[nodiscard]] std::string simulate(const Simulation &simulation, const Manifest &circuit);
+
+struct Simulated {
+  std::string rows;
+  std::string warnings;
+};
+
+/// The same, with the results in memory, in the given format.
+Simulated simulate(InputFile &file, RowOptions options, RowFormat format, const Manifest &circuit);
 
 } // namespace ringsmith

@@ -127,11 +127,13 @@ std::optional<Number> parseExact(std::string_view text) {
   return Number(*numerator / *denominator);
 }
 
-std::string formatRounded(const Number &value, const Number &precision) {
-  if (precision <= 0)
-    return formatExact(value);
+long printedPlaces(const Number &precision) {
   // Rounding moves a value by half a step.
-  return formatFixed(value, std::max(0L, -decimalExponent(precision / 4)));
+  return std::max(0L, -decimalExponent(precision / 4));
+}
+
+std::string formatRounded(const Number &value, const Number &precision) {
+  return precision <= 0 ? formatExact(value) : formatFixed(value, printedPlaces(precision));
 }
 
 Number roundToDigits(const Number &value, unsigned digits, Rounding rounding) {

@@ -25,8 +25,9 @@ std::string formatExact(const Number &value);
 /// Reads what `formatExact` writes.
 std::optional<Number> parseExact(std::string_view text);
 
-/// With the fewest decimals that move no value by more than an eighth of `precision`.
-/// Exact if `precision` is 0.
+/// The fewest decimals that move no value by more than an eighth of `precision`, which is above 0.
+long printedPlaces(const Number &precision);
+/// With those decimals. Exact if `precision` is 0.
 std::string formatRounded(const Number &value, const Number &precision);
 
 enum class Rounding : uint8_t { Down, Nearest, Up };

@@ -1,5 +1,7 @@
 #include "runtime/common/files/Migration.h"
+#include "runtime/common/io/Simulate.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/common/support/Notes.h"
 #include "runtime/program/DecryptFile.h"
 #include "runtime/program/Encryption.h"
 #include "runtime/program/EvalInputs.h"
@@ -130,15 +132,40 @@ int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t c
   });
 }
 
-int rs_circuit_decrypt(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_bytes *rows) {
+static int decryptAs(RowFormat format, rs_circuit_key *key, ringsmith_bytes ciphertext,
+                     ringsmith_bytes *rows) {
   return guard([&] {
     requirePointer(rows, "rows");
     const auto turn = useKey(key, {FileKind::SecretKey});
     RecordReader file(open(ciphertext, "the ciphertext"));
     checkDecryptable(program(), file, key->name);
     Result text(Result::Kind::Secret);
-    decryptFile(*key->engine, file, RowFormat::Csv,
+    decryptFile(*key->engine, file, format,
                 [&](std::string_view lines) { text.appendText(lines); });
     *rows = text.release();
+  });
+}
+
+int rs_circuit_decrypt(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_bytes *rows) {
+  return decryptAs(RowFormat::Csv, key, ciphertext, rows);
+}
+
+int rs_circuit_decrypt_arrays(rs_circuit_key *key, ringsmith_bytes ciphertext,
+                              ringsmith_bytes *arrays) {
+  return decryptAs(RowFormat::Npz, key, ciphertext, arrays);
+}
+
+int rs_circuit_simulate(ringsmith_bytes rows, ringsmith_bytes *arrays) {
+  return guard([&] {
+    requirePointer(arrays, "arrays");
+    if (program().isClient())
+      throw Error(Status::BadUsage, "this library was compiled with --client, and has no circuit");
+    InputFile file = open(rows, "rows");
+    const Simulated results = simulate(file, {}, RowFormat::Npz, program().manifest);
+    if (!results.warnings.empty())
+      printNote(results.warnings.substr(0, results.warnings.size() - 1));
+    Result bytes(Result::Kind::Secret);
+    bytes.appendText(results.rows);
+    *arrays = bytes.release();
   });
 }

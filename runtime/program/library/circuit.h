@@ -1,9 +1,10 @@
 /* Written by `ringsmith compile --shared`: the interface of one compiled circuit.
  *
  * Keys and ciphertexts are the bytes of their files, and rows are CSV text, as the commands of a
- * compiled program read and write them. A function that returns an int gives a ringsmith_status,
- * and fills its results only with RINGSMITH_OK. None prints, exits or throws. Any thread may call;
- * calls on the same key take turns. */
+ * compiled program read and write them. Rows that are given may also be the bytes of NumPy's .npy
+ * or .npz. A function that returns an int gives a ringsmith_status, and fills its results only with
+ * RINGSMITH_OK. None prints, exits or throws. Any thread may call; calls on the same key take
+ * turns. */
 #pragma once
 
 #include <stddef.h>
@@ -68,6 +69,12 @@ int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t c
 
 /* With the secret key. */
 int rs_circuit_decrypt(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_bytes *rows);
+/* The same, but it gives the bytes of an .npz file. */
+int rs_circuit_decrypt_arrays(rs_circuit_key *key, ringsmith_bytes ciphertext,
+                              ringsmith_bytes *arrays);
+
+/* Evaluates rows of all ports in the clear, and gives the bytes of an .npz file. */
+int rs_circuit_simulate(ringsmith_bytes rows, ringsmith_bytes *arrays);
 
 #ifdef __cplusplus
 }
