@@ -21,7 +21,8 @@ add_library(ringsmith_frontend STATIC
   circ/Arithmetic.cpp circ/Ast.cpp circ/Builtins.cpp circ/Declarations.cpp circ/Emitter.cpp
   circ/ExactOperators.cpp circ/Expressions.cpp circ/NumberBuiltins.cpp circ/NumberOperators.cpp
   circ/Operators.cpp circ/Ordering.cpp circ/Program.cpp circ/RealFunctions.cpp circ/Scope.cpp
-  circ/Sequences.cpp circ/Statements.cpp circ/Term.cpp circ/Text.cpp circ/Types.cpp circ/Weights.cpp
+  circ/Sequences.cpp circ/Statements.cpp circ/TensorBuiltins.cpp circ/Tensors.cpp circ/Term.cpp
+  circ/Text.cpp circ/Types.cpp circ/Weights.cpp circ/Windows.cpp
   ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 target_link_libraries(ringsmith_frontend PUBLIC ringsmith_circuit_dialect
                       PRIVATE ringsmith_common ringsmith_process)

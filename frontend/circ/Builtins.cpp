@@ -9,6 +9,7 @@
 #include "frontend/circ/Ordering.h"
 #include "frontend/circ/RealFunctions.h"
 #include "frontend/circ/Sequences.h"
+#include "frontend/circ/TensorBuiltins.h"
 #include "frontend/circ/Text.h"
 
 using namespace mlir;
@@ -71,7 +72,7 @@ static Term divide(Emitter &emitter, Location loc, const Term &lhs, const Term &
 bool isBuiltin(StringRef name) {
   return takesTwo(name) || ordersArray(name) ||
          llvm::is_contained({"all", "any", "len", "reverse", "signed", "table"}, name) ||
-         isNumberBuiltin(name) || isRealFunction(name);
+         isNumberBuiltin(name) || isRealFunction(name) || isTensorBuiltin(name);
 }
 
 Term callBuiltin(Emitter &emitter, Location loc, StringRef name, ArrayRef<Term> given) {
@@ -79,6 +80,8 @@ Term callBuiltin(Emitter &emitter, Location loc, StringRef name, ArrayRef<Term> 
     return chooseExtreme(emitter, loc, name, given[0], given[1]);
   const auto arguments =
       llvm::map_to_vector(given, [&](const Term &term) { return settleText(loc, term); });
+  if (isTensorBuiltin(name))
+    return callTensorBuiltin(emitter, loc, name, arguments);
   const Type decimal = getScalarType(loc.getContext(), NotationKind::Decimal);
   if (arguments.size() == 1 && ordersArray(name))
     return orderArray(emitter, loc, name, arguments[0]);

@@ -4,6 +4,7 @@
 #include "dialects/Circuit/Numbers.h"
 #include "frontend/circ/ExactOperators.h"
 #include "frontend/circ/Sequences.h"
+#include "frontend/circ/Tensors.h"
 #include "frontend/circ/Text.h"
 
 using namespace mlir;
@@ -11,13 +12,6 @@ using namespace ringsmith::circuit;
 
 namespace ringsmith::circ {
 namespace {
-
-SmallVector<int64_t> getShape(Type type) {
-  SmallVector<int64_t> shape;
-  for (; isa<ArrayType>(type); type = getItemType(type))
-    shape.push_back(countItems(type));
-  return shape;
-}
 
 /// A single value stands for itself at every position.
 Term itemOf(Emitter &emitter, Location loc, const Term &term, const Term &position) {
