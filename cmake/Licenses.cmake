@@ -8,7 +8,8 @@ foreach(name IN ITEMS LICENSE NOTICE)
 endforeach()
 
 foreach(package IN ITEMS libgmp-dev libsodium-dev libxxhash-dev libcli11-dev nlohmann-json3-dev
-                         libminizip-dev zlib1g-dev libstdc++6 libc6-dev libmpfr-dev libcadical-dev)
+                         libminizip-dev zlib1g-dev libstdc++6 libc6-dev libmpfr-dev libcadical-dev
+                         libonnx-dev libprotobuf-dev)
   ringsmith_copy_license(${package} ${licenses})
 endforeach()
 file(GLOB texts /usr/share/common-licenses/GPL-3 /usr/share/common-licenses/LGPL-[23]*)

@@ -1,5 +1,7 @@
 find_package(BISON 3.8 REQUIRED)
 find_package(FLEX REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(ONNX REQUIRED)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/circ)
 file(MAKE_DIRECTORY ${generated})
 bison_target(grammar circ/Grammar.y ${generated}/Grammar.cpp DEFINES_FILE ${generated}/Grammar.h
@@ -23,6 +25,10 @@ add_library(ringsmith_frontend STATIC
   circ/Operators.cpp circ/Ordering.cpp circ/Program.cpp circ/RealFunctions.cpp circ/Scope.cpp
   circ/Sequences.cpp circ/Statements.cpp circ/TensorBuiltins.cpp circ/Tensors.cpp circ/Term.cpp
   circ/Text.cpp circ/Types.cpp circ/Weights.cpp circ/Windows.cpp
+  onnx/Classical.cpp onnx/Comparisons.cpp onnx/Constants.cpp onnx/Elementwise.cpp
+  onnx/FixedPoint.cpp onnx/Forest.cpp onnx/Indexing.cpp onnx/Layers.cpp onnx/ModelPorts.cpp
+  onnx/Node.cpp onnx/Reader.cpp onnx/Reductions.cpp onnx/Scalars.cpp onnx/Shapes.cpp
+  onnx/Tensor.cpp onnx/Trees.cpp
   ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 target_link_libraries(ringsmith_frontend PUBLIC ringsmith_circuit_dialect
-                      PRIVATE ringsmith_common ringsmith_process)
+                      PRIVATE ringsmith_common ringsmith_process onnx_proto)

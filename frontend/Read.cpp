@@ -4,6 +4,8 @@
 #include "frontend/Source.h"
 #include "frontend/circ/Circ.h"
 #include "frontend/netlist/Readers.h"
+#include "frontend/onnx/Onnx.h"
+#include "runtime/common/support/Error.h"
 
 #include "mlir/Parser/Parser.h"
 
@@ -41,11 +43,16 @@ OwningOpRef<ModuleOp> readCircuit(llvm::SourceMgr &sources, MLIRContext &context
     fail(nowhere, "only Verilog can be in several files, but '", path, "' is not Verilog");
   if (!options.includeFolders.empty() && format != Format::Verilog)
     fail(nowhere, "-I names a folder for Verilog, but '", path, "' is not Verilog");
+  if (!options.model.isEmpty() && format != Format::Onnx)
+    throw Error(Status::BadUsage, "--within, --range and --outputs are for ONNX models, and " +
+                                      path.str() + " declares its own ports");
   if (format == Format::Circ)
     return readCirc(sources, source, options);
   if (!options.defines.empty() && format != Format::Verilog)
     fail(nowhere, "cannot define ", options.defines.front().first, ": '", path,
          "' is neither a .circ file nor Verilog, and has no constants");
+  if (format == Format::Onnx)
+    return readOnnx(sources, source, options);
   return format == Format::Mlir ? readMlir(sources, context)
                                 : readNetlist(sources, source, format, options);
 } catch (const ReadFailure &) {

@@ -14,6 +14,9 @@ constexpr std::array<StringRef, 9> kVerilogOpenings = {"function",    "interface
                                                        "primitive",   "timeunit",  "typedef"};
 
 Format Source::detectFormat() const {
+  // Every exporter begins with the tag of `ir_version`, which is no character of any text.
+  if (text.starts_with("\x08") || name.getValue().ends_with_insensitive(".onnx"))
+    return Format::Onnx;
   // Comments tell nothing: `//` is both .circ's and MLIR's, `#` both the netlists' and MLIR's.
   StringRef rest = text.ltrim();
   while (rest.starts_with("//") || rest.starts_with("#") || rest.starts_with("/*"))

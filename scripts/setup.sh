@@ -40,6 +40,8 @@ find_missing_for_build() {
   need libgtest-dev has_header gtest/gtest.h
   need libminizip-dev has_header minizip/unzip.h
   need libmpfr-dev has_header mpfr.h
+  need libonnx-dev has_header onnx/onnx_pb.h
+  need libprotobuf-dev has_header google/protobuf/message.h
   need libsodium-dev has_header sodium.h
   need libxxhash-dev has_header xxhash.h
   need nlohmann-json3-dev has_header nlohmann/json.hpp
@@ -124,7 +126,10 @@ test)
   need python3-venv python3 -c 'import ensurepip'
   install_missing
   pip_install python-requirements.txt
-  [[ ${RINGSMITH_TEST_FULL:-} != 1 ]] || pip_install ray-serve-requirements.txt
+  if [[ ${RINGSMITH_TEST_FULL:-} == 1 ]]; then
+    pip_install ray-serve-requirements.txt
+    pip_install torch-requirements.txt
+  fi
   if grep -qs '^CMAKE_CUDA_COMPILER:.*nvcc' "$build/CMakeCache.txt"; then
     pip_install disassembler-requirements.txt --upgrade --target "$build/disassembler"
   fi

@@ -35,8 +35,8 @@ LogicalResult NotationAttr::verify(function_ref<InFlightDiagnostic()> emitError,
 
 LogicalResult ScalarType::verify(function_ref<InFlightDiagnostic()> emitError, ScalarKind kind,
                                  StringRef low, StringRef high, Attribute notation) {
-  if (notation && (!isa<NotationAttr>(notation) || kind != ScalarKind::Integer))
-    return emitError() << "only an integer has a notation, which is a #circuit.notation";
+  if (notation && (!isa<NotationAttr>(notation) || kind == ScalarKind::Modular))
+    return emitError() << "a notation is a #circuit.notation, and a residue has none";
   if (low.empty() && high.empty() && kind != ScalarKind::Modular)
     return success();
   if (!isNumberOf(kind, low) || !isNumberOf(kind, high) || *parseExact(low) > *parseExact(high))

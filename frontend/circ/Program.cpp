@@ -139,10 +139,11 @@ private:
   Source load(Location loc, StringRef path, bool isNetlist) {
     const Source source = loadSource(sources, path, loc);
     const Format format = source.detectFormat();
-    if (format != Format::Mlir && isNetlist == (format != Format::Circ))
+    if (format == Format::Mlir || format == Format::Onnx)
+      fail(loc, "'", path, "' is ", format == Format::Mlir ? "MLIR" : "an ONNX model",
+           ", which cannot be imported");
+    if (isNetlist == (format != Format::Circ))
       return source;
-    if (format == Format::Mlir)
-      fail(loc, "'", path, "' is MLIR, which cannot be imported");
     if (format == Format::Circ)
       fail(loc, "'as' names a netlist, but '", path, "' is not one");
     fail(loc, "a netlist needs a name: add 'as NAME'");

@@ -44,9 +44,11 @@ Compilation::Compilation(const Options &options)
   registerDialects(registry);
   context.appendDialectRegistry(registry);
   context.printOpOnDiagnostic(false);
-  module = readCircuit(
-      sources, context, options.circuit,
-      {options.defines, options.format, options.top, options.moreFiles, options.includeFolders});
+  ReadOptions reading{options.defines,   options.format,         options.top,
+                      options.moreFiles, options.includeFolders, options.model};
+  if (!options.samples.empty())
+    reading.readSamples = [&](std::span<const Port> inputs) { return parseSamples(inputs, {}); };
+  module = readCircuit(sources, context, options.circuit, reading);
   if (!module)
     throw CircuitRefused();
   if (context.getLoadedDialect<exec::ExecDialect>() != nullptr)
@@ -110,13 +112,18 @@ void Compilation::readSamples() {
   std::vector<Port> inputs = circuit::getInputPorts(*module);
   for (Port &port : inputs)
     port = port.asNumber();
-  const std::vector<Port> outputs = circuit::getOutputPorts(*module);
-  InputFile file(options.samples);
-  RowOptions format{RowFormat::Csv, options.decimal};
-  format.outputs = outputs;
-  NumberRows rows = openNumberRows(file, inputs, format)(SIZE_MAX);
+  const NumberRows rows = parseSamples(inputs, circuit::getOutputPorts(*module));
   checkRowCount(rows.count(), circuit::getMaxRows(*module));
   setSamples(*module, rows);
+}
+
+NumberRows Compilation::parseSamples(std::span<const Port> inputs, std::span<const Port> outputs) {
+  if (!sampleFile)
+    sampleFile.emplace(options.samples).mark();
+  sampleFile->rewind();
+  RowOptions format{RowFormat::Csv, options.decimal};
+  format.outputs = outputs;
+  return openNumberRows(*sampleFile, inputs, format)(SIZE_MAX);
 }
 
 void Compilation::checkStoredParameters() {

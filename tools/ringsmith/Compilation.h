@@ -1,6 +1,8 @@
 #pragma once
 
 #include "passes/Pipeline.h"
+#include "runtime/common/io/InputFile.h"
+#include "runtime/common/io/NumberRows.h"
 #include "tools/ringsmith/Options.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -39,6 +41,8 @@ public:
 private:
   void adoptSchedule();
   void readSamples();
+  /// A model has them read twice: first for the ranges of its inputs.
+  NumberRows parseSamples(std::span<const Port> inputs, std::span<const Port> outputs);
   void checkStoredParameters();
 
   const Options &options;
@@ -46,6 +50,7 @@ private:
   llvm::SourceMgr sources;
   mlir::SourceMgrDiagnosticHandler diagnostics;
   mlir::OwningOpRef<mlir::ModuleOp> module;
+  std::optional<InputFile> sampleFile;
   bool isScheduled = false; ///< Whether the file was already at the stage `fhe`.
   std::optional<Pipeline> pipeline;
 };

@@ -2,6 +2,7 @@
 
 #include "runtime/common/files/RecordFile.h"
 #include "runtime/common/io/DecimalOption.h"
+#include "runtime/common/netlist/NumberText.h"
 #include "runtime/common/params/GateParameters.h"
 #include "runtime/common/params/Ring.h"
 #include "runtime/common/params/Unsafe.h"
@@ -128,13 +129,44 @@ double parseRate(const std::string &text) {
   return std::stod(parts[1]) * std::pow(1e3, power);
 }
 
+void addRange(const std::string &text, ModelOptions &model) {
+  const size_t equals = text.rfind('=');
+  const size_t colon = text.find(':', equals);
+  if (equals == 0 || colon == std::string::npos)
+    throw CLI::ValidationError("takes NAME=LOW:HIGH, got '" + text + "'");
+  const std::optional<Number> low = parseDecimal(text.substr(equals + 1, colon - equals - 1));
+  const std::optional<Number> high = parseDecimal(text.substr(colon + 1));
+  if (!low || !high || *low >= *high)
+    throw CLI::ValidationError("takes a number and then a greater one, got '" + text + "'");
+  if (!model.ranges.try_emplace(text.substr(0, equals), Interval{*low, *high}).second)
+    throw CLI::ValidationError("names '" + text.substr(0, equals) + "' twice");
+}
+
+void addModelOptions(CLI::App &command, ModelOptions &model) {
+  command.add_option("--within", "The precision of an ONNX model's real outputs")
+      ->type_name("P")
+      ->each([&model](const std::string &text) {
+        model.within = parseDecimal(text);
+        if (!model.within || *model.within < 0x1p-100 || *model.within > 0x1p100)
+          throw CLI::ValidationError("takes a precision such as 0.01, got '" + text + "'");
+      });
+  command.add_option("--range", "The range of a model's input (default: from --calibrate)")
+      ->type_name("NAME=LOW:HIGH")
+      ->take_all()
+      ->each([&model](const std::string &text) { addRange(text, model); });
+  command.add_option("--outputs", model.outputs, "The outputs of a model to keep (default: all)")
+      ->type_name("NAME")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
                      const std::string &name, const std::string &description) {
   CLI::App *added = app.add_subcommand(name, description);
   added->preparse_callback([&options, command](size_t) { options.command = command; });
   added
       ->add_option("CIRCUIT", options.circuit,
-                   "A .circ file, a netlist or MLIR; - is standard input")
+                   "A .circ file, a netlist, an ONNX model or MLIR; - is standard input")
       ->required();
   added->add_option("MORE", options.moreFiles, "Further files of Verilog");
   added->add_option("-I", options.includeFolders, "A folder for Verilog's `include")
@@ -152,6 +184,7 @@ CLI::App *addCommand(CLI::App &app, Options &options, Options::Command command,
                    "Take ranges and precision from these sample rows")
       ->type_name("ROWS")
       ->check(requireName);
+  addModelOptions(*added, options.model);
   added->add_option("-D", "Set a constant of a .circ file, or a parameter or macro of Verilog")
       ->type_name("NAME=VALUE")
       ->take_all()

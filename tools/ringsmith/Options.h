@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/Format.h"
+#include "frontend/ModelOptions.h"
 #include "passes/Select/PipelineOptions.h"
 #include "runtime/common/files/Header.h"
 #include "runtime/common/io/DecimalMark.h"
@@ -32,6 +33,7 @@ struct Options {
   std::optional<Format> format;
   std::string top;
   std::string samples; ///< The rows of `--calibrate`.
+  ModelOptions model;
   PipelineOptions pipeline;
   bool batchWasGiven = false;
   bool wordWasGiven = false;

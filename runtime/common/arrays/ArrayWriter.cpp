@@ -21,16 +21,24 @@ void checkArrayCount(RowFormat format, size_t count) {
 }
 
 std::string_view descriptorOf(const Port &port) {
+  // Up to here, the nearest double tells a decimal from its neighbours.
+  constexpr double kMostUnits = 1e15;
+  constexpr uint32_t kMostPlaces = 100;
   const NumberType &type = port.number.value();
+  const bool isReal = type.kind == NumberType::Kind::Real;
+  const std::string_view whole =
+      type.range.low >= INT64_MIN && type.range.high <= INT64_MAX ? "<i8" : "";
   switch (port.notation.kind) {
   case Notation::Kind::Bits:
     return port.notation.digits <= kWordBits ? "<u8" : "";
   case Notation::Kind::Date:
     return "<M8[D]";
+  case Notation::Kind::Decimal:
+    if (isReal)
+      return whole;
+    return type.range.magnitude() <= kMostUnits && port.notation.digits <= kMostPlaces ? "<f8" : "";
   case Notation::Kind::Plain:
-    if (type.kind == NumberType::Kind::Real)
-      return "<f8";
-    return type.range.low >= INT64_MIN && type.range.high <= INT64_MAX ? "<i8" : "";
+    return isReal ? "<f8" : whole;
   default:
     return "";
   }
@@ -39,22 +47,30 @@ std::string_view descriptorOf(const Port &port) {
 /// Turns the numbers of a port into the words of its array.
 class WordMaker {
 public:
-  explicit WordMaker(const NumberType &type)
-      : type(type), scale(type.precision > 0 ? powerOfTen(printedPlaces(type.precision)) : 0) {}
+  explicit WordMaker(const Port &port)
+      : port(port), type(port.number.value()), isFloat(descriptorOf(port) == "<f8"),
+        scale(type.precision > 0 ? powerOfTen(printedPlaces(type.precision))
+                                 : Number(port.notation.scale())) {}
 
   uint64_t operator()(const Number &value) const {
-    if (type.kind != NumberType::Kind::Real)
-      return value < 0 ? static_cast<uint64_t>(value.get_num().get_si()) : value.get_num().get_ui();
-    if (scale == 0)
-      return std::bit_cast<uint64_t>(toDouble(value));
-    // A real keeps only the digits that would be printed, since the rest is noise.
-    const Number units = intoRange(value, type) * scale;
-    const Integer rounded(units + Number(sgn(units), 2));
-    return std::bit_cast<uint64_t>(toDouble(rounded / scale));
+    if (isFloat)
+      return std::bit_cast<uint64_t>(toDouble(written(value)));
+    const Integer whole = toWhole(value, port);
+    return whole < 0 ? static_cast<uint64_t>(whole.get_si()) : whole.get_ui();
   }
 
 private:
+  /// A real keeps only the digits that would be printed, since the rest is noise.
+  [[nodiscard]] Number written(const Number &value) const {
+    if (type.precision == 0)
+      return value / scale;
+    const Number units = intoRange(value, type) * scale;
+    return Integer(units + Number(units < 0 ? -1 : 1, 2)) / scale;
+  }
+
+  const Port &port;
   const NumberType &type;
+  bool isFloat;
   Number scale;
 };
 
@@ -119,11 +135,11 @@ void ArrayWriter::add(const NumberRows &rows, std::span<const Port> ports) {
     Array &array =
         extend({port.name, {port.shape.begin(), port.shape.end()}, port.elements()}, rows.count());
     array.descriptor = descriptorOf(port);
-    const WordMaker toWord(port.number.value());
+    const WordMaker toWord(port);
     for (size_t row = 0; row < rows.count(); ++row)
       for (const Number &value : rows.row(row).subspan(first, array.group.columns))
         if (array.descriptor.empty())
-          array.strings.push_back(formatInteger(value.get_num(), port.notation));
+          array.strings.push_back(formatInteger(toWhole(value, port), port.notation));
         else
           array.words.push_back(toWord(value));
     first += array.group.columns;

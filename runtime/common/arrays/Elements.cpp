@@ -49,6 +49,9 @@ Number fromDate(const NpyArray &array, int64_t ticks) {
 Number fromText(std::string text, const CellType &type) try {
   if (text.empty())
     throw BadElement{"is missing"};
+  if (type.kind != CellKind::Enum && type.kind != CellKind::Date &&
+      text.find(',') != std::string::npos)
+    throw BadElement{"has a comma, which may mark decimals or thousands"};
   // The cells of CSV would take `'=a` for the member `=a`.
   const CsvField field{type.kind == CellKind::Enum ? defuse(text) : std::move(text)};
   return CellReader("", ',', DecimalMark::Point).read({field, {}, 0, /*isSecret=*/true}, type);

@@ -14,7 +14,7 @@ std::string formatCell(const Number &value, const Port &port) {
   const NumberType &type = port.number.value();
   if (port.notation.kind == Notation::Kind::Plain)
     return formatRounded(intoRange(value, type), type.precision);
-  const std::string text = formatInteger(value.get_num(), port.notation);
+  const std::string text = formatInteger(toWhole(value, port), port.notation);
   return port.notation.kind == Notation::Kind::Enum ? quoteCsvField(defuse(text)) : text;
 }
 
@@ -62,6 +62,15 @@ NumberRows NumberRows::through(const Formula &formula, uint64_t maxRows) const {
 Number intoRange(const Number &value, const NumberType &type) {
   const Number &nearest = std::clamp(value, type.range.low, type.range.high);
   return abs(nearest - value) <= type.precision ? nearest : value;
+}
+
+Integer toWhole(const Number &value, const Port &port) {
+  if (port.number.value().kind != NumberType::Kind::Real)
+    return value.get_num();
+  const Integer nearest(value + Number(value < 0 ? -1 : 1, 2));
+  return port.notation.kind == Notation::Kind::Enum
+             ? std::clamp<Integer>(nearest, 0, port.notation.names.size() - 1)
+             : nearest;
 }
 
 void checkRowCount(uint64_t count, uint64_t maxRows) {

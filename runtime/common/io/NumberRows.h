@@ -53,6 +53,9 @@ private:
 /// Noise may carry a real just past its range, where the true value cannot be.
 Number intoRange(const Number &value, const NumberType &type);
 
+/// The integer that a port writes, unless it is one of plain reals. Other reals are rounded.
+Integer toWhole(const Number &value, const Port &port);
+
 /// Throws if `maxRows` is not 0 and `count` exceeds it.
 void checkRowCount(uint64_t count, uint64_t maxRows);
 

@@ -11,6 +11,9 @@ bool Notation::suits(const NumberType &type) const {
   constexpr int32_t kMostDays = 1 << 22; // The last date, as a result's range rounds it.
   constexpr uint32_t kMostBits = 1 << 22;
   const auto &[low, high] = type.range;
+  // A real with one of these is a model's label, and is written as the nearest of its values.
+  if (type.kind == NumberType::Kind::Real && kind != Kind::Plain)
+    return kind == Kind::Enum ? !names.empty() : kind == Kind::Decimal && digits == 0;
   if (kind == Kind::Plain || type.kind != NumberType::Kind::Integer)
     return kind == Kind::Plain;
   if (kind == Kind::Bits)
@@ -47,6 +50,8 @@ std::string describe(const Interval &range, const Notation &notation) {
 std::string describe(const NumberType &type, const Notation &notation) {
   const auto end = [&](const Number &value) { return formatInteger(value.get_num(), notation); };
   const std::string digits = std::to_string(notation.digits);
+  if (type.kind == NumberType::Kind::Real && notation.kind == Notation::Kind::Decimal)
+    return describe(type) + ", rounded";
   switch (notation.kind) {
   case Notation::Kind::Bits:
     return notation.digits == 1 ? "bit" : "bits<" + digits + ">";

@@ -105,6 +105,8 @@ Explanation::PathStep describeStep(Location location, llvm::SourceMgr &sources) 
            llvm::sys::path::filename(place.getFilename().getValue()) + ":" + Twine(place.getLine()))
               .str();
     }
+    if (auto node = dyn_cast<NameLoc>(part); node && step.place.empty())
+      step.place = node.getName().getValue().split(": ").second;
     return WalkResult::advance();
   });
   return step;
