@@ -5,7 +5,7 @@ import logging
 import os
 import warnings
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -79,35 +79,40 @@ class Library:
             raise BadInput(
                 f"{path}: this is not a library of `compile --shared` under its own name"
             ) from failure
+        if not hasattr(self._code, f"{self.prefix}_decrypt_arrays"):
+            raise BadInput(f"{path}: an earlier version made this library; compile it again")
         self.function("message").restype = ctypes.c_char_p
 
     def function(self, name: str) -> Any:  # noqa: ANN401 (ctypes has no type for it)
         return getattr(self._code, f"{self.prefix}_{name}")
 
-    def call(self, name: str, *arguments: object) -> None:
+    def call(self, name: str, *arguments: object, reword: Callable[[str], str] = str) -> None:
         status = self.function(name)(*arguments)
-        message = self.function("message")().decode(errors="replace")
+        message = reword(self.function("message")().decode(errors="replace"))
         if status != 0:
             raise error_for(status, message)
         for line in message.splitlines():
             kind, _, text = line.partition(": ")
             if kind == "warning":
-                warnings.warn(text, SecurityWarning, stacklevel=1)
+                category = RuntimeWarning if name == "simulate" else SecurityWarning
+                warnings.warn(text, category, stacklevel=1)
             else:
                 logging.getLogger("ringsmith").info(text)
 
-    def results(self, count: int, name: str, *arguments: object) -> list[bytes]:
+    def results(
+        self, count: int, name: str, *arguments: object, reword: Callable[[str], str] = str
+    ) -> list[bytes]:
         """Calls a function whose last `count` parameters are results."""
         results = [Bytes() for _ in range(count)]
-        self.call(name, *arguments, *map(ctypes.byref, results))
+        self.call(name, *arguments, *map(ctypes.byref, results), reword=reword)
         try:
             return [bytes((ctypes.c_char * each.size).from_address(each.data)) for each in results]
         finally:
             for each in results:
                 self.function("free")(ctypes.byref(each))
 
-    def result(self, name: str, *arguments: object) -> bytes:
-        return self.results(1, name, *arguments)[0]
+    def result(self, name: str, *arguments: object, reword: Callable[[str], str] = str) -> bytes:
+        return self.results(1, name, *arguments, reword=reword)[0]
 
     def load_key(self, device: str, key: Buffer) -> Handle:
         handle = Handle(self, "unload_key")

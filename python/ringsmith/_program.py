@@ -13,13 +13,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 from weakref import WeakKeyDictionary
 
-import numpy.typing as npt
-
+from ringsmith._arrays import Array, from_npz
 from ringsmith._errors import BadUsage
 from ringsmith._files import PathLike, parse_header
 from ringsmith._keys import Key, Keys
 from ringsmith._library import Handle, Library, name_list, rename_list, view, views
-from ringsmith._rows import Array, Rows, as_written, is_frame, join_columns, parse_columns, to_csv
+from ringsmith._rows import (
+    PlainRows,
+    Port,
+    Rows,
+    as_written,
+    decode,
+    encode,
+    is_frame,
+    row_labeller,
+    to_frame,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,7 +50,8 @@ def _count_rows(ciphertexts: Iterable[bytes]) -> int:
 class Program:
     """What `ringsmith.compile` returns. Ciphertexts are the bytes of their files.
 
-    Rows are a mapping from ports to arrays, a pandas frame, or the path of a CSV file.
+    Rows are a mapping from ports to arrays, the array of the only port, a pandas frame, or the
+    path of a file.
     """
 
     def __init__(self, library: PathLike, device: Device = "auto") -> None:
@@ -65,11 +75,13 @@ class Program:
 
     def encrypt(self, key: Key, rows: Rows, *, ports: Iterable[str] | None = None) -> bytes:
         """Encrypts `ports`, or all the secret ones, with the public or the secret key."""
-        text = to_csv(rows, self.info["inputs"])
+        given = self._encode(rows)
         names = name_list([ports] if isinstance(ports, str) else () if ports is None else ports)
         if ports is not None and not names:
             raise BadUsage("`ports` is empty; leave it out to encrypt all the secret ones")
-        return self._library.result("encrypt", self._load(key), view(text), names)
+        return self._library.result(
+            "encrypt", self._load(key), view(given), names, reword=row_labeller(rows)
+        )
 
     def eval(
         self,
@@ -81,10 +93,16 @@ class Program:
         """`inputs` of the same ports are joined. `rename` maps their ports to this circuit's."""
         if any(isinstance(each, list | tuple | str | os.PathLike) for each in inputs):
             raise BadUsage("each input is an argument of its own, the bytes of a ciphertext")
-        text = None if public is None else to_csv(public, self.info["inputs"], _count_rows(inputs))
+        given = None if public is None else self._encode(public, _count_rows(inputs))
         count = ctypes.c_size_t(len(inputs))
         return self._library.result(
-            "eval", self._load(key), views(inputs), count, view(text), rename_list(rename)
+            "eval",
+            self._load(key),
+            views(inputs),
+            count,
+            view(given),
+            rename_list(rename),
+            reword=row_labeller(public),
         )
 
     @overload
@@ -97,17 +115,13 @@ class Program:
         self, key: Key, ciphertext: bytes, *, frame: bool = False
     ) -> "dict[str, Array] | pd.DataFrame":
         """An array for each port, or a frame with a column for each element."""
-        text = self._library.result("decrypt", self._load(key), view(ciphertext))
-        ports = list(map(as_written, parse_header(ciphertext, "the ciphertext")["ports"]))
-        columns = parse_columns(text, ports)
-        if not frame:
-            return join_columns(columns, ports)
-        import pandas as pd
-
-        return pd.DataFrame(columns)
+        data = self._library.result("decrypt_arrays", self._load(key), view(ciphertext))
+        ports = map(as_written, parse_header(ciphertext, "the ciphertext")["ports"])
+        arrays = self._decode(data, ports)
+        return to_frame(arrays) if frame else arrays
 
     @overload
-    def run(self, rows: "Mapping[str, npt.ArrayLike] | PathLike") -> dict[str, Array]: ...
+    def run(self, rows: PlainRows) -> dict[str, Array]: ...
     @overload
     def run(self, rows: "pd.DataFrame") -> "pd.DataFrame": ...
     def run(self, rows: Rows) -> "dict[str, Array] | pd.DataFrame":
@@ -116,9 +130,29 @@ class Program:
         roles = {port["role"] for port in self.info["inputs"]}
         inputs = [self.encrypt(keys.secret, rows)] if roles != {"public"} else []
         output = self.eval(keys.eval, *inputs, public=rows if "public" in roles else None)
+        return self._like(rows, self.decrypt(keys.secret, output))
+
+    @overload
+    def simulate(self, rows: PlainRows) -> dict[str, Array]: ...
+    @overload
+    def simulate(self, rows: "pd.DataFrame") -> "pd.DataFrame": ...
+    def simulate(self, rows: Rows) -> "dict[str, Array] | pd.DataFrame":
+        """As `run`, but in the clear. It warns of rows that `run` might refuse, or get wrong."""
+        given = self._encode(rows)
+        data = self._library.result("simulate", view(given), reword=row_labeller(rows))
+        return self._like(rows, self._decode(data, self.info["outputs"]))
+
+    def _encode(self, rows: Rows, count: int = 1) -> bytes:
+        return encode(rows, self.info["inputs"], count)
+
+    def _decode(self, data: bytes, ports: Iterable[Port]) -> dict[str, Array]:
+        by_name = {port["name"]: port for port in ports}
+        return {name: decode(array, by_name.get(name)) for name, array in from_npz(data).items()}
+
+    def _like(self, rows: Rows, arrays: dict[str, Array]) -> "dict[str, Array] | pd.DataFrame":
         if not is_frame(rows):
-            return self.decrypt(keys.secret, output)
-        results = self.decrypt(keys.secret, output, frame=True)
+            return arrays
+        results = to_frame(arrays)
         is_total = self.info["max_rows"] is not None and len(results) == 1
         has_same_rows = not is_total and len(results) == len(rows)
         return results.set_axis(rows.index) if has_same_rows else results
