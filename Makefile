@@ -82,7 +82,8 @@ fuzzers:
 	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzzers
 
 fuzz: fuzzers
-	for target in circuits rows weights files; do \
+	@scripts/setup.sh test $(BUILD)
+	for target in circuits rows weights arrays models files; do \
 	  test/fuzz/run.sh $(BUILD)-fuzz $$target $(BUILD)-fuzz/corpus -max_total_time=$(FUZZ_SECONDS) || exit; \
 	done
 

@@ -47,6 +47,7 @@ features = {
     ),
     "fuzzers": Path(f"{build}-fuzz/bin/fuzz-files").exists(),
     "packages": (build / "python/python-requirements.txt").exists(),
+    "torch": (build / "python/torch-requirements.txt").exists(),
     "full": os.environ.get("RINGSMITH_TEST_FULL") == "1",
 }
 config.available_features.update(name for name, present in features.items() if present)

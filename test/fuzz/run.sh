@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# usage: run.sh FUZZ_BUILD circuits|rows|weights|files CORPUS [OPTION OF LIBFUZZER...]
+# usage: run.sh FUZZ_BUILD circuits|rows|weights|arrays|models|files CORPUS [OPTION OF LIBFUZZER...]
 # Starts from the test inputs of that kind. What it learns or finds goes into CORPUS.
 set -euo pipefail
 tests=$(cd "$(dirname "$0")/.." && pwd)
@@ -10,6 +10,10 @@ mkdir -p "$corpus"
 case $target in
 circuits) seeds=("$tests"/fuzz/Inputs/circuits/* "$tests"/format-1/*/*.circ) ;;
 rows | weights) seeds=("$tests/fuzz/Inputs/$target"/*) ;;
+arrays | models)
+  seeds=()
+  PYTHONPATH=$tests/models "${1%-fuzz}/python/bin/python" -B "$tests/fuzz/Inputs/seeds.py" "$target" "$corpus"
+  ;;
 files) seeds=("$tests"/{format-?/*,runtime/format-?}/*.{key,ct}) ;;
 esac
 for seed in "${seeds[@]}"; do

@@ -134,9 +134,9 @@ def test_a_frame_keeps_its_index_and_integers_stay_exact(tmp_path):
         ({"n": [1, 6]}, "in row 2 is outside the declared range"),
         ({"n": [1, 0.5]}, "is not a whole number"),
         ({"n": np.float16([1, 2048])}, "too large to be exact as a float16"),
-        ({"n": [1, None]}, "column 'n': 'None'"),
-        ({"n": [1, ""]}, "column 'n': 'missing'"),
-        ({"n": [1, 2, 3]}, "has 2 rows, but another column has 3"),
+        ({"n": [1, None]}, "column 'n': the value in row 2 is missing"),
+        ({"n": [1, ""]}, "column 'n': the value in row 2 is missing"),
+        ({"n": [1, 2, 3]}, "'n' has 3 rows, but 'x' has 2"),
         ({"x": np.full((2, 2, 2), np.nan)}, "is not a finite number"),
         ({"x": np.zeros((2, 4))}, r"has the shape \(2, 4\)"),
         ({"n": np.ma.masked_equal([1, 2], 2)}, "'n' has masked values"),
@@ -146,6 +146,25 @@ def test_a_frame_keeps_its_index_and_integers_stay_exact(tmp_path):
 def test_bad_rows_are_refused(numbers, change, message):
     with pytest.raises(ringsmith.BadInput, match=message):
         numbers.run({"x": np.zeros((2, 2, 2)), "w": [1, 1], "n": [0, 0], **change})
+
+
+def test_source_text_simulate_and_the_labels_of_a_frame():
+    text = """circuit c(secret x: real<-1, 1>) -> (y: real within 0.1) {
+      return x > 0 within 0.25;
+    }"""
+    program = ringsmith.compile(text, ring=4096, insecure=True, device="cpu")
+    assert program.simulate(np.array([0.5, -1]))["y"].tolist() == [1, 0]
+    rows = pd.DataFrame({"x": [0.1, 1, -0.2]}, index=[7, 5, 3])
+    with pytest.warns(RuntimeWarning, match="holds for the rows labelled 7, 3$"):
+        assert program.simulate(rows)["y"].to_dict() == {7: 1, 5: 1, 3: 0}
+    for call in (program.run, program.simulate):
+        with pytest.raises(ringsmith.BadInput, match="in the row labelled 5 is outside"):
+            call(rows * 2)
+    with pytest.raises(ringsmith.BadInput, match="<stdin>:2:14: error"):
+        ringsmith.compile(text.replace("return x", "return z"))
+    client = ringsmith.compile(text, ring=4096, insecure=True, client=True)
+    with pytest.raises(ringsmith.BadUsage, match="has no circuit"):
+        client.simulate(rows)
 
 
 def test_wrong_keys_are_refused(bits):
