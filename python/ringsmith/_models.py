@@ -96,13 +96,13 @@ def _export_estimator(estimator: Any) -> Any:  # noqa: ANN401
 def _export_module(module: Any, samples: object) -> Any:  # noqa: ANN401
     torch = sys.modules["torch"]
     _import("onnxscript", "torch")
-    if samples is None:
+    if samples is None or isinstance(samples, str | os.PathLike):
         raise BadUsage(
             "a torch.nn.Module needs arrays as `calibrate`, which give its inputs' shapes"
         )
     named = samples if isinstance(samples, Mapping) else {"input": samples}
     dtype = next(module.parameters(), torch.zeros(())).dtype
-    examples = [torch.tensor(np.asarray(rows[:1])) for rows in named.values()]
+    examples = [torch.tensor(np.asarray(rows)[:1]) for rows in named.values()]
     modes = {layer: layer.training for layer in module.modules()}
     try:
         return torch.onnx.export(
