@@ -132,8 +132,8 @@ Scalar findWinner(Scalars &scalars, ArrayRef<Scalar> scores, double gap, bool la
 Scalar lookUp(Scalars &scalars, ArrayRef<Scalar> list, const Scalar &position) {
   const int64_t size = std::ssize(list);
   if (!position.value) {
-    if (!(position.constant >= static_cast<double>(-size) &&
-          position.constant < static_cast<double>(size)))
+    if (std::isnan(position.constant) || position.constant < static_cast<double>(-size) ||
+        position.constant >= static_cast<double>(size))
       fail(scalars.loc, "an index is out of range for an axis of the size ", size);
     return list[(static_cast<int64_t>(position.constant) + size) % size];
   }

@@ -84,6 +84,7 @@ std::vector<Term> logistic(Scalars &scalars, const FixedScores &scores, const Nu
   const StepTable table(scalars, scores.unit, error, -reach, reach,
                         [&](double x) { return one.get_d() / (1 + std::exp(-x)); });
   std::vector<Term> results;
+  results.reserve(scores.integers.size());
   for (const Term &score : scores.integers)
     results.push_back(toDecimal(scalars, table(score), 1 / one));
   return results;

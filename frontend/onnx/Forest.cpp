@@ -57,8 +57,8 @@ void addWeights(Forest &forest, const Node &node, const VertexIndex &index,
     fail(node.loc, "its attributes ", prefix, "_* differ in length");
   for (const auto [tree, id, target, weight] : llvm::zip_equal(trees, nodes, targets, weights)) {
     Forest::Vertex &leaf = forest.vertices[index.find(tree, id)];
-    if (!leaf.isLeaf || target < 0 || target >= scores ||
-        !std::isfinite(leaf.weights[target] += weight))
+    leaf.weights[target] += weight;
+    if (!leaf.isLeaf || target < 0 || target >= scores || !std::isfinite(leaf.weights[target]))
       fail(node.loc, "the node ", id, " of the tree ", tree,
            " has a weight that is not finite, is "
            "not on a leaf, or is for no ",

@@ -233,6 +233,7 @@ std::pair<PortAttr, Term> makeOutput(Import &import, const std::string &name) {
                   return each.value && Term::of(each.value).holds(NotationKind::Decimal);
                 });
   std::vector<Term> terms;
+  terms.reserve(tensor.elements.size());
   for (const Scalar &element : tensor.elements)
     terms.push_back(isExact ? scalars.toInteger(element) : scalars.toReal(element));
   const bool hasRows = tensor.rank() > 0 && tensor.shape.front() == 1;

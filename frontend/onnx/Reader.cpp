@@ -76,7 +76,8 @@ public:
     int64_t wires = 0;
     for (const std::string &name : outputNames) {
       requireDefined(name);
-      if ((wires += std::ssize(import.tensors.at(name).elements)) > circuit::kMaxWires)
+      wires += std::ssize(import.tensors.at(name).elements);
+      if (wires > circuit::kMaxWires)
         fail(whole, "a model's outputs have at most ", circuit::kMaxWires, " numbers in a row");
       std::tie(outputs.emplace_back(), results.emplace_back()) = makeOutput(import, name);
     }

@@ -107,11 +107,16 @@ private:
       bases.erase(bases.begin());
     if (!bases.empty() && bases.size() != scored.size())
       fail(node.loc, "it has ", bases.size(), " base values for ", scored.size(), " scores");
-    for (const size_t at : forest.trees.front())
-      for (const auto [id, base] : llvm::zip(scored, bases))
-        if (Forest::Vertex &vertex = forest.vertices[at];
-            vertex.isLeaf && !std::isfinite(vertex.weights[id] += base))
+    for (const size_t at : forest.trees.front()) {
+      if (!forest.vertices[at].isLeaf)
+        continue;
+      for (const auto [id, base] : llvm::zip(scored, bases)) {
+        double &weight = forest.vertices[at].weights[id];
+        weight += base;
+        if (!std::isfinite(weight))
           fail(node.loc, "a base value is not finite");
+      }
+    }
   }
 
   Term compute(const Term &lhs, StringRef symbol, const Term &rhs) {

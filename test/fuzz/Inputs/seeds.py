@@ -28,7 +28,9 @@ def models():
     from test_nodes import CASES, with_rows
 
     for case in CASES:
-        yield with_rows(case)[0].SerializeToString()
+        model, rows = with_rows(case)
+        if sum(row.size for row in rows.values()) < 200:
+            yield model.SerializeToString()
     x = np.float32([[-0.2, 0.1], [0.1, 0.2], [0.2, -0.1]])
     for last in (
         linear_model.LogisticRegression(),
