@@ -148,8 +148,8 @@ Results pad(const Node &node) {
       continue;
     node.requireRowsApart(result, axis != 0);
     // Negative pads crop first. The other modes then repeat what is left.
-    const int64_t first = std::max<int64_t>(-before, 0);
-    const int64_t kept = size - first + std::min<int64_t>(after, 0);
+    const int64_t first = -std::clamp<int64_t>(before, -size, 0);
+    const int64_t kept = size - first + std::clamp<int64_t>(after, -size, 0);
     if (!llvm::isInt<23>(before) || !llvm::isInt<23>(after) || before + after <= -size ||
         (kept <= 0 && mode != "constant"))
       fail(node.loc, "an axis of the size ", size, " cannot take the pads ", before, " and ",

@@ -43,6 +43,8 @@ std::vector<Term> Scalars::toReals(ArrayRef<Scalar> scalars) {
 }
 
 Term Scalars::toInteger(const Scalar &scalar) {
+  if (!scalar.value && toNumber(scalar.constant).get_den() != 1)
+    fail(loc, "a tensor of integers has been given a fraction, by an operator that is for floats");
   return scalar.value ? Term::of(scalar.value)
                       : Term::ofNumber(getScalarType(loc.getContext(), ScalarKind::Integer),
                                        toNumber(scalar.constant));

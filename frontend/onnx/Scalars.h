@@ -38,7 +38,7 @@ public:
   /// These fail for a constant that is not finite.
   circ::Term toReal(const Scalar &scalar);
   std::vector<circ::Term> toReals(llvm::ArrayRef<Scalar> scalars);
-  /// Requires a whole constant or an exact value.
+  /// Requires a constant, which must be whole, or an exact value.
   circ::Term toInteger(const Scalar &scalar);
   static Scalar of(const circ::Term &term);
   /// Whether it is a value that is an integer to the circuit.

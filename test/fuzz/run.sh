@@ -22,5 +22,7 @@ done
 
 # MLIR's libraries are not instrumented, so they and our code disagree on what is poisoned.
 export ASAN_OPTIONS=allow_user_poisoning=0:detect_container_overflow=0
+# Most models leave something in a cache, and a search for leaks after each is slow. One at exit stays.
+[[ $target != models ]] || set -- "${@:1:3}" -detect_leaks=0 "${@:4}"
 exec "$1/bin/fuzz-$target" "$corpus" -artifact_prefix="$3/" -close_fd_mask=3 -timeout=60 \
   -rss_limit_mb=4096 "${@:4}"
