@@ -7,8 +7,10 @@
 #include "passes/Exec/Tasks.h"
 #include "passes/FHE/Formulas.h"
 #include "passes/FHE/Netlists.h"
+#include "passes/FHE/NumberProgram.h"
 #include "passes/FHE/Program.h"
 #include "passes/Gates/Module.h"
+#include "passes/Model/levelled/NumberAnalysis.h"
 
 using namespace mlir;
 
@@ -131,7 +133,12 @@ LogicalResult describeRing(ModuleOp module, AnalysisManager analyses, Manifest &
   manifest.parameters = fhe::toParameters(parameters);
   manifest.statistics.batchRows = parameters.getBatch();
   countOperations(*program, manifest.statistics);
-  return success();
+  if (circuit::getMaxRows(module) == 0)
+    return success();
+  const FailureOr<NumberGraph> numbers = fhe::readNumbers(module, *program);
+  if (succeeded(numbers))
+    manifest.mostBatches = mostBatches(*numbers, manifest.parameters);
+  return numbers;
 }
 
 LogicalResult describeGates(ModuleOp module, AnalysisManager analyses, Manifest &manifest) {

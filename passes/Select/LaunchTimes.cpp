@@ -121,8 +121,8 @@ LaunchTimes priceRing(ModuleOp module, fhe::ParametersAttr attribute) {
         launch,
         index < memory.getOnce() ? 1 : countRuns(allBatches, passesLeft.size(), givesOneRow),
         givesOneRow && passesLeft.empty() ? 1 : rows);
-    if (launch.getStep().traits().addsToTotal &&
-        (totals += launch.getCount()) == passesLeft.front())
+    totals += launch.getStep().traits().addsToTotal ? static_cast<int32_t>(launch.getCount()) : 0;
+    if (!passesLeft.empty() && totals == passesLeft.front())
       passesLeft = passesLeft.drop_front();
   }
   const double batches = countRuns(allBatches, 0, givesOneRow);

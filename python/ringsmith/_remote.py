@@ -17,7 +17,7 @@ from ringsmith._files import CIPHERTEXT_MAGIC, PathLike, head_size
 from ringsmith._keys import Key
 from ringsmith._library import rename_list, view
 from ringsmith._program import Program, _count_rows
-from ringsmith._rows import Rows, to_csv
+from ringsmith._rows import Rows
 
 if TYPE_CHECKING:
     from httpx import Response
@@ -91,8 +91,8 @@ class Remote(Program):
         ]
         if public is not None:
             count = _count_rows(each.head if isinstance(each, Stored) else each for each in inputs)
-            text = to_csv(public, self.info["inputs"], count)
-            parts.append(self._library.result("private_public_columns", view(text)))
+            given = self._encode(public, count)
+            parts.append(self._library.result("private_public_columns", view(given)))
             query.append(("public", str(len(parts[-1]))))
         if rename:
             query.append(("rename", rename_list(rename).decode()))

@@ -57,11 +57,11 @@ EvalInputs::EvalInputs(const Program &program, std::vector<InputFile> ciphertext
 }
 
 /// Each batch adds noise to a ring's totals however few rows it has, and the compiler has bounded
-/// that for the batches which the declared rows fill.
+/// that for only so many.
 void EvalInputs::checkBatchLimit(const std::string &rowsFrom) const {
   if (runs.rows() > kMostRows)
     throw Error(Status::BadInput, rowsFrom + ": there are more than 2^40 rows");
-  const uint64_t most = program.batches(program.manifest.maxRows);
+  const uint64_t most = program.manifest.mostBatches;
   if (program.sumsRows() && !program.manifest.gates && runs.batches() > most)
     throw Error(Status::BadInput,
                 rowsFrom + ": these rows take " + std::to_string(runs.batches()) +

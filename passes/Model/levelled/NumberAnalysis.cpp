@@ -67,6 +67,10 @@ uint64_t batchesFor(const NumberGraph &program, const Parameters &parameters, ui
   return (rows + each - 1) / each;
 }
 
+uint64_t mostBatches(const NumberGraph &program, const Parameters &parameters) {
+  return std::max(batchesFor(program, parameters, program.maxRows), program.leastBatches());
+}
+
 double log2LookupFailure(const NumberGraph &program, uint64_t rows) {
   if (program.graph.lookups.empty())
     return lookup::log2Failure(0, program.lookupDeviations);
@@ -80,8 +84,8 @@ double log2LookupFailure(const NumberGraph &program, uint64_t rows) {
 }
 
 double logTailEvents(const NumberGraph &program, const Parameters &parameters, uint64_t rows) {
-  const uint64_t batches =
-      batchesFor(program, parameters, program.maxRows != 0 ? program.maxRows : rows);
+  const uint64_t batches = program.maxRows != 0 ? mostBatches(program, parameters)
+                                                : batchesFor(program, parameters, rows);
   const uint32_t passes =
       program.maxRows == 0 ? 0 : std::ranges::max(countBefore(program.graph, Kind::RowSum));
   const double share = std::exp2(
@@ -133,7 +137,7 @@ NumberAnalysis::NumberAnalysis(const NumberGraph &program, const Parameters &par
       scheme(makeModel(parameters, scale)), bounds(messageBounds(program)),
       repackScales(parameters.ring), bootstrapScales(BootstrapScales::of(parameters)),
       program(program), parameters(parameters), slots(parameters.slots()),
-      batches(batchesFor(program, parameters, program.maxRows)),
+      batches(mostBatches(program, parameters)),
       isApproximate(ringsmith::isApproximate(parameters.scheme)), estimates(program.graph.size()) {}
 
 Estimate NumberAnalysis::withFactor(Estimate value, const Number &factor) const {

@@ -16,6 +16,8 @@ inline constexpr double kLog2MostLookupFailure = kLog2FailureLimit - 1;
 /// The rows of one batch, and the batches that `rows` take.
 uint64_t rowsPerBatch(const NumberGraph &program, const Parameters &parameters);
 uint64_t batchesFor(const NumberGraph &program, const Parameters &parameters, uint64_t rows);
+/// Those that a total over the rows has room for.
+uint64_t mostBatches(const NumberGraph &program, const Parameters &parameters);
 /// Each of the next two is for that many rows, or for all that the program can sum. The first is
 /// the probability that a look-up goes wrong, for which the second leaves room.
 double log2LookupFailure(const NumberGraph &program, uint64_t rows);

@@ -100,7 +100,9 @@ Simulated simulate(InputFile &file, RowOptions options, RowFormat format, const 
   }
   const NumberRows rows = openNumberRows(file, inputs, options)(SIZE_MAX);
   checkRowCount(rows.count(), circuit.maxRows);
-  std::string warnings = circuit.referenceKind == ReferenceKind::Written ? inspect(circuit.referenceFormula, rows) : "";
+  std::string warnings = circuit.referenceKind == ReferenceKind::Written
+                             ? inspect(circuit.referenceFormula, rows)
+                             : "";
   return {formatResults(throughReference(circuit, rows), outputs, format), std::move(warnings)};
 }
 

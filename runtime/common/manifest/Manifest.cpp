@@ -75,10 +75,10 @@ static void from_json(const nlohmann::json &json, Netlist &netlist) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, parameters, widestLaunch, inputPorts, outputPorts,
                                    reference, clear, referenceFormula, clearFormula, referenceKind,
-                                   fold, lanes, maxRows, hasRowResults, passes, totalLimbs,
-                                   uniformPorts, onceLaunches, keptWires, arenaUnits, hostUnits,
-                                   compactTwiddles, inputs, plaintexts, outputs, sanitization, keys,
-                                   constants, kernels, probes, statistics)
+                                   fold, lanes, maxRows, hasRowResults, mostBatches, passes,
+                                   totalLimbs, uniformPorts, onceLaunches, keptWires, arenaUnits,
+                                   hostUnits, compactTwiddles, inputs, plaintexts, outputs,
+                                   sanitization, keys, constants, kernels, probes, statistics)
 
 std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
   std::vector<CiphertextPlace> all = inputs;

@@ -127,6 +127,7 @@ struct Manifest {
   /// are then one row, which every slot holds, and are ready after the last batch.
   uint64_t maxRows = 0;
   bool hasRowResults = false;
+  uint64_t mostBatches = 0; ///< Those that its totals have room for, on a ring.
   /// For such a circuit: its passes, and the limbs of each of the totals of `rs_accumulate`, which
   /// lie outside the arena. Rows that fit one batch need only one pass.
   std::vector<RowPass> passes;

@@ -8,7 +8,7 @@ namespace ringsmith {
 /// The last output of such a program. No circuit can give a port this name.
 inline constexpr std::string_view kCheckPortName = "range check";
 
-/// In range its value is at most 1, which the flood then hides. A value that has left its guard
+/// In range its value is below 2, which the flood then hides. A value that has left its guard
 /// band makes it far greater than twice this.
 inline constexpr double kCheckPrecision = 0x1p16;
 
