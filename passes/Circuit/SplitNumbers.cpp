@@ -98,6 +98,10 @@ void checkDates(const TracedFormula &flat, const std::vector<Port> &outputs) {
 /// The claimed values count as outputs here, so that their proofs rest on the outputs' own checks.
 void addChecks(WrittenFormula &written, const SampleRows &samples) {
   TracedFormula &formula = written.formula;
+  DenseMap<Location, Origin>
+      firsts; // The units of a layer are known by their one place in the source.
+  for (Origin &origin : formula.origins)
+    origin = firsts.try_emplace(written.locations[origin], origin).first->second;
   for (const WrittenFormula::Claim &claim : written.claims)
     formula.outputs.push_back(claim.node);
   formula = calibrate(foldAndCenter(formula, Sums::Join), samples);

@@ -41,10 +41,15 @@ def draw_layer(rng, index, width, has_totals):
     is_residual, is_centred = new == width and rng.random() < 0.5, has_totals and rng.random() < 0.6
     result = text.replace("@", f"z{index}") + (f" + h{index}" if is_residual else "")
     source = f"  let z{index} = {weights} @ h{index} + {biases};\n  let a{index} = {result};\n"
-    source += f"  let h{index + 1} = a{index}" + (f" - mean(a{index} over rows) / 2;\n" if is_centred else ";\n")
+    source += f"  let h{index + 1} = a{index}" + (
+        f" - mean(a{index} over rows) / 2;\n" if is_centred else ";\n"
+    )
 
     def apply_to_row(row):
-        z = [b + sum(w * v for w, v in zip(line, row, strict=True)) for line, b in zip(weights, biases, strict=True)]
+        z = [
+            b + sum(w * v for w, v in zip(line, row, strict=True))
+            for line, b in zip(weights, biases, strict=True)
+        ]
         a = list(map(function, z)) if function else softmax(z)
         return [p + q for p, q in zip(a, row, strict=True)] if is_residual else a
 
@@ -76,7 +81,11 @@ def run_case(seed):
     def reference(rows):
         for apply in layers:
             rows = apply(rows)
-        return [[statistics.fmean(column) for column in zip(*rows, strict=True)]] if has_totals else rows
+        return (
+            [[statistics.fmean(column) for column in zip(*rows, strict=True)]]
+            if has_totals
+            else rows
+        )
 
     samples = [[round(rng.uniform(-1, 1), 3) for _ in range(inputs)] for _ in range(100)]
     circuit.with_suffix(".csv").write_text(format_rows("x", samples))
@@ -84,9 +93,14 @@ def run_case(seed):
     flags = ("--ring", "4096", "--insecure", "--batch", rng.choice(["1", "100", "1024"]))
     ringsmith("compile", circuit, *flags, "--calibrate", circuit.with_suffix(".csv"), "-o", program)
     for push in (1, 1.3, 1.8, 2.5, 30):
-        rows = [[round(value * push, 3) for value in samples[0]], *samples[1 : 100 if has_totals or push == 1 else 2]]
+        rows = [
+            [round(value * push, 3) for value in samples[0]],
+            *samples[1 : 100 if has_totals or push == 1 else 2],
+        ]
         command = [program, "run", "--input", "-"]
-        done = subprocess.run(command, input=format_rows("x", rows), capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, input=format_rows("x", rows), capture_output=True, text=True, check=False
+        )
         if done.returncode == 0:
             compare_rows(format_rows("y", reference(rows)), done.stdout, Fraction("0.01"))
         else:
