@@ -36,7 +36,9 @@ static StagedFormula stageByProof(Stager &stager, std::span<const Port> outputs)
 
 static std::string describeSharpness(const TracedFormula &source, NodeId id) {
   const Node &node = source.nodes[id];
-  const std::string range = describeBounds(source.nodes[node.operands[0]].type.range);
+  const NodeId argument =
+      isConstant(source.nodes[node.operands[0]]) ? node.operands.back() : node.operands[0];
+  const std::string range = describeBounds(source.nodes[argument].type.range);
   if (node.function == Table)
     return "no table follows this function from " + range + " closely enough";
   if (node.function == Check)

@@ -107,12 +107,12 @@ public:
           compare(source, same, few,
                   [&](NodeId id, std::span<double> values) {
                     if (std::ranges::binary_search(layer, id))
-                      for (const double size = kNudge * sizeOf(id); double &value : values)
+                      for (const double size = kNudge * stager.sizeOf(id); double &value : values)
                         value += dice.below(2) == 0 ? size : -size;
                   }) /
           kNudge;
       for (const NodeId id : layer)
-        errors[id] = sizeOf(id) / std::max(slope * std::sqrt(layers.size()), 64.0);
+        errors[id] = stager.sizeOf(id) / std::max(slope * std::sqrt(layers.size()), 64.0);
     }
     return errors;
   }
@@ -135,11 +135,6 @@ private:
 
   void watch(NodeId id, double most) {
     probes[id].allowed = std::min(probes[id].allowed, kMeasuredShare * most);
-  }
-
-  [[nodiscard]] double sizeOf(NodeId id) const {
-    const Bounds range = Bounds::of(source.nodes[id].type.range);
-    return std::max(range.width(), range.magnitude());
   }
 
   [[nodiscard]] std::vector<std::vector<NodeId>> findLayers() const {

@@ -24,6 +24,11 @@ constexpr double kCoarsest = 1.0 / 16;
 /// To a power of 2^(1/4), so that alike functions share their polynomials.
 double roundDown(double error) { return std::exp2(std::floor(4 * std::log2(error)) / 4); }
 
+/// Never 0, so that some error is allowed.
+double sizeOfRange(Bounds range) {
+  return range.magnitude() > 0 ? std::max(range.width(), range.magnitude()) : 1;
+}
+
 } // namespace
 
 class Stager::Builder {
@@ -136,8 +141,7 @@ private:
           return !stager.isSecret[each] || isFunction(source.nodes[each], Check);
         }))
       return 0;
-    const double widest = std::max(reachOfOperands(id).width(), reachOfOperands(id).magnitude()) *
-                          kCoarsest * kCoarsest;
+    const double widest = sizeOfRange(reachOfOperands(id)) * kCoarsest * kCoarsest;
     if (node.function == Step)
       return std::min(toDouble(node.coefficients[0]) / 16, widest);
     const double moved = boundMovement(node, domain, inherited);
@@ -159,16 +163,12 @@ private:
     const Bounds reach = reachOfOperands(id);
     const double moved =
         node.function == Step ? 0 : boundMovement(node, exact, inherited + tolerance);
-    const Bounds results = Bounds::of(node.type.range);
-    const double room = roundDown(
-        std::min(allowed[id] - moved, std::max(results.magnitude(), results.width()) * kCoarsest));
-    if (!(room > 0) && results.magnitude() != 0)
+    const double room = roundDown(std::min(allowed[id] - moved, stager.sizeOf(id) * kCoarsest));
+    if (!(room > 0))
       throw TooSharp{id};
 
     Value value;
-    if (results.magnitude() == 0 && excesses[source.nodes[id].operands[0]] == 0) {
-      value = {builder.sum({}), {}};
-    } else if (node.function == Softmax) {
+    if (node.function == Softmax) {
       std::vector<NodeId> &shares = softmaxes[{node.operands, room}];
       if (shares.empty()) {
         std::vector<NodeId> settled;
@@ -329,6 +329,10 @@ Stager::Stager(const TracedFormula &written, const std::vector<bool> &secretInpu
           depths[id],
           depths[operand] +
               (isApproximated[operand] && source.nodes[operand].function != Check ? 1 : 0));
+}
+
+double Stager::sizeOf(NodeId id) const {
+  return sizeOfRange(Bounds::of(source.nodes[id].type.range));
 }
 
 StagedFormula Stager::build(std::span<const double> allowed, bool isMeasured) {

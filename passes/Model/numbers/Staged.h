@@ -32,6 +32,9 @@ public:
   /// inherits, unless errors are left to be measured.
   StagedFormula build(std::span<const double> allowed, bool isMeasured);
 
+  /// What a node's errors are relative to.
+  [[nodiscard]] double sizeOf(NodeId id) const;
+
   TracedFormula source; ///< With guard bands.
   std::vector<bool> isSecret;
   std::vector<bool> isApproximated;
