@@ -58,6 +58,7 @@ LogicalResult FHEDialect::verifyOperationAttribute(Operation *op, NamedAttribute
           .Case(kGatesAttrName, unless(isa<GatesAttr>(value), "a #fhe.gates"))
           .Cases({kLanesAttrName, kKeptLimbsAttrName, kSpareDepthAttrName, kBatchRowsAttrName},
                  unless(isa<IntegerAttr>(value), "an integer"))
+          .Case(kUnjoinedAttrName, unless(isa<UnitAttr>(value), "without a value"))
           .Case(kStoredAttrName, unless(isa<UnitAttr>(value), "without a value"))
           .Case(kLookupDeviationsAttrName, unless(isa<FloatAttr>(value), "a float"))
           .Case(kRewrittenAttrName, unless(isa<StringAttr>(value), "a string"))

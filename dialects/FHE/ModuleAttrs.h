@@ -16,6 +16,8 @@ inline constexpr llvm::StringLiteral kGatesAttrName = "fhe.gates";
 inline constexpr llvm::StringLiteral kLanesAttrName = "fhe.lanes";
 /// Marks a module whose parameters came from a file, and so may lack room for some protection.
 inline constexpr llvm::StringLiteral kStoredAttrName = "fhe.stored";
+/// Marks stored parameters of format 1, whose totals have no room for the batches of joined files.
+inline constexpr llvm::StringLiteral kUnjoinedAttrName = "fhe.unjoined";
 /// The limbs that results keep, if they are to be inputs of another program.
 inline constexpr llvm::StringLiteral kKeptLimbsAttrName = "fhe.kept_limbs";
 /// `TfheParameters::lookupDeviations`, where LUTs were made with other than the set's own.

@@ -1,6 +1,7 @@
 #include "passes/FHE/Adopt.h"
 
 #include "dialects/Circuit/Ports.h"
+#include "dialects/Circuit/ToFormula.h"
 #include "dialects/FHE/FHEOps.h"
 #include "runtime/common/files/Header.h"
 #include "runtime/common/netlist/PortIndex.h"
@@ -76,6 +77,8 @@ std::vector<const EncryptedPort *> pairPorts(const std::vector<Port> &inputs,
 }
 
 void adoptParameters(ModuleOp module, const Header &stored) {
+  if (!stored.promisedBits && circuit::getMaxRows(module) != 0)
+    module->setAttr(kUnjoinedAttrName, UnitAttr::get(module.getContext()));
   const bool hasPorts = stored.kind == FileKind::Ciphertext;
   if (stored.gates) {
     // A key remembers its program's batches too, so that their ciphertexts serve each other.

@@ -102,7 +102,7 @@ FailureOr<NumberGraph> readNumbers(ModuleOp module, const Program &program) {
                       circuit::getMaxRows(module)};
   numbers.reuse = readReuse(module);
   numbers.hasRowResults = module->hasAttr(circuit::kRowResultsAttrName);
-  numbers.hasStoredParameters = numbers.reuse.given || module->hasAttr(kStoredAttrName);
+  numbers.isUnjoined = module->hasAttr(kUnjoinedAttrName);
   numbers.checksRanges = endsInCheck(outputs);
   numbers.isApproximated = module->hasAttr(circuit::kApproximatedAttrName);
   for (const Port &port : circuit::getPublishedPorts(module))

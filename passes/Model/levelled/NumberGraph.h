@@ -53,14 +53,14 @@ struct NumberGraph {
   Reuse reuse = {};
   bool hasRowResults = false; ///< Whether it gives a result for each row, though it sums over them.
   bool checksRanges = false;  ///< Whether its last result is that of `kCheckPortName`.
-  bool hasStoredParameters = false;
+  bool isUnjoined = false;
   bool shiftsRows = false; ///< Whether it rotates by rows, which must then all lie in one cycle.
 
   /// Each file that is joined begins a batch, so a total has room for this many, however few its
-  /// rows. Stored parameters may have none to spare, and a deep program pays too much for it.
+  /// rows. Parameters of format 1 may have none to spare, and a deep program pays too much for it.
   [[nodiscard]] uint64_t leastBatches() const {
     constexpr uint64_t kJoinedFiles = 32;
-    return hasStoredParameters || shiftsRows || maxRows == 0 || graph.has(Dataflow::Kind::RealPart)
+    return isUnjoined || shiftsRows || maxRows == 0 || graph.has(Dataflow::Kind::RealPart)
                ? 1
                : std::min(kJoinedFiles, maxRows);
   }

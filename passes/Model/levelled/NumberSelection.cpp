@@ -421,7 +421,6 @@ static std::optional<NumberSelection> fitWithOriginalScales(const NumberRequest 
   unflooded.privacyBits = 0;
   for (const Protection protection : {Protection(), unflooded, kNoProtection}) {
     program.reuse.given.reset();
-    program.hasStoredParameters = protection == kNoProtection;
     again.protection = protection;
     const std::optional<NumberSelection> original = findCheapest(again);
     if (!original)
@@ -433,7 +432,6 @@ static std::optional<NumberSelection> fitWithOriginalScales(const NumberRequest 
         std::ranges::search(reuse.given->chain, telling).empty())
       continue;
     program.reuse.given = reuse.given;
-    program.hasStoredParameters = true;
     for (NodeId node = 0; node < program.graph.size() && program.graph.kind(node) == Kind::Input;
          ++node)
       program.reuse.inputScales.push_back(original->factors[node].get_d());

@@ -45,9 +45,9 @@ def checked_report(circuit: Path, security: int, *flags: str) -> dict[str, Any]:
 
 
 examples = Path(sys.argv[1])
-quick = {"sha256": ["-O1"]}
+flags_of = {"sha256": ["-O1"], "train": ["--calibrate", examples / "train.csv"]}
 reports = {
-    path.stem: checked_report(path, 128, *quick.get(path.stem, []))
+    path.stem: checked_report(path, 128, *flags_of.get(path.stem, []))
     for path in examples.glob("*.circ")
 }
 assert reports["sha256"]["scheme"] == "tfhe" and reports["relu"]["bootstraps"] == 1

@@ -101,6 +101,7 @@ NumberProgram::NumberProgram(Choice choice) : choice(choice) {
   manifest.parameters = parametersFor(choice.scheme);
   manifest.lanes = kLanes;
   manifest.maxRows = choice.sumsRows ? 20 : 0;
+  manifest.mostBatches = manifest.maxRows;
   manifest.kernels = {{6, 1, 1}, {4, 1, 1}, {3, 1, 1}};
   describeCircuit();
   scratch = allocate(100);
