@@ -1,7 +1,7 @@
 """Writes rows for train.circ, or scores the weights that it gave.
 
 The images are the T-shirts and the pullovers of Fashion-MNIST, by Han Xiao, Kashif Rasul and Roland
-Vollgraf of Zalando Research, from Debian's dataset-fashion-mnist. They are shrunk to 14 by 14 pixels.
+Vollgraf of Zalando Research, from Debian's dataset-fashion-mnist. They are shrunk to 14 by 14.
 """
 
 import argparse
@@ -55,9 +55,8 @@ def main() -> None:
     clear = train(images, labels)
     tests, answers = load("t10k")
     for name, model in (("encrypted", found), ("in the clear", clear)):
-        print(
-            f"{name}: {np.mean((tests @ model[:-1] + model[-1] > 0) == answers):.2%} of the test images"
-        )
+        accuracy = np.mean((tests @ model[:-1] + model[-1] > 0) == answers)
+        print(f"{name}: {accuracy:.2%} of the test images")
     print(f"the weights differ by at most {np.abs(found - clear).max():.4f}")
 
 

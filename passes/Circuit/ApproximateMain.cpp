@@ -39,7 +39,7 @@ FailureOr<std::optional<DeepPaths>> approximateMain(ModuleOp module, const TfheP
     std::optional<Approximation> made =
         approximate(written, secretInputs, circuit::getOutputPorts(module), set);
     deep = made ? std::optional(std::move(made->deep)) : std::nullopt;
-    return made ? std::move(made->formula) : written;
+    return made ? std::move(made->formula) : TracedFormula(written);
   };
   if (failed(rewriteMain(module, rewrite)))
     return failure();

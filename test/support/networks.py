@@ -54,9 +54,10 @@ def format_rows(name: str, rows: Sequence[Vector]) -> str:
 def write_network(
     circuit: Path, layers: Sequence[Layer], size: float, rows: Sequence[Vector]
 ) -> None:
-    """With inputs up to `size`, and results within 0.01. Beside it go the rows and their results."""
+    """With inputs up to `size`, and results within 0.01. Beside it go rows and results."""
     steps = "".join(
-        f"  let h{i + 1} = {layer.activation}({[list(row) for row in layer.weights]} @ h{i} + {list(layer.biases)});\n"
+        f"  let h{i + 1} = {layer.activation}({[list(row) for row in layer.weights]}"
+        f" @ h{i} + {list(layer.biases)});\n"
         for i, layer in enumerate(layers)
     )
     circuit.write_text(

@@ -18,6 +18,14 @@ Number toScale(Real scale) {
 /// A value that is always 0 may have any scale.
 Real positive(Real bound) { return bound > 0 ? bound : 1; }
 
+/// `std::round` of a value that is not negative, without the call, which takes most of a search's
+/// time.
+Real roundHalfUp(Real value) {
+  constexpr Real kNoFraction = 1 / std::numeric_limits<Real>::epsilon();
+  const Real even = value < kNoFraction ? value + kNoFraction - kNoFraction : value;
+  return value - even == 0.5L ? even + 1 : even;
+}
+
 /// A sum's constants and terms as reals, since several scales are tried on them.
 class RealSum {
 public:
@@ -29,6 +37,7 @@ public:
   };
 
   RealSum(const Combination &sum, Terms estimates) {
+    terms.reserve(estimates.size() + 1);
     for (size_t i = 0; i < estimates.size(); ++i)
       terms.push_back({std::abs(toReal(sum.coefficients[i])), toReal(estimates[i].factor),
                        estimates[i].bound, estimates[i].noise});
@@ -36,16 +45,19 @@ public:
       terms.push_back({std::abs(toReal(sum.constant)), 1, 1, 0});
   }
 
-  /// The terms' noise times their weights, and the rounding of those weights.
-  [[nodiscard]] Real noise(Real scale) const {
+  /// The terms' noise times their weights, and the rounding of those weights. It may stop once that
+  /// exceeds `limit`.
+  [[nodiscard]] Real noise(Real scale, Real limit = INFINITY) const {
     Real total = 0;
     for (const Term &term : terms) {
       const Real wanted = term.coefficient * scale;
-      const Real weight = std::round(wanted / term.scale);
+      const Real weight = roundHalfUp(wanted / term.scale);
       const Real miss = std::abs(weight * term.scale - wanted);
       // Near a tie, exact arithmetic may round the other way.
       total += (weight + (miss > term.scale / 4 ? 1 : 0)) * term.noise +
                (std::min(miss, term.scale / 2) + wanted * kArithmeticError) * term.bound;
+      if (total > limit)
+        break;
     }
     return total;
   }
@@ -109,10 +121,11 @@ public:
                          positive(bound) * scale.roundingBound() / std::exp2(significand) / 4;
     const Real absorbing = widest->scale / widest->coefficient;
     const Real natural = std::ldexp(widest->scale, -std::ilogb(widest->coefficient));
-    for (int doublings = 0; doublings < kMaxDoublings; ++doublings)
+    Real power = 1;
+    for (int doublings = 0; doublings < kMaxDoublings; ++doublings, power *= 2)
       for (const Real base : {natural, absorbing})
-        if (const Real factor = static_cast<double>(std::ldexp(base, doublings));
-            reals.noise(factor) <= allowed * factor)
+        if (const Real factor = static_cast<double>(base * power);
+            reals.noise(factor, allowed * factor) <= allowed * factor)
           return toScale(factor);
     return 1;
   }

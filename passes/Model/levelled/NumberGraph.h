@@ -16,6 +16,9 @@ inline constexpr double kRoundUp = 1 + 0x1p-48;
 
 /// To 53 bits, however large or small.
 inline Real toReal(const Integer &number) {
+  if (mpz_size(number.get_mpz_t()) <=
+      1) // Nearly always, and then ldexp would take most of the time.
+    return number.get_d();
   long exponent = 0;
   const double mantissa = mpz_get_d_2exp(&exponent, number.get_mpz_t());
   return std::ldexp(Real{mantissa}, static_cast<int>(exponent));

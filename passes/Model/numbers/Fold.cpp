@@ -115,7 +115,7 @@ private:
       source.fail(id, "this is " + describe(argument.constant) +
                           ", which is outside the range that 'assume' gives it");
     if (node.function == Settle)
-      return argument;
+      return {{}, argument.constant};
     const Interval bounds = boundFunction(source, id, {argument.constant, argument.constant});
     if (bounds.low == bounds.high)
       return {{}, tame(bounds.low, id)};

@@ -19,14 +19,14 @@ constexpr unsigned kMostTrials = 8;
 /// The same on every machine, unlike the standard distributions.
 class Dice {
 public:
+  explicit Dice(uint64_t seed) : generator(seed) {}
+
   /// From 0 up to 1.
   double roll() { return std::ldexp(static_cast<double>(generator() >> 11), -53); }
   size_t below(size_t count) { return generator() % count; }
 
 private:
-  // NOLINTNEXTLINE(bugprone-random-generator-seed, cert-msc32-c, cert-msc51-cpp): builds must
-  // repeat.
-  std::mt19937_64 generator{1};
+  std::mt19937_64 generator;
 };
 
 /// Puts before the rows as many again that lie between two of them or beyond, since a program
@@ -37,7 +37,7 @@ SampleRows stretch(const TracedFormula &formula, const SampleRows &rows) {
   const size_t added = std::clamp(rows.count, kRowsForSlopes, 4 * kRowsForSlopes);
   const size_t wires = rows.wires();
   SampleRows more{added + rows.count, {}};
-  Dice dice;
+  Dice dice(rows.count);
   for (size_t row = 0; row < added; ++row) {
     const size_t from = dice.below(rows.count) * wires;
     const size_t towards = dice.below(rows.count) * wires;
@@ -102,7 +102,7 @@ public:
     std::iota(same.begin(), same.end(), 0);
     std::vector<double> errors(source.nodes.size());
     for (const std::vector<NodeId> &layer : layers) {
-      Dice dice;
+      Dice dice(rows.count);
       const double slope =
           compare(source, same, few,
                   [&](NodeId id, std::span<double> values) {
@@ -119,7 +119,7 @@ public:
 
   /// The greatest ratio of an error to what is allowed.
   [[nodiscard]] double measure(const StagedFormula &staged) const {
-    Dice dice;
+    Dice dice(rows.count);
     return compare(staged.formula, staged.renamed, rows, [&](NodeId id, std::span<double> values) {
       if (const Node &node = staged.formula.nodes[id]; isFunction(node, Settle))
         for (const double tolerance = toDouble(node.coefficients[2]); double &value : values)

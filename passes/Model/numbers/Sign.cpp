@@ -93,12 +93,14 @@ std::optional<CompositeSign> SignComposer::forSign(double gap, double error) {
     const double designed =
         std::exp2(std::floor(kGapsInOctave * std::log2(std::clamp(gap, kLeastGap, kWidestGap))) /
                   kGapsInOctave);
-    for (size_t degree = 3; degree <= kLastDegree && gap >= designed; degree = 2 * degree + 1)
-      if (const OddFit &last = fit(designed, degree);
-          (sign.error = std::max(1 - last.values.low, last.values.high - 1)) <= error) {
+    for (size_t degree = 3; degree <= kLastDegree && gap >= designed; degree = 2 * degree + 1) {
+      const OddFit &last = fit(designed, degree);
+      sign.error = std::max(1 - last.values.low, last.values.high - 1);
+      if (sign.error <= error) {
         sign.stages.push_back({last.coefficients});
         return sign;
       }
+    }
     // A stage rises from 0 to its first peak, which lies beyond the gap that it is designed for.
     const OddFit &next = fit(designed, kStageDegree);
     const double least =

@@ -299,7 +299,7 @@ FormulaEvaluator::Doubts FormulaEvaluator::inspect(bool isPerRow) const {
       continue;
     const double slack = kRounding * (parameters[1] - parameters[0]);
     (parameters[2] != 0 ? doubts.leavesCalibrated : doubts.leavesAssumed) |=
-        !(parameters[0] - slack <= value && value <= parameters[1] + slack);
+        std::isnan(value) || value < parameters[0] - slack || value > parameters[1] + slack;
   }
   return doubts;
 }

@@ -66,7 +66,7 @@ def cancer():
 
 
 def breaches():
-    """Each layer has an input of its own, which pushes it out of its range while earlier ones stay in."""
+    """Each layer has an input of its own, which pushes it out of its range."""
     rng = random.Random(1)
     names, width = ["relu", "tanh", "gelu", "silu"], 2
     layers = random_layers(rng, width, names)
@@ -75,7 +75,8 @@ def breaches():
         for i, layer in enumerate(layers)
     )
     circuit.write_text(
-        f"circuit net(secret x: real<-1000, 1000>[{len(names)}]) -> (y: real[{width}] within 0.01) {{\n"
+        f"circuit net(secret x: real<-1000, 1000>[{len(names)}])"
+        f" -> (y: real[{width}] within 0.01) {{\n"
         f"  var h: real[{width}] = [x[0], x[1]] / 1000;\n{steps}  return h;\n}}\n"
     )
 

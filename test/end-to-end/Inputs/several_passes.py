@@ -56,11 +56,15 @@ for count in (1, 1024, 2500):
     heading = "circuit c(secret x: real<0, 100>) over 3000 rows"
     centred = f"{heading} -> (d: real within 0.01) {{ return x - mean(x over rows); }}"
     check("centred", centred, column, table("d", [[x - mean] for x in xs]), "0.01")
-    spread = f"{heading} -> (s: real within 0.1) {{ return sqrt(mean((x - mean(x over rows)) ** 2 over rows)); }}"
+    deviation = "sqrt(mean((x - mean(x over rows)) ** 2 over rows))"
+    spread = f"{heading} -> (s: real within 0.1) {{ return {deviation}; }}"
     check("spread", spread, column, table("s", [[statistics.pstdev(xs)]]), "0.1")
 
 ns = [rng.randrange(10) for _ in range(2500)]
-exact = "circuit c(secret n: int<0, 9>) over 2500 rows -> (d: integer) { return n * len(rows) - sum(n over rows); }"
+exact = (
+    "circuit c(secret n: int<0, 9>) over 2500 rows -> (d: integer) {\n"
+    "  return n * len(rows) - sum(n over rows);\n}\n"
+)
 check("exact", exact, table("n", zip(ns)), table("d", [[n * len(ns) - sum(ns)] for n in ns]), "0")
 
 # A breach in the last batch spoils the total, and so the results of the first.

@@ -82,7 +82,8 @@ protected:
   }
 
   TracedFormula formula;
-  std::mt19937 random{1};
+  std::seed_seq seed{1};
+  std::mt19937 random{seed};
 };
 
 TEST_F(Stages, FollowKinksAndJumps) {
