@@ -104,7 +104,10 @@ void addChecks(WrittenFormula &written, const SampleRows &samples) {
     origin = firsts.try_emplace(written.locations[origin], origin).first->second;
   for (const WrittenFormula::Claim &claim : written.claims)
     formula.outputs.push_back(claim.node);
-  formula = calibrate(foldAndCenter(formula, Sums::Join), samples);
+  Number loosest;
+  for (const Port &port : written.outputs)
+    loosest = std::max(loosest, port.number.value().precision);
+  formula = calibrate(foldAndCenter(formula, Sums::Join), samples, loosest.get_d());
   for (WrittenFormula::Claim &claim : llvm::reverse(written.claims)) {
     claim.node = formula.outputs.back();
     formula.outputs.pop_back();

@@ -21,6 +21,8 @@ constexpr double kMargin = 1.0 / 8;
 constexpr double kFunctionGain = 2.25;
 constexpr double kFactorGain = 0x1p10;
 constexpr double kOutputGain = 0x1p20;
+/// A narrower range would need its output more precisely than was asked.
+constexpr double kLeastPrecisions = 16;
 /// The samples give a total only one value, so that counts as every value within this ratio of it.
 constexpr double kTotalRatio = 2;
 
@@ -57,6 +59,35 @@ std::vector<Bounds> observe(const TracedFormula &formula, const SampleRows &rows
   return seen;
 }
 
+/// Widens each value that is near 0 only since its terms cancel, as the mean of centred rows does.
+/// On other rows they may not.
+std::vector<Bounds> undoCancelling(const TracedFormula &formula, std::vector<Bounds> seen,
+                                   size_t rows) {
+  constexpr double kShareOfTerms = 0x1p-10;
+  constexpr double kShareOfRows = 0x1p-3;
+  std::vector<bool> isWidened(seen.size());
+  for (NodeId id = 0; id < seen.size(); ++id) {
+    const Node &node = formula.nodes[id];
+    const auto sizeOf = [&](size_t position) {
+      return std::max(seen[node.operands[position]].magnitude(), 0.0);
+    };
+    double least = 0;
+    if (node.kind == Kind::Sum)
+      for (size_t term = 0; term < node.operands.size(); ++term)
+        least = std::max(least, std::abs(toDouble(node.coefficients[term])) * sizeOf(term) *
+                                    (isWidened[node.operands[term]] ? 1 : kShareOfTerms));
+    else if (node.kind == Kind::RowMean || node.kind == Kind::RowSum)
+      least =
+          sizeOf(0) * kShareOfRows * (node.kind == Kind::RowSum ? static_cast<double>(rows) : 1);
+    else if (std::ranges::any_of(node.operands,
+                                 [&](NodeId each) -> bool { return isWidened[each]; }))
+      least = node.kind == Kind::Product ? sizeOf(0) * sizeOf(1) : std::min(sizeOf(0), 1.0);
+    isWidened[id] = seen[id].low <= seen[id].high && seen[id].magnitude() < least;
+    seen[id] = isWidened[id] ? Bounds{-least, least} : seen[id];
+  }
+  return seen;
+}
+
 /// For a function that is not defined past 0, whose margin is a ratio.
 Bounds addRatio(Bounds seen, bool mayBeZero) {
   constexpr double kNearZero = 1.0 / 256;
@@ -85,7 +116,8 @@ Bounds addMargin(Bounds seen, const Node &user) {
 class Calibration {
 public:
   Calibration(const TracedFormula &formula, const SampleRows &rows)
-      : formula(formula), seen(observe(formula, rows)), layers(formula.nodes.size()),
+      : formula(formula), seen(observe(formula, rows)),
+        widened(undoCancelling(formula, seen, rows.count)), layers(formula.nodes.size()),
         isInTable(formula.nodes.size()) {
     for (NodeId id = 0; id < formula.nodes.size(); ++id) {
       const Node &node = formula.nodes[id];
@@ -98,12 +130,12 @@ public:
       for (const NodeId operand : node.operands)
         if (!isConstant(formula.nodes[operand]) && isReal(node.type)) {
           Bounds &hull = pooled.try_emplace(layerOf(id), kNoValues).first->second;
-          hull = hull.hull(seen[operand]);
+          hull = hull.hull(widened[operand]);
         }
     }
   }
 
-  TracedFormula run() {
+  TracedFormula run(double precision) {
     TracedFormula result = formula.rebuild([&](TracedFormula &built, NodeId id, Node node) {
       const bool isFunctional = needsPolynomial(node) || isFunction(node, Argument);
       if (!isInTable[id] && (isFunctional || (node.kind == Kind::Product && isReal(node.type))))
@@ -118,9 +150,9 @@ public:
       proveNode(built, added);
       return added;
     });
-    Bounds outputs{0, 0};
+    Bounds outputs = Bounds().widened(kLeastPrecisions * precision);
     for (const NodeId id : formula.outputs)
-      outputs = isReal(formula.nodes[id].type) ? outputs.hull(seen[id]) : outputs;
+      outputs = isReal(formula.nodes[id].type) ? outputs.hull(widened[id]) : outputs;
     for (auto [id, output] = std::pair(formula.outputs.begin(), result.outputs.begin());
          id != formula.outputs.end(); ++id, ++output)
       if (isReal(formula.nodes[*id].type) && !needsPolynomial(formula.nodes[*id]))
@@ -157,6 +189,7 @@ private:
 
   const TracedFormula &formula;
   std::vector<Bounds> seen;
+  std::vector<Bounds> widened;
   std::vector<uint32_t> layers; ///< The most functions on a path to each node.
   std::vector<bool> isInTable;
   std::map<Layer, Bounds> pooled; ///< Of the operands.
@@ -165,8 +198,8 @@ private:
 
 } // namespace
 
-TracedFormula calibrate(const TracedFormula &folded, const SampleRows &rows) {
-  return Calibration(folded, rows).run();
+TracedFormula calibrate(const TracedFormula &folded, const SampleRows &rows, double precision) {
+  return Calibration(folded, rows).run(precision);
 }
 
 } // namespace ringsmith::numbers

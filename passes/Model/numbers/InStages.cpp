@@ -34,6 +34,41 @@ static StagedFormula stageByProof(Stager &stager, std::span<const Port> outputs)
   return staged;
 }
 
+/// A proof holds for rows that are unlike the samples too, so it is preferred unless it costs much
+/// more.
+static StagedFormula stageByEither(Stager &stager, const SampleRows &rows,
+                                   std::span<const Port> outputs) {
+  constexpr double kMostProducts = 1.5;
+  constexpr double kMostFineness = 0x1p6;
+  std::optional<StagedFormula> measured;
+  try {
+    measured = stageByMeasuring(stager, rows, outputs);
+  } catch (const TooSharp &) {
+    return stageByProof(stager, outputs);
+  }
+  if (!measured)
+    return stageByProof(stager, outputs);
+  const auto countProducts = [](const StagedFormula &staged) {
+    return static_cast<double>(
+        std::ranges::count(staged.formula.nodes, Kind::Product, &Node::kind));
+  };
+  const auto findFinest = [](const StagedFormula &staged) {
+    double finest = HUGE_VAL;
+    for (const Node &node : staged.formula.nodes)
+      if (isFunction(node, Settle))
+        finest = std::min(finest, toDouble(node.coefficients[2]));
+    return finest;
+  };
+  try {
+    StagedFormula proved = stageByProof(stager, outputs);
+    const bool isCheap = countProducts(proved) <= kMostProducts * countProducts(*measured) &&
+                         kMostFineness * findFinest(proved) >= findFinest(*measured);
+    return std::move(isCheap ? proved : *measured);
+  } catch (const TooSharp &) {
+    return *std::move(measured);
+  }
+}
+
 static std::string describeSharpness(const TracedFormula &source, NodeId id) {
   const Node &node = source.nodes[id];
   const NodeId argument =
@@ -55,10 +90,9 @@ StagedApproximation approximateInStages(const TracedFormula &written,
   const bool looksUp =
       std::ranges::any_of(written.nodes, [](const Node &node) { return isFunction(node, Table); });
   try {
-    std::optional<StagedFormula> measured =
-        rows.count != 0 && !looksUp ? stageByMeasuring(stager, rows, outputs) : std::nullopt;
-    const bool isMeasured = measured.has_value();
-    StagedFormula staged = measured ? *std::move(measured) : stageByProof(stager, outputs);
+    const bool isMeasured = rows.count != 0 && !looksUp;
+    StagedFormula staged =
+        isMeasured ? stageByEither(stager, rows, outputs) : stageByProof(stager, outputs);
     if (!staged.breaches.isEmpty())
       staged.formula.outputs.push_back(staged.breaches.add(staged.formula));
     StagedApproximation result{fold(staged.formula, Sums::KeepApart), !staged.breaches.isEmpty(),

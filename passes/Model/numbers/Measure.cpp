@@ -13,6 +13,8 @@ namespace {
 /// after the last function needs half of a precision.
 constexpr double kMeasuredShare = 0.25;
 constexpr size_t kMostLayers = 64;
+/// With totals a run takes all the rows, twice.
+constexpr size_t kMostLayersWithTotals = 8;
 constexpr size_t kRowsForSlopes = 1024;
 constexpr unsigned kMostTrials = 8;
 
@@ -29,24 +31,30 @@ private:
   std::mt19937_64 generator;
 };
 
-/// Puts before the rows as many again that lie between two of them or beyond, since a program
-/// accepts those too. Totals would change with them.
+/// Puts before the rows others that a program may accept too. Some lie between two samples or
+/// beyond. The rest have one input, a few or all anywhere in their declared ranges, since an input
+/// that passes no check, such as a factor, may still magnify an error.
 SampleRows stretch(const TracedFormula &formula, const SampleRows &rows) {
-  if (formula.maxRows != 0)
-    return rows;
-  const size_t added = std::clamp(rows.count, kRowsForSlopes, 4 * kRowsForSlopes);
   const size_t wires = rows.wires();
-  SampleRows more{added + rows.count, {}};
+  const size_t added = std::clamp(std::max(formula.maxRows != 0 ? 0 : rows.count, 8 * wires),
+                                  kRowsForSlopes, 4 * kRowsForSlopes);
+  SampleRows more{added + rows.count, {}, added};
   Dice dice(rows.count);
   for (size_t row = 0; row < added; ++row) {
     const size_t from = dice.below(rows.count) * wires;
     const size_t towards = dice.below(rows.count) * wires;
-    const double share = row % 4 == 0 ? 0 : 1.5 * dice.roll() - 1;
+    const double share = row % 8 == 0 ? 0 : 1.5 * dice.roll() - 1;
     for (size_t wire = 0; wire < wires; ++wire) {
       const NumberType &type = formula.nodes[wire].type;
-      const double value = std::lerp(rows.values[from + wire], rows.values[towards + wire],
-                                     isReal(type) ? share : 0);
-      more.values.push_back(std::clamp(value, type.range.low.get_d(), type.range.high.get_d()));
+      const Bounds range{type.range.low.get_d(), type.range.high.get_d()};
+      double value = rows.values[from + wire];
+      if (row % 2 == 0)
+        value = std::lerp(value, rows.values[towards + wire], share);
+      else if (row % 4 == 1 ? row / 4 % wires == wire : row % 8 == 3 || dice.below(4) == 0)
+        value = std::lerp(value, dice.below(2) == 0 ? range.low : range.high,
+                          std::min(std::exp2(2 - 8 * dice.roll()), 1.0));
+      more.values.push_back(
+          std::clamp(isReal(type) ? value : std::round(value), range.low, range.high));
     }
   }
   more.values.insert(more.values.end(), rows.values.begin(), rows.values.end());
@@ -70,6 +78,11 @@ public:
       else if (stager.isApproximated[id] && node.function == Check &&
                Guard::of(node).narrower() != 0)
         watch(node.operands[0], Guard::of(node).narrower() / 2);
+    for (NodeId id = 0; id < source.nodes.size(); ++id)
+      if (const Node &node = source.nodes[id]; node.isTotal() && isReal(node.type)) {
+        watch(node.operands[0], HUGE_VAL);
+        watch(id, HUGE_VAL);
+      }
 
     runSamples(source, rows, /*marksGaps=*/true, [&](NodeId id, std::span<double> values) {
       if (stager.isApproximated[id] && source.nodes[id].function == Check)
@@ -139,7 +152,8 @@ private:
 
   [[nodiscard]] std::vector<std::vector<NodeId>> findLayers() const {
     const std::vector<uint32_t> &depths = stager.depths;
-    const size_t joined = std::ranges::max(depths) / kMostLayers + 1;
+    const size_t joined =
+        std::ranges::max(depths) / (source.maxRows != 0 ? kMostLayersWithTotals : kMostLayers) + 1;
     std::map<std::pair<size_t, Formula::Function>, std::vector<NodeId>> byDepth;
     for (NodeId id = 0; id < source.nodes.size(); ++id)
       if (stager.isApproximated[id])
@@ -151,28 +165,50 @@ private:
     return layers;
   }
 
+  using Errors = std::map<NodeId, double>;
+
+  /// The errors of other rows may not cancel as the samples' do, and there may be more rows. So a
+  /// first run, with exact totals, finds the worst that one pass does to a row, and the second adds
+  /// that to each total.
   [[nodiscard]] double compare(const TracedFormula &formula, std::span<const NodeId> renamed,
                                const SampleRows &given, const SampleVisitor &disturb) const {
-    std::map<NodeId, std::span<const double>> pending;
-    std::map<NodeId, double> allowed;
-    for (const auto &[id, probe] : probes) {
-      pending[renamed[id]] = probe.expected;
-      allowed[renamed[id]] = probe.allowed;
-    }
+    std::map<NodeId, const Probe *> watched;
+    for (const auto &[id, probe] : probes)
+      watched[renamed[id]] = &probe;
+    const auto run = [&](const std::function<double(const Node &, double)> &errorOfTotal) {
+      std::map<NodeId, size_t> rowsSeen;
+      Errors errors;
+      runSamples(formula, given, /*marksGaps=*/false, [&](NodeId id, std::span<double> values) {
+        disturb(id, values);
+        const auto probe = watched.find(id);
+        if (probe == watched.end())
+          return;
+        const auto expected = std::span(probe->second->expected).subspan(rowsSeen[id]);
+        rowsSeen[id] += values.size();
+        if (const Node &node = formula.nodes[id]; node.isTotal() && isReal(node.type))
+          std::ranges::fill(values, expected.front() +
+                                        errorOfTotal(node, values.front() - expected.front()));
+        double &error = errors[id];
+        for (size_t row = 0; row < values.size(); ++row)
+          if (!std::isnan(expected[row]))
+            error = std::isnan(values[row])
+                        ? HUGE_VAL
+                        : std::max(error, std::abs(values[row] - expected[row]));
+      });
+      return errors;
+    };
+    const Errors own =
+        formula.maxRows != 0 ? run([](const Node &, double) { return 0; }) : Errors();
+    Dice dice(given.count);
     double worst = 0;
-    runSamples(formula, given, /*marksGaps=*/false, [&](NodeId id, std::span<double> values) {
-      disturb(id, values);
-      const auto expected = pending.find(id);
-      if (expected == pending.end())
-        return;
-      for (size_t row = 0; row < values.size(); ++row)
-        if (!std::isnan(expected->second[row]))
-          worst =
-              std::isnan(values[row])
-                  ? HUGE_VAL
-                  : std::max(worst, std::abs(values[row] - expected->second[row]) / allowed[id]);
-      expected->second = expected->second.subspan(values.size());
-    });
+    for (const auto &[id, error] : run([&](const Node &total, double found) {
+           const bool isSum = total.kind == Kind::RowSum;
+           const double mean =
+               isSum ? found / static_cast<double>(given.count - given.uncounted) : found;
+           return (mean + std::copysign(own.at(total.operands[0]), dice.roll() - 0.5)) *
+                  (isSum ? static_cast<double>(formula.maxRows) : 1);
+         }))
+      worst = std::isinf(error) ? error : std::max(worst, error / watched[id]->allowed);
     return worst;
   }
 

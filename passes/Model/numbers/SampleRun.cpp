@@ -74,14 +74,14 @@ private:
 
   [[nodiscard]] double total(const Node &node) const {
     if (node.operands.empty())
-      return node.kind == Kind::RowCount ? static_cast<double>(count) : 1;
-    const Column &values = columns[node.operands[0]];
+      return node.kind == Kind::RowCount ? static_cast<double>(count - rows.uncounted) : 1;
+    const auto values = std::span(columns[node.operands[0]]).subspan(rows.uncounted);
     if (node.kind == Kind::RowMax)
       return std::ranges::max(values);
     if (node.kind == Kind::RowArgMax)
       return static_cast<double>(std::ranges::max_element(values) - values.begin());
     const double sum = std::reduce(values.begin(), values.end());
-    return node.kind == Kind::RowMean ? sum / static_cast<double>(count) : sum;
+    return node.kind == Kind::RowMean ? sum / static_cast<double>(values.size()) : sum;
   }
 
   [[nodiscard]] double applyReal(const Node &node, size_t row) const {

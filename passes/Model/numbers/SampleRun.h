@@ -10,6 +10,7 @@ namespace ringsmith::numbers {
 struct SampleRows {
   size_t count = 0;
   std::vector<double> values; ///< [row][wire]
+  size_t uncounted = 0;       ///< So many of the first rows have no part in a total.
 
   [[nodiscard]] size_t wires() const { return values.size() / count; }
 };
