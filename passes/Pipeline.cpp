@@ -240,11 +240,12 @@ LogicalResult Pipeline::rewriteCircuit(Session &session) {
     });
   if (options.verify)
     return emitError(module.getLoc(), "--verify proves circuits on bits, and this one has numbers");
+  const bool hasFunctions = hasSecretFunctions(module);
   // More rows than it takes would be priced as passes over several batches.
-  if (const uint64_t most = circuit::getMaxRows(module); most != 0 && hasSecretFunctions(module))
+  if (const uint64_t most = circuit::getMaxRows(module); most != 0 && hasFunctions)
     options.batch = std::min<uint64_t>(options.batch, most);
   constrain(); // Whether a function becomes a LUT depends on the parameters that it must fit.
-  if (hasSecretFunctions(module))
+  if (hasFunctions)
     unapproximated = module.clone();
   if (failed(session.run([&](OpPassManager &passes) {
         passes.addPass(createCircuitChooseTables(optionsFor<CircuitChooseTablesOptions>(options)));
