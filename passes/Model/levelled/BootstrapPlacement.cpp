@@ -167,8 +167,7 @@ double costOf(const NumberGraph &program, const SearchOptions &options) {
   return selection ? selection->cost : INFINITY;
 }
 
-} // namespace
-
+/// The program with a bootstrap after each of `nodes`, which rise.
 NumberGraph withBootstraps(const NumberGraph &program, std::span<const NodeId> nodes) {
   const Dataflow &old = program.graph;
   NumberGraph result = program;
@@ -197,6 +196,8 @@ NumberGraph withBootstraps(const NumberGraph &program, std::span<const NodeId> n
       node = own[node];
   return result;
 }
+
+} // namespace
 
 bool mayGainByBootstraps(const NumberGraph &program, const Target &target) {
   const std::vector<SchemeKind> schemes = target.numberSchemes(program.hasReals);

@@ -5,9 +5,6 @@
 
 namespace ringsmith {
 
-/// The program with a bootstrap after each of `nodes`, which rise.
-NumberGraph withBootstraps(const NumberGraph &program, std::span<const NodeId> nodes);
-
 /// Whether the program is deep enough, and the target such, that bootstraps are worth trying.
 bool mayGainByBootstraps(const NumberGraph &program, const Target &target);
 
