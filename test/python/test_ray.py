@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import ray
+from local_cluster import start_cluster
 
 import ringsmith
 import ringsmith.ray
@@ -23,14 +24,7 @@ SUMS = """circuit c(secret x: int<-9, 9>, public w: int<0, 3>) over 20000 rows -
 @pytest.fixture(scope="module", autouse=True)
 def cluster():
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-    ray.init(
-        address="local",
-        num_cpus=2,
-        num_gpus=0,
-        include_dashboard=False,
-        object_store_memory=10**8,
-        _node_ip_address="127.0.0.1",
-    )
+    start_cluster()
     yield
     ray.shutdown()
 

@@ -7,6 +7,7 @@ import httpx
 import numpy as np
 import pytest
 import ray
+from local_cluster import start_cluster
 from ray import serve
 
 import ringsmith
@@ -20,14 +21,7 @@ TOKEN = "a token for these tests"
 def url():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    ray.init(
-        address="local",
-        num_cpus=2,
-        num_gpus=0,
-        include_dashboard=False,
-        object_store_memory=10**8,
-        _node_ip_address="127.0.0.1",
-    )
+    start_cluster()
     try:
         serve.start(http_options={"host": "127.0.0.1", "port": port})
         yield f"http://127.0.0.1:{port}"
