@@ -2,12 +2,9 @@
 // model's bound.
 #include "bench/Run.h"
 #include "runtime/common/params/bootstrap/Precision.h"
-#include "runtime/common/support/Stopwatch.h"
 #include "runtime/ring/cpu/CpuBackend.h"
 #include "runtime/ring/cuda/CudaBackend.h"
 #include "test/runtime/support/BootstrapRig.h"
-
-#include <random>
 
 namespace ringsmith {
 namespace {
@@ -19,18 +16,19 @@ constexpr int kChainLength = 1000;
 
 bool anyWrong = false;
 
-testing::BootstrapRig openRig(uint32_t dimension, uint32_t count, bool onGpu) {
-  const Parameters parameters = testing::bootstrapParameters(
-      2 * dimension, kPrecisionBits, kLeftBits, maxModulusBits(kSecureDimension, 128));
-  return {onGpu ? openCudaBackend(parameters) : openCpuBackend(parameters), parameters, count, 2};
-}
+struct Case {
+  uint32_t dimension;
+  uint32_t period; ///< The slots that differ.
+  uint32_t count;
+  bool onGpu;
+};
 
-std::vector<double> encryptRandom(testing::BootstrapRig &rig) {
-  std::mt19937 random(rig.valueCount());
-  std::vector<double> values(rig.valueCount());
-  std::ranges::generate(values, [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); });
-  rig.encrypt(values);
-  return values;
+testing::BootstrapRig openRig(const Case &given) {
+  const Parameters parameters =
+      testing::bootstrapParameters(2 * given.dimension, kPrecisionBits, kLeftBits,
+                                   maxModulusBits(kSecureDimension, 128), given.period);
+  return {given.onGpu ? openCudaBackend(parameters) : openCpuBackend(parameters), parameters,
+          given.count, 2};
 }
 
 void require(benchmark::State &state, double error, double allowed) {
@@ -54,19 +52,22 @@ void describe(benchmark::State &state, const Parameters &parameters) {
   state.counters["table_bytes"] = static_cast<double>(bootstrap::deviceBytes(parameters));
 }
 
-void bootstrapOnce(benchmark::State &state, uint32_t dimension, uint32_t count, bool onGpu) {
-  testing::BootstrapRig rig = openRig(dimension, count, onGpu);
-  const std::vector<double> values = encryptRandom(rig);
+/// Counts the seconds of each kind of kernel in each kind of stage.
+void profile(benchmark::State &state, testing::BootstrapRig &rig) {
+  constexpr std::array kNames{"pair/", "slots_to_coeffs/", "mod_raise/", "coeffs_to_slots/",
+                              "eval_mod/"};
+  rig.run([&](const bootstrap::Stage &stage, const std::function<void()> &launch) {
+    for (const auto &[kind, seconds] : rig.backend->profile(launch))
+      state.counters[kNames[static_cast<size_t>(stage.kind)] + kind] += seconds;
+  });
+}
+
+void bootstrapOnce(benchmark::State &state, const Case &given) {
+  testing::BootstrapRig rig = openRig(given);
+  const std::vector<double> values = rig.encryptRandom();
   rig.run();
   rig.backend->synchronize();
-  Stopwatch watch;
-  rig.run([&](const bootstrap::Stage &stage) {
-    constexpr std::array kNames{"pair", "slots_to_coeffs", "mod_raise", "coeffs_to_slots",
-                                "eval_mod"};
-    rig.backend->synchronize();
-    state.counters[kNames[static_cast<size_t>(stage.kind)]] += watch.seconds();
-    watch = Stopwatch();
-  });
+  profile(state, rig);
   const std::function<void()> replay = rig.backend->record([&] { rig.run(); });
   for ([[maybe_unused]] auto iteration : state) {
     replay();
@@ -77,15 +78,33 @@ void bootstrapOnce(benchmark::State &state, uint32_t dimension, uint32_t count, 
           bootstrap::boundError(rig.parameters, testing::kBootstrapTail));
 }
 
-void bootstrapInARow(benchmark::State &state, uint32_t dimension, bool onGpu) {
-  testing::BootstrapRig rig = openRig(dimension, 1, onGpu);
-  const std::vector<double> values = encryptRandom(rig);
+void bootstrapInARow(benchmark::State &state, const Case &given) {
+  testing::BootstrapRig rig = openRig(given);
+  const std::vector<double> values = rig.encryptRandom();
   for ([[maybe_unused]] auto iteration : state) {
     rig.run();
     rig.feedBack();
   }
   require(state, rig.measureError(values),
           kChainLength * bootstrap::boundError(rig.parameters, testing::kBootstrapTail));
+}
+
+void registerCases(const std::string &device, uint32_t logDimension) {
+  const uint32_t slots = 1U << (logDimension - 1);
+  const bool onGpu = device == "cuda";
+  const auto add = [&](const char *kind, auto *function, uint32_t period, uint32_t count,
+                       int iterations) {
+    const std::string name = device + kind + "/log_size:" + std::to_string(logDimension) +
+                             "/slots:" + std::to_string(period) + "/count:" + std::to_string(count);
+    benchmark::RegisterBenchmark(name.c_str(), function, Case{2 * slots, period, count, onGpu})
+        ->UseRealTime()
+        ->Iterations(iterations)
+        ->Unit(benchmark::kMillisecond);
+  };
+  for (const auto [period, count] :
+       {std::array{slots, 1U}, {slots, 8}, {slots / bootstrap::kLeastCopies, 1}, {16, 1}})
+    add("/bootstrap", bootstrapOnce, period, count, onGpu ? 20 : 1);
+  add("/in_a_row", bootstrapInARow, slots, 1, kChainLength);
 }
 
 } // namespace
@@ -95,25 +114,7 @@ int main(int argc, char **argv) {
   using namespace ringsmith;
   return runBenchmarks(argc, argv, anyWrong, [] {
     for (const std::string device : {"cpu", "cuda"})
-      for (const uint32_t logDimension : {11, 16}) {
-        const std::string size = "/log_size:" + std::to_string(logDimension);
-        const bool onGpu = device == "cuda";
-        for (const uint32_t count : {1, 8})
-          benchmark::RegisterBenchmark(std::string(device)
-                                           .append("/bootstrap")
-                                           .append(size)
-                                           .append("/count:")
-                                           .append(std::to_string(count))
-                                           .c_str(),
-                                       bootstrapOnce, 1U << logDimension, count, onGpu)
-              ->UseRealTime()
-              ->Iterations(onGpu ? 20 : 1)
-              ->Unit(benchmark::kMillisecond);
-        benchmark::RegisterBenchmark(std::string(device).append("/in_a_row").append(size).c_str(),
-                                     bootstrapInARow, 1U << logDimension, onGpu)
-            ->UseRealTime()
-            ->Iterations(kChainLength)
-            ->Unit(benchmark::kMillisecond);
-      }
+      for (const uint32_t logDimension : {11, 16})
+        registerCases(device, logDimension);
   });
 }

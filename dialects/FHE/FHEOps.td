@@ -89,7 +89,7 @@ def FHE_CheckedAttr : AttrDef<FHE_Dialect, "Checked"> {
 def FHE_KeyAttr : AttrDef<FHE_Dialect, "Key"> {
   let mnemonic = "key";
   let summary = "A key: its chain and special primes, the limbs in a digit, and any automorphism";
-  let description = "`sparse` is 1 for the key to the sparse secret of bootstrapping, and 2 for the key back.";
+  let description = "`sparse` is 1 for the key to the sparse secret of bootstrapping, and 2 for the keys back.";
   let parameters = (ins "uint32_t":$chain, "uint32_t":$special, "uint32_t":$digit,
                         DefaultValuedParameter<"uint32_t", "0">:$galois,
                         DefaultValuedParameter<"uint32_t", "0">:$sparse);
@@ -98,9 +98,9 @@ def FHE_KeyAttr : AttrDef<FHE_Dialect, "Key"> {
 
 def FHE_BootstrappingAttr : AttrDef<FHE_Dialect, "Bootstrapping"> {
   let mnemonic = "bootstrapping";
-  let summary = "CKKS bootstrapping: its bits of precision and of input scale, its levels and its first key";
+  let summary = "CKKS bootstrapping: its bits of precision and of input scale, its levels, its first key, and the slots after which its operands repeat";
   let parameters = (ins "uint32_t":$precision, "uint32_t":$input, "::mlir::DenseI32ArrayAttr":$lower,
-                        "::mlir::DenseI32ArrayAttr":$upper, "uint32_t":$first_key);
+                        "::mlir::DenseI32ArrayAttr":$upper, "uint32_t":$first_key, "uint32_t":$period);
   let assemblyFormat = "`<` struct(params) `>`";
 }
 
@@ -245,8 +245,12 @@ def FHE_RealPartOp : FHE_Op<"real_part"> {
   let description = [{
     The operand's noise must be within `tolerance`. The circuit has allowed for that much, so from
     here on it counts as part of the value, and the noise is only that of the key switch.
+
+    `period` promises that the operand's lanes repeat after so many, each within the tolerance of
+    the same value. A bootstrap of the operand may then take their mean, which costs less.
   }];
-  let arguments = (ins FHE_Ciphertext:$input, F64Attr:$tolerance, OptionalAttr<F64Attr>:$bound);
+  let arguments = (ins FHE_Ciphertext:$input, F64Attr:$tolerance, OptionalAttr<F64Attr>:$bound,
+                       OptionalAttr<I32Attr>:$period);
 }
 
 def FHE_CkksBootstrapOp : FHE_UnaryOp<"ckks_bootstrap"> {

@@ -28,9 +28,9 @@ Parameters makeParameters(uint32_t ring, ArrayRef<int64_t> chain, ArrayRef<int64
     return std::vector<uint32_t>(limbs.begin(), limbs.end());
   };
   if (bootstrap)
-    parameters.bootstrap = {bootstrap.getPrecision(), bootstrap.getInput(),
+    parameters.bootstrap = {bootstrap.getPrecision(),   bootstrap.getInput(),
                             list(bootstrap.getLower()), list(bootstrap.getUpper()),
-                            bootstrap.getFirstKey()};
+                            bootstrap.getFirstKey(),    bootstrap.getPeriod()};
   parameters.auxiliary = auxiliary;
   parameters.wordBits = word;
   parameters.lookupRing = lookup;
@@ -141,8 +141,9 @@ void setParameters(ModuleOp module, const Parameters &parameters, uint64_t batch
   };
   BootstrappingAttr bootstrap;
   if (const std::optional<BootstrapParameters> &own = parameters.bootstrap)
-    bootstrap = builder.getAttr<BootstrappingAttr>(
-        own->precisionBits, own->inputBits, list(own->lower), list(own->upper), own->firstKey);
+    bootstrap =
+        builder.getAttr<BootstrappingAttr>(own->precisionBits, own->inputBits, list(own->lower),
+                                           list(own->upper), own->firstKey, own->period);
   StringAttr scheme;
   DenseI64ArrayAttr plain;
   if (parameters.holdsNumbers() || parameters.scheme != SchemeKind::Bgv)

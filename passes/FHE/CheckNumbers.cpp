@@ -75,12 +75,18 @@ LogicalResult checkLookups(ModuleOp module, const Program &program, const Number
   return success();
 }
 
-LogicalResult checkBootstraps(const Program &program, const Parameters &parameters) {
+LogicalResult checkBootstraps(const Program &program, const NumberGraph &numbers,
+                              const Parameters &parameters) {
+  const uint32_t period = bootstrapPeriod(numbers, parameters.ring);
   for (NodeId node = 0; node < program.graph.size(); ++node) {
     if (program.graph.kind(node) != Kind::Bootstrap)
       continue;
     if (!parameters.bootstrap)
       return emitError(program.location(node), "the parameters have no bootstrapping");
+    if (parameters.bootstrap->period < period)
+      return emitError(program.location(node))
+             << "the parameters bootstrap " << parameters.bootstrap->period
+             << " slots, but the program's values repeat only after " << period;
     const uint32_t least = parameters.bootstrap->lower.back();
     const uint32_t most = parameters.bootstrap->upper.front();
     if (std::cmp_less(program.type(program.graph.operands(node)[0]).getLimbs(), least) ||
@@ -97,7 +103,7 @@ LogicalResult checkNumbers(ModuleOp module, const Program &program, const Number
   const Parameters parameters = toParameters(getParametersAttr(module));
   if (failed(checkPlaintextSpace(module.getLoc(), numbers, parameters)) ||
       failed(checkKeys(program, numbers, parameters)) ||
-      failed(checkBootstraps(program, parameters)) ||
+      failed(checkBootstraps(program, numbers, parameters)) ||
       failed(checkLookups(module, program, numbers, parameters)))
     return failure();
   return checkFactors(program, parameters, *NumberAnalysis(numbers, parameters, 1).scheme);

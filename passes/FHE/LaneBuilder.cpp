@@ -142,9 +142,12 @@ LaneBuilder::Id LaneBuilder::addSlotSum(Id value, NodeId origin) {
   return add(SlotSumOp::create(builder, locations[origin], typeOfDegree(), values[value]));
 }
 
-LaneBuilder::Id LaneBuilder::addRealPart(Id value, const Number &tolerance, NodeId origin) {
-  return add(RealPartOp::create(builder, locations[origin], typeOfDegree(), values[value],
-                                APFloat(tolerance.get_d()), ifFinite(boundOf(origin))));
+LaneBuilder::Id LaneBuilder::addRealPart(Id value, const Number &tolerance, NodeId origin,
+                                         uint32_t period) {
+  return add(RealPartOp::create(
+      builder, locations[origin], typeOfDegree(), values[value], APFloat(tolerance.get_d()),
+      ifFinite(boundOf(origin)),
+      period != 0 ? builder.getI32IntegerAttr(static_cast<int32_t>(period)) : nullptr));
 }
 
 LaneBuilder::Id LaneBuilder::addLookup(Id phases, const std::vector<Number> &table, NodeId origin) {

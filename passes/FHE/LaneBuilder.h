@@ -39,7 +39,8 @@ public:
   Id addRotation(Id value, uint32_t steps, NodeId origin);
   Id addRowSum(Id value, NodeId origin);
   Id addSlotSum(Id value, NodeId origin);
-  Id addRealPart(Id value, const Number &tolerance, NodeId origin);
+  /// Unless `period` is 0, the value's lanes repeat after so many.
+  Id addRealPart(Id value, const Number &tolerance, NodeId origin, uint32_t period = 0);
   /// Tables of one value share its extraction.
   Id addLookup(Id phases, const std::vector<Number> &table, NodeId origin);
   /// Promises that no slot of a sum exceeds `bound` in size. Other values have no use for that.

@@ -58,8 +58,12 @@ LogicalResult readFacts(Operation *op, NumberGraph &numbers, NumberGraph::Facts 
       facts.bound = std::max(facts.bound, std::abs(toReal(lane)) * kRoundUp);
   } else if (isa<RealPartOp, CkksBootstrapOp, SlotSumOp>(op)) {
     numbers.hasReals |= !isa<CkksBootstrapOp>(op);
-    if (auto real = dyn_cast<RealPartOp>(op))
+    if (auto real = dyn_cast<RealPartOp>(op)) {
       facts.tolerance = real.getTolerance().convertToDouble();
+      facts.period = real.getPeriod().value_or(numbers.lanes);
+      if (!std::has_single_bit(facts.period) || facts.period > numbers.lanes)
+        return op->emitOpError() << "needs a period that divides the " << numbers.lanes << " lanes";
+    }
   } else if (isa<RowSumOp>(op) && numbers.maxRows == 0) {
     return op->emitOpError("needs a greatest row count");
   } else if (isa<RowSumOp>(op) && numbers.lanes != 1) {

@@ -124,13 +124,17 @@ private:
         chosen[lane] = node;
     }
     std::vector<Lanes> all;
-    const bool areProducts = formula.nodes[nodes.front()].kind == FormulaKind::Product;
+    const FormulaKind kind = formula.nodes[nodes.front()].kind;
     for (const auto &[shape, groups] : shapes) {
-      // The gaps of an input stay in its products, as filling them would take a level.
+      // The gaps of an input stay in its products and totals, as filling them would take a level.
       const bool readsFull = std::ranges::all_of(std::get<0>(shape) | std::views::join,
                                                  [&](Id vector) { return isFull(vector); });
-      for (const Lanes &group : groups)
-        all.push_back(isStaged && (readsFull || !areProducts) ? filled(group) : group);
+      for (const Lanes &group : groups) {
+        const bool keepsGaps =
+            kind == FormulaKind::Product ||
+            (group.size() > 1 && (kind == FormulaKind::RowSum || kind == FormulaKind::RowMean));
+        all.push_back(isStaged && (readsFull || !keepsGaps) ? filled(group) : group);
+      }
     }
     return all;
   }

@@ -133,17 +133,22 @@ uint32_t PackedValues::babySteps(const Matrix &matrix) const {
   return best;
 }
 
-/// The terms whose sum is the matrix times its sources. A diagonal that is the same in all `used`
-/// lanes is a coefficient, and takes no product.
-PackedValues::Weighted PackedValues::apply(const Matrix &matrix, size_t used, NodeId origin) {
+/// The terms whose sum is the matrix times its sources. A diagonal that is the same in all wanted
+/// lanes where its source is not 0 is a coefficient, and takes no product.
+PackedValues::Weighted PackedValues::apply(const Matrix &matrix, const Lanes &wanted) {
+  const NodeId origin = wanted.begin()->second;
   const uint32_t babies = babySteps(matrix);
   std::map<uint32_t, Weighted> byGiantStep;
   for (const auto &[place, diagonal] : matrix) {
     const uint32_t giant = place.second - place.second % babies;
     const Id turned = rotate(place.first, place.second % babies, origin);
     const Number &first = diagonal.begin()->second;
-    if (static_cast<size_t>(std::ranges::count(diagonal, first, &Diagonal::value_type::second)) ==
-        used)
+    const auto takesFirst = [&, &entries = diagonal](uint32_t lane) {
+      const auto entry = entries.find(lane);
+      return entry != entries.end() ? entry->second == first
+                                    : sizes[turned][(lane + giant) % lanes] == 0;
+    };
+    if (std::ranges::all_of(std::views::keys(wanted), takesFirst))
       byGiantStep[giant].emplace_back(turned, first);
     else
       byGiantStep[giant].emplace_back(product(turned, constant(diagonal, giant, origin), origin),
@@ -165,41 +170,59 @@ uint32_t PackedValues::periodOf(const Lanes &full) const {
   return period;
 }
 
-/// If the result repeats with a shorter period than its sources, a matrix with only so many
-/// diagonals gives partial sums, which rotations then fold together.
+PackedValues::Weighted PackedValues::fold(const Matrix &narrow, const Lanes &wanted,
+                                          uint32_t period, uint32_t widest) {
+  const NodeId origin = wanted.begin()->second;
+  const auto [known, isNew] = folds.try_emplace({narrow, period, widest});
+  if (!isNew)
+    return known->second;
+  Weighted terms = apply(narrow, wanted);
+  for (uint32_t steps = period; steps < widest; steps *= 2) {
+    const Id partial = sum(terms, 0, origin);
+    terms = {{partial, 1}, {rotate(partial, steps, origin), 1}};
+  }
+  return known->second = terms;
+}
+
+/// If the result repeats with a shorter period than some sources, a matrix with only so many
+/// diagonals gives their partial sums, which rotations then fold together.
 PackedValues::Weighted PackedValues::applyEither(const std::map<uint32_t, Affine> &sums,
                                                  const Lanes &wanted) {
-  const NodeId origin = wanted.begin()->second;
-  Matrix matrix;
+  const uint32_t period = repeats && wanted.size() == lanes ? periodOf(wanted) : lanes;
+  const auto periodOfVector = [&](Id vector) {
+    return isFull(vector) ? periods.at(vector) : lanes;
+  };
+  Matrix direct;
+  Matrix wide;
   uint32_t widest = 1;
   for (const auto &[lane, secret] : sums)
     for (const auto &[term, coefficient] : secret.terms) {
       const auto &[vector, copies] = positions[term].value();
       const auto next = std::ranges::lower_bound(copies, lane);
+      const uint32_t steps = ((next == copies.end() ? copies.front() : *next) - lane) % lanes;
       // Equal nodes share a position.
-      matrix[{vector, ((next == copies.end() ? copies.front() : *next) - lane) % lanes}][lane] +=
-          coefficient;
-      widest = std::max(widest, isFull(vector) ? periods.at(vector) : lanes);
+      (periodOfVector(vector) > period ? wide : direct)[{vector, steps}][lane] += coefficient;
+      widest = std::max(widest, periodOfVector(vector));
     }
-  const uint32_t period = repeats && wanted.size() == lanes ? periodOf(wanted) : lanes;
-  if (period >= widest)
-    return apply(matrix, wanted.size(), origin);
+  if (wide.empty())
+    return apply(direct, wanted);
 
   Matrix narrow;
   for (uint32_t lane = 0; lane < period; ++lane)
     for (const auto &[term, coefficient] : sums.at(lane).terms)
-      for (const auto &[vector, copies] = positions[term].value(); const uint32_t copy : copies) {
-        const uint32_t steps = (copy - lane) % period;
-        narrow[{vector, steps}][(copy - steps) % lanes] +=
-            coefficient * (lanes / widest) / copies.size();
-      }
-  if (narrow.size() + std::countr_zero(widest / period) >= matrix.size())
-    return apply(matrix, wanted.size(), origin);
-  Weighted terms = apply(narrow, lanes, origin);
-  for (uint32_t steps = period; steps < widest; steps *= 2) {
-    const Id partial = sum(terms, 0, origin);
-    terms = {{partial, 1}, {rotate(partial, steps, origin), 1}};
+      if (const auto &[vector, copies] = positions[term].value(); periodOfVector(vector) > period)
+        for (const uint32_t copy : copies) {
+          const uint32_t steps = (copy - lane) % period;
+          narrow[{vector, steps}][(copy - steps) % lanes] +=
+              coefficient * (lanes / widest) / copies.size();
+        }
+  if (narrow.size() + std::countr_zero(widest / period) >= wide.size()) {
+    direct.merge(wide);
+    return apply(direct, wanted);
   }
+  Weighted terms = fold(narrow, wanted, period, widest);
+  if (!direct.empty())
+    llvm::append_range(terms, apply(direct, wanted));
   return terms;
 }
 
@@ -254,22 +277,25 @@ PackedValues::Sizes PackedValues::boundsOf(const Lanes &nodes) const {
 PackedValues::Id PackedValues::realPart(Id value, const Lanes &settled) {
   const auto toleranceOf = [&](NodeId node) { return formula.nodes[node].coefficients[2]; };
   const NodeId strictest = std::ranges::min(std::views::values(settled), {}, toleranceOf);
-  return track(addRealPart(value, toleranceOf(strictest), strictest), boundsOf(settled));
+  const uint32_t period = settled.size() == lanes ? periodOf(settled) : lanes;
+  return track(addRealPart(value, toleranceOf(strictest), strictest, period % lanes),
+               boundsOf(settled));
 }
 
 PackedValues::Id PackedValues::slotSum(Id value, NodeId total) {
   return track(addSlotSum(value, total), Sizes(lanes, boundOf(total)));
 }
 
-/// In every other lane, and 0 between.
-PackedValues::Id PackedValues::rowWeights(Formula::Kind kind, uint32_t parity, NodeId origin) {
-  const auto [known, isNew] = weights.try_emplace({kind, parity});
+/// In the `used` lanes, and 0 between.
+PackedValues::Id PackedValues::rowWeights(Formula::Kind kind, const std::vector<uint32_t> &used,
+                                          NodeId origin) {
+  const auto [known, isNew] = weights.try_emplace({kind, used});
   if (!isNew)
     return known->second;
   std::vector<NodeId> nodes(lanes, addToClear(Affine{}, origin));
   Sizes bounds(lanes);
   const NodeId weight = addRowWeight(kind, origin);
-  for (uint32_t lane = parity; lane < lanes; lane += 2)
+  for (const uint32_t lane : used)
     std::tie(nodes[lane], bounds[lane]) = std::pair(weight, 1);
   sizes.push_back(std::move(bounds));
   // A sum reaches into two lanes with weights.
@@ -280,21 +306,26 @@ PackedValues::Id PackedValues::rowWeights(Formula::Kind kind, uint32_t parity, N
 PackedValues::Id PackedValues::rowSums(Id value, const Lanes &totals) {
   const NodeId origin = totals.begin()->second;
   const Sizes own = boundsOf(totals);
-  const auto sumLanes = [&](uint32_t parity, double most) {
+  std::array<std::vector<uint32_t>, 2> byParity;
+  for (const uint32_t lane : std::views::keys(totals))
+    byParity[lane % 2].push_back(lane);
+  const auto sumLanes = [&](const std::vector<uint32_t> &used, double most) {
     return track(
-        addRowSum(product(value, rowWeights(formula.nodes[origin].kind, parity, origin), origin),
+        addRowSum(product(value, rowWeights(formula.nodes[origin].kind, used, origin), origin),
                   origin),
         Sizes(lanes, most));
   };
   // If all lanes are alike, the two parts of lanes that any slot sums make a whole one.
-  if (periodOf(totals) == 1)
-    return sumLanes(0, own.front());
+  if (totals.size() == lanes && periodOf(totals) == 1)
+    return sumLanes(byParity[0], own.front());
   Weighted terms;
-  for (const uint32_t parity : {0, 1}) {
+  for (const std::vector<uint32_t> &used : byParity) {
+    if (used.empty())
+      continue;
     Diagonal mask;
-    for (uint32_t lane = 1 - parity; lane < lanes; lane += 2)
-      mask[lane] = 1;
-    const Id both = sumLanes(parity, 2 * std::ranges::max(own));
+    for (const uint32_t lane : used)
+      mask[(lane - 1) % lanes] = 1;
+    const Id both = sumLanes(used, 2 * std::ranges::max(own));
     terms.emplace_back(product(both, constant(mask, 0, origin), origin), 1);
   }
   return rotate(sum(terms, 0, origin), lanes - 1, origin);

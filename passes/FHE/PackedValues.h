@@ -56,11 +56,12 @@ private:
   Id rotate(Id vector, uint32_t steps, NodeId origin);
   Id constant(const Diagonal &diagonal, uint32_t steps, NodeId origin);
   Id plaintext(const std::map<uint32_t, Affine> &sums, const Lanes &wanted);
-  Id rowWeights(Formula::Kind kind, uint32_t parity, NodeId origin);
+  Id rowWeights(Formula::Kind kind, const std::vector<uint32_t> &used, NodeId origin);
   [[nodiscard]] Sizes boundsOf(const Lanes &nodes) const;
   [[nodiscard]] uint32_t periodOf(const Lanes &full) const;
   [[nodiscard]] uint32_t babySteps(const Matrix &matrix) const;
-  Weighted apply(const Matrix &matrix, size_t used, NodeId origin);
+  Weighted apply(const Matrix &matrix, const Lanes &wanted);
+  Weighted fold(const Matrix &narrow, const Lanes &wanted, uint32_t period, uint32_t widest);
   Weighted applyEither(const std::map<uint32_t, Affine> &sums, const Lanes &wanted);
 
   bool repeats; ///< Whether a node may fill several lanes.
@@ -68,7 +69,8 @@ private:
   std::vector<Sizes> sizes;       ///< For each node of the program.
   std::map<Id, uint32_t> periods; ///< The least with which the nodes of each full vector repeat.
   std::map<std::pair<Id, uint32_t>, Id> rotations;
-  std::map<std::pair<Formula::Kind, uint32_t>, Id> weights;
+  std::map<std::pair<Formula::Kind, std::vector<uint32_t>>, Id> weights;
+  std::map<std::tuple<Matrix, uint32_t, uint32_t>, Weighted> folds;
   std::map<Lanes, Id> gathered;
 };
 

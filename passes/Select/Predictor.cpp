@@ -21,6 +21,7 @@
 
 #include "dialects/Circuit/Published.h"
 #include "mlir/Pass/PassManager.h"
+#include "runtime/common/params/bootstrap/Plan.h"
 
 #include <bit>
 
@@ -146,13 +147,17 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
       (!isStaged && options.batch > kMaxPackedRows))
     return std::set<size_t>{1};
   const size_t widest = fhe::widestLayer(source->formula, inputs, circuit::getOutputPorts(flat));
-  if (isStaged) { // Each layout takes a search for bootstraps, so only the one that fills the ring
-                  // is tried.
+  // Each layout takes a search for bootstraps, so few are tried: the one that fills the ring, and
+  // one in which the lanes repeat so often that bootstraps are sparse.
+  if (isStaged) {
     const uint64_t rows =
         std::bit_ceil(maxRows != 0 ? std::min<uint64_t>(maxRows, options.batch) : options.batch);
     const uint64_t slots = options.ring != 0 ? Ring(options.ring).dimension() / 2 : kStagedSlots;
-    return std::set<size_t>{
-        1, std::bit_ceil(std::clamp<size_t>(slots / rows, 1, std::min(widest, kMaxLanes)))};
+    const size_t most = std::clamp<size_t>(slots / rows, 1, kMaxLanes);
+    std::set<size_t> layouts{1, std::bit_ceil(std::min(widest, most))};
+    if (const size_t sparse = std::bit_ceil(widest) * bootstrap::kLeastCopies; sparse <= most)
+      layouts.insert(sparse);
+    return layouts;
   }
   // Digits feed their products through sparse maps, of which every diagonal would be a plaintext.
   const size_t products =

@@ -85,6 +85,8 @@ public:
   virtual void forward(std::span<const PolyMove> polys, Basis basis) = 0;
   /// Product form to coefficient form. `scratch` has as much room as the operands take.
   virtual void inverse(std::span<const PolyMove> polys, Basis basis, Word *scratch) = 0;
+  /// On a power-of-two ring, `unscaled` of `KeySwitchPlan`, for a conversion that does the rest.
+  virtual void inverseUnscaled(std::span<const PolyMove> polys, Basis basis) = 0;
   /// On a padded ring, takes m coefficients to coefficient form. Each limb of `from` is padded with
   /// zeros to two units, and is overwritten.
   virtual void reduce(Word *from, Word *to, Basis basis) = 0;
@@ -101,6 +103,19 @@ public:
                                   Word *scratch) = 0;
   /// May be called while recording, but is slow: keep the result.
   [[nodiscard]] virtual Converter prepare(const Conversion &conversion) = 0;
+  /// The same for the ModUp of all digits, whose results lie `resultWords` apart.
+  [[nodiscard]] virtual Converter prepareParts(std::span<const Conversion> parts,
+                                               size_t resultWords) {
+    std::vector<Converter> all;
+    for (const Conversion &part : parts)
+      all.push_back(prepare(part));
+    return [all, resultWords](std::span<const PolyMove> polys) {
+      for (size_t part = 0; part < all.size(); ++part)
+        all[part](makeMoves(polys.size(), [&](size_t i) {
+          return PolyMove{polys[i].from, polys[i].to + part * resultWords};
+        }));
+    };
+  }
 
   /// Makes generated kernels ready to launch, perhaps in the background. `module` must outlive
   /// this.

@@ -5,6 +5,7 @@
 #include "runtime/ring/ElementKernels.h"
 #include "runtime/rlwe/SamplingKernels.h"
 
+#include <ranges>
 #include <utility>
 
 namespace ringsmith {
@@ -41,7 +42,7 @@ void RingLwe::makeKeyDigit(const KeyShape &shape, uint32_t digit, const PublicSe
                            Word *body) {
   using enum KeyShape::Sparse;
   if (shape.sparse == From && !sparseSecret)
-    throw std::logic_error("the key from the sparse secret must follow the key to it");
+    throw std::logic_error("the keys from the sparse secret must follow the key to it");
   if (shape.sparse == To)
     drawSparseSecret();
   maskWithSecret(seed, shape.basis,
@@ -50,7 +51,9 @@ void RingLwe::makeKeyDigit(const KeyShape &shape, uint32_t digit, const PublicSe
              shape.galois == 0 && shape.sparse == No);
   finishProduct(shape.basis, body);
   addError(shape.basis, body);
-  if (shape.sparse == From) { // Each of its keys has one digit, and nothing else ever needs it.
+  // Each of its keys has one digit, and nothing else ever needs it.
+  if (shape.sparse == From &&
+      shape == *std::ranges::find(std::views::reverse(parameters.keys), From, &KeyShape::sparse)) {
     backend.synchronize();
     sparseSecret.reset();
   }

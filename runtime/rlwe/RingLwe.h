@@ -42,7 +42,7 @@ private:
 
   Buffer smallSecret;
   Buffer secret;       ///< In NTT form, as are the rest.
-  Buffer sparseSecret; ///< Only between the making of its two keys.
+  Buffer sparseSecret; ///< Only while its keys are made.
   Buffer movedSecret;
   uint32_t movedBy = 0; ///< The automorphism that `movedSecret` is for, if not 0.
   std::array<Buffer, 2> publicKey;

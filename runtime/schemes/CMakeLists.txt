@@ -32,8 +32,8 @@ ringsmith_layer(schemes
   KERNELS
     bgv/Kernels.h AddConstant FillBlanks FindLarge GatherConstant
     bfv/Kernels.h TensorProduct
-    ckks/EvalKernels.h ckks::AddTurned ckks::BabySteps ckks::GatherWords ckks::GiantStep
-      ckks::SumOfProducts
+    ckks/EvalKernels.h ckks::AddTurned ckks::GatherWords ckks::SumOfProducts
+    ckks/RotationKernels.h ckks::BabySteps ckks::GiantStep
     ckks/Kernels.h AddRoundedReals DigitsToReals
     ntru/Kernels.h AddKeyProduct
   KERNELS32

@@ -2,8 +2,6 @@
 #include "test/runtime/support/BootstrapRig.h"
 #include "test/runtime/support/Devices.h"
 
-#include <random>
-
 namespace ringsmith::testing {
 namespace {
 
@@ -15,19 +13,7 @@ Parameters secureBootstrap() {
   return bootstrapParameters(kSecureRing, 16, 500, maxModulusBits(kSecureRing / 2, 128));
 }
 
-class CkksBootstrap : public OnEveryDevice {
-protected:
-  static std::vector<double> encryptRandom(BootstrapRig &rig) {
-    std::mt19937 random(rig.valueCount());
-    std::vector<double> values(rig.valueCount());
-    std::ranges::generate(values,
-                          [&] { return std::uniform_real_distribution(-1.0, 1.0)(random); });
-    values[0] = 1;
-    values[1] = -1;
-    rig.encrypt(values);
-    return values;
-  }
-};
+class CkksBootstrap : public OnEveryDevice {};
 
 TEST_P(CkksBootstrap, KeepsItsPrecision) {
   for (const auto [bits, count, parts] : {std::array{bootstrap::kLeastPrecisionBits, 2U, 2U},
@@ -35,9 +21,22 @@ TEST_P(CkksBootstrap, KeepsItsPrecision) {
                                           {bootstrap::kMostPrecisionBits, 1, 2}}) {
     const Parameters parameters = bootstrapParameters(m, bits, 60);
     BootstrapRig rig(open(parameters), parameters, count, parts);
-    const std::vector<double> values = encryptRandom(rig);
+    const std::vector<double> values = rig.encryptRandom();
     rig.run();
     EXPECT_LE(rig.measureError(values), bootstrap::boundError(parameters, kBootstrapTail)) << bits;
+  }
+}
+
+TEST_P(CkksBootstrap, KeepsItsPrecisionOnSlotsThatRepeat) {
+  for (const auto [ring, period, bits] :
+       {std::array{m, 32U, bootstrap::kMostPrecisionBits}, {4 * m, 16, 16}, {4 * m, 128, 20}}) {
+    const Parameters parameters = bootstrapParameters(ring, bits, 60, INFINITY, period);
+    ASSERT_EQ(parameters.bootstrap->period, period);
+    BootstrapRig rig(open(parameters), parameters, 1, 2);
+    const std::vector<double> values = rig.encryptRandom();
+    rig.run();
+    EXPECT_LE(rig.measureError(values), bootstrap::boundError(parameters, kBootstrapTail))
+        << period;
   }
 }
 
@@ -56,7 +55,7 @@ TEST_P(CkksBootstrap, ErrorsOnlyAddUpInARow) {
   const int length = isFullRun() && isFastest ? 1000 : 4;
   const Parameters parameters = bootstrapParameters(m, 20, 60);
   BootstrapRig rig(open(parameters), parameters, 1, 2);
-  const std::vector<double> values = encryptRandom(rig);
+  const std::vector<double> values = rig.encryptRandom();
   for (int round = 0; round < length; ++round) {
     rig.run();
     rig.feedBack();
@@ -69,7 +68,7 @@ TEST_P(CkksBootstrap, WorksAtRealSize) {
     GTEST_SKIP() << "make test-full runs this on a CPU";
   const Parameters parameters = secureBootstrap();
   BootstrapRig rig(open(parameters), parameters, 1, 2);
-  const std::vector<double> values = encryptRandom(rig);
+  const std::vector<double> values = rig.encryptRandom();
   rig.run();
   EXPECT_LE(rig.measureError(values), 0x1p-16);
 }
@@ -81,9 +80,11 @@ TEST(CkksBootstrapParameters, MeetEveryPrecision) {
   for (const uint32_t m : {4096U, kSecureRing, 2 * kSecureRing})
     for (uint32_t bits = bootstrap::kLeastPrecisionBits; bits <= bootstrap::kMostPrecisionBits;
          ++bits)
-      EXPECT_LE(bootstrap::boundError(bootstrapParameters(m, bits, 300), kBootstrapTail),
-                std::ldexp(1, -static_cast<int>(bits)))
-          << m << " " << bits;
+      for (uint32_t period = 16; period <= m / 4; period *= 2)
+        EXPECT_LE(bootstrap::boundError(bootstrapParameters(m, bits, 300, INFINITY, period),
+                                        kBootstrapTail),
+                  std::ldexp(1, -static_cast<int>(bits)))
+            << m << " " << bits << " " << period;
 }
 
 TEST(CkksBootstrapParameters, KeepTheSparseSecretAtTheLowestModulus) {

@@ -53,8 +53,8 @@ public:
     const double firstPrimeBits = program.lookupRing != 0 ? lookup::kLeastPrimeBits + 1 : 0;
     std::optional<bootstrap::ChainEnds> ends;
     if (graph.has(Kind::Bootstrap) && !pool.isFixed()) {
-      ends = bootstrap::ChainEnds::take(analysis.ring(), bootstrapBits, analysis.scale.tail, pool,
-                                        firstPrimeBits);
+      ends = bootstrap::ChainEnds::take(analysis.ring(), bootstrapPeriod(program, analysis.ring()),
+                                        bootstrapBits, analysis.scale.tail, pool, firstPrimeBits);
       if (!ends)
         return std::nullopt;
       analysis.bootstrapScales = {0, ends->resultScale(), 1 / std::exp2(bootstrapBits)};

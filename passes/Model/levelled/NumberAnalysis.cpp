@@ -116,6 +116,23 @@ std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters
   return keys;
 }
 
+// The copies of a value differ by their noise. Their mean is as good as any of them before a real
+// part, but within a polynomial it would not match the other powers.
+uint32_t bootstrapPeriod(const NumberGraph &program, const Ring &ring) {
+  const Dataflow &graph = program.graph;
+  std::vector<bool> isFresh(graph.size());
+  uint32_t lanes = 1;
+  for (NodeId node = 0; node < graph.size(); ++node) {
+    const Kind kind = graph.kind(node);
+    const bool readsFresh = std::ranges::any_of(
+        graph.operands(node), [&](NodeId operand) -> bool { return isFresh[operand]; });
+    isFresh[node] = kind == Kind::Bootstrap || (kind == Kind::Drop && readsFresh);
+    if (readsFresh && kind != Kind::Drop)
+      lanes = std::max(lanes, kind == Kind::RealPart ? program.facts[node].period : program.lanes);
+  }
+  return ring.dimension() / 2 / program.lanes * lanes;
+}
+
 Integer product(std::span<const Prime> primes) {
   Integer result = 1;
   for (const Prime prime : primes)

@@ -27,6 +27,9 @@ double logTailEvents(const NumberGraph &program, const Parameters &parameters, u
 std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters &parameters,
                                     NodeId node);
 
+/// The slots after which the operands of all bootstraps repeat.
+uint32_t bootstrapPeriod(const NumberGraph &program, const Ring &ring);
+
 Integer product(std::span<const Prime> primes);
 
 /// What the analysis needs to know of CKKS bootstrapping. The scales are those of a value from -1

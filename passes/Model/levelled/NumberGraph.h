@@ -40,6 +40,7 @@ struct NumberGraph {
     Real total = INFINITY; ///< A bound for the sum of a plaintext's sizes, in all batches.
     Real tolerance = INFINITY; ///< The noise that the operand of a real part may have.
     uint32_t steps = 0;        ///< The distance of a rotation, in lanes, or else in rows.
+    uint32_t period = 0;       ///< The lanes after which a real part's operand repeats.
   };
 
   Dataflow graph;

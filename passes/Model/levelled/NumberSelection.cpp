@@ -364,7 +364,8 @@ std::optional<uint32_t> wideLimbs(std::span<const Prime> chain, uint32_t limbs, 
 bool mayBootstrap(const NumberGraph &program, const Ring &ring, unsigned securityBits) {
   const std::optional<Parameters> &given = program.reuse.given;
   return ring.isPowerOfTwo() && sparseSecurityBits(ring.dimension(), 0) >= securityBits &&
-         (!given || given->bootstrap);
+         (!given ||
+          (given->bootstrap && given->bootstrap->period >= bootstrapPeriod(program, ring)));
 }
 
 static std::optional<NumberSelection> findCheapest(const NumberRequest &request) {

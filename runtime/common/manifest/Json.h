@@ -76,13 +76,14 @@ inline void to_json(nlohmann::json &json, const BootstrapParameters &bootstrap) 
           {"input_bits", bootstrap.inputBits},
           {"lower_limbs", bootstrap.lower},
           {"upper_limbs", bootstrap.upper},
-          {"first_key", bootstrap.firstKey}};
+          {"first_key", bootstrap.firstKey},
+          {"period", bootstrap.period}};
 }
 
 inline void from_json(const nlohmann::json &json, BootstrapParameters &bootstrap) {
   bootstrap = {readUint32(json.at("precision_bits")), readUint32(json.at("input_bits")),
-               readUint32s(json.at("lower_limbs")), readUint32s(json.at("upper_limbs")),
-               readUint32(json.at("first_key"))};
+               readUint32s(json.at("lower_limbs")),   readUint32s(json.at("upper_limbs")),
+               readUint32(json.at("first_key")),      readUint32(json.at("period"))};
 }
 
 inline void to_json(nlohmann::json &json, SchemeKind scheme) { json = schemeName(scheme); }

@@ -36,8 +36,8 @@ struct Basis {
 ///
 /// NTRU's digit is one polynomial: an encryption of 0, plus P times the secret on those limbs.
 struct KeyShape {
-  /// ModRaise works under a sparse secret, which exists only in these two keys. To reach it, r is s
-  /// and s' is the sparse secret; to leave it, the reverse.
+  /// ModRaise works under a sparse secret, which exists only in such keys. To reach it, r is s
+  /// and s' is the sparse secret. To leave it, with any automorphism, r is the sparse secret.
   enum class Sparse : uint8_t { No, To, From };
 
   Basis basis;
@@ -87,6 +87,7 @@ struct BootstrapParameters {
   std::vector<uint32_t> lower; ///< From the modulus that is raised, up to that of an operand.
   std::vector<uint32_t> upper; ///< From the modulus of a result, up to the whole chain.
   uint32_t firstKey = 0;       ///< Its keys are the last of `Parameters::keys`, from this one on.
+  uint32_t period = 0;         ///< The slots of every operand repeat after so many.
 
   bool operator==(const BootstrapParameters &) const = default;
 };

@@ -47,12 +47,11 @@ public:
   }
 
   void inverse(std::span<const PolyMove> polys, Basis basis, Word * /*scratch*/) override {
-    forEachLimb("inverse NTT", polys.size(), basis,
-                [&](size_t poly, uint32_t limb, unsigned thread) {
-                  transformOf(basis, limb)
-                      .inverse(polys[poly].from + limb * nttSize, work(thread, 0),
-                               polys[poly].to + limb * unit, true);
-                });
+    invert(polys, basis, /*isScaled=*/true);
+  }
+
+  void inverseUnscaled(std::span<const PolyMove> polys, Basis basis) override {
+    invert(polys, basis, /*isScaled=*/false);
   }
 
   void reduce(Word *from, Word *to, Basis basis) override {
@@ -157,6 +156,15 @@ private:
   void forEachLimb(std::string_view kind, size_t polys, Basis basis, const Body &body) {
     forEach(kind, polys * basis.limbs(),
             [&](size_t task, unsigned thread) { body(task % polys, task / polys, thread); });
+  }
+
+  void invert(std::span<const PolyMove> polys, Basis basis, bool isScaled) {
+    forEachLimb("inverse NTT", polys.size(), basis,
+                [&](size_t poly, uint32_t limb, unsigned thread) {
+                  transformOf(basis, limb)
+                      .inverse(polys[poly].from + limb * nttSize, work(thread, 0),
+                               polys[poly].to + limb * unit, isScaled);
+                });
   }
 
   void convert(std::string_view kind, const Conversion &conversion,

@@ -17,7 +17,11 @@ public:
   }
 
   Converter prepare(const Conversion &conversion) final {
-    return [this, uploaded = tables.upload(conversion)](std::span<const PolyMove> polys) {
+    return prepareParts({&conversion, 1}, 0);
+  }
+
+  Converter prepareParts(std::span<const Conversion> parts, size_t /*resultWords*/) final {
+    return [this, uploaded = tables.upload(parts)](std::span<const PolyMove> polys) {
       inParts(polys, kMaxPolys, [&](std::span<const PolyMove> part) {
         convert(queue("base_conversion"), tables.ring(), part, uploaded,
                 ConversionInput::Coefficients);

@@ -38,6 +38,12 @@ public:
     });
   }
 
+  void inverseUnscaled(std::span<const PolyMove> polys, Basis basis) override {
+    inParts(polys, kMaxPolys, [&](std::span<const PolyMove> part) {
+      inverseNtt(queue("inverse_ntt"), tables.ring(), part, basis);
+    });
+  }
+
   void reduce(Word *from, Word *to, Basis basis) override {
     if (!spares)
       prepareReductions();

@@ -101,6 +101,10 @@ public:
     });
   }
 
+  void inverseUnscaled(std::span<const PolyMove> /*polys*/, Basis /*basis*/) override {
+    throw std::logic_error("a decomposition ring's transform needs scratch space");
+  }
+
   void reduce(Word * /*from*/, Word * /*to*/, Basis /*basis*/) override {
     throw std::logic_error("a decomposition ring has nothing to reduce");
   }

@@ -154,6 +154,10 @@ void Operations::inverse(std::span<const PolyMove> polys, Basis basis) {
   transform(Direction::Inverse, polys, basis, productScales);
 }
 
+void Operations::inverseUnscaled(std::span<const PolyMove> polys, Basis basis) {
+  transform(Direction::Inverse, polys, basis);
+}
+
 void Operations::modSwitch(std::span<const PolyMove> polys, uint32_t limbs, uint32_t kept) {
   if (!modSwitches.contains({limbs, kept}))
     modSwitches.emplace(std::pair(limbs, kept), keep(makeModSwitch(parameters, limbs, kept)));

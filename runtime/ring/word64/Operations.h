@@ -12,6 +12,7 @@ public:
 
   void forward(std::span<const PolyMove> polys, Basis basis);
   void inverse(std::span<const PolyMove> polys, Basis basis);
+  void inverseUnscaled(std::span<const PolyMove> polys, Basis basis);
   void modSwitch(std::span<const PolyMove> polys, uint32_t limbs, uint32_t kept);
   void switchKey(std::span<const KeySwitchItem> items, const KeySwitchShape &shape, const Word *key,
                  Word *scratch);

@@ -21,6 +21,9 @@ public:
   void inverse(std::span<const PolyMove> polys, Basis basis, Word * /*scratch*/) override {
     operations.inverse(polys, basis);
   }
+  void inverseUnscaled(std::span<const PolyMove> polys, Basis basis) override {
+    operations.inverseUnscaled(polys, basis);
+  }
   void reduce(Word * /*from*/, Word * /*to*/, Basis /*basis*/) override {
     throw std::logic_error("odd rings need 32-bit words");
   }

@@ -17,6 +17,8 @@ public:
   }
 
   [[nodiscard]] std::complex<double> at(uint32_t diagonal, uint32_t slot, uint32_t slots) const {
+    if (factor.isTrace())
+      return 1 / static_cast<double>(factor.traceScale());
     const uint32_t row = (slot + factor.shiftOut) % factor.period;
     const uint32_t column =
         (row + factor.shiftIn - factor.shiftOut + diagonal * factor.step) % slots;
@@ -73,7 +75,7 @@ Bootstrapper::Bootstrapper(Backend &backend, const Parameters &parameters)
                            factor.babySteps(),
                            static_cast<double>(stage.diagonalScale),
                            [&](uint32_t diagonal, uint32_t slot) {
-                             return entries.at(diagonal, slot, parameters.slots());
+                             return entries.at(diagonal, slot, parameters.bootstrap->period);
                            }};
     transforms.try_emplace(index, backend, parameters, primes, order, matrix,
                            std::span(parameters.keys).subspan(stage.firstKey, stage.keys),
@@ -123,14 +125,11 @@ void Bootstrapper::pair(const BootstrapLaunch &launch, const Items &items) const
 }
 
 void Bootstrapper::raise(const BootstrapLaunch &launch, const Items &items) const {
-  const uint32_t limbs = plan.stages[launch.stage].kept;
-  const std::vector<Ciphertext> sparse = inScratch(items, 0, limbs);
-  const std::vector<Ciphertext> raised = inScratch(items, 1, limbs);
+  const std::vector<Ciphertext> sparse = inScratch(items, 0, plan.stages[launch.stage].limbs);
   switchKeys(launch, 0, launch.from, sparse, items);
   modRaise(makeMoves(size_t{2} * items.count, [&](size_t i) {
-    return PolyMove{sparse[i / 2].polys[i % 2], raised[i / 2].polys[i % 2]};
+    return PolyMove{sparse[i / 2].polys[i % 2], launch.to[i / 2].polys[i % 2]};
   }));
-  switchKeys(launch, 1, raised, launch.to, items);
 }
 
 /// z + conj(z) is twice the real part, and i conj(z) - i z twice the imaginary one.

@@ -5,7 +5,6 @@
 // Rows go through the items before the limbs, so that those share a key's words in the cache.
 #pragma once
 
-#include "runtime/common/params/bootstrap/Plan.h"
 #include "runtime/device/Grid.h"
 #include "runtime/ring/LimbPrimes.h"
 
@@ -56,114 +55,6 @@ struct AddTurned {
       return (power & dimension) != 0 ? subMod(0, value, q) : value;
     };
     to[limb * dimension + i] = addMod(turned(lhs, lhsTurns), turned(rhs, rhsTurns), q);
-  }
-};
-
-/// The sums of digits times a key's halves, at one word of one limb.
-struct KeySums {
-  DoubleWord first = 0;
-  DoubleWord second = 0;
-
-  /// `digit` and `key` point to that word of the first digit, and polynomials are `words` apart.
-  RINGSMITH_HOST_DEVICE void add(const Word *digit, const Word *key, uint32_t digits, size_t words,
-                                 Word q) {
-    for (uint32_t j = 0; j < digits; ++j, digit += words, key += 2 * words) {
-      first = reduceHigh(first + DoubleWord{*digit} * key[0], q);
-      second = reduceHigh(second + DoubleWord{*digit} * key[words], q);
-    }
-  }
-};
-
-/// All the baby steps of a linear transform, and their products with the diagonals, with the
-/// special primes kept. No rotation is ever stored: each is gathered, and added to the sum of every
-/// giant step.
-struct BabySteps {
-  static constexpr uint32_t kMost = 16;
-
-  LimbPrimes primes;
-  Items items;
-  uint32_t operandAt; ///< c0 and c1 in NTT form.
-  uint32_t digitsAt;  ///< The digits of c1, in NTT form.
-  uint32_t sumsAt;    ///< Two polynomials for each giant step, in product form.
-  uint32_t digits;
-  uint32_t babySteps;
-  uint32_t giantSteps;
-  uint32_t classes;        ///< The different words in a limb of a diagonal.
-  const Word *lifts;       ///< The product of the special primes, modulo each of the chain.
-  const Word *sources;     ///< For each baby step after the first, where each word comes from.
-  const Word *classOf;     ///< For each word.
-  const Word *diagonals;   ///< [limb][baby step][giant step][class], times 2^32.
-  const Word *keys[kMost]; // NOLINT(modernize-avoid-c-arrays): for device code.
-
-  RINGSMITH_HOST_DEVICE void operator()(size_t row, size_t i) const {
-    constexpr uint32_t kGiants = bootstrap::kMostGiantSteps;
-    const uint32_t item = static_cast<uint32_t>(row) % items.count;
-    const uint32_t limb = static_cast<uint32_t>(row) / items.count;
-    const Basis basis = primes.basis;
-    const Modulus q = primes[limb];
-    const size_t n = items.dimension;
-    const Word *diagonal = diagonals + size_t{limb} * babySteps * giantSteps * classes + classOf[i];
-    KeySums sums[kGiants]; // NOLINT(modernize-avoid-c-arrays)
-    RINGSMITH_UNROLL
-    for (uint32_t baby = 0; baby < kMost; ++baby) {
-      if (baby == babySteps)
-        break;
-      const size_t from = baby == 0 ? i : sources[(baby - 1) * n + i];
-      KeySums rotated;
-      if (limb < basis.chain) {
-        rotated.first = DoubleWord{lifts[limb]} * items.at(item, operandAt + limb)[from];
-        if (baby == 0)
-          rotated.second =
-              DoubleWord{lifts[limb]} * items.at(item, operandAt + basis.chain + limb)[i];
-      }
-      if (baby != 0)
-        rotated.add(items.at(item, digitsAt + limb) + from, keys[baby] + limb * n + from, digits,
-                    basis.limbs() * n, q.value);
-      const DoubleWord first = montgomeryReduce(rotated.first, q);
-      const DoubleWord second = montgomeryReduce(rotated.second, q);
-      RINGSMITH_UNROLL
-      for (uint32_t giant = 0; giant < kGiants; ++giant)
-        if (giant < giantSteps) {
-          const Word entry = diagonal[(baby * giantSteps + giant) * size_t{classes}];
-          sums[giant].first = reduceHigh(sums[giant].first + first * entry, q.value);
-          sums[giant].second = reduceHigh(sums[giant].second + second * entry, q.value);
-        }
-    }
-    RINGSMITH_UNROLL
-    for (uint32_t giant = 0; giant < kGiants; ++giant)
-      if (giant < giantSteps) {
-        Word *to = items.at(item, sumsAt + 2 * giant * basis.limbs() + limb) + i;
-        to[0] = montgomeryReduce(sums[giant].first, q);
-        to[basis.limbs() * n] = montgomeryReduce(sums[giant].second, q);
-      }
-  }
-};
-
-/// Adds the rotation of one giant step's sum to the sum before it. Only c1 has left the special
-/// primes and NTT form for that, to become the digits.
-struct GiantStep {
-  LimbPrimes primes;
-  Items items;
-  uint32_t digitsAt;
-  uint32_t fromAt;
-  uint32_t toAt;
-  uint32_t digits;
-  const Word *sources;
-  const Word *key;
-
-  RINGSMITH_HOST_DEVICE void operator()(size_t row, size_t i) const {
-    const uint32_t item = static_cast<uint32_t>(row) % items.count;
-    const uint32_t limb = static_cast<uint32_t>(row) / items.count;
-    const Modulus q = primes[limb];
-    const size_t words = size_t{primes.basis.limbs()} * items.dimension;
-    const size_t from = sources[i];
-    KeySums rotated;
-    rotated.add(items.at(item, digitsAt + limb) + from, key + size_t{limb} * items.dimension + from,
-                digits, words, q.value);
-    Word *to = items.at(item, toAt + limb) + i;
-    to[0] = addMod(addMod(to[0], items.at(item, fromAt + limb)[from], q.value),
-                   montgomeryReduce(rotated.first, q), q.value);
-    to[words] = addMod(to[words], montgomeryReduce(rotated.second, q), q.value);
   }
 };
 

@@ -1,7 +1,9 @@
 #include "runtime/schemes/ckks/LinearTransform.h"
 
+#include "runtime/common/params/bootstrap/Precision.h"
 #include "runtime/rlwe/slots/SlotTransform.h"
 #include "runtime/schemes/ckks/Kernels.h"
+#include "runtime/schemes/ckks/RotationKernels.h"
 
 namespace ringsmith::ckks {
 
@@ -10,21 +12,26 @@ LinearTransform::LinearTransform(Backend &backend, const Parameters &parameters,
                                  const Diagonals &matrix, std::span<const KeyShape> keys,
                                  uint32_t kept)
     : backend(backend), basis(keys.front().basis), primes(primes.of(basis)),
-      dimension(parameters.ring.dimension()), babySteps(matrix.babySteps),
-      giantSteps((matrix.count + babySteps - 1) / babySteps), classes(2 * matrix.period),
-      modDown(backend.prepare(makeModDown(parameters, basis, basis.chain))),
-      rescale(backend.prepare(makeModDown(parameters, basis, kept))) {
-  if (babySteps > BabySteps::kMost || giantSteps > bootstrap::kMostGiantSteps)
+      dimension(parameters.ring.dimension()), changesSecret(keys.front().galois == 0),
+      digitLimbs(keys.front().digitLimbs), digits(keys.front().digits(basis.chain)),
+      babySteps(matrix.babySteps), giantSteps((matrix.count + babySteps - 1) / babySteps),
+      classes(2 * matrix.period),
+      rescale(backend.prepare(makeKeySwitchPlan(parameters, {keys.front(), basis, kept}).modDown)) {
+  if (babySteps > bootstrap::kMostBabySteps || giantSteps > bootstrap::kMostGiantSteps)
     throw std::logic_error("a linear transform has too many diagonals");
   KeySwitchPlan plan = makeKeySwitchPlan(parameters, {keys.front(), basis, basis.chain, true});
-  for (const Conversion &digit : plan.modUp)
-    modUp.push_back(backend.prepare(digit));
-  for (uint32_t limb = 0; limb < basis.chain; ++limb)
-    plan.lift[limb] = montgomeryReduce(plan.lift[limb], makeModulus(parameters.chain[limb]));
+  modUp = backend.prepareParts(plan.modUp, size_t{basis.limbs()} * dimension);
+  modDown = backend.prepare(plan.modDown);
+  std::vector<Word> units;
+  for (const Prime q : parameters.primes(basis)) {
+    plan.lift[units.size()] = montgomeryReduce(plan.lift[units.size()], makeModulus(q));
+    units.push_back(toMontgomery(1, q));
+  }
   lifts = upload(backend, plan.lift);
+  ones = upload(backend, units);
 
   std::vector<Word> all;
-  for (const KeyShape &key : keys)
+  for (const KeyShape &key : keys.subspan(changesSecret ? 1 : 0))
     std::ranges::copy(order.sourcesOf(key.galois), std::back_inserter(all));
   sources = upload(backend, all);
   const NttOrder::Classes found = order.classesOf(matrix.period);
@@ -37,9 +44,11 @@ void LinearTransform::encode(const Parameters &parameters, const NttOrder::Class
   const uint32_t slots = parameters.slots();
   const size_t polyWords = size_t{basis.limbs()} * dimension;
   const size_t limbWords = size_t{babySteps} * giantSteps * classes;
+  const double rounded = bootstrap::roundedScale(matrix.scale);
+  const int shift = std::ilogb(matrix.scale / rounded);
   std::vector<Word> factors;
   for (const Prime q : parameters.primes(basis))
-    factors.push_back(powMod(2, AddRoundedReals::kLog2FactorScale + kWordBits, q));
+    factors.push_back(powMod(2, AddRoundedReals::kLog2FactorScale + kWordBits + shift, q));
   const Buffer montgomery = upload(backend, factors);
   const Buffer twiddles = upload(backend, makeComplexTwiddles(parameters.ring));
   const Buffer examples = upload(backend, found.examples);
@@ -56,7 +65,7 @@ void LinearTransform::encode(const Parameters &parameters, const NttOrder::Class
     for (uint32_t slot = 0; slot < matrix.period; ++slot) {
       // The inverse transform does not divide by the number of slots.
       const std::complex<double> entry =
-          matrix.entry(diagonal, (slot - later) % matrix.period) * (matrix.scale / slots);
+          matrix.entry(diagonal, (slot - later) % matrix.period) * (rounded / slots);
       for (uint32_t copy = slot; copy < slots; copy += matrix.period)
         values[positions[copy]] = {entry.real(), entry.imag()};
     }
@@ -80,15 +89,13 @@ void LinearTransform::encode(const Parameters &parameters, const NttOrder::Class
 
 void LinearTransform::decompose(const std::function<const Word *(size_t)> &c1,
                                 const Items &items) const {
-  for (uint32_t digit = 0; digit < digits(); ++digit)
-    modUp[digit](makeMoves(items.count, [&](size_t item) {
-      return PolyMove{c1(item), items.at(item, roomAt() + digit * basis.limbs())};
-    }));
-  backend.forward(makeMoves(size_t{items.count} * digits(),
+  modUp(makeMoves(items.count,
+                  [&](size_t item) { return PolyMove{c1(item), items.at(item, roomAt())}; }));
+  backend.forward(makeMoves(size_t{items.count} * digits,
                             [&](size_t i) {
-                              const size_t place = i % digits() * basis.limbs();
-                              return PolyMove{items.at(i / digits(), roomAt() + place),
-                                              items.at(i / digits(), digitsAt() + place)};
+                              const size_t place = i % digits * basis.limbs();
+                              return PolyMove{items.at(i / digits, roomAt() + place),
+                                              items.at(i / digits, digitsAt() + place)};
                             }),
                   basis);
 }
@@ -101,38 +108,39 @@ void LinearTransform::apply(std::span<const Ciphertext> from, std::span<const Ci
       return PolyMove{items.at(item, fromAt), items.at(item, toAt)};
     });
   };
-  const auto inverse = [&](uint32_t fromAt, uint32_t toAt) {
-    backend.inverse(each(fromAt, toAt), basis, items.shared());
+  const auto rotate = [&](const auto &kernel) {
+    backend.run(overGrid(size_t{wide} * items.count, dimension / kTileWords, kernel));
   };
+  const HoistedDigits hoisted{primes, items, digitsAt(), digits};
 
-  backend.forward(makeMoves(size_t{2} * items.count,
-                            [&](size_t i) {
-                              return PolyMove{from[i / 2].polys[i % 2],
-                                              items.at(i / 2, i % 2 * basis.chain)};
-                            }),
-                  {basis.chain, 0});
+  backend.forward(
+      makeMoves(items.count,
+                [&](size_t item) { return PolyMove{from[item].polys[0], items.at(item, 0)}; }),
+      {basis.chain, 0});
   decompose([&](size_t item) { return from[item].polys[1]; }, items);
-  BabySteps babies{primes,          items,      0,       digitsAt(),  sumAt(0),      digits(),
-                   babySteps,       giantSteps, classes, lifts.get(), sources.get(), classOf.get(),
-                   diagonals.get(), {}};
-  std::copy_n(keys.begin(), babySteps - 1, &babies.keys[1]);
-  backend.run(overGrid(size_t{wide} * items.count, dimension, babies));
+  BabySteps babies{hoisted, 0,           sumAt(0),      digitLimbs,    babySteps,       giantSteps,
+                   classes, lifts.get(), sources.get(), classOf.get(), diagonals.get(), {}};
+  const uint32_t unswitched = changesSecret ? 0 : 1;
+  std::copy_n(keys.begin(), babySteps - unswitched, &babies.keys[unswitched]);
+  rotate(babies);
 
   for (uint32_t giant = giantSteps - 1; giant > 0; --giant) {
-    inverse(sumAt(giant) + wide, roomAt());
+    backend.inverseUnscaled(each(sumAt(giant) + wide, roomAt()), basis);
     modDown(each(roomAt(), 0));
     decompose([&](size_t item) { return items.at(item, 0); }, items);
-    backend.run(
-        overGrid(size_t{wide} * items.count, dimension,
-                 GiantStep{primes, items, digitsAt(), sumAt(giant), sumAt(giant - 1), digits(),
-                           sources.get() + size_t{babySteps - 1} * dimension, keys.back()}));
+    rotate(GiantStep{hoisted, sumAt(giant), sumAt(giant - 1), ones.get(),
+                     sources.get() + size_t{babySteps - 1} * dimension, keys.back()});
   }
-  for (uint32_t k = 0; k < 2; ++k) {
-    inverse(sumAt(0) + k * wide, roomAt());
-    rescale(makeMoves(items.count, [&](size_t item) {
-      return PolyMove{items.at(item, roomAt()), to[item].polys[k]};
-    }));
-  }
+  // The digits are no longer needed, so both forms of them make room for two polynomials.
+  const size_t polys = size_t{2} * items.count;
+  const auto whole = [&](size_t i) { return items.at(i / 2, roomAt() + i % 2 * wide); };
+  backend.inverseUnscaled(makeMoves(polys,
+                                    [&](size_t i) {
+                                      return PolyMove{items.at(i / 2, sumAt(0) + i % 2 * wide),
+                                                      whole(i)};
+                                    }),
+                          basis);
+  rescale(makeMoves(polys, [&](size_t i) { return PolyMove{whole(i), to[i / 2].polys[i % 2]}; }));
 }
 
 } // namespace ringsmith::ckks

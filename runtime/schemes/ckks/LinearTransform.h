@@ -16,7 +16,7 @@ struct Diagonals {
   int32_t step;
   uint32_t period; ///< A power of two, after which the entries of a diagonal repeat.
   uint32_t babySteps;
-  double scale; ///< Times any entry, it is below 2^63.
+  double scale; ///< No entry is greater than 1 in size.
   std::function<std::complex<double>(uint32_t diagonal, uint32_t slot)> entry;
 };
 
@@ -27,7 +27,8 @@ struct Diagonals {
 class LinearTransform {
 public:
   /// `keys` have one shape, whose limbs the operands have. They rotate by `step`, twice that, and
-  /// so on, up to the giant step if there is one.
+  /// so on, up to the giant step if there is one. If the operands are under another secret, one
+  /// that does not rotate comes first, and there is no giant step.
   LinearTransform(Backend &backend, const Parameters &parameters, const PrimeTable &primes,
                   const NttOrder &order, const Diagonals &matrix, std::span<const KeyShape> keys,
                   uint32_t kept);
@@ -42,26 +43,29 @@ private:
   /// From each item's c1 in coefficient form to its digits in NTT form.
   void decompose(const std::function<const Word *(size_t item)> &c1, const Items &items) const;
 
-  // The places in an item's scratch space. The operand in NTT form comes first.
-  [[nodiscard]] uint32_t roomAt() const { return 2 * basis.chain; }
-  [[nodiscard]] uint32_t digitsAt() const { return roomAt() + digits() * basis.limbs(); }
+  // The places in an item's scratch space. One polynomial of the operand's limbs comes first.
+  [[nodiscard]] uint32_t roomAt() const { return basis.chain; }
+  [[nodiscard]] uint32_t digitsAt() const { return roomAt() + digits * basis.limbs(); }
   [[nodiscard]] uint32_t sumAt(uint32_t giant) const {
-    return digitsAt() + (digits() + 2 * giant) * basis.limbs();
+    return digitsAt() + (digits + 2 * giant) * basis.limbs();
   }
-  [[nodiscard]] uint32_t digits() const { return modUp.size(); }
 
   Backend &backend;
   Basis basis;
   LimbPrimes primes;
   uint32_t dimension;
+  bool changesSecret;
+  uint32_t digitLimbs;
+  uint32_t digits;
   uint32_t babySteps;
   uint32_t giantSteps;
   uint32_t classes;
-  std::vector<Converter> modUp;
+  Converter modUp;
   Converter modDown;
   Converter rescale; ///< ModDown too.
-  // As in `BabySteps`.
+  // As in `BabySteps` and `GiantStep`.
   Buffer lifts;
+  Buffer ones;
   Buffer sources;
   Buffer classOf;
   Buffer diagonals;

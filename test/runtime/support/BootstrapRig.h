@@ -7,6 +7,7 @@
 #include "runtime/schemes/ckks/Ckks.h"
 
 #include <numeric>
+#include <random>
 
 namespace ringsmith::testing {
 
@@ -14,13 +15,16 @@ namespace ringsmith::testing {
 inline constexpr double kBootstrapTail = 9.5;
 
 /// Bootstrapping that leaves at least `leftBits` above what the next one needs, and takes its own
-/// results. Without `limitBits`, the keys have all the special primes that they can use.
+/// results. Without `limitBits`, the keys have all the special primes that they can use. Without
+/// `period`, the slots do not repeat.
 inline Parameters bootstrapParameters(uint32_t m, uint32_t precisionBits, double leftBits,
-                                      double limitBits = INFINITY) {
+                                      double limitBits = INFINITY, uint32_t period = 0) {
   Parameters parameters{Ring(m), {}, {}, {}, SchemeKind::Ckks, {}, 0, kWordBits};
   PrimePool pool(ringPrimes(parameters.ring, kWordBits));
   bootstrap::ChainEnds ends =
-      bootstrap::ChainEnds::take(parameters.ring, precisionBits, kBootstrapTail, pool).value();
+      bootstrap::ChainEnds::take(parameters.ring, period != 0 ? period : parameters.slots(),
+                                 precisionBits, kBootstrapTail, pool)
+          .value();
   parameters.chain = ends.takeLower(std::ilogb(ends.resultScale()) + precisionBits + 4, pool);
   std::ranges::copy(pool.take(leftBits), std::back_inserter(parameters.chain));
   parameters.bootstrap = ends.complete(parameters.chain);
@@ -61,6 +65,19 @@ public:
     operands = backend->allocate(words(2 * parameters.chain.size()) * count * parts);
   }
 
+  /// Random values from -1 to 1, both ends among them, which repeat as the parameters need.
+  std::vector<double> encryptRandom() {
+    std::mt19937 random(valueCount());
+    std::vector<double> values(valueCount());
+    const uint32_t period = parameters.bootstrap->period;
+    for (size_t i = 0; i < values.size(); ++i)
+      values[i] = i % parameters.slots() >= period ? values[i - period]
+                  : i < 2 ? 1 - 2.0 * static_cast<double>(i)
+                          : std::uniform_real_distribution(-1.0, 1.0)(random);
+    encrypt(values);
+    return values;
+  }
+
   /// `values` has the slots of each part of each ciphertext, from -1 to 1.
   void encrypt(std::span<const double> values) {
     const std::vector<Ciphertext> to =
@@ -77,8 +94,10 @@ public:
     }
   }
 
-  /// May return early. `afterStage` gets each stage.
-  void run(const std::function<void(const bootstrap::Stage &)> &afterStage = [](auto &) {}) {
+  using AroundStage = std::function<void(const bootstrap::Stage &, const std::function<void()> &)>;
+
+  /// May return early. `around` gets each stage, and the call that launches it.
+  void run(const AroundStage &around = [](auto &, auto &launch) { launch(); }) {
     const std::vector<bootstrap::Stage> &stages = bootstrapper.plan.stages;
     std::vector<Ciphertext> from = ciphertextsIn(operands, count * parts, stages.front().limbs);
     for (uint32_t index = 0; index < stages.size(); ++index) {
@@ -88,8 +107,7 @@ public:
       ckks::BootstrapLaunch launch{index, parts, from, results, {}, scratch.get()};
       for (uint32_t key = 0; key < stage.keys; ++key)
         launch.keys.push_back(keys[stage.firstKey + key].get());
-      bootstrapper.run(launch);
-      afterStage(stage);
+      around(stage, [&] { bootstrapper.run(launch); });
       from = results;
     }
   }

@@ -50,18 +50,19 @@ bool ChainEnds::takeTransform(const std::vector<Factor> &factors, Scale from, Sc
                               std::vector<uint32_t> &limbs) const {
   Scale total = from / to;
   for (const Factor &factor : factors)
-    total *= factor.roundingDeviation() / allowed;
+    total *= factor.isTrace() ? factor.traceScale() : factor.roundingDeviation() / allowed;
   const std::vector<Prime> taken = pool.take(static_cast<double>(std::log2(total)));
   if (taken.empty())
     return false;
-  const Scale spare =
-      std::pow(productOf(taken, 0, taken.size()) / total, Scale{1} / factors.size());
+  const Scale spare = std::pow(productOf(taken, 0, taken.size()) / total,
+                               Scale{1} / std::ranges::count(factors, false, &Factor::isTrace));
   std::vector<uint32_t> falling;
   size_t left = taken.size();
   for (const Factor &factor : factors) {
     falling.push_back(primes.size() + left);
-    from *= spare * factor.roundingDeviation() / allowed;
-    for (; left > 0 && from / taken[left - 1] >= meanRounding(ring) / allowed; --left)
+    from *= factor.isTrace() ? factor.traceScale() : spare * factor.roundingDeviation() / allowed;
+    for (; !factor.isTrace() && left > 0 && from / taken[left - 1] >= meanRounding(ring) / allowed;
+         --left)
       from /= taken[left - 1];
   }
   limbs.insert(limbs.end(), falling.rbegin(), falling.rend());
@@ -69,9 +70,9 @@ bool ChainEnds::takeTransform(const std::vector<Factor> &factors, Scale from, Sc
   return true;
 }
 
-std::optional<ChainEnds> ChainEnds::take(const Ring &ring, uint32_t precisionBits, double tail,
-                                         PrimePool &pool, double firstPrimeBits) {
-  ChainEnds ends(ring, precisionBits, tail);
+std::optional<ChainEnds> ChainEnds::take(const Ring &ring, uint32_t period, uint32_t precisionBits,
+                                         double tail, PrimePool &pool, double firstPrimeBits) {
+  ChainEnds ends(ring, period, precisionBits, tail);
   const Scale ratio = messageRatio(precisionBits);
   const double allowed = ends.allowedDeviation() / static_cast<double>(ratio);
   const double rootOfSlots = std::sqrt(ring.dimension() / 2.0);
@@ -98,10 +99,10 @@ std::optional<ChainEnds> ChainEnds::take(const Ring &ring, uint32_t precisionBit
   }
   const EvalMod evalMod(precisionBits, divisors);
   ends.scaleOfResult = evalMod.resultScale();
-  if (rest.empty() ||
-      !ends.takeTransform(coefficientsToSlots(ring), productOf(base, 0, base.size()) * rootOfSlots,
-                          evalMod.scales.front() / kEvalModRange / 2, allowed, pool,
-                          ends.upperPrimes, ends.parameters.upper))
+  if (rest.empty() || !ends.takeTransform(coefficientsToSlots(ring, ends.parameters.period),
+                                          productOf(base, 0, base.size()) * rootOfSlots,
+                                          evalMod.scales.front() / kEvalModRange / 2, allowed, pool,
+                                          ends.upperPrimes, ends.parameters.upper))
     return std::nullopt;
   return ends;
 }
@@ -113,11 +114,12 @@ std::vector<Prime> ChainEnds::takeLower(uint32_t inputBits, PrimePool &pool) {
       static_cast<uint32_t>(std::ceil(std::log2(worstRounding(ring) / allowedDeviation()))));
   std::vector<Prime> primes = basePrimes;
   parameters.lower = {static_cast<uint32_t>(primes.size())};
-  const Scale last = productOf(primes, 0, primes.size()) * std::sqrt(ring.dimension() / 2.0) /
+  const Scale last = productOf(primes, 0, primes.size()) * std::sqrt(Scale(parameters.period)) /
                      messageRatio(parameters.precisionBits);
   if (parameters.inputBits > kMostInputBits ||
-      !takeTransform(slotsToCoefficients(ring), 2 * std::exp2(Scale(parameters.inputBits)), last,
-                     allowedDeviation(), pool, primes, parameters.lower))
+      !takeTransform(slotsToCoefficients(parameters.period),
+                     2 * std::exp2(Scale(parameters.inputBits)), last, allowedDeviation(), pool,
+                     primes, parameters.lower))
     return {};
   return primes;
 }
@@ -137,19 +139,19 @@ bool addKeys(Parameters &parameters, std::span<const Prime> special) {
   auto needed = plan.keys.begin();
   for (const Stage &stage : plan.stages) {
     std::optional<KeyShape> shape;
-    if (stage.kind == Stage::Kind::ModRaise) // A raised value is as small as it was, and one digit.
+    const bool isSparse = needed->sparse != KeyShape::Sparse::No;
+    if (isSparse) // A raised value is as small as it was, and one digit.
       shape = shapeKey(parameters.chain, base, 1, special, 0);
     for (uint32_t digits = stage.kind < Stage::Kind::ModRaise ? 1 : kLeastDigits;
-         stage.kind != Stage::Kind::ModRaise && !shape && digits <= kMostDigits; ++digits)
+         !isSparse && !shape && digits <= kMostDigits; ++digits)
       shape = shapeKey(parameters.chain, stage.limbs, digits, special, kKeyMarginBits);
     if (!shape)
       return false;
     for (uint32_t key = 0; key < stage.keys; ++key, ++needed)
-      parameters.keys.push_back(
-          {{needed->basis.chain, shape->basis.special},
-           needed->sparse == KeyShape::Sparse::No ? shape->digitLimbs : needed->basis.chain,
-           needed->galois,
-           needed->sparse});
+      parameters.keys.push_back({{needed->basis.chain, shape->basis.special},
+                                 isSparse ? needed->basis.chain : shape->digitLimbs,
+                                 needed->galois,
+                                 needed->sparse});
     if (shape->basis.special > parameters.special.size())
       parameters.special.assign(special.begin(), special.begin() + shape->basis.special);
   }

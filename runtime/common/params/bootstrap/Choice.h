@@ -12,10 +12,10 @@ namespace ringsmith::bootstrap {
 /// known first, as those levels depend on it; the scale of an operand depends on them.
 class ChainEnds {
 public:
-  /// Takes the upper end, and the primes that are raised. `firstPrimeBits` is the least size of the
-  /// chain's first prime.
-  static std::optional<ChainEnds> take(const Ring &ring, uint32_t precisionBits, double tail,
-                                       PrimePool &pool, double firstPrimeBits = 0);
+  /// Takes the upper end, and the primes that are raised, for operands whose slots repeat after
+  /// `period`. `firstPrimeBits` is the least size of the chain's first prime.
+  static std::optional<ChainEnds> take(const Ring &ring, uint32_t period, uint32_t precisionBits,
+                                       double tail, PrimePool &pool, double firstPrimeBits = 0);
 
   [[nodiscard]] double resultScale() const { return scaleOfResult; }
 
@@ -29,8 +29,9 @@ public:
   BootstrapParameters complete(std::vector<Prime> &chain) const;
 
 private:
-  ChainEnds(const Ring &ring, uint32_t precisionBits, double tail)
-      : ring(ring), tail(tail), parameters{precisionBits, 0, {}, {}, 0} {}
+  ChainEnds(const Ring &ring, uint32_t period, uint32_t precisionBits, double tail)
+      : ring(ring), tail(tail),
+        parameters{precisionBits, 0, {}, {}, 0, choosePeriod(ring, period)} {}
 
   [[nodiscard]] double allowedDeviation() const;
   [[nodiscard]] double evalModBits() const;

@@ -9,41 +9,59 @@
 #include "runtime/common/params/Parameters.h"
 #include "runtime/common/params/bootstrap/EvalMod.h"
 
+#include <cmath>
+
 namespace ringsmith::bootstrap {
 
 inline constexpr uint32_t kLeastPrecisionBits = 12;
 /// More would take a larger modulus than the sparse secret may have.
 inline constexpr uint32_t kMostPrecisionBits = 27;
 inline constexpr uint32_t kMostInputBits = 400;
+inline constexpr uint32_t kMostBabySteps = 32;
 inline constexpr uint32_t kMostGiantSteps = 4;
+/// Slots that repeat less often are bootstrapped as if they did not: a shorter trace would only
+/// take the place of a factor that costs no more.
+inline constexpr uint32_t kLeastCopies = kMostBabySteps;
 
 /// The layers of the FFT between coefficients and slots whose butterflies span from `stride` up to
 /// `period` slots, as a unitary matrix. Its diagonals repeat with that period.
 ///
 /// A factor reads its diagonals on one side of the main one only, so that one key serves all its
 /// giant steps. That leaves the slots rotated, and the rotations of all the factors cancel.
+///
+/// If the operand's slots repeat, a *trace* stands for the layers beyond their period. It adds up
+/// the copies, which leaves only the coefficients that hold the message, and takes no level.
 struct Factor {
   uint32_t stride;
-  uint32_t period;
+  uint32_t period; ///< 1 for a trace.
   uint32_t diagonals;
-  int32_t step;     ///< The rotation from one diagonal to the next.
-  int32_t shiftIn;  ///< How far its operand is rotated.
-  int32_t shiftOut; ///< How far its result is.
-  bool isInverse;   ///< Whether it belongs to CoeffsToSlots.
+  int32_t step;          ///< The rotation from one diagonal to the next.
+  int32_t shiftIn = 0;   ///< How far its operand is rotated.
+  int32_t shiftOut = 0;  ///< How far its result is.
+  bool isInverse = true; ///< Whether it belongs to CoeffsToSlots.
+  /// Whether it follows ModRaise. Its operand is then under the sparse secret, and so small that
+  /// it is one digit. Each diagonal has its own key back (ePrint 2025/1403).
+  bool leavesSparse = false;
 
+  [[nodiscard]] bool isTrace() const { return period == 1; }
   [[nodiscard]] uint32_t giantSteps() const {
-    return std::min((diagonals + 7) / 8, kMostGiantSteps);
+    return leavesSparse ? 1 : std::min((diagonals + 7) / 8, kMostGiantSteps);
   }
   [[nodiscard]] uint32_t babySteps() const { return (diagonals + giantSteps() - 1) / giantSteps(); }
-  /// The rotation of each key: the baby steps after the first, and then any giant step.
+  /// The rotation of each key: the baby steps that need one, and then any giant step.
   [[nodiscard]] std::vector<int32_t> rotations() const;
   /// The deviation that the rounding of its diagonals causes, times their scale.
   [[nodiscard]] double roundingDeviation() const;
+  /// The scale at which a trace's entries are 1.
+  [[nodiscard]] Scale traceScale() const { return std::sqrt(Scale(diagonals)); }
 };
 
+/// The period to bootstrap with, for operands that repeat after `slots`, a power of two.
+uint32_t choosePeriod(const Ring &ring, uint32_t slots);
+
 /// In the order in which they are applied.
-std::vector<Factor> slotsToCoefficients(const Ring &ring);
-std::vector<Factor> coefficientsToSlots(const Ring &ring);
+std::vector<Factor> slotsToCoefficients(uint32_t period);
+std::vector<Factor> coefficientsToSlots(const Ring &ring, uint32_t period);
 
 /// One launch.
 struct Stage {

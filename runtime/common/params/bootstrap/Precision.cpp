@@ -10,7 +10,7 @@ namespace {
 using Kind = Stage::Kind;
 
 /// A diagonal's coefficients are rounded to signed words of 64 bits.
-constexpr Scale kMostDiagonalScale = 0x1p62L;
+constexpr int kMostDiagonalBits = 61;
 /// The relative error of a diagonal that is encoded in doubles.
 constexpr double kEncodingError = 0x1p-50;
 
@@ -51,6 +51,10 @@ double meanRounding(const Ring &ring) {
   return std::sqrt(ring.dimension() / 12.0 * (1 + 2 * (2.0 * ring.dimension() / 3)));
 }
 
+double roundedScale(double diagonalScale) {
+  return std::ldexp(diagonalScale, std::min(0, kMostDiagonalBits - std::ilogb(diagonalScale)));
+}
+
 double evalModDeviation(const EvalMod &evalMod, const Ring &ring) {
   Scale most = 0;
   for (int overflow = -kMostOverflow; overflow <= kMostOverflow; ++overflow) {
@@ -75,23 +79,28 @@ double boundError(const Parameters &parameters, double tail) {
     const Scale magnified = stage.kind >= Kind::ModRaise ? ratio : 1;
     const auto add = [&](Scale deviation) { variance += std::pow(deviation * magnified, 2); };
     const auto keyNoise = [&](uint32_t key) {
-      return keyDeviation(parameters, parameters.keys[stage.firstKey + key], stage.limbs, tail);
+      return keyDeviation(
+          parameters, parameters.keys[stage.firstKey + key],
+          stage.factor.leavesSparse ? parameters.bootstrap->lower.front() : stage.limbs, tail);
     };
     if (stage.isTransform()) {
-      if (stage.diagonalScale > kMostDiagonalScale)
-        return INFINITY;
-      add(stage.factor.roundingDeviation() / stage.diagonalScale + kEncodingError);
+      add(stage.factor.roundingDeviation() /
+              roundedScale(static_cast<double>(stage.diagonalScale)) +
+          kEncodingError);
       add(keyNoise(0) / before);
-      add(stage.factor.giantSteps() * (keyNoise(0) + worstRounding(ring)) / before /
+      add((stage.factor.giantSteps() - 1) * (keyNoise(0) + worstRounding(ring)) / before /
           stage.diagonalScale);
-      add(meanRounding(ring) / stage.scale);
+      // The trace takes the mean of the copies of each slot.
+      const double copies =
+          stage.kind == Kind::SlotsToCoeffs ? parameters.slots() / parameters.bootstrap->period : 1;
+      add(meanRounding(ring) / stage.scale / std::sqrt(copies));
     } else if (stage.kind == Kind::EvalMod) {
       add(keyNoise(0) / before);
       // A relinearization's noise is rescaled with its product, and so counts for nothing.
       if (keyNoise(1) > worstRounding(ring) * std::sqrt(plan.evalMod.scales.back()))
         return INFINITY;
     } else {
-      add((keyNoise(0) + keyNoise(stage.keys - 1)) / stage.scale);
+      add(keyNoise(0) / stage.scale);
       add((stage.kind == Kind::Pair ? worstRounding(ring) : meanRounding(ring)) / stage.scale);
     }
     // A transform may gather all the slots of a block in one.

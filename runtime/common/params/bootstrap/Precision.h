@@ -9,11 +9,14 @@ namespace ringsmith::bootstrap {
 double worstRounding(const Ring &ring);
 double meanRounding(const Ring &ring);
 
+/// The scale at which a diagonal is rounded. Any rest of its own is a power of two.
+double roundedScale(double diagonalScale);
+
 /// The deviation of EvalMod's result as a message, if each of its values is rounded once.
 double evalModDeviation(const EvalMod &evalMod, const Ring &ring);
 
 /// Bounds the error of a message from -1 to 1, unless a Gaussian exceeds `tail` times its
-/// deviation. Infinite if a scale does not fit its modulus or a word.
+/// deviation. Infinite if a scale does not fit its modulus.
 double boundError(const Parameters &parameters, double tail);
 
 } // namespace ringsmith::bootstrap

@@ -24,9 +24,9 @@ Work countTransform(const Parameters &parameters, const Stage &stage) {
   const uint32_t digits = key.digits(stage.limbs);
   const uint32_t giants = factor.giantSteps();
   const uint32_t diagonals = factor.diagonals / (parameters.slots() / factor.period);
-  return {2 * stage.limbs + (digits * giants + giants + 1) * wide,
-          (2 * digits * (factor.babySteps() + 2 * giants - 2) + diagonals + 10 * giants) * wide,
-          (digits + 5) * giants + 2};
+  return {stage.limbs + (digits * giants + giants + 1) * wide,
+          (2 * digits * (factor.babySteps() + 2 * giants - 2) + diagonals + 8 * giants) * wide,
+          5 * giants + 1};
 }
 
 } // namespace
@@ -58,7 +58,7 @@ Scratch scratchOf(const Parameters &parameters, const Plan &plan, const Stage &s
   const uint32_t limbs = key.basis.chain;
   const uint32_t wide = key.basis.limbs();
   if (stage.isTransform())
-    return {2 * limbs + 2 * (key.digits(limbs) + stage.factor.giantSteps()) * wide, wide};
+    return {limbs + 2 * (key.digits(limbs) + stage.factor.giantSteps()) * wide, 0};
   const uint32_t switching = sharedSwitchScratchUnits(key, key.basis, 1);
   if (stage.kind != Kind::EvalMod)
     return {4 * limbs, switching};
@@ -71,6 +71,8 @@ Work countWork(const Parameters &parameters, const Plan &plan, const Stage &stag
   const KeyShape &key = parameters.keys[stage.firstKey + stage.keys - 1];
   Work work{0, 8 * key.basis.chain, 4};
   addKeySwitch(work, key, key.basis.chain);
+  if (stage.kind == Kind::ModRaise)
+    work.moves += 2 * stage.kept;
   if (stage.kind != Kind::EvalMod)
     return work;
   Work each{2 * stage.limbs, 0, 1};
