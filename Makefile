@@ -50,15 +50,18 @@ demo: configure
 	@echo "PRINCE ran on encrypted keys and blocks, and gave its published test vectors."
 
 gpu-bundle: build
+	@scripts/setup.sh bench $(BUILD)
 	PYTHONPATH=test/support python3 -B test/gpu/make_bundle.py $(BUILD) --jobs $(JOBS)
 
 bench: gpu-bundle
 	$(BUILD)/gpu-bundle/run.sh bench $(RESULTS)
+	PATH="$(abspath $(TOOLS)):$$PATH" python bench/tpch.py $(BUILD)/gpu-bundle/bin $(RESULTS)
 	$(MAKE) bench-report
 
 bench-report:
 	@scripts/setup.sh bench $(BUILD)
 	$(TOOLS)/python bench/report.py $(RESULTS)
+	$(TOOLS)/python bench/report_numbers.py $(RESULTS)
 	$(TOOLS)/python bench/report_schemes.py $(RESULTS)
 	$(TOOLS)/python bench/papers.py $(RESULTS)
 

@@ -36,7 +36,9 @@ time_process() {
 while read -r name; do
   wanted "$name" || continue
   "$bundle/bin/$name" info --json >"$results/$name.info.json"
-  "$bundle/bin/$name" bench --device cuda --json --profile >"$results/$name.json"
+  input=()
+  [[ ! -e $bundle/rows/$name.in ]] || input=(--input "$bundle/rows/$name.in")
+  "$bundle/bin/$name" bench --device cuda --json --profile "${input[@]}" >"$results/$name.json"
 done <"$bundle/programs.txt"
 
 while read -r program device example rows; do

@@ -20,7 +20,8 @@ add_library(ringsmith_frontend STATIC
   netlist/Slp.cpp
   verilog/Cut.cpp verilog/Files.cpp verilog/Netlist.cpp verilog/Outline.cpp
   verilog/Selectors.cpp verilog/Tables.cpp verilog/Verilog.cpp verilog/Words.cpp verilog/Yosys.cpp
-  circ/Arithmetic.cpp circ/Ast.cpp circ/Builtins.cpp circ/Declarations.cpp circ/Emitter.cpp
+  circ/Arithmetic.cpp circ/Ast.cpp circ/Builtins.cpp circ/Declarations.cpp
+  circ/ElementRanges.cpp circ/Emitter.cpp
   circ/ExactOperators.cpp circ/Expressions.cpp circ/NumberBuiltins.cpp circ/NumberOperators.cpp
   circ/Operators.cpp circ/Ordering.cpp circ/Program.cpp circ/RealFunctions.cpp circ/Scope.cpp
   circ/Sequences.cpp circ/Statements.cpp circ/TensorBuiltins.cpp circ/Tensors.cpp circ/Term.cpp

@@ -155,6 +155,7 @@ lint)
   pip_install python-requirements.txt # For their types.
   ;;
 bench | seal)
+  [[ $purpose == seal ]] || need dataset-fashion-mnist test -d /usr/share/datasets/fashion-mnist
   need python3-venv python3 -c 'import ensurepip'
   install_missing
   pip_install "$purpose-requirements.txt"

@@ -179,6 +179,29 @@ RuntimeCall RotateAttr::call(Offsets keysAt) const {
           pairKeys(getKeys(), keysAt)};
 }
 
+LogicalResult AddRotationsAttr::verify(EmitError emitError, uint32_t limbs, uint32_t special,
+                                       uint32_t, DenseI32ArrayAttr keys) {
+  return RotateAttr::verify(emitError, limbs, special, keys);
+}
+Signature AddRotationsAttr::signature() const { return {2, kCoeff, 2, kCoeff}; }
+Keys AddRotationsAttr::usedKeys() const { return listKeys(getKeys()); }
+uint32_t AddRotationsAttr::scratchUnits(const Parameters &parameters) const {
+  return hoistingScratchUnits(parameters.keys[getKeys()[0]], getLimbs(), 1);
+}
+Work AddRotationsAttr::work(Offsets) const {
+  const auto count = static_cast<uint32_t>(getKeys().size());
+  const uint32_t wide = getLimbs() + getSpecial();
+  return {.transforms = getLimbs() + (getDigits() + 2) * wide,
+          .moves = (2.0 * count * getDigits() + 8) * wide,
+          .rotations = count,
+          .kernels = 6};
+}
+RuntimeCall AddRotationsAttr::call(Offsets keysAt) const {
+  return {"rs_add_rotations",
+          {getLimbs(), getSpecial(), static_cast<uint32_t>(keysAt.size()), kScratchOffset},
+          pairKeys(getKeys(), keysAt)};
+}
+
 // BFV's two steps use HPS. docs/performance.md has its time beside that of BEHZ.
 LogicalResult ExtendAttr::verify(EmitError emitError, uint32_t limbs, uint32_t kept) {
   return requireKept(emitError, kept > limbs, limbs, kept);

@@ -93,6 +93,13 @@ def Exec_Rotate : Exec_StepDef<"Rotate", "rotate", ["usedKeys", "scratchUnits"]>
   let genVerifyDecl = 1;
 }
 
+def Exec_AddRotations : Exec_StepDef<"AddRotations", "add_rotations", ["usedKeys", "scratchUnits"]> {
+  let summary = "A ciphertext plus its rotation by each key, with one ModUp into `digits` and one ModDown";
+  let parameters = (ins "uint32_t":$limbs, "uint32_t":$special, "uint32_t":$digits,
+                        "::mlir::DenseI32ArrayAttr":$keys);
+  let genVerifyDecl = 1;
+}
+
 def Exec_Extend : Exec_ResizingStep<"Extend", "extend", ["scratchUnits"]> {
   let summary = "The base extension that begins BFV's product";
 }

@@ -2,6 +2,7 @@
 
 #include "dialects/Circuit/Numbers.h"
 #include "dialects/Circuit/Ports.h"
+#include "frontend/circ/ElementRanges.h"
 #include "frontend/circ/Operators.h"
 #include "frontend/circ/Statements.h"
 #include "frontend/circ/Text.h"
@@ -122,15 +123,15 @@ IntegerAttr lowerMaxRows(ExpressionLowering &expressions, const ast::Expr &count
 
 /// Checks the ports of a circuit, and gives them to `module` unless that is null.
 void declarePorts(ExpressionLowering &expressions, const ast::Function &circuit,
-                  TypeRange parameters, MutableArrayRef<Type> results, ModuleOp module) {
+                  ArrayRef<ast::Port> ports, TypeRange parameters, MutableArrayRef<Type> results,
+                  ModuleOp module) {
   if (parameters.empty())
     fail(expressions.locate(circuit.name.place), "a circuit needs at least one input");
   // No output is known at compile time, so `int` can only mean `integer` there.
   for (Type &type : results)
     if (getLeafType(type).isIndex())
       type = withLeafType(type, getScalarType(type.getContext(), ScalarKind::Integer));
-  const SmallVector<PortAttr> inputs =
-      makePorts(expressions, circuit.parameters, parameters, false);
+  const SmallVector<PortAttr> inputs = makePorts(expressions, ports, parameters, false);
   const SmallVector<PortAttr> outputs =
       makePorts(expressions, circuit.results, ArrayRef<Type>(results), true);
   const IntegerAttr maxRows =
@@ -138,10 +139,10 @@ void declarePorts(ExpressionLowering &expressions, const ast::Function &circuit,
   if (module)
     setPorts(module, inputs, outputs);
   SmallVector<StringRef> uniform;
-  for (const ast::Port &port : circuit.parameters)
+  for (const ast::Port &port : ports)
     if (port.secrecy == ast::Secrecy::Uniform)
       uniform.push_back(port.name.text);
-  if (maxRows && uniform.size() == circuit.parameters.size())
+  if (maxRows && uniform.size() == ports.size())
     fail(expressions.locate(circuit.name.place),
          "a circuit with only uniform inputs has no rows to sum over");
   if (module && !uniform.empty())
@@ -203,13 +204,29 @@ Symbol lowerFunction(const FileContext &file, const ast::Function &function, boo
   Emitter emitter(loc);
   ExpressionLowering expressions(file.source, locals, emitter, Context::Function);
 
+  SmallVector<ast::Port> ports;
   SmallVector<Type> parameters;
   for (const ast::Port &port : function.parameters) {
     checkSecrecy(file, port, function.isCircuit);
-    parameters.push_back(expressions.lowerType(port.type));
     const Location declared = file.locate(port.name.place);
+    const auto add = [&](std::string name, Type type) {
+      ports.emplace_back(port).name.text = std::move(name);
+      parameters.push_back(type);
+      return emitter.addParameter(declared, type);
+    };
+    const SmallVector<Type> ranges = function.isCircuit
+                                         ? lowerElementRanges(expressions, emitter, port.type)
+                                         : SmallVector<Type>();
+    // A port has one range, so each element is a port of its own. A caller passes one array.
+    SmallVector<Term> elements;
+    for (size_t index = 0; isMain && index < ranges.size(); ++index)
+      elements.push_back(add(port.name.text + '[' + std::to_string(index) + ']', ranges[index]));
     locals.declare(declared, port.name.text,
-                   {declared, emitter.addParameter(declared, parameters.back())});
+                   {declared, !elements.empty()
+                                  ? makeArray(emitter, declared, elements)
+                                  : add(port.name.text,
+                                        ranges.empty() ? expressions.lowerType(port.type)
+                                                       : joinElementRanges(declared, ranges))});
   }
   SmallVector<Type> results;
   for (const ast::Port &port : function.results) {
@@ -217,7 +234,7 @@ Symbol lowerFunction(const FileContext &file, const ast::Function &function, boo
     results.push_back(expressions.lowerType(port.type));
   }
   if (function.isCircuit)
-    declarePorts(expressions, function, parameters, results,
+    declarePorts(expressions, function, ports, parameters, results,
                  isMain ? cast<ModuleOp>(file.functions.getOp()) : nullptr);
   else
     refusePortDetails(expressions, function);

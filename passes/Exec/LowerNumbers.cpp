@@ -265,14 +265,31 @@ private:
     return polys[node];
   }
 
+  Polys addRotations(NodeId node, const Polys &input, ArrayRef<uint32_t> galois) {
+    const auto keys = llvm::map_to_vector(galois, [&](uint32_t each) { return keyOf(each); });
+    const KeyShape &key = parameters.keys[keys[0]];
+    const auto step =
+        builder.getAttr<AddRotationsAttr>(limbs(node), key.basis.special, key.digits(limbs(node)),
+                                          builder.getDenseI32ArrayAttr(keys));
+    const ValueRange results =
+        BatchOp::create(builder, program.location(node), SmallVector<Type>(2, polyType(node)), step,
+                        1, input, nullptr)
+            .getOutputs();
+    return {results[0], results[1]};
+  }
+
   Polys sumSlots(NodeId node) {
     Polys total = polys[graph.operands(node)[0]];
     if (graph.kind(node) == Node::RowSum)
       total = eachPoly(builder.getAttr<AccumulateAttr>(limbs(node)), node, total, polyType(node));
     for (const std::vector<SummingStep> &run : planSlotSum(parameters, numbers.summedLanes(node))) {
       const Polys first = total;
-      for (const auto [galois, addsFirst] : run) {
-        const ValueRange turned = rotate(node, total, keyOf(galois));
+      for (const auto &[galois, addsFirst] : run) {
+        if (galois.size() > 1) {
+          total = addRotations(node, total, galois);
+          continue;
+        }
+        const ValueRange turned = rotate(node, total, keyOf(galois.front()));
         const Polys &other = addsFirst ? first : total;
         total = sums(node, {{{other[0], turned[0]}, {other[1], turned[1]}, {}}});
       }

@@ -29,7 +29,8 @@ LogicalResult checkPlaintextSpace(Location location, const NumberGraph &numbers,
 
 LogicalResult checkKeys(const Program &program, const NumberGraph &numbers,
                         const Parameters &parameters) {
-  for (NodeId node = 0; node < program.graph.size(); ++node)
+  for (NodeId node = 0; node < program.graph.size(); ++node) {
+    std::set<std::pair<Basis, uint32_t>> shapes;
     for (const uint32_t galois : automorphisms(numbers, parameters, node)) {
       const std::optional<uint32_t> index = parameters.findKey(galois);
       if (!index ||
@@ -37,7 +38,12 @@ LogicalResult checkKeys(const Program &program, const NumberGraph &numbers,
         return emitError(program.location(node))
                << "this needs a key with galois = " << galois << " and "
                << program.type(node).getLimbs() << " limbs";
+      shapes.emplace(parameters.keys[*index].basis, parameters.keys[*index].digitLimbs);
     }
+    if (shapes.size() > 1 &&
+        (program.graph.kind(node) == Kind::Repack || numbers.summedLanes(node) != 1))
+      return emitError(program.location(node), "this needs rotation keys of one shape");
+  }
   return success();
 }
 
@@ -61,17 +67,10 @@ LogicalResult checkLookups(ModuleOp module, const Program &program, const Number
   if (parameters.lookupRing != numbers.lookupRing)
     return emitError(module.getLoc()) << "the parameters need lookup = " << numbers.lookupRing;
   const lookup::RepackScales scales(parameters.ring);
-  for (const NodeId node : program.graph.lookups) {
-    std::set<std::pair<Basis, uint32_t>> shapes;
-    for (const uint32_t galois : automorphisms(numbers, parameters, node)) {
-      const KeyShape &key = parameters.keys[parameters.findKey(galois).value_or(0)];
-      shapes.emplace(key.basis, key.digitLimbs);
-    }
-    if (shapes.size() != 1 || program.type(node).scalingFactor() != scales.factor())
+  for (const NodeId node : program.graph.lookups)
+    if (program.type(node).scalingFactor() != scales.factor())
       return emitError(program.location(node))
-             << "repacking needs rotation keys of one shape, and gives the factor 2^"
-             << scales.result();
-  }
+             << "repacking gives the factor 2^" << scales.result();
   return success();
 }
 

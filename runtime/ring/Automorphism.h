@@ -22,10 +22,14 @@ struct Automorphism {
     return (power & (dimension - 1)) | ((power & dimension) != 0 ? kNegated : 0);
   }
 
+  [[nodiscard]] RINGSMITH_HOST_DEVICE Word withSign(uint32_t image, Word value) const {
+    return (image & kNegated) != 0 ? subMod(0, value, prime) : value;
+  }
+
   /// Writes the image of coefficient i.
   RINGSMITH_HOST_DEVICE void store(Word *limb, uint32_t i, Word value) const {
     const uint32_t at = image(i);
-    limb[at & ~kNegated] = (at & kNegated) != 0 ? subMod(0, value, prime) : value;
+    limb[at & ~kNegated] = withSign(at, value);
   }
 
   static constexpr uint32_t kNegated = 1U << 31;

@@ -6,8 +6,8 @@ ringsmith_layer(ring
   SOURCES64 word64/OnCpu.cpp word64/Operations.cpp
   CUDA cuda/GeneratedKernels.cpp
   CUDA32 cuda/Convert.cu cuda/CudaBackend.cpp cuda/Fragments.cpp cuda/KeyProduct.cu cuda/Matrix.cu
-         cuda/Ntt.cu cuda/PeriodBackend.cpp cuda/PeriodColumns.cu cuda/PeriodRows.cu cuda/Reduce.cu
-         cuda/Tables.cpp
+         cuda/Ntt.cu cuda/PeriodBackend.cpp cuda/PeriodColumns.cu cuda/PeriodRows.cu cuda/Permute.cu
+         cuda/Reduce.cu cuda/Tables.cpp
   CUDA64 word64/GpuKernels.cu word64/OnGpu.cpp
   NO_CUDA cuda/NoCuda.cpp
   KERNELS ElementKernels.h Accumulate Multiply SubtractFrom)

@@ -8,8 +8,8 @@ ringsmith_layer(schemes
   SOURCES
     bgv/GammaDecoder.cpp bgv/IntegerScheme.cpp bgv/OneSlot.cpp bgv/Slots.cpp
     bfv/Entry.cpp bfv/Product.cpp bfv/ProductEnds.cpp
-    ckks/Bootstrapper.cpp ckks/Ckks.cpp ckks/LinearTransform.cpp ckks/NttOrder.cpp
-    ckks/PolynomialEvaluator.cpp
+    ckks/Bootstrapper.cpp ckks/Ckks.cpp ckks/Hoisting.cpp ckks/LinearTransform.cpp
+    ckks/NttOrder.cpp ckks/PolynomialEvaluator.cpp ckks/RotationSums.cpp
     ntru/Relinearizer.cpp
   SOURCES32
     bgv/Bits.cpp bgv/PeriodSlots.cpp
@@ -33,7 +33,7 @@ ringsmith_layer(schemes
     bgv/Kernels.h AddConstant FillBlanks FindLarge GatherConstant
     bfv/Kernels.h TensorProduct
     ckks/EvalKernels.h ckks::AddTurned ckks::GatherWords ckks::SumOfProducts
-    ckks/RotationKernels.h ckks::BabySteps ckks::GiantStep
+    ckks/RotationKernels.h ckks::BabySteps ckks::GiantStep ckks::SumOfRotations
     ckks/Kernels.h AddRoundedReals DigitsToReals
     ntru/Kernels.h AddKeyProduct
   KERNELS32

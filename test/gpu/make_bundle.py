@@ -431,6 +431,20 @@ def add_benchmarks(bundle: Bundle) -> None:
             bundle.benchmarks.append(name)
 
 
+def add_training(bundle: Bundle) -> None:
+    """bench.sh gives these the rows that lie beside them, as random ones would leave the ranges."""
+    script = [bundle.build / "python/bin/python", EXAMPLES / "train/fashion.py"]
+    for name, within in (("train-0.1", "0.1"), ("train-0.01", "0.01")):
+        if not re.search(bundle.pattern, name):
+            continue
+        rows, samples = bundle.folder / f"rows/{name}.in", bundle.folder / f"rows/{name}.csv"
+        for part, file in enumerate((rows, samples)):
+            file.write_bytes(subprocess.check_output([*script, "--part", str(part)]))
+        flags = ("-D", f"WITHIN={within}", "--batch", "1024", "--calibrate", str(samples))
+        bundle.programs[name] = (EXAMPLES / "train.circ", flags)
+        bundle.benchmarks.append(name)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
@@ -456,6 +470,7 @@ def main() -> None:
     add_library(bundle)
     add_backend_tests(bundle)
     add_benchmarks(bundle)
+    add_training(bundle)
     bundle.write(arguments.jobs)
     print(f"Copy {bundle.folder} to a machine with a GPU, and there run ./run.sh test")
 

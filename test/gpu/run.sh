@@ -48,6 +48,8 @@ use_sanitizer() {
   PATH=$PATH:/usr/local/cuda/bin
   command -v compute-sanitizer >/dev/null || skip "compute-sanitizer is not installed"
   wrapper=(compute-sanitizer --tool "$1" --error-exitcode 1)
+  # Racecheck keeps every access to shared memory on the host until the launch is waited for.
+  [[ $1 != racecheck ]] || wrapper+=(--force-synchronization-limit 1)
 }
 
 test_absent() { skip "they were missing when the bundle was made"; }

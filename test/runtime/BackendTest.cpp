@@ -218,6 +218,20 @@ TEST_P(EveryRing, SwitchesKeysLikeTheBaseline) {
   }
 }
 
+// On a GPU, a large launch takes another way than a small one.
+TEST_P(EveryRing, RotatesLikeTheBaseline) {
+  const Parameters parameters = makeParameters(m, 5, 2);
+  if (!parameters.ring.isPowerOfTwo() || device != "cuda")
+    GTEST_SKIP() << "the small ring covers this";
+  const KeySwitchCase test(parameters, {{{5, 2}, 2}, {4, 1}, 4, true}, 2, random);
+  for (const std::vector<uint32_t> &galois : {std::vector{25U}, {5U, m - 1, 0U}}) {
+    const std::vector<Poly> actual = test.runSharedOn(open(parameters), galois);
+    const std::vector<Poly> expected = test.runSharedOn(openBaseline(parameters), galois);
+    for (size_t i = 0; i < expected.size(); ++i)
+      EXPECT_TRUE(sameWords(actual[i], expected[i])) << "polynomial " << i;
+  }
+}
+
 TEST_P(EveryRing, CompactTwiddlesChangeNoWordAndSaveWhatTheCompilerCounts) {
   if (device != "cuda" && kWordBits == 32)
     GTEST_SKIP() << "a processor keeps the full tables";

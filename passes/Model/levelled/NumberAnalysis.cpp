@@ -109,7 +109,8 @@ std::vector<uint32_t> automorphisms(const NumberGraph &program, const Parameters
   std::vector<uint32_t> keys;
   if (program.graph.sumsSlots(node))
     for (const std::vector<SummingStep> &run : planSlotSum(parameters, program.summedLanes(node)))
-      std::ranges::transform(run, std::back_inserter(keys), &SummingStep::galois);
+      for (const SummingStep &step : run)
+        keys.insert(keys.end(), step.galois.begin(), step.galois.end());
   if (program.graph.kind(node) == Kind::Repack)
     for (uint32_t steps = 1; steps < program.lookupRing / 2; steps *= 2)
       keys.push_back(rotationElement(ring, steps));

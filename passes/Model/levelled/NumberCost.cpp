@@ -16,10 +16,13 @@ constexpr double kKeySwitchLaunches = 5;
 constexpr double kClientLaunches = 30;
 
 double countSummingSteps(const Parameters &parameters, uint32_t lanes) {
-  size_t steps = 0;
+  // What a further rotation of a hoisted sum costs, beside one alone.
+  constexpr double kHoistedShare = 0.1;
+  double steps = 0;
   for (const std::vector<SummingStep> &run : planSlotSum(parameters, lanes))
-    steps += run.size();
-  return static_cast<double>(steps);
+    for (const SummingStep &step : run)
+      steps += 1 + kHoistedShare * static_cast<double>(step.galois.size() - 1);
+  return steps;
 }
 
 class Pricing {

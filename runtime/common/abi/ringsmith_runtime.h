@@ -91,6 +91,10 @@ void rs_relinearize_coefficients(RsEvaluation *, uint32_t table, uint32_t count,
  * coefficient form. Each row has `sharedSwitchScratchUnits`. */
 void rs_rotate(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs, uint32_t special,
                uint32_t keys, uint32_t scratch);
+/* The same table, but a row has two results in all: the operand plus all its rotations. Each row
+ * has `hoistingScratchUnits`. Only a program that sums over rows in lanes may call this. */
+void rs_add_rotations(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs,
+                      uint32_t special, uint32_t keys, uint32_t scratch);
 
 /* The two ends of BFV's product. Q is the first `limbs` primes of the chain, and B the rest of its
  * first `wide`. Rows: from, to. Each row has 2 * wide + 2 units of scratch.

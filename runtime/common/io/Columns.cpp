@@ -50,6 +50,20 @@ std::map<std::string, std::vector<uint32_t>> joinLooseBits(std::span<const Port>
   return vectors;
 }
 
+/// An array, or the reals `x[0]`, `x[1]` and so on that were one before each got its own range.
+std::optional<ColumnGroup> findArray(std::span<const Port> ports) {
+  const Port &first = ports.front();
+  if (!first.shape.empty())
+    return ColumnGroup{first.name, {first.shape.begin(), first.shape.end()}, first.elements()};
+  const std::string array = first.name.substr(0, first.name.rfind('['));
+  size_t count = 0;
+  while (count < ports.size() && ports[count].number &&
+         ports[count].number->kind == NumberType::Kind::Real &&
+         ports[count].name == array + '[' + std::to_string(count) + ']')
+    ++count;
+  return count != 0 ? std::optional(ColumnGroup{array, {count}, count}) : std::nullopt;
+}
+
 } // namespace
 
 std::vector<Column> columnsOf(std::span<const Port> ports) {
@@ -76,21 +90,16 @@ std::vector<Column> columnsOf(std::span<const Port> ports) {
 
 std::vector<ColumnGroup> groupColumns(std::span<const Column> columns,
                                       std::span<const Port> ports) {
-  std::map<uint32_t, const Port *> arraysByWire;
-  uint32_t wire = 0;
-  for (const Port &port : ports) {
-    if (!port.shape.empty())
-      arraysByWire[wire] = &port;
-    wire += port.wires();
-  }
+  std::map<uint32_t, ColumnGroup> arraysByWire;
+  for (uint32_t wire = 0; !ports.empty(); wire += ports[0].wires(), ports = ports.subspan(1))
+    if (std::optional<ColumnGroup> array = findArray(ports))
+      arraysByWire[wire] = *std::move(array);
   std::vector<ColumnGroup> groups;
-  for (; !columns.empty(); columns = columns.subspan(groups.back().columns))
-    if (const auto found = arraysByWire.find(columns[0].wires[0]); found != arraysByWire.end()) {
-      const Port &port = *found->second;
-      groups.push_back({port.name, {port.shape.begin(), port.shape.end()}, port.elements()});
-    } else {
-      groups.push_back({columns[0].name, {}, 1});
-    }
+  for (; !columns.empty(); columns = columns.subspan(groups.back().columns)) {
+    const auto found = arraysByWire.find(columns[0].wires[0]);
+    groups.push_back(found != arraysByWire.end() ? found->second
+                                                 : ColumnGroup{columns[0].name, {}, 1});
+  }
   return groups;
 }
 

@@ -133,6 +133,8 @@ Footprint footprint(const Manifest &manifest) {
   sizes.peakBytes += lookup::deviceBytes(parameters) + bootstrap::deviceBytes(parameters) +
                      sanitizerBytes(parameters, manifest.outputLimbs(), manifest.outputs.size(),
                                     manifest.sanitizedAtOnce());
+  if (manifest.sumsLanes()) // The order in which each rotation takes the words of a limb.
+    sizes.peakBytes += parameters.circuitKeys().size() * parameters.unitBytes();
   sizes.hostBytes = manifest.hostUnits * parameters.unitBytes();
   (manifest.sanitization.isFrugal ? sizes.hostBytes : sizes.peakBytes) +=
       manifest.resultUnits() * parameters.unitBytes();

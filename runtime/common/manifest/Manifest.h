@@ -159,6 +159,8 @@ struct Manifest {
   Statistics statistics;
 
   [[nodiscard]] bool givesOneRow() const { return maxRows != 0 && !hasRowResults; }
+  /// Whether it sums over rows that take several lanes.
+  [[nodiscard]] bool sumsLanes() const { return maxRows != 0 && lanes != 1; }
   /// Whether the slots without a row repeat the batch's first. Any other values might leave a range
   /// that is not proved.
   [[nodiscard]] bool repeatsFirstRow() const;

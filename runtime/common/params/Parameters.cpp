@@ -170,9 +170,14 @@ std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters, 
   std::vector<std::vector<SummingStep>> runs;
   if (!ring.isDecomposition()) {
     std::vector<SummingStep> &run = runs.emplace_back();
-    for (uint32_t steps = 1; steps < parameters.slots() / std::max(lanes / 2, 1U); steps *= 2)
-      run.push_back(
-          {2 * steps == ring.dimension() ? swapElement(ring) : rotationElement(ring, steps)});
+    const uint32_t summed = parameters.slots() / std::max(lanes / 2, 1U);
+    const uint32_t radix = lanes == 1 ? 2 : 8;
+    for (uint32_t stride = 1; stride < summed; stride *= radix) {
+      std::vector<uint32_t> &galois = run.emplace_back().galois;
+      for (uint32_t steps = stride; steps < std::min(radix * stride, summed); steps += stride)
+        galois.push_back(2 * steps == ring.dimension() ? swapElement(ring)
+                                                       : rotationElement(ring, steps));
+    }
     return runs;
   }
   uint32_t stride = 1;
@@ -180,9 +185,9 @@ std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters, 
     // Horner's rule on the bits of its length: a step doubles the slots summed, or takes one more.
     std::vector<SummingStep> &run = runs.emplace_back();
     for (int bit = std::bit_width(axis.periods) - 1; bit > 0; --bit) {
-      run.push_back({(axis.periods >> bit) * stride});
+      run.push_back({{(axis.periods >> bit) * stride}});
       if ((axis.periods >> (bit - 1)) % 2 == 1)
-        run.push_back({stride, true});
+        run.push_back({{stride}, true});
     }
     stride *= axis.periods;
   }

@@ -169,6 +169,11 @@ inline uint32_t sharedSwitchScratchUnits(const KeyShape &key, Basis basis, uint3
   return 2 * (key.digits(basis.chain) + keys) * basis.limbs();
 }
 
+/// Scratch space for `ckks::Hoisting`: c0, the digits in both forms, and so many pairs of sums.
+inline uint32_t hoistingScratchUnits(const KeyShape &key, uint32_t limbs, uint32_t sums) {
+  return limbs + 2 * (key.digits(limbs) + sums) * (limbs + key.basis.special);
+}
+
 /// On a power-of-two ring of dimension N, slot j < N/2 is the value at z^(5^j), and for integers
 /// slot N/2 + j is that at z^-(5^j). Returns the g that brings slot j + `steps` of each half to j.
 inline uint32_t rotationElement(const Ring &ring, uint32_t steps) {
@@ -177,14 +182,15 @@ inline uint32_t rotationElement(const Ring &ring, uint32_t steps) {
 /// The g that swaps the two halves.
 inline uint32_t swapElement(const Ring &ring) { return ring.index() - 1; }
 
-/// One key switch of a sum over all slots: the total so far is moved by `galois`, and added to
-/// itself, or else to the value that its run of steps began with.
+/// One step of a sum over all slots: the total so far is moved by each of `galois`, and the results
+/// are added to it, or else to the value that its run of steps began with.
 struct SummingStep {
-  uint32_t galois;
+  std::vector<uint32_t> galois;
   bool addsFirst = false;
 };
 /// A run for each axis of the slots, which leaves the sum along that axis in every slot. With
-/// `lanes`, each slot gets the sum of only two lanes' worth.
+/// `lanes`, each slot gets the sum of only two lanes' worth. Such sums come many at a time, so
+/// their steps are hoisted, at the price of more keys.
 std::vector<std::vector<SummingStep>> planSlotSum(const Parameters &parameters, uint32_t lanes = 1);
 
 } // namespace ringsmith

@@ -10,6 +10,8 @@ Evaluator::Evaluator(const Session &session)
       tables{{backend, manifest.parameters}, {}, {}, {}} {
   if (manifest.parameters.bootstrap)
     tables.bootstrapper.emplace(backend, manifest.parameters);
+  if (manifest.sumsLanes())
+    tables.rotationSums.emplace(backend, manifest.parameters, tables.primes);
   backend.loadKernels(session.program.kernels);
   arena = backend.allocate(session.polyWords(std::max(manifest.arenaUnits, 1U)));
   if (manifest.hostUnits != 0)

@@ -48,6 +48,14 @@ public:
     return items;
   }
 
+  /// The operands, and the results.
+  [[nodiscard]] std::array<std::vector<Ciphertext>, 2> ciphertextMoves(uint32_t limbs) const {
+    std::array<std::vector<Ciphertext>, 2> sides;
+    for (size_t pair = 0; pair < 2 * count; ++pair)
+      sides[pair % 2].push_back({{at(rows[2 * pair]), at(rows[2 * pair + 1])}, limbs});
+    return sides;
+  }
+
   template <typename Transfer>
   void forEachTransfer(const Transfer &transfer) const {
     for (const uint32_t *row = rows; row != rows + 3 * count; row += 3)
@@ -188,6 +196,17 @@ void rs_rotate(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_
         readRotations(onRing(evaluation), table, {limbs, special}, keys, scratch);
     backend.switchCoefficients(operands.rotations(keys), rotations.shape, rotations.keys,
                                rotations.scratch);
+  });
+}
+
+void rs_add_rotations(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_t limbs,
+                      uint32_t special, uint32_t keys, uint32_t scratch) {
+  launch(evaluation, table + 2 * keys, count, [&](Backend &, const Operands &operands) {
+    RingEvaluation &ring = onRing(evaluation);
+    const Rotations rotations = readRotations(ring, table, {limbs, special}, keys, scratch);
+    const auto [from, to] = operands.ciphertextMoves(limbs);
+    ring.tables.rotationSums.value().add(from, to, rotations.shape.key, rotations.keys,
+                                         rotations.scratch);
   });
 }
 

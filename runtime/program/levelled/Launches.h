@@ -5,6 +5,7 @@
 #include "runtime/schemes/Lookups.h"
 #include "runtime/schemes/bfv/ProductEnds.h"
 #include "runtime/schemes/ckks/Bootstrapper.h"
+#include "runtime/schemes/ckks/RotationSums.h"
 #include "runtime/schemes/ntru/Relinearizer.h"
 
 namespace ringsmith {
@@ -17,6 +18,7 @@ struct LaunchTables {
   /// By key, limbs, special limbs and kept limbs.
   std::map<std::array<uint32_t, 4>, ntru::Relinearizer> relinearizers;
   std::optional<ckks::Bootstrapper> bootstrapper;
+  std::optional<ckks::RotationSums> rotationSums = std::nullopt;
 };
 
 /// What the launches of one evaluation work on.

@@ -160,9 +160,30 @@ private:
       multiplyByKey(queue("key_product"), ring, std::span(products).subspan(first, count),
                     {shape.basis, shape.key.basis, digits, shape.key.digitLimbs, isHoisted,
                      plan.lift, plan.ownScale});
-      convert(queue("mod_down"), ring, std::span(moves).subspan(2 * first, 2 * count), plan.modDown,
-              ConversionInput::Unfolded, std::span(epilogues).subspan(2 * first, 2 * count));
+      finishRotations(std::span(moves).subspan(2 * first, 2 * count),
+                      std::span(epilogues).subspan(2 * first, 2 * count), plan.modDown);
     }
+  }
+
+  void finishRotations(std::span<const PolyMove> moves, std::span<Epilogue> epilogues,
+                       const DeviceConversion &modDown) {
+    // Fewer words are scattered in less time than another launch takes.
+    constexpr size_t kLeastPermutedWords = size_t{1} << 19;
+    const DeviceRing &ring = tables.ring();
+    if (std::ranges::count(epilogues, 0, &Epilogue::galois) == std::ssize(epilogues) ||
+        moves.size() * modDown.targetCount * unitWords < kLeastPermutedWords)
+      return convert(queue("mod_down"), ring, moves, modDown, ConversionInput::Unfolded, epilogues);
+    std::vector<uint32_t> galois;
+    galois.reserve(epilogues.size());
+    for (Epilogue &epilogue : epilogues)
+      galois.push_back(std::max(std::exchange(epilogue.galois, 0), 1U));
+    // The sums are scratch space, so ModDown works in place.
+    const auto inPlace = [&](size_t i) {
+      return PolyMove{moves[i].from, const_cast<Word *>(moves[i].from)};
+    };
+    convert(queue("mod_down"), ring, makeMoves(moves.size(), inPlace), modDown,
+            ConversionInput::Unfolded, epilogues);
+    permute(queue("automorphism"), ring, moves, galois, modDown.targetCount);
   }
 
   Barrett barrett{};

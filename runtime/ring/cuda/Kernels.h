@@ -124,6 +124,11 @@ void convert(const Queue &queue, const DeviceRing &ring, std::span<const PolyMov
              const DeviceConversion &conversion, ConversionInput input,
              std::span<const Epilogue> epilogues = {});
 
+/// X -> X^galois of each polynomial, on a power-of-two ring. A large launch is several times as
+/// fast as an `Epilogue`.
+void permute(const Queue &queue, const DeviceRing &ring, std::span<const PolyMove> polys,
+             std::span<const uint32_t> galois, uint32_t limbs);
+
 /// See `Backend::multiplyMatrix`. `rows` is on the device.
 void multiplyMatrix(const Queue &queue, const DeviceRing &ring, Word *arena, const uint32_t *rows,
                     const MatrixLaunch &launch);

@@ -3,7 +3,6 @@
 #include "runtime/common/params/bootstrap/Precision.h"
 #include "runtime/rlwe/slots/SlotTransform.h"
 #include "runtime/schemes/ckks/Kernels.h"
-#include "runtime/schemes/ckks/RotationKernels.h"
 
 namespace ringsmith::ckks {
 
@@ -11,29 +10,19 @@ LinearTransform::LinearTransform(Backend &backend, const Parameters &parameters,
                                  const PrimeTable &primes, const NttOrder &order,
                                  const Diagonals &matrix, std::span<const KeyShape> keys,
                                  uint32_t kept)
-    : backend(backend), basis(keys.front().basis), primes(primes.of(basis)),
-      dimension(parameters.ring.dimension()), changesSecret(keys.front().galois == 0),
-      digitLimbs(keys.front().digitLimbs), digits(keys.front().digits(basis.chain)),
-      babySteps(matrix.babySteps), giantSteps((matrix.count + babySteps - 1) / babySteps),
-      classes(2 * matrix.period),
-      rescale(backend.prepare(makeKeySwitchPlan(parameters, {keys.front(), basis, kept}).modDown)) {
+    : backend(backend),
+      hoisting(backend, parameters, primes, keys.front(), keys.front().basis.chain, kept),
+      changesSecret(keys.front().galois == 0), babySteps(matrix.babySteps),
+      giantSteps((matrix.count + babySteps - 1) / babySteps), classes(2 * matrix.period),
+      lifts(uploadLifts(backend, parameters, hoisting.basis.special)) {
   if (babySteps > bootstrap::kMostBabySteps || giantSteps > bootstrap::kMostGiantSteps)
     throw std::logic_error("a linear transform has too many diagonals");
-  KeySwitchPlan plan = makeKeySwitchPlan(parameters, {keys.front(), basis, basis.chain, true});
-  modUp = backend.prepareParts(plan.modUp, size_t{basis.limbs()} * dimension);
-  modDown = backend.prepare(plan.modDown);
   std::vector<Word> units;
-  for (const Prime q : parameters.primes(basis)) {
-    plan.lift[units.size()] = montgomeryReduce(plan.lift[units.size()], makeModulus(q));
+  for (const Prime q : parameters.primes(hoisting.basis))
     units.push_back(toMontgomery(1, q));
-  }
-  lifts = upload(backend, plan.lift);
   ones = upload(backend, units);
-
-  std::vector<Word> all;
   for (const KeyShape &key : keys.subspan(changesSecret ? 1 : 0))
-    std::ranges::copy(order.sourcesOf(key.galois), std::back_inserter(all));
-  sources = upload(backend, all);
+    sources.push_back(upload(backend, order.sourcesOf(key.galois)));
   const NttOrder::Classes found = order.classesOf(matrix.period);
   classOf = upload(backend, found.classOf);
   encode(parameters, found, matrix);
@@ -41,6 +30,8 @@ LinearTransform::LinearTransform(Backend &backend, const Parameters &parameters,
 
 void LinearTransform::encode(const Parameters &parameters, const NttOrder::Classes &found,
                              const Diagonals &matrix) {
+  const Basis basis = hoisting.basis;
+  const uint32_t dimension = parameters.ring.dimension();
   const uint32_t slots = parameters.slots();
   const size_t polyWords = size_t{basis.limbs()} * dimension;
   const size_t limbWords = size_t{babySteps} * giantSteps * classes;
@@ -74,9 +65,9 @@ void LinearTransform::encode(const Parameters &parameters, const NttOrder::Class
     transform(backend, ComplexNumbers{reinterpret_cast<const ComplexDouble *>(twiddles.get())},
               Direction::Inverse, 1, std::countr_zero(slots), folded);
     backend.zero(polys.get(), polyWords);
-    backend.run(
-        overGrid(basis.limbs(), dimension,
-                 AddRoundedReals{primes, dimension, &folded->real, montgomery.get(), polys.get()}));
+    backend.run(overGrid(
+        basis.limbs(), dimension,
+        AddRoundedReals{hoisting.primes, dimension, &folded->real, montgomery.get(), polys.get()}));
     backend.forward(std::array{PolyMove{polys.get(), polys.get() + polyWords}}, basis);
     backend.run(overGrid(
         basis.limbs(), classes,
@@ -87,60 +78,26 @@ void LinearTransform::encode(const Parameters &parameters, const NttOrder::Class
   }
 }
 
-void LinearTransform::decompose(const std::function<const Word *(size_t)> &c1,
-                                const Items &items) const {
-  modUp(makeMoves(items.count,
-                  [&](size_t item) { return PolyMove{c1(item), items.at(item, roomAt())}; }));
-  backend.forward(makeMoves(size_t{items.count} * digits,
-                            [&](size_t i) {
-                              const size_t place = i % digits * basis.limbs();
-                              return PolyMove{items.at(i / digits, roomAt() + place),
-                                              items.at(i / digits, digitsAt() + place)};
-                            }),
-                  basis);
-}
-
 void LinearTransform::apply(std::span<const Ciphertext> from, std::span<const Ciphertext> to,
                             std::span<const Word *const> keys, const Items &items) const {
-  const uint32_t wide = basis.limbs();
-  const auto each = [&](uint32_t fromAt, uint32_t toAt) {
-    return makeMoves(items.count, [&](size_t item) {
-      return PolyMove{items.at(item, fromAt), items.at(item, toAt)};
-    });
-  };
-  const auto rotate = [&](const auto &kernel) {
-    backend.run(overGrid(size_t{wide} * items.count, dimension / kTileWords, kernel));
-  };
-  const HoistedDigits hoisted{primes, items, digitsAt(), digits};
-
-  backend.forward(
-      makeMoves(items.count,
-                [&](size_t item) { return PolyMove{from[item].polys[0], items.at(item, 0)}; }),
-      {basis.chain, 0});
-  decompose([&](size_t item) { return from[item].polys[1]; }, items);
-  BabySteps babies{hoisted, 0,           sumAt(0),      digitLimbs,    babySteps,       giantSteps,
-                   classes, lifts.get(), sources.get(), classOf.get(), diagonals.get(), {}};
-  const uint32_t unswitched = changesSecret ? 0 : 1;
-  std::copy_n(keys.begin(), babySteps - unswitched, &babies.keys[unswitched]);
-  rotate(babies);
-
-  for (uint32_t giant = giantSteps - 1; giant > 0; --giant) {
-    backend.inverseUnscaled(each(sumAt(giant) + wide, roomAt()), basis);
-    modDown(each(roomAt(), 0));
-    decompose([&](size_t item) { return items.at(item, 0); }, items);
-    rotate(GiantStep{hoisted, sumAt(giant), sumAt(giant - 1), ones.get(),
-                     sources.get() + size_t{babySteps - 1} * dimension, keys.back()});
+  BabySteps babies{hoisting.begin(from, lifts.get(), items), giantSteps, classes, classOf.get(),
+                   diagonals.get()};
+  if (changesSecret) {
+    babies.keys[0] = keys.front();
+    keys = keys.subspan(1);
   }
-  // The digits are no longer needed, so both forms of them make room for two polynomials.
-  const size_t polys = size_t{2} * items.count;
-  const auto whole = [&](size_t i) { return items.at(i / 2, roomAt() + i % 2 * wide); };
-  backend.inverseUnscaled(makeMoves(polys,
-                                    [&](size_t i) {
-                                      return PolyMove{items.at(i / 2, sumAt(0) + i % 2 * wide),
-                                                      whole(i)};
-                                    }),
-                          basis);
-  rescale(makeMoves(polys, [&](size_t i) { return PolyMove{whole(i), to[i / 2].polys[i % 2]}; }));
+  for (; babies.count < babySteps; ++babies.count) {
+    babies.sources[babies.count] = sources[babies.count - 1].get();
+    babies.keys[babies.count] = keys[babies.count - 1];
+  }
+  hoisting.launch(babies);
+  for (uint32_t giant = giantSteps - 1; giant > 0; --giant) {
+    hoisting.decomposeAgain(hoisting.sumAt(giant) + hoisting.basis.limbs(), items);
+    hoisting.launch(GiantStep{static_cast<const HoistedDigits &>(babies), hoisting.sumAt(giant),
+                              hoisting.sumAt(giant - 1), ones.get(), sources.back().get(),
+                              keys.back()});
+  }
+  hoisting.finish(to, items);
 }
 
 } // namespace ringsmith::ckks

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "runtime/ring/Transfer.h"
-#include "runtime/rlwe/Scheme.h"
-#include "runtime/schemes/ckks/EvalKernels.h"
+#include "runtime/schemes/ckks/Hoisting.h"
 #include "runtime/schemes/ckks/NttOrder.h"
 
 #include <complex>
@@ -20,10 +18,8 @@ struct Diagonals {
   std::function<std::complex<double>(uint32_t diagonal, uint32_t slot)> entry;
 };
 
-/// Multiplies the complex slots of ciphertexts by a matrix, in baby steps and giant steps with
-/// double hoisting (Bossuat et al., ePrint 2020/1203). The baby steps share one ModUp, and stay in
-/// NTT form with the special primes. The giant steps follow Horner's rule, so they share one key.
-/// One ModDown and the rescale end it together.
+/// Multiplies the complex slots of ciphertexts by a matrix, in hoisted baby steps and giant steps.
+/// Those follow Horner's rule, so they share one key. One ModDown and the rescale end it together.
 class LinearTransform {
 public:
   /// `keys` have one shape, whose limbs the operands have. They rotate by `step`, twice that, and
@@ -33,40 +29,24 @@ public:
                   const NttOrder &order, const Diagonals &matrix, std::span<const KeyShape> keys,
                   uint32_t kept);
 
-  /// `bootstrap::Scratch` has the room that an item needs.
+  /// An item has room for a sum for each giant step.
   void apply(std::span<const Ciphertext> from, std::span<const Ciphertext> to,
              std::span<const Word *const> keys, const Items &items) const;
 
 private:
   void encode(const Parameters &parameters, const NttOrder::Classes &classes,
               const Diagonals &matrix);
-  /// From each item's c1 in coefficient form to its digits in NTT form.
-  void decompose(const std::function<const Word *(size_t item)> &c1, const Items &items) const;
-
-  // The places in an item's scratch space. One polynomial of the operand's limbs comes first.
-  [[nodiscard]] uint32_t roomAt() const { return basis.chain; }
-  [[nodiscard]] uint32_t digitsAt() const { return roomAt() + digits * basis.limbs(); }
-  [[nodiscard]] uint32_t sumAt(uint32_t giant) const {
-    return digitsAt() + (digits + 2 * giant) * basis.limbs();
-  }
 
   Backend &backend;
-  Basis basis;
-  LimbPrimes primes;
-  uint32_t dimension;
+  Hoisting hoisting;
   bool changesSecret;
-  uint32_t digitLimbs;
-  uint32_t digits;
   uint32_t babySteps;
   uint32_t giantSteps;
   uint32_t classes;
-  Converter modUp;
-  Converter modDown;
-  Converter rescale; ///< ModDown too.
   // As in `BabySteps` and `GiantStep`.
   Buffer lifts;
   Buffer ones;
-  Buffer sources;
+  std::vector<Buffer> sources;
   Buffer classOf;
   Buffer diagonals;
 };

@@ -1,4 +1,4 @@
-// The rotations of a linear transform, in NTT form and with the special primes kept. An
+// Hoisted rotations, in NTT form and with the special primes kept. An
 // automorphism permutes the words of a limb tile by tile, so these kernels are `Gathering`.
 #pragma once
 
@@ -8,9 +8,10 @@
 
 namespace ringsmith::ckks {
 
-/// What both kernels know of their launch.
+/// What all these kernels know of their launch.
 struct HoistedDigits {
   LimbPrimes primes;
+  uint32_t keyChain; ///< A key may have more limbs than the operands.
   Items items;
   uint32_t digitsAt;
   uint32_t digits;
@@ -31,7 +32,8 @@ struct HoistedDigits {
     const Modulus q = primes[limbOf(row)];
     const size_t next = size_t{primes.basis.limbs()} * items.dimension;
     const Word *digit = at(row, digitsAt) + first;
-    key += size_t{limbOf(row)} * items.dimension + first;
+    const size_t nextOfKey = size_t{keyChain + primes.basis.special} * items.dimension;
+    key += size_t{primes.basis.position(limbOf(row), keyChain)} * items.dimension + first;
     std::array<DoubleWord, Width> firsts{};
     std::array<DoubleWord, Width> seconds{};
     if (weight != 0) {
@@ -40,10 +42,10 @@ struct HoistedDigits {
       for (uint32_t i = 0; i < Width; ++i)
         firsts[i] = DoubleWord{weight} * own.at[i];
     }
-    for (uint32_t j = 0; j < digits; ++j, digit += next, key += 2 * next) {
+    for (uint32_t j = 0; j < digits; ++j, digit += next, key += 2 * nextOfKey) {
       const auto own = Words<Width>::load(digit);
       const auto body = Words<Width>::load(key);
-      const auto mask = Words<Width>::load(key + next);
+      const auto mask = Words<Width>::load(key + nextOfKey);
       RINGSMITH_UNROLL
       for (uint32_t i = 0; i < Width; ++i) {
         firsts[i] = reduceHigh(firsts[i] + DoubleWord{own.at[i]} * body.at[i], q.value);
@@ -56,33 +58,27 @@ struct HoistedDigits {
   }
 };
 
-/// All the baby steps of a linear transform, and their products with the diagonals. No rotation is
-/// ever stored: each is added to the sum of every giant step.
-struct BabySteps : HoistedDigits {
-  using Sums = std::array<WordPair, bootstrap::kMostGiantSteps>;
-
+/// Rotations of one ciphertext, times the special primes. The first is by no steps.
+struct HoistedRotations : HoistedDigits {
   uint32_t bodyAt; ///< c0 in NTT form. Each digit is c1 on its own limbs.
-  uint32_t sumsAt; ///< Two polynomials for each giant step, in product form.
+  uint32_t sumsAt; ///< Where the results go, in product form.
   uint32_t digitLimbs;
-  uint32_t babySteps;
-  uint32_t giantSteps;
-  uint32_t classes;      ///< The different words in a limb of a diagonal.
-  const Word *lifts;     ///< The product of the special primes, modulo each prime.
-  const Word *sources;   ///< For each baby step after the first, where each word comes from.
-  const Word *classOf;   ///< For each word.
-  const Word *diagonals; ///< [limb][baby step][giant step][class], times 2^32.
+  uint32_t count;
+  const Word *lifts; ///< The product of the special primes, modulo each of the chain.
+  /// For each rotation after the first, where each word comes from.
+  std::array<const Word *, bootstrap::kMostBabySteps> sources;
   std::array<const Word *, bootstrap::kMostBabySteps> keys; ///< The first may be null.
 
-  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t gathers() const { return babySteps; }
+  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t gathers() const { return count; }
   [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t source(uint32_t baby, uint32_t i) const {
-    return baby == 0 ? i : sources[(baby - 1) * items.dimension + i];
+    return baby == 0 ? i : sources[baby][i];
   }
 
   template <size_t Width>
   RINGSMITH_HOST_DEVICE void produce(size_t row, uint32_t baby, uint32_t first,
                                      std::array<WordPair, Width> &pairs) const {
     const uint32_t limb = limbOf(row);
-    const Word lift = lifts[limb];
+    const Word lift = limb < primes.basis.chain ? lifts[limb] : 0;
     if (keys[baby] != nullptr)
       return switchKey(row, first, keys[baby], at(row, bodyAt), lift, pairs);
     pairs = {};
@@ -96,12 +92,42 @@ struct BabySteps : HoistedDigits {
       pairs[i] = {montgomeryReduce(DoubleWord{lift} * body.at[i], primes[limb]),
                   montgomeryReduce(DoubleWord{lift} * mask.at[i], primes[limb])};
   }
+};
+
+/// The sum of all the rotations.
+struct SumOfRotations : HoistedRotations {
+  using Sums = WordPair;
+
+  RINGSMITH_HOST_DEVICE void consume(size_t row, uint32_t /*i*/, uint32_t /*first*/,
+                                     const Gathered &rotated, Sums &sums) const {
+    const Word q = primes[limbOf(row)].value;
+    RINGSMITH_UNROLL
+    for (const WordPair &each : rotated)
+      sums = {addMod(sums.first, each.first, q), addMod(sums.second, each.second, q)};
+  }
+  RINGSMITH_HOST_DEVICE void store(size_t row, uint32_t i, const Sums &sums) const {
+    at(row, sumsAt)[i] = sums.first;
+    at(row, sumsAt + primes.basis.limbs())[i] = sums.second;
+  }
+
+  void operator()(size_t row, size_t tile) const { gatherTile(*this, row, tile); }
+};
+
+/// All the baby steps of a linear transform, and their products with the diagonals. No rotation is
+/// ever stored: each is added to the sum of every giant step.
+struct BabySteps : HoistedRotations {
+  using Sums = std::array<WordPair, bootstrap::kMostGiantSteps>;
+
+  uint32_t giantSteps;
+  uint32_t classes;      ///< The different words in a limb of a diagonal.
+  const Word *classOf;   ///< For each word.
+  const Word *diagonals; ///< [limb][baby step][giant step][class], times 2^32.
 
   RINGSMITH_HOST_DEVICE void consume(size_t row, uint32_t i, uint32_t firstBaby,
                                      const Gathered &rotated, Sums &sums) const {
     const Modulus q = primes[limbOf(row)];
     const Word *diagonal =
-        diagonals + size_t{limbOf(row) * babySteps + firstBaby} * giantSteps * classes + classOf[i];
+        diagonals + size_t{limbOf(row) * count + firstBaby} * giantSteps * classes + classOf[i];
     RINGSMITH_UNROLL
     for (uint32_t giant = 0; giant < bootstrap::kMostGiantSteps; ++giant) {
       if (giant == giantSteps)
@@ -112,7 +138,7 @@ struct BabySteps : HoistedDigits {
       RINGSMITH_UNROLL
       for (uint32_t k = 0; k < kGathersAtOnce; ++k) {
         const DoubleWord entry =
-            firstBaby + k < babySteps ? diagonal[(k * giantSteps + giant) * classes] : 0;
+            firstBaby + k < count ? diagonal[(k * giantSteps + giant) * classes] : 0;
         first += entry * rotated[k].first;
         second += entry * rotated[k].second;
       }

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 from fractions import Fraction
@@ -45,6 +46,27 @@ def tanh():
     assert report["precision"] == "measured"
     assert report["ckks_bootstraps"] > 0
     check_samples()
+
+
+def sparse():
+    """Few rows leave room for the lanes to repeat."""
+    write_tanh_network(circuit, depth=20, width=8, rows=100)
+    schedule = ringsmith("compile", circuit, *flags, "--calibrate", samples, "--emit", "fhe")
+    assert re.search(r"bootstrap = <[^>]*period = 32>", schedule)
+    resumed = circuit.with_suffix(".mlir")
+    resumed.write_text(schedule)
+    ringsmith("compile", resumed, "--insecure", "-o", program)
+    for file in (samples, circuit.with_suffix(".expected.csv")):
+        file.write_text("".join(file.read_text().splitlines(keepends=True)[:5]))
+    check_samples()
+    resumed.write_text(re.sub(r"period = \d+ : i32, ", "", schedule))
+    refused = subprocess.run(
+        ["ringsmith", "compile", resumed, "--insecure", "-o", program],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert "the program's values repeat only after 1024" in refused.stderr, refused.stderr
 
 
 def cancer():
@@ -114,4 +136,4 @@ def breaches():
     assert min(outcomes.count(0), outcomes.count(1)) >= len(names), outcomes
 
 
-{"proved": proved, "tanh": tanh, "cancer": cancer, "breaches": breaches}[case]()
+{"proved": proved, "tanh": tanh, "sparse": sparse, "cancer": cancer, "breaches": breaches}[case]()

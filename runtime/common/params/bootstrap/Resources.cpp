@@ -56,9 +56,8 @@ std::vector<uint32_t> assignPlaces(const EvalMod &evalMod) {
 Scratch scratchOf(const Parameters &parameters, const Plan &plan, const Stage &stage) {
   const KeyShape &key = parameters.keys[stage.firstKey + stage.keys - 1];
   const uint32_t limbs = key.basis.chain;
-  const uint32_t wide = key.basis.limbs();
   if (stage.isTransform())
-    return {limbs + 2 * (key.digits(limbs) + stage.factor.giantSteps()) * wide, 0};
+    return {hoistingScratchUnits(key, limbs, stage.factor.giantSteps()), 0};
   const uint32_t switching = sharedSwitchScratchUnits(key, key.basis, 1);
   if (stage.kind != Kind::EvalMod)
     return {4 * limbs, switching};
