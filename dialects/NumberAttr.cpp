@@ -4,6 +4,7 @@
 
 #include "mlir/IR/Builders.h"
 
+#include <bit>
 #include <cmath>
 
 using namespace mlir;
@@ -41,6 +42,41 @@ std::vector<Number> toNumbers(ArrayAttr list) {
   std::vector<Number> numbers(list.size());
   llvm::transform(list, numbers.begin(), toNumber);
   return numbers;
+}
+
+Attribute toAttribute(MLIRContext *context, const WeightLanes &lanes) {
+  Builder builder(context);
+  return builder.getDictionaryAttr({{"greatest", builder.getF64FloatAttr(lanes.greatest)},
+                                    {"pattern", builder.getDenseI32ArrayAttr(lanes.pattern)},
+                                    {"weights", builder.getDenseF64ArrayAttr(lanes.weights)}});
+}
+
+std::optional<WeightLanes> readWeightLanes(Attribute attribute) {
+  const auto fields = dyn_cast<DictionaryAttr>(attribute);
+  if (!fields)
+    return std::nullopt;
+  const auto weights = fields.getAs<DenseF64ArrayAttr>("weights");
+  const auto pattern = fields.getAs<DenseI32ArrayAttr>("pattern");
+  const auto greatest = fields.getAs<FloatAttr>("greatest");
+  if (!weights || !pattern || !greatest)
+    return std::nullopt;
+  return WeightLanes{weights, pattern, greatest.getValueAsDouble()};
+}
+
+bool areLanes(Attribute attribute) {
+  if (const auto list = dyn_cast<ArrayAttr>(attribute))
+    return std::has_single_bit(list.size()) &&
+           llvm::all_of(list, [](Attribute lane) { return readNumber(lane).has_value(); });
+  const std::optional<WeightLanes> lanes = readWeightLanes(attribute);
+  if (!lanes)
+    return false;
+  uint32_t last = 0;
+  for (const int32_t position : lanes->pattern)
+    last = std::max(last, static_cast<uint32_t>(position));
+  return std::has_single_bit(lanes->pattern.size()) && last < lanes->weights.size() &&
+         std::isfinite(lanes->greatest) &&
+         llvm::all_of(
+             lanes->weights, [&](double weight) { return std::abs(weight) <= lanes->greatest; });
 }
 
 } // namespace ringsmith

@@ -18,4 +18,18 @@ inline Number toNumber(mlir::Attribute attribute) { return readNumber(attribute)
 mlir::ArrayAttr toAttribute(mlir::MLIRContext *context, llvm::ArrayRef<Number> numbers);
 std::vector<Number> toNumbers(mlir::ArrayAttr list);
 
+/// The lanes of a layer's diagonal. Its few weights are its own, and many diagonals share a
+/// pattern.
+struct WeightLanes {
+  llvm::ArrayRef<double> weights;
+  llvm::ArrayRef<int32_t> pattern; ///< For each lane, its position in `weights`.
+  /// The greatest weight of the layer. Diagonals that are added up are best given one scale.
+  double greatest;
+};
+
+mlir::Attribute toAttribute(mlir::MLIRContext *context, const WeightLanes &lanes);
+std::optional<WeightLanes> readWeightLanes(mlir::Attribute attribute);
+/// Whether it is a list of numbers or valid `WeightLanes`, with a power of two of lanes.
+bool areLanes(mlir::Attribute attribute);
+
 } // namespace ringsmith

@@ -29,7 +29,7 @@ add_library(ringsmith_frontend STATIC
   onnx/Classical.cpp onnx/Comparisons.cpp onnx/Constants.cpp onnx/Elementwise.cpp
   onnx/FixedPoint.cpp onnx/Forest.cpp onnx/Indexing.cpp onnx/Layers.cpp onnx/ModelPorts.cpp
   onnx/Node.cpp onnx/Reader.cpp onnx/Reductions.cpp onnx/Scalars.cpp onnx/Shapes.cpp
-  onnx/Tensor.cpp onnx/Trees.cpp
+  onnx/Tensor.cpp onnx/Trees.cpp onnx/WholeTensors.cpp
   ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 target_link_libraries(ringsmith_frontend PUBLIC ringsmith_circuit_dialect
                       PRIVATE ringsmith_common ringsmith_process onnx_proto)

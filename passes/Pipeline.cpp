@@ -58,6 +58,12 @@ ReferenceKind findReferenceKind(ModuleOp module) {
   if (circuit::getStateBits(module) != 0 ||
       (circuit::getMaxRows(module) != 0 && module.walk(movesRows).wasInterrupted()))
     return ReferenceKind::None;
+  // A schedule is written out lane by lane.
+  constexpr size_t kMostLaneValues = 1 << 22;
+  if (auto main = module.lookupSymbol<func::FuncOp>(circuit::kMainName);
+      main && fhe::getParametersAttr(module) && fhe::getLanes(module) > 1 &&
+      main.front().getOperations().size() * fhe::getLanes(module) > kMostLaneValues)
+    return ReferenceKind::None;
   return circuit::hasForms(module) ? ReferenceKind::Parts : ReferenceKind::Written;
 }
 

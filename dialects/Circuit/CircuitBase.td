@@ -134,20 +134,20 @@ def Circuit_PortAttr : AttrDef<Circuit_Dialect, "Port"> {
 // In the order of Formula::Function.
 def Circuit_FunctionKind : Circuit_Enum<"FunctionKind", "function of numbers", [
   I32EnumAttrCase<"Sigmoid", 0, "sigmoid">, I32EnumAttrCase<"Tanh", 1, "tanh">,
-  I32EnumAttrCase<"Exp", 2, "exp">, I32EnumAttrCase<"Log", 3, "log">,
-  I32EnumAttrCase<"Gelu", 4, "gelu">, I32EnumAttrCase<"Silu", 5, "silu">,
-  I32EnumAttrCase<"Reciprocal", 6, "reciprocal">, I32EnumAttrCase<"Sqrt", 7, "sqrt">,
-  I32EnumAttrCase<"Abs", 8, "abs">, I32EnumAttrCase<"Step", 9, "step">,
-  I32EnumAttrCase<"Max", 10, "max">, I32EnumAttrCase<"Softmax", 11, "softmax">,
-  I32EnumAttrCase<"Argument", 12, "argument">, I32EnumAttrCase<"Table", 13, "table">,
-  I32EnumAttrCase<"Assume", 14, "assume">, I32EnumAttrCase<"Check", 15, "check">,
-  I32EnumAttrCase<"Settle", 16, "settle">, I32EnumAttrCase<"Lookup", 17, "lookup">,
-  I32EnumAttrCase<"Negative", 18, "negative">, I32EnumAttrCase<"Zero", 19, "zero">,
-  I32EnumAttrCase<"Xor", 20, "xor">, I32EnumAttrCase<"Bit", 21, "bit">,
-  I32EnumAttrCase<"Select", 22, "select">, I32EnumAttrCase<"Quotient", 23, "quotient">,
-  I32EnumAttrCase<"Remainder", 24, "remainder">, I32EnumAttrCase<"Entry", 25, "entry">,
-  I32EnumAttrCase<"Element", 26, "element">, I32EnumAttrCase<"Order", 27, "order">,
-  I32EnumAttrCase<"Among", 28, "among">
+  I32EnumAttrCase<"Erf", 2, "erf">, I32EnumAttrCase<"Exp", 3, "exp">,
+  I32EnumAttrCase<"Log", 4, "log">, I32EnumAttrCase<"Gelu", 5, "gelu">,
+  I32EnumAttrCase<"Silu", 6, "silu">, I32EnumAttrCase<"Reciprocal", 7, "reciprocal">,
+  I32EnumAttrCase<"Sqrt", 8, "sqrt">, I32EnumAttrCase<"Abs", 9, "abs">,
+  I32EnumAttrCase<"Step", 10, "step">, I32EnumAttrCase<"Max", 11, "max">,
+  I32EnumAttrCase<"Softmax", 12, "softmax">, I32EnumAttrCase<"Argument", 13, "argument">,
+  I32EnumAttrCase<"Table", 14, "table">, I32EnumAttrCase<"Assume", 15, "assume">,
+  I32EnumAttrCase<"Check", 16, "check">, I32EnumAttrCase<"Settle", 17, "settle">,
+  I32EnumAttrCase<"Lookup", 18, "lookup">, I32EnumAttrCase<"Negative", 19, "negative">,
+  I32EnumAttrCase<"Zero", 20, "zero">, I32EnumAttrCase<"Xor", 21, "xor">,
+  I32EnumAttrCase<"Bit", 22, "bit">, I32EnumAttrCase<"Select", 23, "select">,
+  I32EnumAttrCase<"Quotient", 24, "quotient">, I32EnumAttrCase<"Remainder", 25, "remainder">,
+  I32EnumAttrCase<"Entry", 26, "entry">, I32EnumAttrCase<"Element", 27, "element">,
+  I32EnumAttrCase<"Order", 28, "order">, I32EnumAttrCase<"Among", 29, "among">
 ]>;
 
 def Circuit_WordKind : Circuit_Enum<"WordKind", "operator on words", [

@@ -124,7 +124,24 @@ def Circuit_RowMeanOp : Circuit_NumberOp<"row_mean"> {
 
 def Circuit_BatchSumOp : Circuit_NumberOp<"batch_sum"> {
   let summary = "The sum of a real over the slots of one batch, which only the check of ranges needs";
-  let arguments = (ins Circuit_ScalarType:$input);
+  let description = "Of tensors it may take several, and adds up all their elements.";
+  let arguments = (ins Variadic<Circuit_ScalarType>:$inputs);
+}
+
+def Circuit_LinearOp : Circuit_NumberOp<"linear"> {
+  let summary = "A tensor of reals: a matrix or a convolution of one other, or of single numbers";
+  let description = [{
+    A tensor is one value, with the type and the range of its elements. `sum`, `product` and `function`
+    work on each of those. runtime/common/netlist/LinearMap.h has the meaning of the attributes.
+  }];
+  let arguments = (ins Variadic<Circuit_ScalarType>:$inputs, I32Attr:$channels, I32Attr:$area,
+                       I32Attr:$filters, I32Attr:$groups, I32Attr:$taps, DenseI32ArrayAttr:$positions,
+                       DenseF64ArrayAttr:$weights, DenseF64ArrayAttr:$bias);
+}
+
+def Circuit_ElementOp : Circuit_NumberOp<"element"> {
+  let summary = "One element of a tensor";
+  let arguments = (ins Circuit_ScalarType:$tensor, ConfinedAttr<I32Attr, [IntNonNegative]>:$position);
 }
 
 def Circuit_RowMaxOp : Circuit_NumberOp<"row_max"> {

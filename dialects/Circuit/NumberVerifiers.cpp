@@ -1,5 +1,6 @@
 // The verifiers of the types and operations on numbers.
 #include "dialects/Circuit/CircuitOps.h"
+#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/Numbers.h"
 #include "runtime/common/netlist/NumberText.h"
 
@@ -228,7 +229,19 @@ LogicalResult RowArgMaxOp::verify() { return verifyIntegers(*this); }
 LogicalResult RowShiftOp::verify() { return verifyIntegers(*this); }
 LogicalResult RowFirstOp::verify() { return verifyIntegers(*this); }
 LogicalResult ProductOp::verify() { return verifyWidening(*this, getOperandTypes()); }
-LogicalResult BatchSumOp::verify() { return verifyWidening(*this, (*this)->getOperandTypes()); }
+
+LogicalResult BatchSumOp::verify() {
+  return getInputs().empty() ? emitOpError("needs an operand")
+                             : verifyWidening(*this, getOperandTypes());
+}
+
+LogicalResult LinearOp::verify() {
+  if (getInputs().empty() || !getType().isReal() || !toLinearMap(*this).isValid())
+    return emitOpError("needs an operand, sizes that agree and finite weights, and gives reals");
+  return verifyWidening(*this, getOperandTypes());
+}
+
+LogicalResult ElementOp::verify() { return verifyWidening(*this, (*this)->getOperandTypes()); }
 
 LogicalResult RowSumOp::verify() { return verifyWidening(*this, (*this)->getOperandTypes()); }
 LogicalResult PowerOp::verify() { return verifyWidening(*this, getOperandTypes()); }

@@ -3,6 +3,7 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "runtime/common/netlist/NumberText.h"
 
+#include "dialects/Circuit/LinearMaps.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -77,7 +78,9 @@ static std::optional<Formula::Kind> getNodeKind(Operation *op) {
                                                   {isa<RowArgMaxOp>(op), RowArgMax},
                                                   {isa<RowShiftOp>(op), RowShift},
                                                   {isa<RowFirstOp>(op), RowFirst},
-                                                  {isa<BatchSumOp>(op), BatchSum}};
+                                                  {isa<BatchSumOp>(op), BatchSum},
+                                                  {isa<LinearOp>(op), Linear},
+                                                  {isa<ElementOp>(op), Extract}};
   for (const auto &[matches, kind] : kinds)
     if (matches)
       return kind;
@@ -99,6 +102,10 @@ std::optional<Formula::Node> toNode(Operation *op) {
   }
   if (auto shift = dyn_cast<RowShiftOp>(op))
     node.constant = shift.getSteps();
+  if (auto linear = dyn_cast<LinearOp>(op))
+    node.map = std::make_shared<const LinearMap>(toLinearMap(linear));
+  if (auto element = dyn_cast<ElementOp>(op))
+    node.constant = element.getPosition();
   if (auto sum = dyn_cast<SumOp>(op)) {
     for (const StringRef coefficient : sum.getCoefficients().getAsValueRange<StringAttr>())
       node.coefficients.push_back(parseExact(coefficient).value());

@@ -279,7 +279,7 @@ static bool fitsThresholdPorts(ModuleOp module, ArrayRef<int64_t> values) {
       return false;
     values = values.drop_front(held.elements());
   }
-  return hasBegun && values.empty();
+  return values.empty();
 }
 
 static LogicalResult verifyThresholds(ModuleOp module, Attribute value) {

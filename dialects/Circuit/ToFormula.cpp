@@ -1,9 +1,11 @@
 #include "dialects/Circuit/ToFormula.h"
 
 #include "dialects/Circuit/CircuitOps.h"
+#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/Numbers.h"
 #include "dialects/Circuit/Ports.h"
 #include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/netlist/Tensors.h"
 
 using namespace mlir;
 
@@ -65,6 +67,8 @@ FailureOr<LocatedFormula> toFormula(func::FuncOp flat) {
   }
   for (const Value output : flat.front().getTerminator()->getOperands())
     formula.outputs.push_back(ids.lookup(output));
+  if (const std::optional<Formula::NodeId> misuse = findTensorMisuse(formula))
+    return emitError(located.locations[*misuse], kTensorMisuse);
   return located;
 }
 
@@ -103,7 +107,11 @@ static Value buildNode(OpBuilder &builder, Block &body, Location loc, const Form
   case Formula::Kind::RowFirst:
     return RowFirstOp::create(builder, loc, type, operands[0]);
   case Formula::Kind::BatchSum:
-    return BatchSumOp::create(builder, loc, type, operands[0]);
+    return BatchSumOp::create(builder, loc, type, operands);
+  case Formula::Kind::Linear:
+    return buildLinear(builder, loc, type, *node.map, operands);
+  case Formula::Kind::Extract:
+    return ElementOp::create(builder, loc, type, operands[0], node.constant.get_num().get_ui());
   }
   llvm_unreachable("unknown kind of node");
 }

@@ -43,7 +43,7 @@ def Exec_ConstantOp : Exec_PointwiseOp<"constant"> {
 def Exec_SourceOp : Exec_Op<"source"> {
   let summary = "The polynomials of an input, a plaintext or a constant, which the runtime provides";
   let arguments = (ins Exec_RoleAttr:$role, F64Attr:$log2Noise, OptionalAttr<NumberAttr>:$factor,
-                       OptionalAttr<NumberArrayAttr>:$lanes, UnitAttr:$uniform);
+                       OptionalAttr<LanesAttr>:$lanes, UnitAttr:$uniform);
   let results = (outs Variadic<Exec_Poly>:$polys);
   let assemblyFormat = "$role `noise` $log2Noise attr-dict `:` type($polys)";
 }
@@ -75,7 +75,7 @@ def Exec_PlaceOp : Exec_Op<"place"> {
   let description = "An input that nothing reads has no offsets and no limbs.";
   let arguments = (ins Exec_RoleAttr:$role, DenseI32ArrayAttr:$offsets, I32Attr:$limbs,
                        F64Attr:$log2Noise, OptionalAttr<NumberAttr>:$factor,
-                       OptionalAttr<NumberArrayAttr>:$lanes);
+                       OptionalAttr<LanesAttr>:$lanes);
   let assemblyFormat = "$role $offsets `limbs` $limbs `noise` $log2Noise attr-dict";
 }
 

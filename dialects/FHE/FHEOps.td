@@ -204,8 +204,11 @@ def FHE_ClearOp : FHE_Op<"clear"> {
 
 def FHE_ConstantOp : FHE_Op<"constant"> {
   let summary = "A plaintext with the same lanes in every row, which only `to_ntt` may use";
-  let description = "A program encodes and transforms it once, before any batch.";
-  let arguments = (ins NumberArrayAttr:$lanes);
+  let description = [{
+    A program encodes and transforms it once, before any batch. The lanes repeat until they fill a
+    row. They are a list, or `{weights, pattern, greatest}`, where lane i is `weights[pattern[i]]`.
+  }];
+  let arguments = (ins LanesAttr:$lanes);
   let assemblyFormat = "$lanes attr-dict `:` type($result)";
 }
 

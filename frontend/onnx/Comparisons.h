@@ -21,8 +21,12 @@ public:
   /// For an exact 1 or 0.
   Scalar invert(const Scalar &truth);
   Scalar both(const Scalar &lhs, const Scalar &rhs);
+  /// Whether the thresholds are too many to hide as public inputs, each with its own gates.
+  [[nodiscard]] bool areMany() const { return isBelow.size() > kMostHidden; }
 
 private:
+  static constexpr size_t kMostHidden = 64;
+
   Scalar test(const Scalar &operand, const std::function<bool(double)> &holds);
 
   Scalars &scalars;

@@ -13,15 +13,25 @@ namespace {
 using circuit::FunctionKind;
 using Relation = Comparisons::Relation;
 
-Tensor mapInput(const Node &node, function_ref<Scalar(const Scalar &)> transform) {
-  Tensor result{node.input(0).shape, node.input(0).type};
-  for (const Scalar &element : node.input(0).elements)
-    result.elements.push_back(transform(element));
+/// Whether an operator takes whole tensors at once. One that is not defined at 0 cannot, since that
+/// is their padding. A shift or a scaling need not.
+enum class Takes : uint8_t { Tensors, Numbers };
+
+Tensor mapInput(const Node &node, function_ref<Scalar(const Scalar &)> transform,
+                Takes takes = Takes::Tensors) {
+  const Tensor &input = node.input(0);
+  Tensor result{input.shape, input.type};
+  if (takes == Takes::Tensors && WholeTensors::hasElements(input.elements))
+    result.elements = node.import.wholes.mapAll(
+        {input.elements}, [&](ArrayRef<Scalar> operands) { return transform(operands[0]); });
+  else
+    llvm::transform(input.elements, std::back_inserter(result.elements), transform);
   return result;
 }
 
 /// Stretches the first `count` inputs to one shape, and has the type of the last.
-Tensor mapInputs(const Node &node, int count, function_ref<Scalar(ArrayRef<Scalar>)> combine) {
+Tensor mapInputs(const Node &node, int count, function_ref<Scalar(ArrayRef<Scalar>)> combine,
+                 Takes takes = Takes::Tensors) {
   Tensor result{node.input(0).shape, node.input(count - 1).type};
   for (int position = 1; position < count; ++position)
     result.shape = broadcastShapes(node.loc, result.shape, node.input(position).shape);
@@ -30,6 +40,12 @@ Tensor mapInputs(const Node &node, int count, function_ref<Scalar(ArrayRef<Scala
   const auto operands = llvm::map_to_vector(llvm::seq(count), [&](int position) {
     return node.stretch(node.input(position), result.shape);
   });
+  const auto lists = llvm::map_to_vector(
+      operands, [](const Tensor &operand) { return ArrayRef(operand.elements); });
+  if (takes == Takes::Tensors && llvm::any_of(lists, WholeTensors::hasElements)) {
+    result.elements = node.import.wholes.mapAll(lists, combine);
+    return result;
+  }
   for (int64_t at = 0; at < size; ++at)
     result.elements.push_back(combine(llvm::map_to_vector(
         operands, [&](const Tensor &operand) { return operand.elements[at]; })));
@@ -41,7 +57,7 @@ template <Scalar (Scalars::*Emit)(const Scalar &, const Scalar &), typename Comp
 Results arithmetic(const Node &node) {
   constexpr bool kDivides = std::is_same_v<Compute, std::divides<>>;
   const ElementType type = node.input(0).type;
-  return mapInputs(node, 2, [&](ArrayRef<Scalar> operands) {
+  const auto apply = [&](ArrayRef<Scalar> operands) {
     const Scalar &lhs = operands[0];
     const Scalar &rhs = operands[1];
     Scalar result = (node.scalars.*Emit)(lhs, rhs);
@@ -58,7 +74,9 @@ Results arithmetic(const Node &node) {
         return roundTo(type, Compute()(left, right));
       });
     return result;
-  });
+  };
+  const bool hasConstant = node.input(0).isConstant() || node.input(1).isConstant();
+  return mapInputs(node, 2, apply, kDivides || hasConstant ? Takes::Numbers : Takes::Tensors);
 }
 
 template <Scalar (Scalars::*Fold)(ArrayRef<Scalar>)>
@@ -74,16 +92,20 @@ Results sumInputs(const Node &node) {
 
 template <FunctionKind Kind>
 Results function(const Node &node) {
-  return mapInput(node, [&](const Scalar &x) { return node.scalars.apply(Kind, x); });
+  constexpr bool kHasDomain =
+      Kind == FunctionKind::Log || Kind == FunctionKind::Sqrt || Kind == FunctionKind::Reciprocal;
+  return mapInput(
+      node, [&](const Scalar &x) { return node.scalars.apply(Kind, x); },
+      kHasDomain ? Takes::Numbers : Takes::Tensors);
 }
 
 Results negate(const Node &node) {
-  return mapInput(node, [&](const Scalar &x) { return node.scalars.sum(x, -1); });
+  return mapInput(node, [&](const Scalar &x) { return node.scalars.sum(x, -1); }, Takes::Numbers);
 }
 
 Results power(const Node &node) {
   const ElementType type = node.input(0).type;
-  Tensor result = mapInputs(node, 2, [&](ArrayRef<Scalar> operands) {
+  const auto raise = [&](ArrayRef<Scalar> operands) {
     constexpr int kMaxExponent = 1024;
     const double exponent = operands[1].constant;
     if (!operands[0].value && !operands[1].value)
@@ -95,7 +117,11 @@ Results power(const Node &node) {
     return isWhole ? node.scalars.power(operands[0], std::lround(exponent))
                    : node.scalars.power(node.scalars.apply(FunctionKind::Sqrt, operands[0]),
                                         std::lround(2 * exponent));
-  });
+  };
+  const std::vector<Scalar> &exponents = node.input(1).elements;
+  const bool isNatural = exponents.size() == 1 && exponents[0].constant >= 1 &&
+                         exponents[0].constant == std::trunc(exponents[0].constant);
+  Tensor result = mapInputs(node, 2, raise, isNatural ? Takes::Tensors : Takes::Numbers);
   result.type = type;
   return result;
 }
@@ -245,6 +271,7 @@ ArrayRef<Operator> elementwiseOperators() {
       {"Div", arithmetic<&Scalars::divide, std::divides<>>},
       {"Elu", elu, "alpha"},
       {"Equal", compareInputs<Equal, Equal>},
+      {"Erf", function<FunctionKind::Erf>},
       {"Exp", function<FunctionKind::Exp>},
       {"Gelu", gelu, "approximate"},
       {"Greater", compareInputs<Greater, Less>},

@@ -12,6 +12,42 @@ namespace {
 using circ::WindowAxis;
 using circ::Windows;
 
+std::vector<double> listConstants(const Tensor &tensor) {
+  const auto constants = llvm::map_range(tensor.elements, std::mem_fn(&Scalar::constant));
+  return {constants.begin(), constants.end()};
+}
+
+/// Each of `rows` rows of the input, times a constant matrix.
+LinearMap makeMatrixMap(const Tensor &matrix, int64_t inner, int64_t rows) {
+  const int64_t columns = std::ssize(matrix.elements) / inner;
+  LinearMap map;
+  map.channels = rows * inner;
+  map.filters = rows * columns;
+  map.groups = rows;
+  map.weights.clear();
+  for (int64_t filter = 0; filter < rows * columns; ++filter)
+    for (int64_t term = 0; term < inner; ++term)
+      map.weights.push_back(matrix.elements[term * columns + filter % columns].constant);
+  map.bias.resize(map.filters);
+  return map;
+}
+
+/// Still without its weights.
+LinearMap makeWindowMap(const Windows &windows, int64_t channels, int64_t filters, int64_t groups) {
+  LinearMap map;
+  map.channels = channels;
+  map.area = windows.area();
+  map.filters = filters;
+  map.groups = groups;
+  map.taps = windows.taps();
+  map.positions.clear();
+  for (int64_t window = 0; window < windows.count(); ++window)
+    for (const int64_t at : windows[window])
+      map.positions.push_back(at < 0 ? LinearMap::kPadding : static_cast<int32_t>(at));
+  map.bias.resize(filters * windows.count());
+  return map;
+}
+
 /// As `numpy.matmul`.
 Tensor multiplyTensors(const Node &node, const Tensor &lhs, const Tensor &rhs) {
   const int64_t inner = lhs.rank() == 0 ? 0 : lhs.shape.back();
@@ -30,7 +66,13 @@ Tensor multiplyTensors(const Node &node, const Tensor &lhs, const Tensor &rhs) {
     result.shape.push_back(rows);
   if (rhs.rank() > 1)
     result.shape.push_back(columns);
-  countElements(node.loc, result.shape);
+  const int64_t outputs = countElements(node.loc, result.shape);
+  if (rhs.rank() <= 2 && rhs.isConstant() && outputs * inner <= circuit::kMaxOperations &&
+      node.import.wholes.suit(lhs.elements, outputs * inner)) {
+    result.elements =
+        node.import.wholes.apply(makeMatrixMap(rhs, inner, outputs / columns), lhs.elements);
+    return result;
+  }
   for (const auto [left, right] : llvm::zip_equal(broadcastPositions(stackOf(lhs), stack),
                                                   broadcastPositions(stackOf(rhs), stack)))
     llvm::append_range(result.elements,
@@ -138,9 +180,19 @@ Results conv(const Node &node) {
   const Windows windows = readWindows(node, ArrayRef(weights.shape).drop_front(2));
   Tensor result = makeImages(node, filters, windows);
   Scalars &scalars = node.scalars;
-  scalars.spend(images.shape[0] * windows.count() * std::ssize(weights.elements));
-  const std::vector<circ::Term> kernels = scalars.toReals(weights.elements);
   const int64_t size = images.shape[1] * windows.area();
+  const int64_t products = images.shape[0] * windows.count() * std::ssize(weights.elements);
+  if (images.shape[0] == 1 && weights.isConstant() && bias.isConstant() &&
+      node.import.wholes.suit(images.elements, products)) {
+    LinearMap map = makeWindowMap(windows, images.shape[1], filters, groups);
+    map.weights = listConstants(weights);
+    for (auto [at, each] : llvm::enumerate(map.bias))
+      each = bias.elements[at / windows.count()].constant;
+    result.elements = node.import.wholes.apply(map, images.elements);
+    return result;
+  }
+  scalars.spend(products);
+  const std::vector<circ::Term> kernels = scalars.toReals(weights.elements);
   for (ArrayRef<Scalar> rest = images.elements; !rest.empty(); rest = rest.drop_front(size))
     for (const auto [at, product] : llvm::enumerate(
              circ::convolve(scalars.emitter, node.loc, scalars.toReals(rest.take_front(size)),
@@ -148,6 +200,43 @@ Results conv(const Node &node) {
       result.elements.push_back(
           scalars.add(Scalars::of(product), bias.elements[at / windows.count()]));
   return result;
+}
+
+bool isCounted(int64_t tap, bool countsPadding) {
+  return tap >= 0 || (tap == Windows::kPadding && countsPadding);
+}
+
+std::vector<Scalar> averageWhole(const Node &node, const Windows &windows, int64_t channels,
+                                 bool countsPadding) {
+  LinearMap map = makeWindowMap(windows, channels, channels, channels);
+  const auto taps = static_cast<double>(windows.taps());
+  map.weights.assign(channels * windows.taps(), 1 / taps);
+  std::vector<Scalar> means = node.import.wholes.apply(map, node.input(0).elements);
+  for (auto [at, mean] : llvm::enumerate(means))
+    mean.scale = taps / static_cast<double>(llvm::count_if(
+                            windows[static_cast<int64_t>(at) % windows.count()],
+                            [&](int64_t tap) { return isCounted(tap, countsPadding); }));
+  return means;
+}
+
+/// Each tap is a tensor. Where it is padding, another tap of the window stands in.
+std::vector<Scalar> maximizeWhole(const Node &node, const Windows &windows, int64_t channels) {
+  WholeTensors &wholes = node.import.wholes;
+  LinearMap map = makeWindowMap(windows, channels, channels, channels);
+  map.taps = 1;
+  map.weights.assign(channels, 1);
+  std::vector<std::vector<Scalar>> taps;
+  for (int64_t tap = 0; tap < windows.taps(); ++tap) {
+    map.positions.clear();
+    for (int64_t window = 0; window < windows.count(); ++window) {
+      const int64_t at = windows[window][tap];
+      map.positions.push_back(
+          static_cast<int32_t>(at >= 0 ? at : *llvm::max_element(windows[window])));
+    }
+    taps.push_back(wholes.apply(map, node.input(0).elements));
+  }
+  return wholes.mapAll(llvm::to_vector_of<ArrayRef<Scalar>>(taps),
+                       [&](ArrayRef<Scalar> all) { return node.scalars.greatest(all); });
 }
 
 /// Any of the four poolings.
@@ -159,16 +248,24 @@ Results pool(const Node &node) {
   Tensor result = makeImages(node, images.shape[1], windows);
   node.scalars.spend(countElements(node.loc, result.shape) * windows.taps());
   const bool countsPadding = node.integer("count_include_pad", 0) != 0;
+  for (int64_t window = 0; window < windows.count(); ++window)
+    if (llvm::none_of(windows[window], [&](int64_t at) { return isCounted(at, countsPadding); }))
+      fail(node.loc, "one of its windows holds only padding");
+  const bool takesGreatest = node.type().contains("Max");
+  if (WholeTensors::hasElements(images.elements)) {
+    const int64_t channels = images.shape[0] * images.shape[1];
+    result.elements = takesGreatest ? maximizeWhole(node, windows, channels)
+                                    : averageWhole(node, windows, channels, countsPadding);
+    return result;
+  }
   for (size_t channel = 0; channel < images.elements.size(); channel += windows.area())
     for (int64_t window = 0; window < windows.count(); ++window) {
       SmallVector<Scalar> taps;
       for (const int64_t at : windows[window])
-        if (at >= 0 || (at == Windows::kPadding && countsPadding))
+        if (isCounted(at, countsPadding))
           taps.push_back(at >= 0 ? images.elements[channel + at] : Scalar{0});
-      if (taps.empty())
-        fail(node.loc, "one of its windows holds only padding");
-      result.elements.push_back(node.type().contains("Max") ? node.scalars.greatest(taps)
-                                                            : node.scalars.mean(taps));
+      result.elements.push_back(takesGreatest ? node.scalars.greatest(taps)
+                                              : node.scalars.mean(taps));
     }
   return result;
 }

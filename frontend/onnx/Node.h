@@ -4,6 +4,7 @@
 #include "frontend/onnx/Comparisons.h"
 #include "frontend/onnx/Constants.h"
 
+#include "frontend/onnx/WholeTensors.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace onnx {
@@ -26,6 +27,7 @@ struct Import {
   ConstantReader constants;
   Scalars scalars;
   Comparisons comparisons{scalars};
+  WholeTensors wholes{scalars};
   int64_t opset = 0;
   int64_t batch = 1; ///< The size of the inputs' first axis, or 1 if that is open.
   /// Whether that size is fixed at 1. Then no operator can mix rows, wherever their axis goes.

@@ -38,6 +38,15 @@ const Operator *findOperator(const onnx::NodeProto &node) {
   return StringRef(node.op_type()).contains('.') ? nullptr : kByName.lookup(nameOperator(node));
 }
 
+bool comparesExactly(const onnx::NodeProto &node) {
+  const StringRef type = node.op_type();
+  const auto isToBool = [](const onnx::AttributeProto &attribute) {
+    return attribute.name() == "to" && attribute.i() == onnx::TensorProto::BOOL;
+  };
+  return type.starts_with("Tree") || type.starts_with("Less") || type.starts_with("Greater") ||
+         type == "Equal" || (type == "Cast" && llvm::any_of(node.attribute(), isToBool));
+}
+
 /// A model has no lines, so a place in it is a name. MLIR would print that as "<unknown>:0:".
 LogicalResult printAtName(Diagnostic &diagnostic) {
   const auto place = diagnostic.getLocation()->findInstanceOf<NameLoc>();
@@ -63,6 +72,8 @@ public:
     const std::vector<std::string> outputNames = chooseOutputs(import, graph);
     const std::vector<int> live = findLiveNodes(outputNames);
     checkOperators(live);
+    import.wholes.areAllowed =
+        llvm::none_of(live, [&](int position) { return comparesExactly(graph.node(position)); });
     const SmallVector<circuit::PortAttr> inputs = addInputs(import, graph, options);
     for (const onnx::TensorProto &initializer : graph.initializer())
       if (import.needed.contains(initializer.name()))
@@ -83,6 +94,9 @@ public:
     }
     OwningOpRef<ModuleOp> module = ModuleOp::create(whole);
     circuit::setPorts(*module, inputs, outputs);
+    if (import.comparisons.areMany()) // Then none is hidden, and those of a feature share work.
+      module.get()->setAttr(circuit::kThresholdsAttrName,
+                            Builder(*module).getDenseI64ArrayAttr({}));
     SymbolTable symbols(*module);
     import.scalars.emitter.finish(whole, results, circuit::kMainName, symbols).setPublic();
     return module;

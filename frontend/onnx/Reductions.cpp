@@ -37,7 +37,18 @@ Results reduction(const Node &node) {
   if (kind == "Mean" && !isFloating(input.type))
     fail(node.loc, "a mean of integers is not supported");
   Scalars &scalars = node.scalars;
-  return reduceAlong(node, input, node.axesOf(input, axes), [&](ArrayRef<Scalar> lane) {
+  axes = node.axesOf(input, axes);
+  if ((kind == "Sum" || kind == "Mean") && WholeTensors::hasElements(input.elements)) {
+    Tensor result = reduceAlong(node, input, axes, [](ArrayRef<Scalar>) { return Scalar(); });
+    std::vector<int32_t> positions;
+    for (const std::vector<int64_t> &lane : input.lanes(axes))
+      llvm::append_range(positions, lane);
+    const size_t taps = positions.size() / result.elements.size();
+    result.elements = node.import.wholes.addUp(input.elements, std::move(positions), taps,
+                                               kind == "Sum" ? 1 : 1 / static_cast<double>(taps));
+    return result;
+  }
+  return reduceAlong(node, input, axes, [&](ArrayRef<Scalar> lane) {
     return kind == "Max"   ? scalars.greatest(lane)
            : kind == "Min" ? scalars.least(lane)
            : kind == "Sum" ? scalars.sum(lane)

@@ -30,6 +30,14 @@ Number Scalars::toNumber(double constant) const {
 Type Scalars::real() const { return getScalarType(loc.getContext(), ScalarKind::Real); }
 
 Term Scalars::toReal(const Scalar &scalar) {
+  if (scalar.isElement()) {
+    Value &element = elements[{scalar.value, scalar.position}];
+    if (!element)
+      element = emitter.create<ElementOp>(loc, real(), scalar.value, scalar.position).value;
+    const bool isPlain = scalar.scale == 1 && scalar.constant == 0;
+    return Term::of(isPlain ? element
+                            : emitSum(Scalar{0, element}, scalar.scale, scalar.constant).value);
+  }
   return scalar.value ? emitter.convert(loc, Term::of(scalar.value), real())
                       : Term::ofNumber(real(), toNumber(scalar.constant));
 }
@@ -61,6 +69,21 @@ bool Scalars::isExact(const Scalar &scalar) {
 
 Scalar Scalars::combine(ArrayRef<Scalar> terms, ArrayRef<double> coefficients, double constant) {
   spend(std::ssize(terms));
+  const auto isVariable = [](const Scalar &term) { return term.value != nullptr; };
+  if (llvm::count_if(terms, isVariable) != 1 ||
+      llvm::none_of(terms, std::mem_fn(&Scalar::isElement)))
+    return emitSum(terms, coefficients, constant);
+  Scalar element;
+  for (const auto [term, coefficient] : llvm::zip_equal(terms, coefficients)) {
+    constant += term.constant * coefficient;
+    if (term.isElement())
+      element = {.value = term.value, .position = term.position, .scale = term.scale * coefficient};
+  }
+  element.constant = constant;
+  return element;
+}
+
+Scalar Scalars::emitSum(ArrayRef<Scalar> terms, ArrayRef<double> coefficients, double constant) {
   OpBuilder &builder = emitter.getBuilder();
   SmallVector<Value> values;
   SmallVector<Attribute> factors;

@@ -40,6 +40,7 @@ public:
   std::vector<circ::Term> toReals(llvm::ArrayRef<Scalar> scalars);
   /// Requires a constant, which must be whole, or an exact value.
   circ::Term toInteger(const Scalar &scalar);
+  [[nodiscard]] mlir::Type real() const;
   static Scalar of(const circ::Term &term);
   /// Whether it is a value that is an integer to the circuit.
   static bool isExact(const Scalar &scalar);
@@ -49,9 +50,11 @@ public:
 
 private:
   [[nodiscard]] Number toNumber(double constant) const;
-  [[nodiscard]] mlir::Type real() const;
+  Scalar emitSum(llvm::ArrayRef<Scalar> terms, llvm::ArrayRef<double> coefficients,
+                 double constant);
 
   int64_t spent = 0;
+  llvm::DenseMap<std::pair<mlir::Value, int64_t>, mlir::Value> elements;
 };
 
 } // namespace ringsmith::onnx_import

@@ -29,11 +29,17 @@ struct Feature {
 };
 
 struct Scalar {
-  double constant = 0; ///< It counts only if there is no `value`.
+  double constant = 0; ///< It counts only if there is no `value`, or for an element.
   mlir::Value value = {};
   std::shared_ptr<const Feature> feature = nullptr;
   /// For the position of the greatest of some reals: a real for each, 1 for that one and else 0.
   std::shared_ptr<const std::vector<Scalar>> winners = nullptr;
+  /// Unless this is negative, `value` is a whole tensor, and the scalar is `constant` plus `scale`
+  /// times its element at this position.
+  int64_t position = -1;
+  double scale = 1;
+
+  [[nodiscard]] bool isElement() const { return position >= 0; }
 };
 
 /// A tensor that depends on the inputs holds one row of them, so its first axis has the size 1.

@@ -8,6 +8,7 @@
 #include "frontend/onnx/Forest.h"
 #include "frontend/onnx/Operators.h"
 #include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/netlist/PortForm.h"
 
 #include <cmath>
 
@@ -80,6 +81,7 @@ public:
     isShare = isBinary && transform == "NONE" &&
               llvm::all_of(node.reals("class_weights"), [](double weight) { return weight >= 0; });
     addBases();
+    reached = findReached(node, forest);
   }
 
   Results run() {
@@ -134,23 +136,33 @@ private:
     return compute(left, "+", addAll(terms.drop_front(terms.size() / 2)));
   }
 
-  /// A tree of choices, which in bits is far cheaper than a sum over the leaves.
+  Term findParity(ArrayRef<Term> bits) {
+    if (bits.size() <= 1)
+      return bits.empty() ? constant(0) : bits.front();
+    const Term left = findParity(bits.take_front(bits.size() / 2));
+    const Term right = findParity(bits.drop_front(bits.size() / 2));
+    return circ::applyFunction(scalars.emitter, node.loc, left.type, circuit::FunctionKind::Xor,
+                               {left, right});
+  }
+
+  /// A row reaches one leaf. So each bit of its value is the parity of the leaves that have that
+  /// bit, and in bits the value takes no product.
   Term chooseLeaf(ArrayRef<size_t> tree, function_ref<Integer(const Forest::Vertex &)> valueOf) {
-    DenseMap<size_t, Term> values;
-    for (const size_t at : llvm::reverse(tree)) {
-      const Forest::Vertex &vertex = forest.vertices[at];
-      const Term first = values.lookup(vertex.whenTrue);
-      const Term second = values.lookup(vertex.whenFalse);
-      if (vertex.isLeaf)
-        values[at] = constant(valueOf(vertex));
-      else if (!vertex.test.value || (first.constant && first.constant == second.constant))
-        values[at] = vertex.test.constant != 0 ? first : second;
-      else
-        values[at] = circ::applyFunction(scalars.emitter, node.loc, first.type,
-                                         circuit::FunctionKind::Select,
-                                         {Term::of(vertex.test.value), first, second});
+    std::vector<std::pair<Integer, Term>> leaves;
+    for (const size_t at : tree)
+      if (forest.vertices[at].isLeaf && (reached[at].value || reached[at].constant != 0))
+        leaves.emplace_back(valueOf(forest.vertices[at]), scalars.toInteger(reached[at]));
+    const auto [least, most] = std::ranges::minmax(llvm::to_vector(llvm::make_first_range(leaves)));
+    SmallVector<Term> terms{constant(least)};
+    for (uint32_t bit = 0; bit < bitWidth(most - least); ++bit) {
+      SmallVector<Term> having;
+      for (const auto &[value, isReached] : leaves)
+        if (mpz_tstbit(Integer(value - least).get_mpz_t(), bit) != 0)
+          having.push_back(isReached);
+      scalars.spend(std::ssize(having));
+      terms.push_back(compute(constant(Integer(1) << bit), "*", findParity(having)));
     }
-    return values[tree.front()];
+    return addAll(terms);
   }
 
   /// Each weight is rounded to a multiple of `quantum`. The unit is their greatest common divisor,
@@ -216,6 +228,7 @@ private:
   Scalars &scalars;
   Tensor classes;
   Forest forest;
+  std::vector<Scalar> reached;
   StringRef transform;
   bool isBinary; ///< Whether two classes have one score, which is that of the second.
   bool isShare;  ///< Whether that score is a probability already.

@@ -38,7 +38,20 @@ Place toPlace(int32_t address) {
   return {static_cast<uint32_t>(address < 0 ? -1 - address : address), address < 0};
 }
 
-void addPlace(exec::PlaceOp op, Manifest &manifest) {
+/// By their data, which MLIR holds once for all that are equal.
+using Patterns = DenseMap<const int32_t *, uint32_t>;
+
+void addConstant(Attribute lanes, PlaintextPlace place, Manifest &manifest, Patterns &patterns) {
+  const std::optional<WeightLanes> diagonal = readWeightLanes(lanes);
+  if (!diagonal)
+    return manifest.constants.push_back({std::move(place), toNumbers(cast<ArrayAttr>(lanes))});
+  const auto [known, isNew] = patterns.try_emplace(diagonal->pattern.data(), patterns.size());
+  if (isNew)
+    manifest.patterns.push_back(diagonal->pattern);
+  manifest.constants.push_back({std::move(place), {}, diagonal->weights, known->second});
+}
+
+void addPlace(exec::PlaceOp op, Manifest &manifest, Patterns &patterns) {
   CiphertextPlace value{{}, op.getLimbs(), op.getLog2Noise().convertToDouble()};
   if (op.getFactorAttr())
     value.factor = toNumber(op.getFactorAttr());
@@ -49,8 +62,8 @@ void addPlace(exec::PlaceOp op, Manifest &manifest) {
   case exec::Role::Plaintext:
     return manifest.plaintexts.push_back({value.polys[0], value.limbs, value.factor});
   case exec::Role::Constant:
-    return manifest.constants.push_back(
-        {{value.polys[0], value.limbs, value.factor}, toNumbers(op.getLanesAttr())});
+    return addConstant(op.getLanesAttr(), {value.polys[0], value.limbs, value.factor}, manifest,
+                       patterns);
   case exec::Role::Key:
     return manifest.keys.push_back(value.polys[0]);
   case exec::Role::Output:
@@ -187,9 +200,10 @@ void describeLayout(ModuleOp module, Manifest &manifest) {
   for (const func::FuncOp function : module.getOps<func::FuncOp>())
     if (function->hasAttr(exec::kKernelAttrName))
       manifest.kernels.push_back(exec::describeKernel(function));
+  Patterns patterns;
   for (Operation &op : module.lookupSymbol<func::FuncOp>(circuit::kMainName).front())
     if (auto place = dyn_cast<exec::PlaceOp>(op)) {
-      addPlace(place, manifest);
+      addPlace(place, manifest, patterns);
     } else if (auto launch = dyn_cast<exec::LaunchOp>(op)) {
       addLaunch(launch, manifest);
     }

@@ -69,7 +69,7 @@ private:
   }
 
   void place(Location location, Role role, ArrayRef<Address> addresses, uint32_t limbs,
-             const APFloat &noise, Attribute factor = nullptr, ArrayAttr lanes = nullptr) {
+             const APFloat &noise, Attribute factor = nullptr, Attribute lanes = nullptr) {
     PlaceOp::create(builder, location, role, llvm::to_vector_of<int32_t>(addresses), limbs, noise,
                     factor, lanes);
   }

@@ -2,11 +2,13 @@
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/FHE/Adopt.h"
 #include "passes/FHE/Formulas.h"
+#include "passes/FHE/LaneValues.h"
 #include "passes/FHE/Layouts.h"
 #include "passes/FHE/NumberProgram.h"
 #include "runtime/common/io/NumberRows.h"
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/RangeCheck.h"
+#include "runtime/common/netlist/Tensors.h"
 #include "runtime/common/support/Error.h"
 
 #include <bit>
@@ -26,13 +28,26 @@ std::optional<NumberRows> evaluateInRange(const Formula &formula, const NumberRo
   return std::nullopt;
 }
 
+std::optional<NumberRows> evaluateWide(ModuleOp module, const NumberRows &row) {
+  const FailureOr<std::vector<double>> wires = evaluateLanes(module, row.row(0));
+  if (failed(wires) || !llvm::all_of(*wires, [](double value) { return std::isfinite(value); }))
+    return std::nullopt;
+  NumberRows outputs(wires->size(), 1);
+  llvm::copy(*wires, outputs.row(0).begin());
+  return outputs;
+}
+
 /// Packing rebuilds every sum, so the result is compared with the circuit on random rows.
 LogicalResult checkPacking(ModuleOp module, const Formula &written) {
   constexpr int kRows = 4;
   constexpr int kFractionBits = 32;
-  const FailureOr<Formula> packed = wholeFormula(module);
+  const bool isWide = hasTensors(written);
+  const FailureOr<Formula> packed = isWide ? Formula() : wholeFormula(module);
   if (failed(packed))
     return failure();
+  std::vector<Number> precisions;
+  for (const Port &port : circuit::getOutputPorts(module))
+    precisions.insert(precisions.end(), port.wires(), port.number.value().precision);
   const bool checksRanges = endsInCheck(circuit::getOutputPorts(module));
   gmp_randclass random(gmp_randinit_default);
   NumberRows inputs(written.inputs, 1);
@@ -51,9 +66,10 @@ LogicalResult checkPacking(ModuleOp module, const Formula &written) {
     const std::optional<NumberRows> expected = evaluateInRange(written, inputs, checksRanges);
     if (!expected)
       continue;
-    const NumberRows found = inputs.through(*packed, 0);
-    for (const auto [wire, node] : llvm::enumerate(packed->outputs))
-      if (abs(found.at(0, wire) - expected->at(0, wire)) > packed->nodes[node].type.precision / 4)
+    const std::optional<NumberRows> found =
+        isWide ? evaluateWide(module, inputs) : inputs.through(*packed, 0);
+    for (const auto [wire, precision] : llvm::enumerate(precisions))
+      if (!found || abs(found->at(0, wire) - expected->at(0, wire)) > precision / 4)
         return emitError(module.getLoc()) << "internal error: packing changed output " << wire
                                           << "; --disable packing avoids it";
   }
@@ -83,7 +99,7 @@ void forgetAssumptions(Formula &formula) {
 
 } // namespace
 
-LogicalResult convertNumbers(ModuleOp module, bool checksPacking) {
+LogicalResult convertNumbers(ModuleOp module, bool checksPacking) try {
   FailureOr<func::FuncOp> main = findMain(module);
   if (failed(main))
     return failure();
@@ -127,6 +143,8 @@ LogicalResult convertNumbers(ModuleOp module, bool checksPacking) {
     eraseDeadOps(circuit::buildFunction(builder, kClearName, laidOut.clear));
   }
   return lanes == 1 || !checksPacking ? success() : checkPacking(module, formula);
+} catch (const Error &error) {
+  return emitError(module.getLoc(), error.what());
 }
 
 } // namespace ringsmith::fhe

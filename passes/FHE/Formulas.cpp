@@ -13,6 +13,13 @@ namespace {
 using FormulaKind = Formula::Kind;
 using Lanes = std::vector<Formula::NodeId>;
 
+Number readLane(Attribute lanes, size_t lane) {
+  if (const std::optional<WeightLanes> diagonal = readWeightLanes(lanes))
+    return diagonal->weights[diagonal->pattern[lane % diagonal->pattern.size()]];
+  const auto list = cast<ArrayAttr>(lanes);
+  return toNumber(list[lane % list.size()]);
+}
+
 /// Writes each lane of each value as a node of its own.
 class Expansion {
 public:
@@ -93,7 +100,7 @@ private:
       return plaintexts[plaintextsUsed++];
     case Dataflow::Kind::Constant:
       return add(FormulaKind::Sum, {},
-                 {{}, toNumber(program.values[node].getDefiningOp<ConstantOp>().getLanes()[lane])});
+                 {{}, readLane(program.values[node].getDefiningOp<ConstantOp>().getLanes(), lane)});
     case Dataflow::Kind::Combine:
       return add(FormulaKind::Sum, operands, facts.sum);
     case Dataflow::Kind::Mul:

@@ -28,8 +28,10 @@ std::optional<Formula::NodeId> findSecretFunction(const Formula &formula,
   std::vector<bool> isSecret = circuit::findSecretWires({inputs.data(), inputs.size()});
   for (Formula::NodeId node = isSecret.size(); node < formula.nodes.size(); ++node) {
     const Formula::Node &source = formula.nodes[node];
-    isSecret.push_back(llvm::any_of(
-        source.operands, [&](Formula::NodeId operand) -> bool { return isSecret[operand]; }));
+    isSecret.push_back(source.kind == Formula::Kind::Linear ||
+                       llvm::any_of(source.operands, [&](Formula::NodeId operand) -> bool {
+                         return isSecret[operand];
+                       }));
     if (isSecret.back() &&
         (source.kind == Formula::Kind::Function ? source.function != Formula::Function::Lookup &&
                                                       source.function != Formula::Function::Settle
@@ -46,8 +48,8 @@ double upperBound(const Interval &range) {
 }
 
 LaneBuilder::LaneBuilder(const circuit::LocatedFormula &located, std::span<const Port> inputs,
-                         OpBuilder &builder)
-    : formula(located.formula), locations(located.locations), builder(builder),
+                         uint32_t rowLanes, OpBuilder &builder)
+    : formula(located.formula), rowLanes(rowLanes), locations(located.locations), builder(builder),
       inClear(formula.nodes.size(), kSecret) {
   NodeId node = 0;
   for (const Port &port : inputs)
@@ -59,6 +61,7 @@ LaneBuilder::LaneBuilder(const circuit::LocatedFormula &located, std::span<const
   for (; node < formula.nodes.size(); ++node) {
     const Formula::Node &source = formula.nodes[node];
     if (source.kind == Formula::Kind::RowShift || source.kind == Formula::Kind::RowFirst ||
+        source.kind == Formula::Kind::Linear ||
         !std::ranges::all_of(source.operands, [&](NodeId operand) { return isPublic(operand); }))
       continue;
     Formula::Node copy = source;
@@ -108,6 +111,11 @@ LaneBuilder::Id LaneBuilder::addInput(NodeId origin) {
 }
 
 LaneBuilder::Id LaneBuilder::addConstant(const std::vector<Number> &lanes, NodeId origin) {
+  return add(ConstantOp::create(builder, locations[origin], typeOfDegree(0),
+                                toAttribute(builder.getContext(), lanes)));
+}
+
+LaneBuilder::Id LaneBuilder::addConstant(const WeightLanes &lanes, NodeId origin) {
   return add(ConstantOp::create(builder, locations[origin], typeOfDegree(0),
                                 toAttribute(builder.getContext(), lanes)));
 }
@@ -221,10 +229,10 @@ LaneBuilder::NodeId LaneBuilder::addRowWeight(Formula::Kind kind, NodeId origin)
 LaneBuilder::Id LaneBuilder::addPlaintext(const std::vector<NodeId> &lanes, NodeId origin,
                                           double total) {
   double bound = 0;
-  for (const NodeId lane : lanes) {
-    clear.formula.outputs.push_back(lane);
+  for (const NodeId lane : llvm::DenseSet<NodeId>(llvm::from_range, lanes))
     bound = std::max(bound, upperBound(clear.formula.nodes[lane].type.range));
-  }
+  for (size_t filled = 0; filled < rowLanes; filled += lanes.size())
+    llvm::append_range(clear.formula.outputs, lanes);
   return add(ClearOp::create(builder, locations[origin], typeOfDegree(0), plaintexts++,
                              APFloat(bound), ifFinite(total)));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dialects/FHE/FHEOps.h"
+#include "dialects/NumberAttr.h"
 #include "passes/FHE/Layouts.h"
 
 #include <cmath>
@@ -22,7 +23,7 @@ public:
   };
 
   LaneBuilder(const circuit::LocatedFormula &source, std::span<const Port> inputs,
-              mlir::OpBuilder &builder);
+              uint32_t rowLanes, mlir::OpBuilder &builder);
 
   [[nodiscard]] bool isPublic(NodeId node) const { return inClear[node] != kSecret; }
   /// Moves the public terms of a sum into another, and leaves the constant.
@@ -34,6 +35,7 @@ public:
 
   Id addInput(NodeId origin);
   Id addConstant(const std::vector<Number> &lanes, NodeId origin);
+  Id addConstant(const WeightLanes &lanes, NodeId origin);
   Id addCombine(llvm::ArrayRef<std::pair<Id, Number>> terms, const Number &constant, NodeId origin);
   Id addProduct(Id lhs, Id rhs, NodeId origin);
   Id addRotation(Id value, uint32_t steps, NodeId origin);
@@ -52,11 +54,13 @@ public:
   NodeId addToClear(const Affine &sum, NodeId origin);
   /// That for 1, or 1 / n for a mean of n rows, where a slot carries a row, and for 0 elsewhere.
   NodeId addRowWeight(Formula::Kind kind, NodeId origin);
-  /// A plaintext with these nodes of the clear formula as its lanes. `total` is as in `fhe.clear`.
+  /// A plaintext with these nodes of the clear formula as its lanes, which repeat until they fill a
+  /// row. `total` is as in `fhe.clear`.
   Id addPlaintext(const std::vector<NodeId> &lanes, NodeId origin, double total = INFINITY);
   LaidOut finish(llvm::ArrayRef<Id> outputs);
 
   const Formula &formula;
+  const uint32_t rowLanes;
   circuit::LocatedFormula clear;
 
 private:

@@ -48,14 +48,23 @@ LogicalResult readFacts(Operation *op, NumberGraph &numbers, NumberGraph::Facts 
       return op->emitOpError() << "needs fewer steps than the " << numbers.lanes
                                << " lanes, and at least one";
   } else if (auto constant = dyn_cast<ConstantOp>(op)) {
-    const std::vector<Number> lanes = toNumbers(constant.getLanes());
-    if (lanes.size() != numbers.lanes ||
+    const std::optional<WeightLanes> diagonal = readWeightLanes(constant.getLanes());
+    const std::vector<Number> lanes =
+        diagonal ? std::vector<Number>() : toNumbers(cast<ArrayAttr>(constant.getLanes()));
+    if ((diagonal ? diagonal->pattern.size() : lanes.size()) > numbers.lanes ||
         !llvm::all_of(op->getUsers(), llvm::IsaPred<MulOp, ToNttOp>))
-      return op->emitOpError() << "needs " << numbers.lanes << " lanes, and only serves products";
+      return op->emitOpError() << "needs at most " << numbers.lanes
+                               << " lanes, and only serves products";
     noteReals(lanes);
     facts.bound = 0;
     for (const Number &lane : lanes)
       facts.bound = std::max(facts.bound, std::abs(toReal(lane)) * kRoundUp);
+    if (diagonal) {
+      numbers.hasReals = true;
+      facts.layerBound = diagonal->greatest;
+      for (const double weight : diagonal->weights)
+        facts.bound = std::max<Real>(facts.bound, std::abs(weight));
+    }
   } else if (isa<RealPartOp, CkksBootstrapOp, SlotSumOp>(op)) {
     numbers.hasReals |= !isa<CkksBootstrapOp>(op);
     if (auto real = dyn_cast<RealPartOp>(op)) {

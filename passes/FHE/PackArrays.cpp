@@ -4,7 +4,9 @@
 // In a formula with stages, nodes repeat until they fill all lanes. An unused lane's value would
 // have no range, and a long polynomial would make it overflow.
 #include "passes/FHE/PackedValues.h"
+#include "passes/FHE/TensorValues.h"
 #include "runtime/common/netlist/RangeCheck.h"
+#include "runtime/common/netlist/Tensors.h"
 
 #include <algorithm>
 #include <set>
@@ -20,10 +22,11 @@ bool isSettle(const Formula::Node &node) {
 
 class Packer : PackedValues {
 public:
-  Packer(const circuit::LocatedFormula &source, std::span<const Port> inputs, uint32_t lanes,
-         mlir::OpBuilder &builder)
-      : PackedValues(source, inputs, lanes, builder), isStaged(hasStages(formula)),
-        servesResults(formula.nodes.size()) {}
+  Packer(const circuit::LocatedFormula &source, std::span<const Port> inputs, uint32_t rowLanes,
+         const tensors::Layouts &layouts, mlir::OpBuilder &builder)
+      : PackedValues(source, inputs, layouts.numberLanes, rowLanes, builder),
+        tensors(*this, layouts), isStaged(hasStages(formula)), servesResults(formula.nodes.size()) {
+  }
 
   LaidOut run(std::span<const Port> outputs) && {
     for (const NodeId output :
@@ -34,13 +37,19 @@ public:
         servesResults[operand] = servesResults[operand] || servesResults[node];
 
     const std::vector<uint32_t> depths = productDepths(formula, isStaged);
+    // The tensors of a depth come last, as `Linear` does among the kinds.
     std::map<std::pair<uint32_t, FormulaKind>, std::vector<NodeId>> layers;
     for (NodeId node = formula.inputs; node < formula.nodes.size(); ++node)
-      if (formula.nodes[node].kind != FormulaKind::Sum && !isPublic(node))
+      if (tensors.isTensor(node) || tensors.leavesTensors(node))
+        layers[{depths[node], FormulaKind::Linear}].push_back(node);
+      else if (formula.nodes[node].kind != FormulaKind::Sum && !isPublic(node))
         layers[{depths[node], formula.nodes[node].kind}].push_back(node);
     for (const auto &[key, nodes] : layers)
-      for (const Lanes &group : arrange(nodes))
-        notePositions(group, compute(group));
+      if (key.second == FormulaKind::Linear)
+        computeTensors(nodes);
+      else
+        for (const Lanes &group : arrange(nodes))
+          notePositions(group, compute(group));
 
     std::vector<Id> results;
     auto wire = formula.outputs.begin();
@@ -51,7 +60,8 @@ public:
           const uint32_t lane = wanted.size();
           wanted[lane] = *wire++;
         }
-        results.push_back(gatherEncrypted(isStaged ? filled(wanted) : wanted));
+        const bool hasPadding = tensors.leavesTensors(wanted.begin()->second);
+        results.push_back(gatherEncrypted(isStaged && !hasPadding ? filled(wanted) : wanted));
       }
     return finish(results);
   }
@@ -139,6 +149,31 @@ private:
     return all;
   }
 
+  void computeTensors(const std::vector<NodeId> &nodes) {
+    std::map<Id, Lanes> elements;
+    const auto adoptElements = [&] {
+      for (const auto &[vector, held] : std::exchange(elements, {}))
+        adopt(held, vector, boundOf(formula.nodes[held.begin()->second].operands[0]));
+    };
+    for (const NodeId node : nodes)
+      if (tensors.isTensor(node)) {
+        adoptElements();
+        tensors.compute(node, [&](std::span<const NodeId> numbers) {
+          Lanes wanted;
+          for (const auto [lane, number] : llvm::enumerate(numbers))
+            wanted[lane] = number;
+          return gatherEncrypted(wanted);
+        });
+      } else if (formula.nodes[node].kind == FormulaKind::BatchSum) {
+        adopt(filled({{0, node}}), tensors.addUp(node), boundOf(node));
+      } else if (const auto [vector, lane] = tensors.locate(node);
+                 !elements[vector].try_emplace(lane, node).second) {
+        adoptElements();
+        elements[vector][lane] = node;
+      }
+    adoptElements();
+  }
+
   Id compute(const Lanes &group) {
     Lanes lhs;
     Lanes rhs;
@@ -158,6 +193,7 @@ private:
     }
   }
 
+  TensorValues tensors;
   bool isStaged;
   std::vector<bool> servesResults;
 };
@@ -166,7 +202,10 @@ private:
 
 LaidOut packArrays(const circuit::LocatedFormula &source, std::span<const Port> inputs,
                    std::span<const Port> outputs, uint32_t lanes, mlir::OpBuilder &builder) {
-  return Packer(source, inputs, lanes, builder).run(outputs);
+  const Formula &formula = source.formula;
+  const tensors::Layouts layouts(formula, inputs, lanes,
+                                 hasTensors(formula) ? widestLayer(formula, {}, outputs) : lanes);
+  return Packer(source, inputs, lanes, layouts, builder).run(outputs);
 }
 
 bool hasStages(const Formula &formula) { return std::ranges::any_of(formula.nodes, isSettle); }

@@ -9,26 +9,27 @@ namespace ringsmith::fhe {
 constexpr double kBabyStepCost = 0.7;
 
 PackedValues::PackedValues(const circuit::LocatedFormula &source, std::span<const Port> inputs,
-                           uint32_t lanes, mlir::OpBuilder &builder)
-    : LaneBuilder(source, inputs, builder), lanes(lanes), repeats(hasStages(formula)),
+                           uint32_t lanes, uint32_t rowLanes, mlir::OpBuilder &builder)
+    : LaneBuilder(source, inputs, rowLanes, builder), lanes(lanes), repeats(hasStages(formula)),
       positions(formula.nodes.size()) {
   NodeId first = 0;
   for (const Port &port : inputs) {
     for (uint32_t wire = 0; !port.isPublic && wire < port.wires(); ++wire) {
-      if (wire % lanes == 0)
-        track(addInput(first + wire), Sizes(lanes, std::abs(port.number->padding().get_d())));
+      if (wire % rowLanes == 0)
+        track(addInput(first + wire), Sizes(rowLanes, std::abs(port.number->padding().get_d())));
       const auto vector = static_cast<Id>(sizes.size() - 1);
-      positions[first + wire] = {vector, {wire % lanes}};
-      sizes.back()[wire % lanes] = upperBound(port.number->range);
-      if (wire % lanes == lanes - 1)
-        periods[vector] = lanes;
+      positions[first + wire] = {vector, {wire % rowLanes}};
+      sizes.back()[wire % rowLanes] = upperBound(port.number->range);
+      if (wire % rowLanes == rowLanes - 1)
+        periods[vector] = rowLanes;
     }
     first += port.wires();
   }
 }
 
 PackedValues::Id PackedValues::track(Id value, Sizes bounds) {
-  sizes.push_back(std::move(bounds));
+  sizes.resize(std::max<size_t>(sizes.size(), value + 1));
+  sizes[value] = std::move(bounds);
   return promiseSizes(value);
 }
 
@@ -90,8 +91,7 @@ PackedValues::Id PackedValues::plaintext(const std::map<uint32_t, Affine> &sums,
     nodes[lane] = addToClear(affine, wanted.at(lane));
     bounds[lane] = upperBound(clear.formula.nodes[nodes[lane]].type.range);
   }
-  sizes.push_back(std::move(bounds));
-  return addPlaintext(nodes, origin);
+  return track(addPlaintext(nodes, origin), std::move(bounds));
 }
 
 PackedValues::Affine PackedValues::expand(NodeId node) const {
@@ -267,6 +267,10 @@ void PackedValues::notePositions(const Lanes &nodes, Id vector) {
   promiseSizes(vector);
 }
 
+void PackedValues::adopt(const Lanes &nodes, Id vector, double bound) {
+  notePositions(nodes, track(vector, Sizes(lanes, bound)));
+}
+
 PackedValues::Sizes PackedValues::boundsOf(const Lanes &nodes) const {
   Sizes bounds(lanes);
   for (const auto &[lane, node] : nodes)
@@ -278,7 +282,7 @@ PackedValues::Id PackedValues::realPart(Id value, const Lanes &settled) {
   const auto toleranceOf = [&](NodeId node) { return formula.nodes[node].coefficients[2]; };
   const NodeId strictest = std::ranges::min(std::views::values(settled), {}, toleranceOf);
   const uint32_t period = settled.size() == lanes ? periodOf(settled) : lanes;
-  return track(addRealPart(value, toleranceOf(strictest), strictest, period % lanes),
+  return track(addRealPart(value, toleranceOf(strictest), strictest, period % rowLanes),
                boundsOf(settled));
 }
 
@@ -297,9 +301,10 @@ PackedValues::Id PackedValues::rowWeights(Formula::Kind kind, const std::vector<
   const NodeId weight = addRowWeight(kind, origin);
   for (const uint32_t lane : used)
     std::tie(nodes[lane], bounds[lane]) = std::pair(weight, 1);
-  sizes.push_back(std::move(bounds));
   // A sum reaches into two lanes with weights.
-  return known->second = addPlaintext(nodes, origin, kind == Formula::Kind::RowMean ? 2 : INFINITY);
+  return known->second =
+             track(addPlaintext(nodes, origin, kind == Formula::Kind::RowMean ? 2 : INFINITY),
+                   std::move(bounds));
 }
 
 /// `fhe.sum_rows` needs the lanes beside a total to be 0, so even and odd lanes go in turn.

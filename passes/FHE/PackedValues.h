@@ -18,8 +18,10 @@ public:
     std::vector<uint32_t> copies; ///< The lanes that hold the node, rising.
   };
 
+  /// Its values repeat their `lanes` until they fill a row. Unless one run does, it may not read
+  /// the inputs.
   PackedValues(const circuit::LocatedFormula &source, std::span<const Port> inputs, uint32_t lanes,
-               mlir::OpBuilder &builder);
+               uint32_t rowLanes, mlir::OpBuilder &builder);
 
   /// A value with those nodes, of which all that are not sums must have positions or be public.
   Id gather(const Lanes &wanted);
@@ -31,6 +33,8 @@ public:
   /// `totals` are sums or means over the rows, all of one kind, and `value` has their operands.
   Id rowSums(Id value, const Lanes &totals);
   void notePositions(const Lanes &nodes, Id vector);
+  /// The same for a value that was made elsewhere, and has no lane greater than `bound`.
+  void adopt(const Lanes &nodes, Id vector, double bound);
 
   /// A node in terms of public nodes and of those that have a position.
   [[nodiscard]] Affine expand(NodeId node) const;

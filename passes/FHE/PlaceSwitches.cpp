@@ -86,8 +86,14 @@ private:
   [[nodiscard]] bool isRebuilt(NodeId node) const {
     return graph.isSum(node) || graph.movesSlots(node);
   }
+  /// Such a sum changes only the scale, with a weight of 1.
+  [[nodiscard]] bool scalesRealPart(NodeId node) const {
+    return graph.kind(node) == Kind::Combine && graph.operands(node).size() == 1 &&
+           graph.kind(graph.operands(node)[0]) == Kind::RealPart;
+  }
+
   [[nodiscard]] bool sumsCleanTerms(NodeId node) const {
-    return (eager && graph.isPlainSum(node)) || isRunning[node] ||
+    return (eager && graph.isPlainSum(node)) || isRunning[node] || scalesRealPart(node) ||
            graph.kind(node) == Kind::Rotate || graph.kind(node) == Kind::RealPart;
   }
   [[nodiscard]] bool sumsTransformedTerms(NodeId node) const {

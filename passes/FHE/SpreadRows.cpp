@@ -1,4 +1,5 @@
 #include "passes/FHE/LaneBuilder.h"
+#include "passes/FHE/TensorValues.h"
 
 #include <optional>
 
@@ -11,12 +12,15 @@ class Spreader : LaneBuilder {
 public:
   Spreader(const circuit::LocatedFormula &source, std::span<const Port> inputs, uint64_t maxRows,
            mlir::OpBuilder &builder)
-      : LaneBuilder(source, inputs, builder), maxRows(maxRows), values(formula.nodes.size()) {}
+      : LaneBuilder(source, inputs, 1, builder), maxRows(maxRows), values(formula.nodes.size()),
+        layouts(formula, inputs, 1, 1), tensors(*this, layouts) {}
 
   LaidOut run() && {
     for (NodeId node = 0; node < formula.nodes.size(); ++node) {
       isMasked.push_back(vanishesWithoutRow(formula.nodes[node]));
-      if (!isPublic(node))
+      if (tensors.isTensor(node))
+        tensors.compute(node, [&](std::span<const NodeId> one) { return ciphertextOf(one[0]); });
+      else if (!isPublic(node))
         values[node] = convert(node);
     }
     std::vector<Id> outputs;
@@ -81,8 +85,11 @@ private:
       const Id lhs = valueOf(source.operands[0]);
       return addProduct(lhs, valueOf(source.operands[1]), node);
     }
+    case FormulaKind::Extract:
+      return tensors.locate(node).first;
     case FormulaKind::BatchSum:
-      return addSlotSum(valueOf(source.operands[0]), node);
+      return tensors.leavesTensors(node) ? tensors.addUp(node)
+                                         : addSlotSum(valueOf(source.operands[0]), node);
     case FormulaKind::Function:
       if (source.function == Formula::Function::Settle)
         return addRealPart(valueOf(source.operands[0]), source.coefficients[2], node);
@@ -103,6 +110,8 @@ private:
 
   uint64_t maxRows;
   std::vector<std::optional<Id>> values;
+  tensors::Layouts layouts;
+  TensorValues tensors;
   std::vector<bool> isMasked; ///< Whether a node is 0 in every slot without a row.
   std::optional<Id> sumWeights;
   std::optional<Id> meanWeights;

@@ -31,7 +31,10 @@ add_library(ringsmith_model STATIC
   numbers/Prepare.cpp numbers/Ranges.cpp numbers/Samples.cpp numbers/Totals.cpp numbers/Traced.cpp
   numbers/Univariate.cpp scheduling/Arena.cpp scheduling/Batching.cpp scheduling/DenseSums.cpp
   scheduling/Placement.cpp tables/NormalForm.cpp tables/ProductCover.cpp tables/Search.cpp
-  tables/Synthesis.cpp words/GateBuilder.cpp words/WordGates.cpp)
+  tables/Synthesis.cpp tensors/ChooseLanes.cpp tensors/Diagonals.cpp tensors/Layout.cpp
+  tensors/Layouts.cpp words/GateBuilder.cpp words/WordGates.cpp)
 target_include_directories(ringsmith_model SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(ringsmith_model PUBLIC ringsmith_common LLVM
                       PRIVATE ringsmith_mpfr ${CADICAL_ARCHIVE})
+# Its loops over tensors take most of the time of a large model, and -O2 does not vectorize them.
+set_source_files_properties(numbers/SampleRun.cpp PROPERTIES COMPILE_OPTIONS -O3)

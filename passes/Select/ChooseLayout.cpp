@@ -18,10 +18,11 @@ struct ChooseLayoutPass : ChoosingPass<impl::CircuitChooseLayoutBase<ChooseLayou
     const FailureOr<std::set<size_t>> layouts = predictor().findLayouts(module);
     if (failed(layouts))
       return signalPassFailure();
-    if (layouts->size() > 1)
-      if (const size_t lanes = Predictor(target(), byteCost).cheapest(module, *layouts).lanes;
-          lanes != 1)
-        fhe::setCount(module, fhe::kLanesAttrName, static_cast<int64_t>(lanes));
+    const size_t lanes = layouts->size() > 1
+                             ? Predictor(target(), byteCost).cheapest(module, *layouts).lanes
+                             : *layouts->begin();
+    if (lanes != 1)
+      fhe::setCount(module, fhe::kLanesAttrName, static_cast<int64_t>(lanes));
     markAllAnalysesPreserved();
   }
 };

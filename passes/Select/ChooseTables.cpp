@@ -1,3 +1,4 @@
+#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "dialects/FHE/FHEOps.h"
 #include "passes/Circuit/ApproximateMain.h"
@@ -76,7 +77,8 @@ struct ChooseTablesPass : ChoosingPass<impl::CircuitChooseTablesBase<ChooseTable
         (deep->favourStages && mayTakeRealParts(module)) || (std::isinf(best) && isFree);
     if (triesFirst)
       tryStages();
-    const bool mayLookUp = word == 32 && (security <= set.securityBits || insecure);
+    const bool mayLookUp =
+        word == 32 && !circuit::hasTensors(*written) && (security <= set.securityBits || insecure);
     for (const numbers::Functions &chosen : deep->sets) {
       // Sampling a table takes time, so stop where the bootstraps alone would lose.
       if (!mayLookUp ||

@@ -117,10 +117,12 @@ LaunchTimes priceRing(ModuleOp module, fhe::ParametersAttr attribute) {
   RingPricing pricing(parameters);
   int32_t totals = 0;
   for (auto [index, launch] : llvm::enumerate(launches)) {
+    const double before = pricing.times.total();
     pricing.addLaunch(
         launch,
         index < memory.getOnce() ? 1 : countRuns(allBatches, passesLeft.size(), givesOneRow),
         givesOneRow && passesLeft.empty() ? 1 : rows);
+    pricing.times.byPlace[launch.getLoc()] += pricing.times.total() - before;
     totals += launch.getStep().traits().addsToTotal ? static_cast<int32_t>(launch.getCount()) : 0;
     if (!passesLeft.empty() && totals == passesLeft.front())
       passesLeft = passesLeft.drop_front();

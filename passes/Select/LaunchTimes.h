@@ -9,6 +9,7 @@ namespace ringsmith {
 /// Seconds on the reference card, for all the rows that a program was compiled for.
 struct LaunchTimes {
   std::map<std::string, double> byStep;
+  llvm::DenseMap<mlir::Location, double> byPlace; ///< Those of the launches on a ring.
 
   [[nodiscard]] double total() const;
 };

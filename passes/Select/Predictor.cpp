@@ -19,8 +19,10 @@
 #include "passes/Select/Lowerings.h"
 #include "runtime/common/support/Error.h"
 
+#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/Published.h"
 #include "mlir/Pass/PassManager.h"
+#include "passes/Model/tensors/ChooseLanes.h"
 #include "runtime/common/params/bootstrap/Plan.h"
 
 #include <bit>
@@ -128,12 +130,32 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
   constexpr uint64_t kMaxPackedRows = 1024;
   // A circuit with stages takes a ring of this many slots or more, unless it is shallow.
   constexpr uint64_t kStagedSlots = 1 << 15;
+  constexpr uint64_t kShallowSlots = 2 * kMaxPackedRows;
   const uint64_t maxRows = circuit::getMaxRows(flat);
   const bool mayHaveStages = flat->hasAttr(circuit::kApproximatedAttrName);
-  if (flat->hasAttr(fhe::kLanesAttrName) || options.batch == 0 ||
-      (!mayHaveStages && (maxRows != 0 || options.batch > kMaxPackedRows)))
+  if (flat->hasAttr(fhe::kLanesAttrName) || options.batch == 0)
     return std::set<size_t>{fhe::getLanes(flat)};
   const std::vector<Port> inputs = circuit::getInputPorts(flat);
+  const auto slotsOr = [&](uint64_t likely) -> uint64_t {
+    return options.ring != 0 ? Ring(options.ring).dimension() / 2 : likely;
+  };
+  if (circuit::hasTensors(flat)) {
+    const FailureOr<circuit::LocatedFormula> source = fhe::mainFormula(flat);
+    if (failed(source))
+      return failure();
+    const Formula &formula = source->formula;
+    const bool isStaged = fhe::hasStages(formula);
+    const uint64_t slots = slotsOr(isStaged ? kStagedSlots : kShallowSlots);
+    std::set<size_t> layouts = tensors::findLaneChoices(
+        formula, inputs, fhe::widestLayer(formula, {}, circuit::getOutputPorts(flat)),
+        options.batch, slots);
+    if (const size_t most = slots / std::bit_ceil(options.batch);
+        isStaged && *layouts.rbegin() * bootstrap::kLeastCopies <= most)
+      layouts.insert(most);
+    return layouts;
+  }
+  if (!mayHaveStages && (maxRows != 0 || options.batch > kMaxPackedRows))
+    return std::set<size_t>{1};
   size_t widestPort = 1;
   for (const Port &port : inputs)
     widestPort = std::max(widestPort, port.isPublic || !port.number ? 1 : port.wires());
@@ -152,7 +174,7 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
   if (isStaged) {
     const uint64_t rows =
         std::bit_ceil(maxRows != 0 ? std::min<uint64_t>(maxRows, options.batch) : options.batch);
-    const uint64_t slots = options.ring != 0 ? Ring(options.ring).dimension() / 2 : kStagedSlots;
+    const uint64_t slots = slotsOr(kStagedSlots);
     const size_t most = std::clamp<size_t>(slots / rows, 1, kMaxLanes);
     std::set<size_t> layouts{1, std::bit_ceil(std::min(widest, most))};
     if (const size_t sparse = std::bit_ceil(widest) * bootstrap::kLeastCopies; sparse <= most)

@@ -6,8 +6,9 @@ add_library(ringsmith_common STATIC
   params/TorusTimes.cpp params/Unsafe.cpp
   params/bootstrap/Choice.cpp params/bootstrap/EvalMod.cpp params/bootstrap/Plan.cpp
   params/bootstrap/Precision.cpp params/bootstrap/Resources.cpp
-  netlist/Dates.cpp netlist/Evaluate.cpp netlist/Netlist.cpp netlist/Notation.cpp
-  netlist/NumberText.cpp netlist/PortForm.cpp netlist/PortText.cpp netlist/Stages.cpp
+  netlist/Dates.cpp netlist/Evaluate.cpp netlist/LinearMap.cpp netlist/Netlist.cpp
+  netlist/Notation.cpp netlist/NumberText.cpp netlist/PortForm.cpp netlist/PortText.cpp
+  netlist/Stages.cpp netlist/Tensors.cpp
   manifest/Footprint.cpp manifest/Manifest.cpp
   io/AtomicFile.cpp io/Cells.cpp io/Columns.cpp io/Csv.cpp io/CsvStream.cpp io/CsvTable.cpp
   io/InputFile.cpp io/Matrix.cpp io/NumberRows.cpp io/Numeral.cpp io/ParseRows.cpp io/Parts.cpp
@@ -16,3 +17,4 @@ add_library(ringsmith_common STATIC
   files/Contents.cpp files/Header.cpp files/Migration.cpp files/RecordFile.cpp)
 target_link_libraries(ringsmith_common PUBLIC ${GMP_ARCHIVE} ${XXHASH_ARCHIVE} ${ZIP_ARCHIVES}
                       PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(netlist/LinearMap.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -23,11 +23,20 @@ uint64_t rowsToTime(const Program &program) {
   return program.sumsRows() ? std::min(expected, program.manifest.maxRows) : expected;
 }
 
-/// The first batch of `--input`, over and over.
-ClearRows repeatRows(const Program &program, const Options &options, uint64_t count) {
+/// Random ones, or the first batch of `--input`, which is then taken over and over.
+ClearRows chooseRows(const Program &program, const Options &options) {
+  if (options.input.empty())
+    return randomRows(program, rowsToTime(program));
   const RowSource file = openRowFile(program, InputFile(options.input), program.manifest.inputPorts,
                                      rowOptions(options));
-  return file.read(program.layout.batch(0, file.count)).cycle(count);
+  return file.read(program.layout.batch(0, file.count));
+}
+
+/// Rows that come again have the same results, unless they are added up.
+ClearRows findExpected(const Program &program, const ClearRows &rows, uint64_t distinct) {
+  if (program.sumsRows() || distinct >= rows.count())
+    return rows.throughReference(program.manifest);
+  return rows.slice(0, distinct).throughReference(program.manifest).cycle(rows.count());
 }
 
 /// Seconds for all the rows.
@@ -41,11 +50,9 @@ struct Timing {
 
 class Benchmark {
 public:
-  Benchmark(const Program &program, const Options &options)
+  Benchmark(const Program &program, const Options &options, const ClearRows &distinct)
       : program(program), engine(openEngine(program, options.device, Role::Evaluator)),
-        rows(options.input.empty() ? randomRows(program, rowsToTime(program))
-                                   : repeatRows(program, options, rowsToTime(program))),
-        expected(rows.throughReference(program.manifest)),
+        rows(distinct.cycle(rowsToTime(program))), expected(findExpected(program, rows, distinct.count())),
         source{"", rows.count(),
                [this](Batch batch) { return rows.slice(batch.firstRow, batch.rows); }},
         client(program, *engine, source), keygenSeconds(time([&] { engine->makeKeys(); })) {
@@ -198,7 +205,7 @@ private:
 } // namespace
 
 void benchCommand(const Program &program, const Options &options) {
-  const Benchmark benchmark(program, options);
+  const Benchmark benchmark(program, options, chooseRows(program, options));
   AtomicFile output("-");
   output.write(options.json ? benchmark.json() : benchmark.text());
   output.commit();

@@ -106,6 +106,12 @@ def test_other_classifiers(ringsmith, model, classes):
     check(ringsmith, "simulate", pipeline, x, within=1e-4)
 
 
+def test_a_classifier_whose_layers_stay_whole(ringsmith):
+    x, y = datasets.load_digits(return_X_y=True)
+    model = neural_network.MLPClassifier((80,), max_iter=10, random_state=0).fit(x / 16, y)
+    check(ringsmith, "simulate", model, x[:50] / 16, within=1e-3)
+
+
 @pytest.mark.parametrize("norm", ["l1", "l2", "max"])
 def test_a_linear_regression_of_normalized_rows(ringsmith, norm):
     x, _ = datasets.load_iris(return_X_y=True)

@@ -103,7 +103,7 @@ def test_a_bad_model(ringsmith):
 
 def test_too_much_work_is_refused_before_it_is_done(ringsmith):
     graph = Graph(["rows", 64, 64, 64])
-    graph.Conv("x", graph.ConstantOfShape([64, 64, 3, 3]))
+    graph.Conv("x", graph.ConstantOfShape([512, 64, 3, 3]))
     assert "(Conv): error: this takes the model past the limit" in refuse(ringsmith, graph.data())
 
 

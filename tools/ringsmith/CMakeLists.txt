@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(ringsmith_driver STATIC Compilation.cpp explain/Dot.cpp explain/Gather.cpp
-            explain/Html.cpp explain/Page.cpp)
+            explain/Html.cpp explain/Layers.cpp explain/Page.cpp)
 set_source_files_properties(Compilation.cpp PROPERTIES UNITY_GROUP tools_ringsmith_explain)
 target_link_libraries(ringsmith_driver PUBLIC ringsmith_frontend ringsmith_passes)
 

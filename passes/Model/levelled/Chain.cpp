@@ -240,7 +240,8 @@ private:
         pool.isFixed() && node < scales.size() && scales[node] != 0)
       return scales[node];
     if (operands.empty())
-      return scheme.sourceFactor({.bound = bound, .isPlaintext = graph.kind(node) != Kind::Input},
+      return scheme.sourceFactor({.bound = std::max(bound, program.facts[node].layerBound),
+                                  .isPlaintext = graph.kind(node) != Kind::Input},
                                  significand + extraBits(node));
     if (graph.kind(node) == Kind::Mul)
       return scheme.settleFactor(scheme.multiply(operands[0], operands[1]).factor, bound,
@@ -282,6 +283,8 @@ private:
           std::max<Real>(noise / scheme.noiseStep(), analysis.scale.roundingBound());
       Real &least = kind == Kind::Relinearize ? chain.relinearizationNoise : chain.rotationNoise;
       least = std::min(least, step.keyNoise);
+      if (hasStages) // The keys will meet the least, and over a long run the shares would compound.
+        step.keyNoise = keyNoises[node] = least;
     }
     analysis.visit(node, step);
     chain.wideSize = std::max(chain.wideSize, analysis[node].wideSize);

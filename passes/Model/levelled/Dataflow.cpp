@@ -86,6 +86,10 @@ std::vector<NodeId> deepestPath(const Dataflow &graph) {
 }
 
 std::vector<uint32_t> productStages(const Dataflow &graph) {
+  // Products of one stage are added before their rescale, by weights that make up for their scales.
+  // Those take a third limb of the level, and a deep program's bootstraps pay for that.
+  if (graph.has(Dataflow::Kind::RealPart))
+    return productDepths(graph);
   const std::vector<uint32_t> height = heights(graph, Kind::Mul);
   const uint32_t depth = height.empty() ? 0 : std::ranges::max(height);
   std::vector<uint32_t> stage(graph.size());

@@ -91,7 +91,7 @@ std::vector<std::vector<NodeId>> pairBootstraps(const Dataflow &graph);
 std::vector<NodeId> deepestPath(const Dataflow &graph);
 
 /// A product's stage is the latest that the depth of the whole allows, from 1 up. An input's is 0,
-/// and any other node's is the latest of its operands'.
+/// and any other node's is the latest of its operands'. With bootstraps it is the earliest.
 std::vector<uint32_t> productStages(const Dataflow &graph);
 
 /// The most modulus switches on a path from each node to an output or a bootstrap, the node

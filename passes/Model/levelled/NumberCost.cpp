@@ -100,9 +100,14 @@ public:
   const Costs costs = scheme.costs();
 
 private:
-  /// The keys for rotations come last, and have one shape.
+  /// The keys for rotations come last, and have one shape. That of the conjugation may differ.
   [[nodiscard]] double rotation(NodeId node) const {
-    const KeyShape &key = parameters.circuitKeys().back();
+    const auto keys = parameters.circuitKeys();
+    const auto found = std::ranges::find_if(keys, [&](const KeyShape &each) {
+      return each.galois != 0 &&
+             (each.galois == swapElement(parameters.ring)) == (graph.kind(node) == Kind::RealPart);
+    });
+    const KeyShape &key = found != keys.end() ? *found : keys.back();
     return scheme.keySwitchCost({limbs(node), key.basis.special}, key.digitLimbs);
   }
 

@@ -39,6 +39,7 @@ struct NumberGraph {
     Real bound = INFINITY; ///< No slot is greater in size, if the inputs are within their ranges.
     Real total = INFINITY; ///< A bound for the sum of a plaintext's sizes, in all batches.
     Real tolerance = INFINITY; ///< The noise that the operand of a real part may have.
+    Real layerBound = 0;       ///< For a diagonal, that of the others that it is added up with.
     uint32_t steps = 0;        ///< The distance of a rotation, in lanes, or else in rows.
     uint32_t period = 0;       ///< The lanes after which a real part's operand repeats.
   };

@@ -62,8 +62,14 @@ public:
     const bool isLarge = isDeep ? program.graph.size() > kMostDeepNodesForSlacks
                                 : !given && !isApproximate(start.scheme) &&
                                       program.graph.size() > kMostNodesForSlacks;
-    const auto tried = std::span(kPrimeSlacks).first(isLarge ? 1 : kPrimeSlacks.size());
-    const bool skipsLast = (given && !bootstraps) || endsInSums(program.graph, levels);
+    const bool endsInSum = endsInSums(program.graph, levels);
+    // A slack makes no difference unless some level takes primes.
+    const bool takesPrimes = given || std::ranges::any_of(levels, [&](uint32_t level) {
+                               return level > (endsInSum ? 1 : 0);
+                             });
+    const auto tried =
+        std::span(kPrimeSlacks).first(isLarge || !takesPrimes ? 1 : kPrimeSlacks.size());
+    const bool skipsLast = (given && !bootstraps) || endsInSum;
     std::vector<PrimeSlack> all;
     for (PrimeSlack slack : tried) {
       slack.skipsLast = skipsLast;
@@ -232,12 +238,16 @@ private:
     Parameters &parameters = selection.parameters;
     std::map<uint32_t, uint64_t> relinearizations;
     std::map<uint32_t, uint64_t> rotations;
+    std::map<uint32_t, uint64_t> conjugations;
     std::set<uint32_t> elements;
+    // Real parts are taken at every level, and layers mostly have few limbs.
+    const uint32_t conjugation =
+        bootstraps && program.graph.lookups.empty() ? swapElement(parameters.ring) : 0;
     for (NodeId node = 0; node < program.graph.size(); ++node) {
       if (program.graph.kind(node) == Kind::Relinearize)
         ++relinearizations[limbs(chain, node)];
       for (const uint32_t galois : automorphisms(program, parameters, node)) {
-        ++rotations[limbs(chain, node)];
+        ++(galois == conjugation ? conjugations : rotations)[limbs(chain, node)];
         elements.insert(galois);
       }
     }
@@ -257,12 +267,15 @@ private:
     };
     const auto linear = plan(relinearizations, chain.relinearizationNoise, request.fitKeysToLevels);
     const auto rotating = plan(rotations, chain.rotationNoise, false);
-    if (!linear || !rotating)
+    const auto conjugating = plan(conjugations, chain.rotationNoise, false);
+    if (!linear || !rotating || !conjugating)
       return false;
     parameters.keys = linear->keys;
     selection.keyUses = linear->uses;
-    for (const uint32_t galois : elements)
-      parameters.keys.push_back({rotating->keys[0].basis, rotating->keys[0].digitLimbs, galois});
+    for (const uint32_t galois : elements) {
+      const KeyShape &shape = (galois == conjugation ? conjugating : rotating)->keys[0];
+      parameters.keys.push_back({shape.basis, shape.digitLimbs, galois});
+    }
     for (const KeyShape &key : parameters.keys)
       while (parameters.special.size() < key.basis.special) {
         parameters.special.push_back(special[parameters.special.size()]);

@@ -4,6 +4,7 @@
 #include "passes/Model/numbers/Functions.h"
 #include "passes/Model/numbers/Guards.h"
 #include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/LinearMap.h"
 
 #include <algorithm>
 #include <cmath>
@@ -130,10 +131,11 @@ std::vector<Allowance> shareOutErrors(const TracedFormula &formula,
       continue;
     const std::vector<double> shares =
         shareAmongOperands(node, sources, isApproximated[id], sharing);
+    const double gain = node.kind == Kind::Linear ? std::max(node.map->gain(), 1 / kHuge) : 1;
     for (size_t position = 0; position < shares.size(); ++position)
       if (shares[position] > 0)
         demand(node.operands[position],
-               allowOperand(formula, id, position, error, shares[position]), port);
+               allowOperand(formula, id, position, error / gain, shares[position]), port);
   }
   return allowances;
 }

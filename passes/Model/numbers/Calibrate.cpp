@@ -5,6 +5,7 @@
 #include "passes/Model/numbers/RealBuilder.h"
 #include "runtime/common/netlist/NumberText.h"
 #include "runtime/common/netlist/Stages.h"
+#include "runtime/common/netlist/Tensors.h"
 
 #include <cmath>
 #include <map>
@@ -16,6 +17,8 @@ namespace {
 constexpr Bounds kNoValues{HUGE_VAL, -HUGE_VAL};
 /// At each end, as a share of the width.
 constexpr double kMargin = 1.0 / 8;
+/// The greatest of a tensor's thousands of values differs more from row to row.
+constexpr double kTensorMargin = 1.0 / 4;
 /// A check must narrow a range by so much. A function's then gains half again after the guard
 /// band. Elsewhere a wide range costs only bits of the modulus.
 constexpr double kFunctionGain = 2.25;
@@ -102,7 +105,7 @@ Bounds addRatio(Bounds seen, bool mayBeZero) {
           high};
 }
 
-Bounds addMargin(Bounds seen, const Node &user) {
+Bounds addMargin(Bounds seen, const Node &user, double margin) {
   if (hasDomain(user))
     return addRatio(seen, user.function == Sqrt);
   // About 0 these are odd or even, but for a line, which halves a polynomial's terms.
@@ -110,7 +113,7 @@ Bounds addMargin(Bounds seen, const Node &user) {
       seen.contains({0, 0}))
     seen = {-seen.magnitude(), seen.magnitude()};
   const double width = std::max(seen.width(), seen.magnitude() * kMargin);
-  return seen.widened(width * kMargin).roundedOut(width * kMargin / 2);
+  return seen.widened(width * margin).roundedOut(width * kMargin / 2);
 }
 
 class Calibration {
@@ -152,11 +155,11 @@ public:
     });
     Bounds outputs = Bounds().widened(kLeastPrecisions * precision);
     for (const NodeId id : formula.outputs)
-      outputs = isReal(formula.nodes[id].type) ? outputs.hull(widened[id]) : outputs;
+      outputs = isReal(formula.nodes[id].type) ? outputs.hull(widened[wholeOf(id)]) : outputs;
     for (auto [id, output] = std::pair(formula.outputs.begin(), result.outputs.begin());
          id != formula.outputs.end(); ++id, ++output)
-      if (isReal(formula.nodes[*id].type) && !needsPolynomial(formula.nodes[*id]))
-        *output = check(result, *output, outputs, *id, kOutputGain);
+      if (isReal(formula.nodes[*id].type) && !needsPolynomial(formula.nodes[wholeOf(*id)]))
+        *output = checkOutput(result, *output, outputs, *id);
     return result;
   }
 
@@ -167,11 +170,24 @@ private:
     return {layers[id], formula.origins[id], formula.nodes[id].kind, formula.nodes[id].function};
   }
 
+  /// The tensor of an element.
+  [[nodiscard]] NodeId wholeOf(NodeId id) const {
+    return formula.nodes[id].kind == Kind::Extract ? formula.nodes[id].operands[0] : id;
+  }
+
+  NodeId checkOutput(TracedFormula &built, NodeId output, Bounds values, NodeId source) {
+    if (built.nodes[output].kind != Kind::Extract)
+      return check(built, output, values, source, kOutputGain);
+    Node element = built.nodes[output];
+    element.operands = {check(built, element.operands[0], values, source, kOutputGain)};
+    return built.add(std::move(element), formula.origins[source]);
+  }
+
   NodeId check(TracedFormula &built, NodeId operand, Bounds values, NodeId user, double gain) {
     if (!(values.magnitude() > 0) || isFunction(built.nodes[operand], Check))
       return operand;
     const Node &function = formula.nodes[user];
-    const Bounds wanted = addMargin(values, function);
+    const Bounds wanted = addMargin(values, function, widths[user] != 0 ? kTensorMargin : kMargin);
     const Bounds proved = Bounds::of(built.nodes[operand].type.range);
     const auto nearest = [](Bounds range) { return std::max({range.low, -range.high, 0.0}); };
     const bool clearsZero = hasDomain(function) && (nearest(wanted) > 4 * nearest(proved) ||
@@ -188,6 +204,7 @@ private:
   }
 
   const TracedFormula &formula;
+  std::vector<uint32_t> widths = findWidths(formula);
   std::vector<Bounds> seen;
   std::vector<Bounds> widened;
   std::vector<uint32_t> layers; ///< The most functions on a path to each node.

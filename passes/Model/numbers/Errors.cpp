@@ -2,6 +2,7 @@
 
 #include "passes/Model/numbers/Functions.h"
 #include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/LinearMap.h"
 #include "runtime/common/netlist/NumberText.h"
 
 #include <cmath>
@@ -38,6 +39,9 @@ double inheritError(const TracedFormula &formula, NodeId id, std::span<const dou
     return boundMovement(
         node, formula.nodes[first].type.range,
         errors[std::ranges::max(node.operands, {}, [&](NodeId each) { return errors[each]; })]);
+  case Kind::Linear:
+    return node.map->gain() *
+           errors[std::ranges::max(node.operands, {}, [&](NodeId each) { return errors[each]; })];
   case Kind::RowSum:
     return errors[first] * static_cast<double>(formula.maxRows);
   case Kind::BatchSum:
@@ -49,6 +53,8 @@ double inheritError(const TracedFormula &formula, NodeId id, std::span<const dou
 
 static double boundRounding(const Formula &formula, NodeId id) {
   const Node &node = formula.nodes[id];
+  if (node.kind == Kind::Linear) // No sum of some of its terms leaves its range by much.
+    return kRounding * magnitudeOf(formula, id) * static_cast<double>(node.map->fanIn() + 2);
   if (node.kind != Kind::Sum || !isReal(node.type))
     return kRounding * magnitudeOf(formula, id) * (node.operands.empty() ? 1 : 2);
   double sizes = std::abs(toDouble(node.constant));

@@ -5,6 +5,7 @@
 #include "passes/Model/numbers/Precise.h"
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/netlist/Tensors.h"
 
 #include <map>
 #include <set>
@@ -61,6 +62,10 @@ private:
       return computeProduct(id);
     case Kind::Function:
       return computeFunction(id);
+    case Kind::Linear:
+    case Kind::BatchSum:
+    case Kind::Extract:
+      return computeOfTensors(id);
     case Kind::RowCount:
     case Kind::IsRow:
       return Linear::of(copyWith(id, {}));
@@ -194,6 +199,17 @@ private:
                  id)};
   }
 
+  Linear computeOfTensors(NodeId id) {
+    const Node &node = source.nodes[id];
+    std::vector<NodeId> made;
+    made.reserve(node.operands.size());
+    for (const NodeId operand : node.operands)
+      made.push_back(materialize(take(operand), operand));
+    if (node.kind != Kind::Linear && made.size() == 1 && isConstant(result.nodes[made[0]]))
+      return {{}, result.nodes[made[0]].constant};
+    return Linear::of(copyWith(id, std::move(made)));
+  }
+
   Linear computeTotal(NodeId id) {
     const Node &node = source.nodes[id];
     Linear addend = take(node.operands[0]);
@@ -304,6 +320,8 @@ private:
 
 TracedFormula fold(const TracedFormula &formula, Sums sums) {
   TracedFormula folded = Folder(formula, sums).run();
+  if (const std::optional<NodeId> misuse = findTensorMisuse(folded))
+    folded.fail(*misuse, kTensorMisuse);
   // Sharing and cancelling leave more sums with one use.
   for (unsigned round = 1; round < kMaxRounds; ++round) {
     TracedFormula again = Folder(folded, sums).run();

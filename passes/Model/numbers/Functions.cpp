@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace ringsmith::numbers {
 namespace {
@@ -42,9 +43,10 @@ Number boundValue(const TracedFormula &formula, NodeId at, const Number &argumen
     formula.fail(at, nameOf(function) + " of " + describe(argument) +
                          " is too large for a real; narrow the ranges of the inputs");
   const double bound = value + side * (std::abs(value) * kLibraryError + kUnderflow);
-  const bool isBounded = function == Sigmoid || function == Tanh;
+  const bool isOdd = function == Tanh || function == Erf;
+  const bool isBounded = function == Sigmoid || isOdd;
   return std::clamp(bound,
-                    function == Tanh  ? -1.0
+                    isOdd             ? -1.0
                     : function == Log ? -kInfinity
                                       : 0.0,
                     isBounded ? 1.0 : kInfinity);
@@ -96,9 +98,10 @@ Interval boundUnsmooth(const TracedFormula &formula, NodeId at, const Interval &
 } // namespace
 
 std::string nameOf(Formula::Function function) {
-  static const char *const names[] = {"sigmoid", "tanh",  "exp",    "log",    "gelu",   "silu",
-                                      "1/x",     "sqrt",  "a kink", "a jump", "max",    "softmax",
-                                      "table",   "table", "assume", "assume", "settle", "lookup"};
+  static const char *const names[] = {"sigmoid", "tanh",   "erf",     "exp",   "log",
+                                      "gelu",    "silu",   "1/x",     "sqrt",  "a kink",
+                                      "a jump",  "max",    "softmax", "table", "table",
+                                      "assume",  "assume", "settle",  "lookup"};
   return function < Negative ? names[static_cast<size_t>(function)] : "an exact function";
 }
 
@@ -146,6 +149,8 @@ double boundMovement(const Node &node, const Interval &domain, double distance) 
                     1.0);
   case Tanh:
     return std::min(distance / std::pow(std::cosh(steepest), 2), 2.0);
+  case Erf:
+    return std::min(distance * 2 * std::numbers::inv_sqrtpi * std::exp(-steepest * steepest), 2.0);
   case Softmax:
     return std::min(distance / 2, 1.0);
   case Gelu:

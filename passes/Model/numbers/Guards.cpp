@@ -3,6 +3,7 @@
 #include "passes/Model/numbers/Functions.h"
 #include "passes/Model/numbers/Ranges.h"
 #include "runtime/common/netlist/Stages.h"
+#include "runtime/common/netlist/Tensors.h"
 
 #include <cmath>
 #include <map>
@@ -85,8 +86,12 @@ NodeId BreachCounter::add(TracedFormula &formula) const {
            : span == Kind::RowSum ? static_cast<double>(formula.maxRows)
                                   : Formula::kMostSlots;
   };
-  const auto count = static_cast<double>(watched.size());
+  const std::vector<uint32_t> widths = findWidths(formula);
+  double count = 0;
+  for (const Watched &each : watched)
+    count += std::max(widths[each.node], 1U);
   std::map<Kind, std::vector<NodeId>> terms;
+  std::vector<NodeId> tensors;
   for (const Watched &each : watched) {
     RealBuilder builder(formula, each.origin);
     const Bounds accepted = each.guard.reach(0.25);
@@ -98,7 +103,7 @@ NodeId BreachCounter::add(TracedFormula &formula) const {
       value = builder.affine(square, 2, -1);
       square = builder.product(value, value);
     }
-    terms[spanOf(each)].push_back(square);
+    (widths[each.node] != 0 ? tensors : terms[spanOf(each)]).push_back(square);
   }
 
   RealBuilder builder(formula, watched.back().origin);
@@ -108,6 +113,11 @@ NodeId BreachCounter::add(TracedFormula &formula) const {
     means.push_back(builder.affine(span == Kind::Sum ? sum : builder.total(span, sum),
                                    1 / count / slotsOf(span)));
   }
+  if (!tensors.empty())
+    means.push_back(
+        builder.affine(formula.add(makeNode(Kind::BatchSum, realType(), std::move(tensors)),
+                                   watched.back().origin),
+                       1 / count / slotsOf(Kind::BatchSum)));
   // The output's own precision would allow the mean so much noise that a breach could be lost in
   // it.
   NodeId value =

@@ -1,6 +1,7 @@
 #include "passes/Model/numbers/Measure.h"
 
 #include "passes/Model/numbers/Functions.h"
+#include "runtime/common/netlist/LinearMap.h"
 
 #include <cmath>
 #include <numeric>
@@ -17,6 +18,7 @@ constexpr size_t kMostLayers = 64;
 constexpr size_t kMostLayersWithTotals = 8;
 constexpr size_t kRowsForSlopes = 1024;
 constexpr unsigned kMostTrials = 8;
+constexpr size_t kProductsOfFunction = 256; ///< About what its polynomials take as long as.
 
 /// The same on every machine, unlike the standard distributions.
 class Dice {
@@ -31,13 +33,27 @@ private:
   std::mt19937_64 generator;
 };
 
+/// How many of `wanted` rows a formula's tensors can take within so many products. A row of those
+/// has thousands of values, so few rows tell much.
+size_t affordRows(const Formula &formula, size_t wanted, size_t least, double products) {
+  double each = 1;
+  for (const Node &node : formula.nodes)
+    if (node.kind == Kind::Linear)
+      each += static_cast<double>(node.map->outputs() * (node.map->fanIn() + kProductsOfFunction));
+  return static_cast<size_t>(
+      std::clamp(products / each, static_cast<double>(least), static_cast<double>(wanted)));
+}
+
 /// Puts before the rows others that a program may accept too. Some lie between two samples or
 /// beyond. The rest have one input, a few or all anywhere in their declared ranges, since an input
 /// that passes no check, such as a factor, may still magnify an error.
 SampleRows stretch(const TracedFormula &formula, const SampleRows &rows) {
   const size_t wires = rows.wires();
-  const size_t added = std::clamp(std::max(formula.maxRows != 0 ? 0 : rows.count, 8 * wires),
-                                  kRowsForSlopes, 4 * kRowsForSlopes);
+  const size_t added =
+      affordRows(formula,
+                 std::clamp(std::max(formula.maxRows != 0 ? 0 : rows.count, 8 * wires),
+                            kRowsForSlopes, 4 * kRowsForSlopes),
+                 64, 0x1p31);
   SampleRows more{added + rows.count, {}, added};
   Dice dice(rows.count);
   for (size_t row = 0; row < added; ++row) {
@@ -106,10 +122,10 @@ public:
   [[nodiscard]] std::vector<double> shareOut() const {
     constexpr double kNudge = 0x1p-30;
     SampleRows few = rows;
-    if (source.maxRows == 0)
-      few = {kRowsForSlopes,
+    if (const size_t count = affordRows(source, kRowsForSlopes, 4, 0x1p27); source.maxRows == 0)
+      few = {count,
              {rows.values.begin(),
-              rows.values.begin() + static_cast<ptrdiff_t>(kRowsForSlopes * rows.wires())}};
+              rows.values.begin() + static_cast<ptrdiff_t>(count * rows.wires())}};
     const std::vector<std::vector<NodeId>> layers = findLayers();
     std::vector<NodeId> same(source.nodes.size());
     std::iota(same.begin(), same.end(), 0);

@@ -22,6 +22,9 @@ Number applyPrecisely(Formula::Function function, const Number &argument) {
   case Formula::Function::Tanh:
     mpfr_tanh(x, x, MPFR_RNDN);
     break;
+  case Formula::Function::Erf:
+    mpfr_erf(x, x, MPFR_RNDN);
+    break;
   case Formula::Function::Exp:
     mpfr_exp(x, x, MPFR_RNDN);
     break;

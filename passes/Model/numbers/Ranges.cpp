@@ -4,9 +4,13 @@
 #include "passes/Model/numbers/Exact.h"
 #include "passes/Model/numbers/Functions.h"
 #include "passes/Model/numbers/Univariate.h"
+#include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/LinearMap.h"
 #include "runtime/common/netlist/NumberText.h"
+#include "runtime/common/netlist/Tensors.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ringsmith::numbers {
 namespace {
@@ -45,6 +49,53 @@ Interval boundProduct(const Formula &formula, const Node &node) {
   return {low < 0 ? Number(0) : low, high};
 }
 
+/// Of a sum of 1 to `most` values.
+Interval boundRepeated(const Interval &each, uint64_t most) {
+  return {std::min<Number>(each.low, each.low * most),
+          std::max<Number>(each.high, each.high * most)};
+}
+
+Interval boundBatchSum(const Formula &formula, const Node &node) {
+  const std::vector<uint32_t> widths = findWidths(formula);
+  Interval sum;
+  for (const NodeId operand : node.operands) {
+    const auto [low, high] =
+        boundRepeated(formula.nodes[operand].type.range,
+                      uint64_t{Formula::kMostSlots} * std::max(widths[operand], 1U));
+    sum = {sum.low + low, sum.high + high};
+  }
+  return sum;
+}
+
+/// It holds 0, which is the tensor's padding.
+Interval boundLinear(const TracedFormula &formula, NodeId id) {
+  const Node &node = formula.nodes[id];
+  const LinearMap &map = *node.map;
+  double low = 0;
+  double high = 0;
+  for (const NodeId operand : node.operands) {
+    low = std::min(low, toDouble(formula.nodes[operand].type.range.low));
+    high = std::max(high, toDouble(formula.nodes[operand].type.range.high));
+  }
+  double least = 0;
+  double most = 0;
+  for (size_t filter = 0; filter < map.filters; ++filter) {
+    auto [down, up] =
+        std::ranges::minmax(std::span(map.bias).subspan(filter * map.windows(), map.windows()));
+    for (const double weight : map.weightsOf(filter)) {
+      down += std::min(weight * low, weight * high);
+      up += std::max(weight * low, weight * high);
+    }
+    least = std::min(least, down);
+    most = std::max(most, up);
+  }
+  const double rounding =
+      0x1p-50 * static_cast<double>(map.fanIn() + 2) * (most - least + map.gain() * (high - low));
+  if (!std::isfinite(rounding))
+    formula.fail(id, "this layer's values may be too large for a real");
+  return {least - rounding, most + rounding};
+}
+
 } // namespace
 
 Interval boundNode(const TracedFormula &formula, NodeId id) {
@@ -64,12 +115,13 @@ Interval boundNode(const TracedFormula &formula, NodeId id) {
       return boundExact(formula, id, ranges);
     }
     return boundFunction(formula, id, operand());
+  case Kind::Linear:
+    return boundLinear(formula, id);
   case Kind::BatchSum:
-  case Kind::RowSum: {
-    const auto [low, high] = operand();
-    const uint64_t most = node.kind == Kind::RowSum ? formula.maxRows : Formula::kMostSlots;
-    return {std::min<Number>(low, low * most), std::max<Number>(high, high * most)};
-  }
+    return boundBatchSum(formula, node);
+  case Kind::RowSum:
+    return boundRepeated(operand(), formula.maxRows);
+  case Kind::Extract:
   case Kind::RowMean:
   case Kind::RowMax:
   case Kind::RowShift:

@@ -2,6 +2,9 @@
 
 #include "passes/Model/numbers/Functions.h"
 #include "runtime/common/netlist/Evaluate.h"
+#include "runtime/common/netlist/LinearMap.h"
+#include "runtime/common/netlist/PortForm.h"
+#include "runtime/common/netlist/Tensors.h"
 #include "runtime/common/support/Error.h"
 
 #include <algorithm>
@@ -14,13 +17,15 @@ namespace {
 using Column = std::vector<double>;
 
 constexpr size_t kRowsInRun = 2048;
+/// So many of a tensor stay in the cache.
+constexpr size_t kElementsInRun = 1 << 14;
 
 class Run {
 public:
-  Run(const TracedFormula &formula, const SampleRows &rows, size_t first, size_t count,
-      bool marksGaps)
-      : formula(formula), rows(rows), first(first), count(count), marksGaps(marksGaps),
-        columns(formula.nodes.size()) {}
+  Run(const TracedFormula &formula, std::span<const uint32_t> widths, const SampleRows &rows,
+      size_t first, size_t count, bool marksGaps)
+      : formula(formula), widths(widths), rows(rows), first(first), count(count),
+        marksGaps(marksGaps), columns(formula.nodes.size()) {}
 
   void visitAll(const SampleVisitor &visit) {
     std::vector<uint32_t> uses = formula.countUses();
@@ -36,11 +41,33 @@ public:
   }
 
 private:
-  [[nodiscard]] Column compute(NodeId id) const {
+  /// The values of one row.
+  [[nodiscard]] size_t strideOf(NodeId id) const { return widths[id] + 1; }
+
+  [[nodiscard]] Column applyMap(NodeId id) const {
     const Node &node = formula.nodes[id];
-    Column result(count, toDouble(node.constant));
+    Column result(count * strideOf(id));
+    Column input(node.map->inputs());
+    for (size_t row = 0; row < count; ++row) {
+      auto next = input.begin();
+      for (const NodeId operand : node.operands)
+        next = std::copy_n(&columns[operand][row * strideOf(operand)],
+                           std::max(widths[operand], 1U), next);
+      node.map->apply(input, std::span(result).subspan(row * strideOf(id), widths[id]));
+    }
+    return result;
+  }
+
+  [[nodiscard]] Column compute(NodeId id) {
+    const Node &node = formula.nodes[id];
+    if (node.kind == Kind::Linear)
+      return applyMap(id);
+    Column result(count * strideOf(id), toDouble(node.constant));
+    for (const NodeId operand : node.operands) // A constant may meet a tensor.
+      if (Column &column = columns[operand]; column.size() < result.size())
+        column.resize(result.size(), column.front());
     const auto fill = [&](auto valueAt) {
-      for (size_t row = 0; row < count; ++row)
+      for (size_t row = 0; row < result.size(); ++row)
         result[row] = valueAt(row);
     };
     if (node.kind == Kind::Input) {
@@ -54,8 +81,12 @@ private:
           return result[row] + weight * values[row];
         });
     } else if (node.kind == Kind::Product) {
-      std::ranges::transform(columns[node.operands[0]], columns[node.operands[1]], result.begin(),
-                             std::multiplies());
+      fill([lhs = columns[node.operands[0]].data(),
+            rhs = columns[node.operands[1]].data()](size_t row) { return lhs[row] * rhs[row]; });
+    } else if (node.kind == Kind::Extract) {
+      fill([&, tensor = node.operands[0], at = node.constant.get_num().get_ui()](size_t row) {
+        return columns[tensor][row * strideOf(tensor) + at];
+      });
     } else if (node.kind == Kind::Function) {
       fill([&](size_t row) {
         return node.isExactFunction() ? applyExact(node, row) : applyReal(node, row);
@@ -115,6 +146,7 @@ private:
   }
 
   const TracedFormula &formula;
+  std::span<const uint32_t> widths;
   const SampleRows &rows;
   size_t first;
   size_t count;
@@ -126,9 +158,14 @@ private:
 
 void runSamples(const TracedFormula &formula, const SampleRows &rows, bool marksGaps,
                 const SampleVisitor &visit) {
-  const size_t most = formula.maxRows != 0 ? rows.count : kRowsInRun;
+  const std::vector<uint32_t> widths = findWidths(formula);
+  const size_t widest = widths.empty() ? 0 : std::ranges::max(widths);
+  const size_t most = formula.maxRows != 0
+                          ? rows.count
+                          : std::clamp<size_t>(kElementsInRun / (widest + 1), 1, kRowsInRun);
   for (size_t first = 0; first < rows.count; first += most)
-    Run(formula, rows, first, std::min(most, rows.count - first), marksGaps).visitAll(visit);
+    Run(formula, widths, rows, first, std::min(most, rows.count - first), marksGaps)
+        .visitAll(visit);
 }
 
 } // namespace ringsmith::numbers

@@ -15,7 +15,8 @@ struct SampleRows {
   [[nodiscard]] size_t wires() const { return values.size() / count; }
 };
 
-/// Sees the values that a node has in a run of rows, and may change them.
+/// Sees the values that a node has in a run of rows, and may change them. Those of a tensor are
+/// [row][element], with the padding last.
 using SampleVisitor = std::function<void(NodeId, std::span<double>)>;
 
 /// Unless the formula has totals, the rows go through it in several runs, which bounds the memory.

@@ -49,7 +49,7 @@ struct ByContent {
   bool operator()(NodeId lhs, NodeId rhs) const {
     const auto key = [](const Node &node) {
       return std::tie(node.kind, node.function, node.type.kind, node.operands, node.coefficients,
-                      node.constant, node.type.range.high);
+                      node.constant, node.type.range.high, node.map);
     };
     return key(formula->nodes[lhs]) < key(formula->nodes[rhs]);
   }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <filesystem>
 
 namespace ringsmith {
 namespace {
@@ -74,17 +75,9 @@ private:
   Number scale;
 };
 
-std::u32string decodeUtf8(std::string_view text) {
-  std::u32string points;
-  for (const unsigned char byte : text) {
-    const int ones = std::countl_one(byte);
-    const char32_t bits = byte & 0x7f >> ones;
-    if (ones == 1 && !points.empty())
-      points.back() = points.back() << 6 | bits;
-    else
-      points += bits;
-  }
-  return points;
+/// A path is the one conversion of the standard library that needs no locale.
+std::u32string decodeUtf8(const std::string &text) {
+  return std::filesystem::path(text).u32string();
 }
 
 template <typename Element>

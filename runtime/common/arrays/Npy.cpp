@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 #include <map>
 #include <optional>
 
@@ -108,13 +109,9 @@ double widenHalf(uint64_t bits) {
   return (bits >> 15) != 0 ? -size : size;
 }
 
-void appendUtf8(std::string &text, uint64_t point) {
-  constexpr uint64_t kReplacement = 0xfffd;
-  point = point > 0x10ffff ? kReplacement : point;
-  const int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text += static_cast<char>((more == 0 ? 0 : 0xff80 >> more) | point >> 6 * more);
-  for (int byte = more; byte-- > 0;)
-    text += static_cast<char>(0x80 | (point >> 6 * byte & 0x3f));
+std::string encodeUtf8(uint64_t point) {
+  const bool isCharacter = point <= 0x10ffff && (point < 0xd800 || point > 0xdfff);
+  return std::filesystem::path(std::u32string(1, isCharacter ? point : U'\ufffd')).string();
 }
 
 } // namespace
@@ -255,7 +252,7 @@ std::string NpyArray::textAt(size_t index) const {
     text = bytes.substr(first, elementBytes);
   else
     for (size_t offset = first; offset < first + elementBytes; offset += 4)
-      appendUtf8(text, wordAt(offset, 4));
+      text += encodeUtf8(wordAt(offset, 4));
   return text.erase(text.find_last_not_of('\0') + 1);
 }
 

@@ -16,7 +16,7 @@ namespace ringsmith {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, offset, onHost)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CiphertextPlace, polys, limbs, log2Noise, factor)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PlaintextPlace, poly, limbs, factor)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantPlace, plaintext, lanes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantPlace, plaintext, lanes, weights, pattern)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoiseProbe, launches, value, switched, isTransformed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowFold, firstMerging, firstFinal, rowBits, made, earlier, later,
                                    merged, total)
@@ -78,7 +78,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, parameters, widestLaunch, inputPort
                                    fold, lanes, maxRows, hasRowResults, mostBatches, passes,
                                    totalLimbs, uniformPorts, onceLaunches, keptWires, arenaUnits,
                                    hostUnits, compactTwiddles, inputs, plaintexts, outputs,
-                                   sanitization, keys, constants, kernels, probes, statistics)
+                                   sanitization, keys, constants, patterns, kernels, probes,
+                                   statistics)
 
 std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
   std::vector<CiphertextPlace> all = inputs;
@@ -135,6 +136,7 @@ Manifest clientPart(const Manifest &manifest) {
   client.keptWires.clear();
   client.plaintexts.clear();
   client.constants.clear();
+  client.patterns.clear();
   client.kernels.clear();
   client.probes.clear();
   // Before they are sanitized, the outputs' noise and factors follow from the weights.

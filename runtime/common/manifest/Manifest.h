@@ -40,7 +40,11 @@ struct PlaintextPlace {
 /// A plaintext that depends on no row. It is encoded once, in NTT form, and stays as keys do.
 struct ConstantPlace {
   PlaintextPlace plaintext;
-  std::vector<Number> lanes;
+  std::vector<Number> lanes; ///< They repeat until they fill a row.
+  /// A diagonal of a layer has these instead. Each lane is the weight that its entry in
+  /// `Manifest::patterns[pattern]` names, and those entries repeat.
+  std::vector<double> weights = {};
+  uint32_t pattern = 0;
 };
 
 /// A value whose noise `run --trace-noise` measures once `launches` calls have been made.
@@ -153,6 +157,7 @@ struct Manifest {
   Sanitization sanitization;
   std::vector<Place> keys; ///< One for each of `parameters.keys`.
   std::vector<ConstantPlace> constants;
+  std::vector<std::vector<int32_t>> patterns;
 
   std::vector<KernelInfo> kernels;
   std::vector<NoiseProbe> probes; ///< By increasing `launches`.

@@ -1,11 +1,14 @@
 #include "runtime/common/netlist/Evaluate.h"
 
+#include "runtime/common/netlist/LinearMap.h"
 #include "runtime/common/netlist/PortForm.h"
+#include "runtime/common/netlist/Tensors.h"
 #include "runtime/common/support/Error.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <ranges>
 
 namespace ringsmith {
@@ -27,6 +30,8 @@ double applyFunction(Formula::Function function, double argument) {
     return 1 / (1 + std::exp(-argument));
   case Formula::Function::Tanh:
     return std::tanh(argument);
+  case Formula::Function::Erf:
+    return std::erf(argument);
   case Formula::Function::Exp:
     return std::exp(argument);
   case Formula::Function::Log:
@@ -148,6 +153,8 @@ bool hasChecks(const Formula &formula) { return std::ranges::any_of(formula.node
 FormulaEvaluator::FormulaEvaluator(const Formula &formula, uint64_t rowCount)
     : formula(formula), rowCount(rowCount), stages(findStages(formula)),
       exact(formula.nodes.size()), real(formula.nodes.size()) {
+  for (const uint32_t width : findWidths(formula))
+    tensors.emplace_back(width);
   for (const Formula::Node &node : formula.nodes) {
     Step step;
     if (isReal(node))
@@ -198,8 +205,16 @@ double FormulaEvaluator::computeReal(Formula::NodeId id, bool isRow) const {
       return applySoftmax([&](size_t position) { return real[node.operands[position]]; },
                           node.operands.size(), static_cast<size_t>(step.coefficients[0]));
     return applyFunction(node.function, real[node.operands[0]]);
-  case Kind::BatchSum:
-    return real[node.operands[0]];
+  case Kind::BatchSum: {
+    double sum = 0;
+    for (const Formula::NodeId operand : node.operands)
+      sum += tensors[operand].empty()
+                 ? real[operand]
+                 : std::reduce(tensors[operand].begin(), tensors[operand].end());
+    return sum;
+  }
+  case Kind::Extract:
+    return tensors[node.operands[0]][static_cast<size_t>(step.constant)];
   case Kind::RowCount:
     return static_cast<double>(rowCount);
   case Kind::IsRow:
@@ -236,7 +251,25 @@ void FormulaEvaluator::computeExact(Formula::NodeId id, bool isRow) {
     mpz_mod(value.get_mpz_t(), value.get_mpz_t(), steps[id].modulus.get_mpz_t());
 }
 
+void FormulaEvaluator::computeTensor(Formula::NodeId id) {
+  const Formula::Node &node = formula.nodes[id];
+  if (node.kind == Kind::Linear) {
+    std::vector<double> input = tensors[node.operands[0]];
+    for (size_t operand = input.size(); operand < node.map->inputs(); ++operand)
+      input.push_back(real[node.operands[operand]]);
+    return node.map->apply(input, tensors[id]);
+  }
+  for (size_t element = 0; element < tensors[id].size(); ++element) {
+    for (const Formula::NodeId operand : node.operands)
+      if (!tensors[operand].empty())
+        real[operand] = tensors[operand][element];
+    tensors[id][element] = computeReal(id, /*isRow=*/true);
+  }
+}
+
 void FormulaEvaluator::compute(Formula::NodeId id, bool isRow) {
+  if (!tensors[id].empty())
+    return computeTensor(id);
   if (isReal(formula.nodes[id])) {
     real[id] = computeReal(id, isRow);
     return;
@@ -293,13 +326,16 @@ FormulaEvaluator::Doubts FormulaEvaluator::inspect(bool isPerRow) const {
         node.kind != Kind::Function)
       continue;
     const std::vector<double> &parameters = steps[id].coefficients;
-    const double value = real[node.operands[0]];
-    doubts.isInGap |= isStep(node) && std::abs(value) < parameters[0];
-    if (!isCheck(node))
-      continue;
-    const double slack = kRounding * (parameters[1] - parameters[0]);
-    (parameters[2] != 0 ? doubts.leavesCalibrated : doubts.leavesAssumed) |=
-        std::isnan(value) || value < parameters[0] - slack || value > parameters[1] + slack;
+    const Formula::NodeId operand = node.operands[0];
+    for (const double value :
+         tensors[operand].empty() ? std::span(&real[operand], 1) : std::span(tensors[operand])) {
+      doubts.isInGap |= isStep(node) && std::abs(value) < parameters[0];
+      if (!isCheck(node))
+        continue;
+      const double slack = kRounding * (parameters[1] - parameters[0]);
+      (parameters[2] != 0 ? doubts.leavesCalibrated : doubts.leavesAssumed) |=
+          std::isnan(value) || value < parameters[0] - slack || value > parameters[1] + slack;
+    }
   }
   return doubts;
 }

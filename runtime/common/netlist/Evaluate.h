@@ -72,6 +72,7 @@ private:
 
   void load(std::span<const Number> inputs);
   void compute(Formula::NodeId id, bool isRow);
+  void computeTensor(Formula::NodeId id);
   void computeExact(Formula::NodeId id, bool isRow);
   [[nodiscard]] double computeReal(Formula::NodeId id, bool isRow) const;
   void computeKnown(std::span<const Number> inputs, bool isRow);
@@ -85,8 +86,9 @@ private:
   uint32_t passes = 0; ///< Those that are complete.
   std::vector<Step> steps;
   std::vector<Total> totals;
-  std::vector<Integer> exact; ///< The values of the nodes that are not real.
-  std::vector<double> real;   ///< The values of all nodes.
+  std::vector<Integer> exact;               ///< The values of the nodes that are not real.
+  std::vector<double> real;                 ///< The values of all nodes that are single numbers.
+  std::vector<std::vector<double>> tensors; ///< Those of the others.
 };
 
 } // namespace ringsmith

@@ -2,9 +2,12 @@
 
 #include "runtime/common/netlist/Number.h"
 
+#include <memory>
 #include <vector>
 
 namespace ringsmith {
+
+struct LinearMap;
 
 /// An arithmetic circuit in the clear: what `Netlist` is to a boolean one.
 struct Formula {
@@ -25,13 +28,17 @@ struct Formula {
     RowShift, ///< Its operand in the slot that is `constant` further on.
     RowFirst, ///< Its operand in the first row.
     /// The sum over all slots of one batch, which are at most `kMostSlots`. In the clear a row is
-    /// its own batch.
-    BatchSum
+    /// its own batch. Of tensors it may take several, and adds up all their elements.
+    BatchSum,
+    /// A tensor, as Tensors.h has them: `map` of one other, or of single numbers.
+    Linear,
+    Extract ///< The element of a tensor at the position `constant`.
   };
   /// Each has one operand and no parameters, unless it says otherwise.
   enum class Function : uint8_t {
     Sigmoid,
     Tanh,
+    Erf,
     Exp,
     Log,
     Gelu,
@@ -77,6 +84,7 @@ struct Formula {
     Function function = Function::Sigmoid;
     /// Its range holds whenever the inputs are within theirs. A modular node is reduced.
     NumberType type;
+    std::shared_ptr<const LinearMap> map = nullptr;
 
     /// Whether it is a function that is neither approximated nor a mere mark.
     [[nodiscard]] bool isExactFunction() const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/common/netlist/Formula.h"
+#include "runtime/common/netlist/LinearMap.h"
 #include "runtime/common/netlist/Netlist.h"
 #include "runtime/common/netlist/NumberText.h"
 #include "runtime/common/support/Error.h"
@@ -94,8 +95,19 @@ inline void readNotationAndForm(const nlohmann::json &json, Port &port) {
     port.form = json.at("form").get<PortForm>();
 }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LinearMap, channels, area, filters, groups, taps, positions,
+                                   weights, bias)
+
+inline void to_json(nlohmann::json &json, const std::shared_ptr<const LinearMap> &map) {
+  json = map ? nlohmann::json(*map) : nlohmann::json();
+}
+
+inline void from_json(const nlohmann::json &json, std::shared_ptr<const LinearMap> &map) {
+  map = json.is_null() ? nullptr : std::make_shared<const LinearMap>(json.get<LinearMap>());
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Formula::Node, kind, operands, coefficients, constant, function,
-                                   type)
+                                   type, map)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Formula, inputs, nodes, outputs)
 
 } // namespace ringsmith

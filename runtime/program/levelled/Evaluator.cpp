@@ -29,8 +29,7 @@ void Evaluator::encodeConstants() const {
     const auto &[poly, limbs, factor] = constant.plaintext;
     if (limbs == 0)
       continue;
-    message.packNumbers(0, {limbs, factor},
-                        [&](uint32_t /*row*/, uint32_t lane) { return &constant.lanes.at(lane); });
+    message.packConstant(0, constant);
     const auto [coefficients, values] = session.staged(limbs).polys;
     session.scheme->encode(message[0], limbs, coefficients);
     backend.forward(std::array{PolyMove{coefficients, values}}, {limbs, 0});

@@ -31,6 +31,24 @@ void Messages::packNumbers(size_t index, const Encoding &encoding,
   session.scheme->numberCodec()->pack(slots, encoding, &words[index * messageWords]);
 }
 
+void Messages::packConstant(size_t index, const ConstantPlace &constant) {
+  const Encoding encoding{constant.plaintext.limbs, constant.plaintext.factor};
+  if (constant.weights.empty())
+    return packNumbers(index, encoding, [&](uint32_t /*row*/, uint32_t lane) {
+      return &constant.lanes.at(lane % constant.lanes.size());
+    });
+  const SlotLayout &layout = session.program.layout;
+  const std::vector<int32_t> &pattern = session.program.manifest.patterns.at(constant.pattern);
+  std::vector<double> slots(size_t{layout.rows()} * layout.lanes());
+  for (uint32_t row = 0; row < layout.rows(); ++row) {
+    const size_t first = layout.slot(row, 0);
+    const size_t stride = layout.slot(row, 1) - first;
+    for (size_t lane = 0; lane < layout.lanes(); ++lane)
+      slots[first + lane * stride] = constant.weights[pattern[lane & (pattern.size() - 1)]];
+  }
+  session.scheme->numberCodec()->packReals(slots, encoding, &words[index * messageWords]);
+}
+
 Messages packInputs(const Session &session, const ClearRows &rows,
                     std::span<const EncryptedPort> ports) {
   Messages messages(session, ciphertextsOf(ports).size());

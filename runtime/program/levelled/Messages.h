@@ -18,6 +18,7 @@ public:
   /// `valueAt` is asked for every row of a batch, and every lane.
   void packNumbers(size_t index, const Encoding &encoding,
                    const std::function<const Number *(uint32_t row, uint32_t lane)> &valueAt);
+  void packConstant(size_t index, const ConstantPlace &constant);
   /// Makes every slot 0.
   void clear(size_t index) { std::fill_n(&words[index * messageWords], messageWords, 0); }
   void randomize(size_t index, std::span<const SlotRange> slots, SecretRandom &random) {

@@ -28,6 +28,16 @@ public:
   /// limbs. `slots` has a value for each of `Parameters::slots`.
   virtual void pack(std::span<const Number *const> slots, const Encoding &encoding,
                     Word *message) const = 0;
+  /// The same, which CKKS does much faster.
+  virtual void packReals(std::span<const double> slots, const Encoding &encoding,
+                         Word *message) const {
+    const std::vector<Number> numbers(slots.begin(), slots.end());
+    std::vector<const Number *> pointers;
+    pointers.reserve(numbers.size());
+    for (const Number &number : numbers)
+      pointers.push_back(&number);
+    pack(pointers, encoding, message);
+  }
   /// Reads the chosen slots from a result of `Scheme::decrypt` that is trusted.
   [[nodiscard]] virtual DecodedSlots unpack(const Word *result, const Encoding &encoding,
                                             std::span<const uint32_t> slots) const = 0;

@@ -44,22 +44,27 @@ public:
 
   void pack(std::span<const Number *const> slots, const Encoding &encoding,
             Word *message) const override {
+    std::vector<double> reals(slots.size());
+    for (size_t slot = 0; slot < slots.size(); ++slot)
+      reals[slot] =
+          slot > 0 && slots[slot] == slots[slot - 1] ? reals[slot - 1] : toDouble(*slots[slot]);
+    packReals(reals, encoding, message);
+  }
+
+  void packReals(std::span<const double> slots, const Encoding &encoding,
+                 Word *message) const override {
     int factorExponent = 0;
     const double mantissa = std::frexp(toDouble(encoding.factor), &factorExponent);
-    std::vector<double> scaled(slots.size());
     double greatest = 0;
-    for (size_t slot = 0; slot < slots.size(); ++slot) {
-      const bool repeats = slot > 0 && slots[slot] == slots[slot - 1];
-      scaled[slot] = repeats ? scaled[slot - 1] : toDouble(*slots[slot]) * mantissa;
-      greatest = std::max(greatest, std::abs(scaled[slot]));
-    }
+    for (const double slot : slots)
+      greatest = std::max(greatest, std::abs(slot * mantissa));
     // A coefficient is a mean of the slots times roots of unity, so none exceeds the greatest slot.
     int slotExponent = 0;
     std::frexp(greatest, &slotExponent);
     const int shift = std::max(0, slotExponent + factorExponent - kMantissaBits);
+    const double scale = std::ldexp(mantissa, factorExponent - shift - static_cast<int>(logSlots));
     for (size_t slot = 0; slot < slots.size(); ++slot) {
-      const ComplexDouble value{
-          std::ldexp(scaled[slot], factorExponent - shift - static_cast<int>(logSlots)), 0};
+      const ComplexDouble value{slots[slot] * scale, 0};
       std::memcpy(message + positions[slot] * kComplexWords, &value, sizeof(value));
     }
     for (size_t limb = 0; limb < encoding.limbs; ++limb)

@@ -48,7 +48,21 @@ struct Explanation {
     uint32_t limbs; ///< The most that one of them is used with.
   };
 
+  /// A node of a model.
+  struct Layer {
+    std::string name;
+    uint32_t ciphertexts = 0; ///< Those of its values that later nodes read.
+    uint32_t diagonals = 0;
+    uint32_t rotations = 0;
+    uint32_t levels = 0;
+    uint32_t bootstraps = 0; ///< In values.
+    double bound = 0;        ///< On the size of its results.
+    double error = 0;        ///< On what noise adds to them.
+    double seconds = 0;
+  };
+
   Traffic traffic;
+  std::vector<Layer> layers;
   std::vector<BootstrapPlace> bootstraps;
   std::optional<CandidateScheme> otherFamily;
   std::vector<RingOption> rings;

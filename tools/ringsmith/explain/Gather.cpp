@@ -11,6 +11,7 @@
 #include "runtime/common/params/Unsafe.h"
 #include "tools/ringsmith/explain/Explanation.h"
 
+#include "tools/ringsmith/explain/Layers.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -105,8 +106,8 @@ Explanation::PathStep describeStep(Location location, llvm::SourceMgr &sources) 
            llvm::sys::path::filename(place.getFilename().getValue()) + ":" + Twine(place.getLine()))
               .str();
     }
-    if (auto node = dyn_cast<NameLoc>(part); node && step.place.empty())
-      step.place = node.getName().getValue().split(": ").second;
+    if (isa<NameLoc>(part) && step.place.empty())
+      step.place = findNodeName(part);
     return WalkResult::advance();
   });
   return step;
@@ -154,8 +155,10 @@ void explainSchedule(ModuleOp module, llvm::SourceMgr &sources, const PipelineOp
 
   findBootstraps(*program, sources, explanation);
   const fhe::ParametersAttr chosen = fhe::getParametersAttr(module);
-  if (fhe::toParameters(chosen).holdsNumbers())
+  if (fhe::toParameters(chosen).holdsNumbers()) {
+    explanation.layers = findLayers(module, *program);
     return compareNumberRings(module, *program, options, explanation);
+  }
   const SchemeKind scheme = fhe::toParameters(chosen).scheme;
   for (const Ring &ring : ringsToCompare(Ring(chosen.getRing()))) {
     if (ring.isDecomposition() && (!runsOnDecompositionRings(scheme) || options.isCyclotomic))
@@ -189,7 +192,13 @@ void explainOtherFamily(OwningOpRef<ModuleOp> flat, const Manifest &chosen,
 }
 
 void explainLaunches(ModuleOp module, const Manifest &manifest, Explanation &explanation) {
-  explanation.seconds = priceLaunches(module).byStep;
+  const LaunchTimes times = priceLaunches(module);
+  explanation.seconds = times.byStep;
+  for (const auto &[location, seconds] : times.byPlace)
+    if (const auto layer = std::ranges::find(explanation.layers, findNodeName(location),
+                                             &Explanation::Layer::name);
+        layer != explanation.layers.end())
+      layer->seconds += seconds;
   module.walk([&](exec::LaunchOp launch) {
     if (const std::optional<uint64_t> live = launch.getLive()) {
       uint64_t &most = explanation.liveBytes[launch.getStep().getLimbs()];

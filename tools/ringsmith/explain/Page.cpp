@@ -199,6 +199,26 @@ std::string levelsSection(const Manifest &manifest, const Explanation &explanati
          plotByLevel("MB", {live});
 }
 
+std::string layersSection(const Manifest &manifest, const Explanation &explanation) {
+  if (explanation.layers.empty())
+    return "";
+  const auto brief = [](double value) { return describe(roundToDigits(value, 2, Rounding::Up)); };
+  Rows rows{{"Node", "Ciphertexts", "Diagonals", "Rotations", "Levels", "Bootstraps", "Bound",
+             "Noise", "Time"}};
+  for (const Explanation::Layer &layer : explanation.layers)
+    rows.push_back({layer.name, count(layer.ciphertexts), count(layer.diagonals),
+                    count(layer.rotations), count(layer.levels), count(layer.bootstraps),
+                    brief(layer.bound), brief(layer.error), milliseconds(layer.seconds)});
+  return element("h2", "Layers") +
+         element("p",
+                 "A row takes " + count(manifest.lanes) +
+                     " slots of each ciphertext. The bound is on the size of a node's results, "
+                     "and the noise on what encryption adds to their error, beside that of the "
+                     "polynomials. A node that only shifts, scales or reshapes is part of "
+                     "another. A launch that serves several counts for the first.") +
+         "<div class=\"path\">" + table(rows) + "</div>\n";
+}
+
 std::string ckksBootstrapsSection(const Manifest &manifest, const Explanation &explanation) {
   if (explanation.bootstraps.empty())
     return "";
@@ -333,7 +353,8 @@ std::string portsSection(const Manifest &manifest) {
 std::string renderPage(const std::string &title, const Manifest &manifest,
                        const Explanation &explanation) {
   return kHead + element("title", title) + element("h1", title) +
-         costSection(manifest, explanation) + schemesSection(manifest, explanation) +
+         costSection(manifest, explanation) + layersSection(manifest, explanation) +
+         schemesSection(manifest, explanation) +
          (manifest.gates
               ? bootstrapsSection(manifest, *manifest.gates)
               : gatesSection(manifest, explanation) + parametersSection(manifest, explanation) +
