@@ -161,13 +161,15 @@ run_tests() {
   local selected
   selected=$(grep -E -e "${1-}" "$bundle/tests.txt") || usage
   link_programs
-  xargs -P "$jobs" -L 1 bash "$0" test-one <<<"$selected" | awk '
-    { print; fflush() }
+  log=$(mktemp)
+  trap 'rm -f "$log"' EXIT
+  xargs -P "$jobs" -L 1 bash "$0" test-one <<<"$selected" | tee "$log"
+  awk '
     /^[A-Z]/ { ++count[$1] }
     END {
       printf "%d passed, %d failed, %d skipped\n", count["PASS"], count["FAIL"], count["SKIP"]
       exit count["FAIL"] > 0
-    }'
+    }' "$log"
 }
 
 run_benchmarks() {
