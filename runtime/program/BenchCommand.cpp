@@ -52,7 +52,8 @@ class Benchmark {
 public:
   Benchmark(const Program &program, const Options &options, const ClearRows &distinct)
       : program(program), engine(openEngine(program, options.device, Role::Evaluator)),
-        rows(distinct.cycle(rowsToTime(program))), expected(findExpected(program, rows, distinct.count())),
+        rows(distinct.cycle(rowsToTime(program))),
+        expected(findExpected(program, rows, distinct.count())),
         source{"", rows.count(),
                [this](Batch batch) { return rows.slice(batch.firstRow, batch.rows); }},
         client(program, *engine, source), keygenSeconds(time([&] { engine->makeKeys(); })) {
