@@ -1,9 +1,11 @@
 // Times launches of TFHE gates, key switches included, and decrypts every result that it times.
 //
 // With --soak or --soak=GATES, it runs a million gates or so many instead, each on the results of
-// others, and reports the wrong bits and the noise.
+// others, and reports the wrong bits and the noise. A set that packs its results also packs those
+// of every 16th launch, and the next launch takes them unpacked.
 #include "bench/RandomGates.h"
 #include "bench/Run.h"
+#include "runtime/common/params/TorusPacking.h"
 #include "runtime/common/support/Stopwatch.h"
 #include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/tfhe/OnEngine.h"
@@ -19,6 +21,10 @@ namespace {
 constexpr RandomGates::Sizes kOne{.gates = 1, .results = 1, .rows = 1};
 constexpr RandomGates::Sizes kWave{.gates = 12, .results = 1, .rows = 11};
 constexpr RandomGates::Sizes kMany{.gates = 32, .results = 1, .rows = 132};
+
+constexpr RandomGates::Sizes kQuarterWave{.gates = 3, .results = 1, .rows = 11};
+constexpr RandomGates::Sizes kHalfWave{.gates = 6, .results = 1, .rows = 11};
+constexpr uint64_t kLaunchesToPack = 16;
 
 bool anyWrong = false;
 
@@ -40,13 +46,38 @@ struct Subject {
         scheme(tfhe::gatesOn(engine, *target.set, {})) {
     scheme->useSecretKey(scheme->drawSecretKey());
     KeysInMemory keys;
+    scheme->makePublicKey(keys.sink());
     scheme->makeEvalKey(keys.sink());
-    scheme->useEvalKey(keys.source());
+    const RecordSource source = keys.source();
+    scheme->usePublicKey(source);
+    scheme->useEvalKey(source);
   }
 
   Target target;
   std::shared_ptr<tfhe::Engine> engine;
   std::unique_ptr<GateScheme> scheme;
+};
+
+/// The noise of the bits that were checked.
+struct Tally {
+  double bits = 0;
+  double squares = 0;
+  double worst = 0;
+
+  void add(std::span<const double> noises) {
+    bits += static_cast<double>(noises.size());
+    for (const double noise : noises) {
+      squares += noise * noise;
+      worst = std::max(worst, std::abs(noise));
+    }
+  }
+
+  void report(benchmark::State &state, const std::string &prefix, double modelVariance) const {
+    state.counters[prefix + "checked_bits"] = bits;
+    state.counters[prefix + "noise_deviation"] = std::sqrt(squares / bits);
+    state.counters[prefix + "model_deviation"] = std::sqrt(modelVariance);
+    state.counters[prefix + "worst_in_model_deviations"] = worst / std::sqrt(modelVariance);
+  }
 };
 
 /// Launches, and what their results showed.
@@ -67,6 +98,8 @@ public:
     scheme.device().synchronize();
     const double seconds = watch.seconds();
     check();
+    if (set.packsResults() && ++launches % kLaunchesToPack == 0)
+      packAndUnpack();
     return seconds;
   }
 
@@ -78,11 +111,13 @@ public:
   }
 
   void report(benchmark::State &state) const {
-    state.counters["checked_bits"] = checked;
     state.counters["wrong_bits"] = wrong;
-    state.counters["noise_deviation"] = std::sqrt(squares / checked);
-    state.counters["model_deviation"] = std::sqrt(set.rotationVariance());
-    state.counters["worst_in_model_deviations"] = worst / std::sqrt(set.rotationVariance());
+    rotated.report(state, "", set.rotationVariance());
+    if (packed.bits != 0) {
+      const double gain = set.cells / 2.0;
+      packed.report(state, "packed_",
+                    gain * gain * set.rotationVariance() + tfhe::packing::variance(set));
+    }
     state.SetLabel(scheme.device().description());
     if (wrong != 0) {
       anyWrong = true;
@@ -92,27 +127,45 @@ public:
 
 private:
   /// Every row of a wire that `decrypt` refuses counts as wrong.
+  void countWrong(uint32_t wire, std::span<const uint32_t> record, WireLayout layout) {
+    const auto bits = scheme.decrypt(record, layout, gates.rows());
+    for (uint32_t row = 0; row < gates.rows(); ++row)
+      wrong += bits && (*bits)[row] == gates.bits(wire)[row] ? 0 : 1;
+  }
+
   void check() {
     for (const uint32_t wire : gates.results()) {
       const std::vector<uint32_t> record = scheme.store(wire, gates.rows());
-      const auto bits = scheme.decrypt(record, WireLayout::Evaluated, gates.rows());
-      const std::vector<double> noise = scheme.measureNoise(record, gates.rows());
-      for (uint32_t row = 0; row < gates.rows(); ++row) {
-        wrong += bits && (*bits)[row] == gates.bits(wire)[row] ? 0 : 1;
-        squares += noise[row] * noise[row];
-        worst = std::max(worst, std::abs(noise[row]));
-      }
-      checked += gates.rows();
+      countWrong(wire, record, WireLayout::Evaluated);
+      rotated.add(scheme.measureNoise(record, gates.rows()));
     }
+  }
+
+  /// Without a flood, which would hide the noise.
+  void packAndUnpack() {
+    const std::vector<uint32_t> wires = gates.results();
+    std::vector<std::vector<uint32_t>> zeros(wires.size());
+    scheme.encryptZeros(zeros, gates.rows(), 0);
+    const std::vector<PackedRecord> records = scheme.pack(wires, gates.rows(), zeros);
+    PackedWires stream(
+        wires.size(), gates.rows(),
+        [next = records.begin()](PackedRecord &record) mutable { record = *next++; });
+    for (const uint32_t wire : wires) {
+      const std::vector<uint32_t> record = stream.next();
+      countWrong(wire, record, WireLayout::Packed);
+      packed.add(scheme.measurePackedNoise(record, gates.rows()));
+      scheme.load(wire, record, WireLayout::Packed, gates.rows());
+    }
+    check();
   }
 
   const TfheParameters &set;
   GateScheme &scheme;
   RandomGates gates;
-  double checked = 0;
+  uint64_t launches = 0;
   double wrong = 0;
-  double squares = 0;
-  double worst = 0;
+  Tally rotated;
+  Tally packed;
 };
 
 /// The cases of one target follow each other, and share its keys.
@@ -174,6 +227,10 @@ void addTimings(Cases &cases, const Target &target) {
   for (const tfhe::LaunchShape &shape : tfhe::launchShapes(*target.set)) {
     add(shape.together, kMany, 2); // First, so that the card's clock has risen for the rest.
     add(shape.together, kWave, 8);
+    if (target.set->isMultiBit) {
+      add(shape.together, kHalfWave, 8);
+      add(shape.together, kQuarterWave, 8);
+    }
     add(shape.together, kOne, 8);
   }
 }
@@ -210,8 +267,8 @@ int main(int argc, char **argv) {
   Cases cases;
   return runBenchmarks(argc, argv, anyWrong, [&] {
     for (const char *device : {"cuda", "cpu"})
-      for (const TfheParameters *set :
-           {findTfheParameters(4096), &benchmarkTfheParameters(), findTfheParameters(2048)})
+      for (const TfheParameters *set : {findTfheParameters(4100), findTfheParameters(4096),
+                                        &benchmarkTfheParameters(), findTfheParameters(2048)})
         if (soakGates > 0)
           addSoak(cases, {device, set}, soakGates);
         else

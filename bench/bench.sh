@@ -67,6 +67,6 @@ for tool in bootstrap-bench ckks-bootstrap-bench gentry-halevi-bench ntru-bench 
 done
 
 if wanted bootstrap-soak; then
-  "$bundle/tools/bootstrap-bench" --soak --benchmark_filter=cuda/soak/4-bit \
+  "$bundle/tools/bootstrap-bench" --soak=10000000 --benchmark_filter=cuda/soak/multi-bit \
     --benchmark_format=json >"$results/bootstrap-soak.json"
 fi

@@ -13,7 +13,24 @@ SBOXES = {
     "ntru": "NTRU",
     "gentry-halevi": "Gentry-Halevi",
 }
-SETS = {"4-bit": "4-bit tables", "boolean": "Boolean", "boolean-64": "Boolean, failure 2^-64"}
+SETS = {
+    "multi-bit": "4-bit tables, multi-bit",
+    "4-bit": "4-bit tables",
+    "boolean": "Boolean",
+    "boolean-64": "Boolean, failure 2^-64",
+}
+# Each program of few rows, and what TFHE-rs publishes for eight H100s.
+FEW_ROWS = {
+    "add": ("Add", "9.5 ms"),
+    "add-32": ("Add, 32 rows", ""),
+    "add-1024": ("Add, 1,024 rows", ""),
+    "compare": ("Compare", "9.1 ms"),
+    "multiply": ("Multiply", "31.9 ms"),
+    "divide": ("Divide", "529 ms"),
+    "transfer": ("`examples/transfer.circ`", "25.9 ms"),
+    "aes": ("`examples/aes128.circ`", ""),
+    "sha256": ("`examples/sha256.circ`", ""),
+}
 PAPER_REPACK_SECONDS = {12: 2.74, 14: 9.0, 16: 35.6}
 PAPER_GENTRY_HALEVI_MILLISECONDS = {"encrypt": 220, "decrypt": 2.5, "recrypt": 4200}
 BEFORE_REPACKING = ("extraction", "key switch", "blind rotation")
@@ -57,15 +74,27 @@ def bootstrap_table(results: Results) -> str:
         for name in SETS
     ]
     (soak,) = results.cases("bootstrap-soak").values()
-    sha = results.program("bootstrapped-sha256")
     return table(["Set", "Bootstraps a second", "One alone"], rows) + (
         f"\nOf {soak['checked_bits']:,.0f} chained gates on the first set, {soak['wrong_bits']:.0f}"
         " gave a wrong bit. Their noise had\n"
         f"{soak['noise_deviation'] / soak['model_deviation']:.2f} times the model's deviation,"
         f" and the worst {soak['worst_in_model_deviations']:.1f} times.\n"
-        f"\n`examples/sha256.circ --batch 1` takes **{time(sha['eval_seconds'])}** for"
-        f" {sha['bootstraps']:,} bootstraps, {sha['depth']} in a row.\n"
+        f"Of those, {soak['packed_checked_bits']:,.0f} were also packed and unpacked, with"
+        f" {soak['packed_noise_deviation'] / soak['packed_model_deviation']:.2f} times the model's"
+        " deviation.\n"
     )
+
+
+def few_rows_table(results: Results) -> str:
+    def row(name: str) -> list[str]:
+        run = results.program(f"bootstrapped-{name}")
+        work, published = FEW_ROWS[name]
+        counts = [f"{run['bootstraps']:,}", str(run["depth"])]
+        times = [f"**{time(run['eval_seconds'])}**", time(run["predicted_seconds"]), published]
+        return [work, *counts, *times]
+
+    header = ["Work", "Bootstraps", "In a row", "Evaluation", "Predicted", "TFHE-rs, 8 cards"]
+    return table(header, map(row, FEW_ROWS))
 
 
 def repack_table(results: Results) -> str:
@@ -158,7 +187,7 @@ def main() -> None:
     parser.add_argument("results", type=Path)
     results = Results(parser.parse_args().results)
     docs = Path(__file__).resolve().parents[1] / "docs"
-    tables = [sbox_table, bootstrap_table, repack_table, sweep_table, relu_table]
+    tables = [sbox_table, bootstrap_table, few_rows_table, repack_table, sweep_table, relu_table]
     tables += [ntru_table, gentry_halevi_table]
     rewrite({make.__name__: make(results) for make in tables}, docs / "schemes.md")
     rewrite({"transcipher_table": transcipher_table(results)}, docs / "deployment.md")

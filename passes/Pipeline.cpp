@@ -283,6 +283,8 @@ LogicalResult Pipeline::schedule(Session &session) {
     return failure();
   if (chosen == Family::Levelled)
     aimAtCheapestRing(module, options);
+  else
+    aimAtSetThatFits(session.analyses(), options);
   return session.run([&](OpPassManager &passes) {
     addScheduling(passes, chosen, options);
     addCheck(passes, chosen, options);

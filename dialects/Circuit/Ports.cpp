@@ -311,7 +311,7 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
                ? success()
                : emitError(op->getLoc()) << "'" << name << "' must be an array<f64>";
   if (module && llvm::is_contained({kApproximatedAttrName, kFlatAttrName, kRippleAttrName,
-                                    kRowResultsAttrName, kMeasuredAttrName},
+                                    kCountersAttrName, kRowResultsAttrName, kMeasuredAttrName},
                                    name))
     return isa<UnitAttr>(attribute.getValue())
                ? success()

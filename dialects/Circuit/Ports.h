@@ -23,6 +23,8 @@ inline constexpr llvm::StringLiteral kUniformAttrName = "circuit.uniform";
 inline constexpr llvm::StringLiteral kFlatAttrName = "circuit.flat";
 /// Marks a circuit whose words are to be expanded with ripple carries.
 inline constexpr llvm::StringLiteral kRippleAttrName = "circuit.ripple";
+/// Marks a circuit whose products are to be summed by counters of seven bits.
+inline constexpr llvm::StringLiteral kCountersAttrName = "circuit.counters";
 /// Marks a circuit of bits over its rows, which has the three parts of a `RowFold`. Its last inputs
 /// are the row's number and the states `earlier`, `later` and `total`. Its last outputs are the
 /// states `made` and `merged`.

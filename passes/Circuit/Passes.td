@@ -57,7 +57,8 @@ def CircuitSplitWires : Pass<"circuit-split-wires", "::mlir::ModuleOp"> {
   let summary = "Split vectors and arrays into single bits, leaving the flat form";
   let description = [{
     Each `circuit.word` becomes gates of low depth, or few ANDs if the module is marked
-    `circuit.ripple`. Wiring disappears, and `or` becomes an `and` with three `not`s. A constant operand leaves no
+    `circuit.ripple`. If it is marked `circuit.counters`, products are summed seven bits at a time.
+    Wiring disappears, and `or` becomes an `and` with three `not`s. A constant operand leaves no
     gate, so a mask costs no depth. A function that is already flat is untouched, as is a circuit of
     numbers. Assumes that no call, loop or table remains.
   }];

@@ -323,8 +323,11 @@ LogicalResult splitFunction(func::FuncOp function, Carries carries) {
 
 struct SplitWiresPass : impl::CircuitSplitWiresBase<SplitWiresPass> {
   void runOnOperation() override {
-    const Carries carries =
-        getOperation()->removeAttr(kRippleAttrName) ? Carries::Ripple : Carries::Prefix;
+    Carries carries = Carries::Prefix;
+    if (getOperation()->removeAttr(kRippleAttrName))
+      carries = Carries::Ripple;
+    if (getOperation()->removeAttr(kCountersAttrName))
+      carries = Carries::Counters;
     for (auto function : getOperation().getOps<func::FuncOp>())
       if (!hasNumberValues(function) && failed(splitFunction(function, carries)))
         return signalPassFailure();

@@ -105,8 +105,10 @@ struct CircuitToGatesPass : TargetedPass<impl::CircuitToGatesBase<CircuitToGates
              << "under " << name << ", no parameters keep the failure of this circuit below 2^-64"
              << (target().ring != 0 ? "; leave out --ring" : "");
     const bool handsOver = mappings.handsOver;
-    if (handsOver || mappings.state.bits != 0)
-      refreshOutputs(*choice, batch, handsOver);
+    // Unpacking refreshes a result anyway.
+    const bool comesBackAsIs = handsOver && choice->parameters.resultLayout() != WireLayout::Packed;
+    if (comesBackAsIs || mappings.state.bits != 0)
+      refreshOutputs(*choice, batch, comesBackAsIs);
     if (handsOver)
       fhe::setKeptLimbs(module, 1);
     fhe::forgetReuse(module);

@@ -39,12 +39,9 @@ struct Plan {
       llvm::append_range(launches, runs[run]);
     }
     places = placeWires(module.program, launches);
-    uint32_t widest = 0;
-    for (const Launch &launch : launches)
-      widest = std::max<uint32_t>(widest, launch.size());
     GateParameters parameters = module.parameters;
     parameters.rows = rows;
-    bytes = parameters.peakBytes(places.count, widest);
+    bytes = parameters.peakBytes(places.count, widestLaunch(launches));
   }
 
   uint32_t rows;

@@ -24,6 +24,7 @@ public:
   bool handsOver = false; ///< Whether there is a spare depth.
 
 private:
+  bool hasUniformPorts = false;
   std::map<MappingRequest, std::optional<Choice>> found;
 };
 

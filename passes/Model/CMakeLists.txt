@@ -11,7 +11,7 @@ add_library(ringsmith_model STATIC
   exact/NumberArithmetic.cpp exact/Source.cpp exact/Steps.cpp exact/Tournament.cpp exact/Words.cpp
   gates/Choice.cpp gates/Fold.cpp gates/GateModel.cpp gates/GateProgram.cpp gates/Once.cpp
   gates/Schedule.cpp gates/SecretPart.cpp gates/gentry_halevi/GentryHaleviModel.cpp
-  gates/gentry_halevi/Recrypts.cpp gates/tfhe/BootstrapNoise.cpp gates/tfhe/Cover.cpp
+  gates/gentry_halevi/Recrypts.cpp gates/tfhe/BootstrapNoise.cpp gates/tfhe/Counters.cpp gates/tfhe/Cover.cpp
   gates/tfhe/Cuts.cpp gates/tfhe/Phase.cpp gates/tfhe/TfheModel.cpp levelled/ApproximateOutputs.cpp
   levelled/Bgv.cpp levelled/BootstrapPlacement.cpp levelled/Chain.cpp levelled/Ckks.cpp levelled/Dataflow.cpp
   levelled/Decomposition.cpp

@@ -21,12 +21,15 @@ namespace {
 constexpr uint64_t kLeastRows = 16;
 /// The optimizer brings no deeper circuit within a ring's levels.
 constexpr uint32_t kHopelessDepth = 2 * Parameters::kMaxLimbs;
+/// A narrower product has too few columns of seven bits.
+constexpr int64_t kLeastCountedBits = 12;
 
-/// Nothing if it has numbers, or cannot be flattened, which the real pass will report.
-std::optional<Netlist> expand(ModuleOp module, bool ripples) {
+/// A flat copy with the words in the style that `mark` names, if any. Null if it has numbers, or
+/// cannot be flattened, which the real pass will report.
+OwningOpRef<ModuleOp> expand(ModuleOp module, StringRef mark) {
   OwningOpRef<ModuleOp> copy = module.clone();
-  if (ripples)
-    (*copy)->setAttr(circuit::kRippleAttrName, UnitAttr::get(module.getContext()));
+  if (!mark.empty())
+    (*copy)->setAttr(mark, UnitAttr::get(module.getContext()));
   if (failed(runQuietly(*copy,
                         [](OpPassManager &passes) {
                           passes.addPass(createCircuitFlatten());
@@ -34,8 +37,14 @@ std::optional<Netlist> expand(ModuleOp module, bool ripples) {
                           passes.addPass(createCircuitRemoveDeadGates());
                         })) ||
       circuit::getPortKind(*copy) == circuit::PortKind::Numbers)
+    return nullptr;
+  return copy;
+}
+
+std::optional<Netlist> netlistOf(const OwningOpRef<ModuleOp> &flat) {
+  if (!flat)
     return std::nullopt;
-  return circuit::NetlistAnalysis(*copy);
+  return circuit::NetlistAnalysis(flat.get());
 }
 
 struct ChooseCarriesPass : ChoosingPass<impl::CircuitChooseCarriesBase<ChooseCarriesPass>> {
@@ -43,23 +52,46 @@ struct ChooseCarriesPass : ChoosingPass<impl::CircuitChooseCarriesBase<ChooseCar
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    if (batch >= kLeastRows && findCandidates(target(), kHopelessDepth).gates &&
-        module.walk([](circuit::WordOp) { return WalkResult::interrupt(); }).wasInterrupted() &&
-        prefersRipple(module))
-      module->setAttr(circuit::kRippleAttrName, UnitAttr::get(&getContext()));
+    if (!findCandidates(target(), kHopelessDepth).gates)
+      return;
+    bool mayRipple = false;
+    bool mayCount = false;
+    module.walk([&](circuit::WordOp op) {
+      mayRipple = batch >= kLeastRows;
+      mayCount |= op.getKind() == circuit::WordKind::Mul &&
+                  circuit::countWires(op.getLhs().getType()) >= kLeastCountedBits;
+    });
+    if (!mayRipple && !mayCount)
+      return;
+    if (const StringRef mark = choose(module, mayRipple, mayCount); !mark.empty())
+      module->setAttr(mark, UnitAttr::get(&getContext()));
   }
 
-  bool prefersRipple(ModuleOp module) {
+  StringRef choose(ModuleOp module, bool mayRipple, bool mayCount) {
     const std::vector<bool> isPublic = fhe::publicWires(module);
-    const std::optional<Netlist> prefix = expand(module, false);
+    OwningOpRef<ModuleOp> flat = expand(module, "");
+    const std::optional<Netlist> prefix = netlistOf(flat);
     if (!prefix || prefix->inputs != isPublic.size())
-      return false;
+      return "";
     const uint32_t depth = gates::andDepth(gates::findSecretPart(*prefix, isPublic).netlist);
-    if (findCandidates(target(), depth).levelled && depth < kHopelessDepth)
-      return false;
-    const std::optional<Netlist> ripple = expand(module, true);
-    return ripple &&
-           predictor().estimateGates(*ripple, module) < predictor().estimateGates(*prefix, module);
+    const CandidateSchemes candidates = findCandidates(target(), depth);
+    const bool hasRival = candidates.levelled && depth < kHopelessDepth;
+    SmallVector<StringRef> marks;
+    if (mayRipple && !hasRival)
+      marks.push_back(circuit::kRippleAttrName);
+    if (mayCount && candidates.gates)
+      marks.push_back(circuit::kCountersAttrName);
+    if (marks.empty())
+      return "";
+
+    std::pair<double, StringRef> best{predictor().estimateGates(*prefix, module), ""};
+    // Counters are deeper, so they must also beat a ring on the circuit that suits it.
+    if (hasRival && depth < Parameters::kMaxLimbs)
+      best.first = std::min(best.first, predictor().estimate(std::move(flat)));
+    for (const StringRef mark : marks)
+      if (const std::optional<Netlist> other = netlistOf(expand(module, mark)))
+        best = std::min(best, {predictor().estimateGates(*other, module), mark});
+    return best.second;
   }
 };
 

@@ -61,6 +61,25 @@ void aimAtCheapestRing(mlir::ModuleOp flat, PipelineOptions &options) {
     static_cast<Target &>(options) = chosen;
 }
 
+void aimAtSetThatFits(mlir::AnalysisManager analyses, PipelineOptions &options) {
+  if (options.memoryLimit == 0 || options.ring != 0)
+    return;
+  auto &mappings = analyses.getAnalysis<gates::MappingAnalysis>();
+  Target target = options;
+  auto least = UINT64_MAX;
+  for (const uint32_t ring : gates::defaultRings(options.gateScheme())) {
+    target.ring = ring;
+    const std::optional<gates::Choice> &choice =
+        mappings.map(target, options.has(Optimization::FoldedGates));
+    if (const uint64_t bytes = choice ? gates::leastBytes(*choice) : UINT64_MAX; bytes < least) {
+      least = bytes;
+      options.ring = ring;
+    }
+    if (least <= options.memoryLimit)
+      return;
+  }
+}
+
 bool needsCyclotomicRing(mlir::ModuleOp flat, const PipelineOptions &options) {
   if (options.memoryLimit == 0 || options.ring != 0 || options.isCyclotomic)
     return false;

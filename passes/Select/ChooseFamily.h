@@ -18,4 +18,8 @@ void aimAtCheapestRing(mlir::ModuleOp flat, PipelineOptions &options);
 /// Whether the fastest ring misses the memory limit, and a cyclotomic one comes nearer.
 bool needsCyclotomicRing(mlir::ModuleOp flat, const PipelineOptions &options);
 
+/// Under a limit on memory, names the best set of a scheme of gates that fits, or else the
+/// smallest.
+void aimAtSetThatFits(mlir::AnalysisManager analyses, PipelineOptions &options);
+
 } // namespace ringsmith

@@ -61,14 +61,11 @@ double fileBytes(ModuleOp ports, const NumberGraph &numbers, const NumberSelecti
 
 double fileBytes(ModuleOp ports, GateParameters parameters, uint64_t rows) {
   parameters.rows = gates::evenBatchRows(rows, parameters.mostRows());
-  const auto bytesOf = [&](size_t wires, WireLayout layout, uint64_t itsRows) {
-    return static_cast<double>(wires * sizeof(uint32_t)) *
-           static_cast<double>(wireWords(parameters, layout, itsRows));
-  };
-  double bytes = bytesOf(countPortWires(circuit::getOutputPorts(ports)), WireLayout::Evaluated,
-                         countResultRows(ports, rows));
+  auto bytes = wireBytes<double>(parameters, parameters.resultLayout(),
+                                 countPortWires(circuit::getOutputPorts(ports)),
+                                 countResultRows(ports, rows));
   for (const auto &[port, itsRows] : findSentPorts(ports, rows))
-    bytes += bytesOf(port.wires(), WireLayout::Fresh, itsRows);
+    bytes += wireBytes<double>(parameters, WireLayout::Fresh, port.wires(), itsRows);
   return bytes;
 }
 

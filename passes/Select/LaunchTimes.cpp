@@ -8,6 +8,7 @@
 #include "passes/Model/levelled/LookupCost.h"
 #include "passes/Model/levelled/RingModel.h"
 #include "runtime/common/manifest/Sanitization.h"
+#include "runtime/common/params/TorusPacking.h"
 #include "runtime/common/params/Unsafe.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -45,6 +46,15 @@ LaunchTimes priceGates(ModuleOp module, fhe::GatesAttr parameters) {
         kMicrosecond * (isOnce || runs.empty()
                             ? (isOnce ? 1 : batches) * timeOf(own, memory.getRows())
                             : gates::predictFold(parameters.getBatch(), memory.getRows(), timeOf));
+  }
+  if (fhe::toParameters(parameters).resultLayout() == WireLayout::Packed) {
+    const uint64_t outputs = countPortWires(circuit::getOutputPorts(module));
+    const uint64_t bits = runs.empty() ? outputs * memory.getRows() : outputs;
+    const double repeats = kMicrosecond * (runs.empty() ? batches : 1);
+    if (const double wait = repeats * tfhe::packing::zerosMicroseconds(bits) - times.total();
+        wait > 0)
+      times.byStep["sanitize"] = wait;
+    times.byStep["pack"] = repeats * tfhe::packing::microseconds(bits);
   }
   return times;
 }

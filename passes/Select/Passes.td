@@ -9,7 +9,8 @@ def CircuitChooseCarries : SelectPass<"circuit-choose-carries"> {
     A levelled scheme pays for depth, and gets parallel prefixes. A scheme of gates pays for each AND
     once its rows fill the device. So where such a scheme is named, or the circuit is far too deep for
     a ring, this maps both forms, and marks the module `circuit.ripple` if ripple carries are faster.
-    It runs before `circuit-flatten`.
+    TFHE also counts seven bits in one bootstrap, so a module with wide products is marked
+    `circuit.counters` where that is fastest of all. It runs before `circuit-flatten`.
   }];
   let options = targetOptions;
 }

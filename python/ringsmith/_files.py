@@ -1,7 +1,9 @@
 """The framing of keys and ciphertexts. Checksums and contents are the library's to check."""
 
 import errno
+import itertools
 import json
+import math
 import os
 import struct
 from collections.abc import Iterator
@@ -18,6 +20,7 @@ CIPHERTEXT_MAGIC = b"RSMITHCT"
 _START = struct.Struct("<8sII")  # The magic, the version, and the length of the header.
 _RECORD_START = struct.Struct("<QQ")  # Its number and its length.
 _CHECKSUM_BYTES = 8
+_JOINED_BITS = 256  # In a record of results or seeded inputs, on TFHE's multi-bit sets.
 
 
 def head_size(start: bytes) -> int:
@@ -36,6 +39,25 @@ def parse_header(data: bytes, name: str) -> dict[str, Any]:
     raise BadInput(f"{name}: this is not a Ringsmith key or ciphertext, or it is damaged")
 
 
+def _count_records(header: dict[str, Any]) -> tuple[int, Iterator[int]]:
+    """The records of the uniform ports, and those of each batch."""
+    ports = header.get("ports", [])
+    counts = {True: 0, False: 0}
+    for port in ports:
+        counts[port.get("uniform", False)] += (
+            sum(limbs != 0 for limbs in port["limbs"])
+            if "limbs" in port
+            else int(port["width"]) * math.prod(map(int, port["shape"]))
+        )
+    joins = any(port.get("layout") == "packed" or port.get("seeded") for port in ports)
+    if not (joins and "group_bits" in header["parameters"]):
+        return counts[True], itertools.repeat(counts[False])
+    rows, most = int(header["rows"]), int(header["parameters"]["batch_rows"])
+    bits = (counts[False] * min(most, left) for left in range(rows, 0, -most))
+    records = (-(-count // _JOINED_BITS) for count in bits)
+    return -(-counts[True] // _JOINED_BITS), itertools.chain(records, itertools.repeat(0))
+
+
 class CiphertextFile:
     """Cuts a file into its head, which ends with the uniform ports, and then batch after batch."""
 
@@ -47,17 +69,14 @@ class CiphertextFile:
         if head.startswith((KEY_MAGIC, CIPHERTEXT_MAGIC)):
             head += self._read(int.from_bytes(head[-4:], "little") + _CHECKSUM_BYTES)
         header = parse_header(head, self.name)
-        counts = {True: 0, False: 0}
         try:
-            for port in header.get("ports", []):
-                counts[port.get("uniform", False)] += sum(limbs != 0 for limbs in port["limbs"])
-        except (AttributeError, KeyError, TypeError):
+            uniform, self._batch_records = _count_records(header)
+        except (AttributeError, KeyError, TypeError, ValueError):
             raise BadInput(f"{self.name}: the file is damaged: its ports are malformed") from None
-        self._batch_records = counts[False]
-        self.head = head + self._read_records(counts[True])
+        self.head = head + self._read_records(uniform)
 
     def next_batch(self) -> bytes:
-        return self._read_records(self._batch_records)
+        return self._read_records(next(self._batch_records))
 
     def expect_end(self) -> None:
         if self._left != 0:

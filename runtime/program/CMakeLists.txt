@@ -1,4 +1,4 @@
-set_source_files_properties(files/Records.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(files/JoinedWires.cpp files/Records.cpp PROPERTIES COMPILE_OPTIONS -O3)
 # A program must not take this with the rest of its folder.
 set_source_files_properties(library/StandardError.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -8,13 +8,13 @@ ringsmith_layer(program
     EncryptCommand.cpp Encryption.cpp Engine.cpp EvalCommand.cpp EvalInputs.cpp Fit.cpp
     InfoCommand.cpp InputIndex.cpp InputMatch.cpp KeygenCommand.cpp Keys.cpp Main.cpp Program.cpp
     RandomRows.cpp RowSource.cpp RunCommand.cpp
-    files/CiphertextStream.cpp files/Records.cpp
+    files/CiphertextStream.cpp files/JoinedWires.cpp files/Records.cpp
     levelled/Decryptor.cpp levelled/Evaluator.cpp levelled/Launches.cpp levelled/LevelledEngine.cpp
     levelled/Messages.cpp levelled/PortValues.cpp levelled/Results.cpp levelled/SelfCheck.cpp
     levelled/Session.cpp
     library/Batches.cpp library/Boundary.cpp library/Circuit.cpp library/Serving.cpp
     library/StandardError.cpp
-  SOURCES32 gates/Folder.cpp gates/GateEngine.cpp)
+  SOURCES32 gates/Folder.cpp gates/GateEngine.cpp gates/ResultWires.cpp)
 
 # The command line is slow to compile, and the same for both sizes of word.
 add_library(ringsmith_command_line OBJECT Options.cpp)

@@ -181,8 +181,8 @@ void EvalInputs::evaluateBatch(Engine &engine, Batch batch,
   auto part = parts.begin();
   for (Source &source : sources) {
     source.stream.reset();
-    source.file.resume(*part++,
-                       source.use.uniformInputs.size() + batch.index * source.use.rowInputs.size());
+    const Header &header = source.file.header();
+    source.file.resume(*part++, header.uniformRecords() + batch.index * header.batchRecords());
     if (source.use.hasBatch(batch.index))
       source.stream.emplace(source.file,
                             CiphertextStream::Extent{false, batch.index, batch.index + 1});

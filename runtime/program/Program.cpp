@@ -63,6 +63,8 @@ Header Program::outputHeader(const std::string &fingerprint, uint64_t inputRows)
       dealOut<SanitizedOutput>(manifest.sanitization.outputs, manifest.outputPorts, layout, false);
   auto output = manifest.sanitization.outputs.begin();
   for (EncryptedPort &port : described.ports) {
+    if (manifest.gates)
+      port.wires = manifest.gates->resultLayout();
     const auto end = output + std::ssize(port.ciphertexts);
     if (port.port.number && port.port.number->kind == NumberType::Kind::Real)
       port.decryptionNoise =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/common/abi/ringsmith_runtime.h"
+#include "runtime/common/files/PackedBits.h"
 #include "runtime/common/params/GateParameters.h"
 #include "runtime/device/Device.h"
 #include "runtime/rlwe/KeyRecords.h"
@@ -32,7 +33,7 @@ struct GateRoom {
 };
 
 /// A scheme of `GateParameters` on one device. Every span is host memory, and is not kept. Calls
-/// take effect in order. Only `launch` may return early. Failures throw Error.
+/// take effect in order. Only `launch` and a packed `load` may return early. Failures throw Error.
 class GateScheme {
 public:
   virtual ~GateScheme() = default;
@@ -84,6 +85,18 @@ public:
   /// noise that is uniform within `flood` of the torus. Records of such a scheme add word by word.
   virtual void encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows, double flood) {
     throw std::logic_error("this scheme does not sanitize its results");
+  }
+  /// Where `GateParameters::resultLayout` is `Packed`: the records of a file for these wires, each
+  /// plus its record of `encryptZeros`.
+  [[nodiscard]] virtual std::vector<PackedRecord>
+  pack(std::span<const uint32_t> wires, uint32_t rows,
+       std::span<const std::vector<uint32_t>> zeros) {
+    throw std::logic_error("this scheme does not pack its results");
+  }
+  /// As `measureNoise`, for a record of the layout `Packed`.
+  [[nodiscard]] virtual std::vector<double> measurePackedNoise(std::span<const uint32_t> record,
+                                                               uint32_t rows) {
+    throw std::logic_error("this scheme does not pack its results");
   }
 };
 

@@ -230,11 +230,13 @@ def add_wide_words(bundle: Bundle) -> None:
 def add_bootstrapping(bundle: Bundle) -> None:
     sbox = EXAMPLES / "prince-sbox.circ"
     for kind in ("noise", "client_on_cpu", "server_on_cpu"):
-        bundle.add_test(kind, "tfhe-4-bit", sbox, "--scheme", "tfhe", "--batch", "10")
+        for name, ring in (("tfhe-4-bit", "4096"), ("tfhe-multi-bit", "4100")):
+            bundle.add_test(kind, name, sbox, "--scheme", "tfhe", "--ring", ring, "--batch", "10")
     bundle.add_test("rows", "tfhe-boolean", sbox, "--scheme", "tfhe", "--ring", "2048")
-    toy = ("--scheme", "tfhe", "--ring", "512", "--insecure", "--batch", "16")
+    toy = ("--scheme", "tfhe", "--insecure", "--batch", "16")
     for kind in ("memcheck", "racecheck"):
-        bundle.add_test(kind, "tfhe-toy", sbox, *toy)
+        bundle.add_test(kind, "tfhe-toy", sbox, *toy, "--ring", "512")
+        bundle.add_test(kind, "tfhe-toy-multi-bit", sbox, *toy, "--ring", "516")
     toy_table = ("--ring", "4096", "--insecure")
     for kind in ("client_on_cpu", "server_on_cpu", "memcheck"):
         bundle.add_test(kind, "table-toy", EXAMPLES / "relu.circ", *toy_table, tolerance="0.04")

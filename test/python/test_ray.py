@@ -49,8 +49,10 @@ class Case:
         )
         output = self.output.read_bytes()
         inputs = (path.read_bytes() for path in self.inputs)
-        alone = self.program.eval(self.keys.eval, *inputs, public=self.public)
-        assert len(output) == len(alone) and output[:512] == alone[:512] and output != alone
+        rename = options.get("rename")
+        alone = self.program.eval(self.keys.eval, *inputs, public=self.public, rename=rename)
+        head = 24 + int.from_bytes(alone[12:16], "little")
+        assert len(output) == len(alone) and output[:head] == alone[:head] and output != alone
         return self.program.decrypt(self.keys.secret, output)
 
 
@@ -96,6 +98,16 @@ def test_the_first_greatest_row_wins_across_workers(tmp_path):
     case.public = None
     found = case.evaluate()
     assert (found["y"][0], found["row"][0]) == (7, 6)
+
+
+def test_packed_results_and_seeded_inputs_are_shared_out(tmp_path):
+    text = "circuit c(secret x: bits<50>) -> (y: bits<50>) { return x + 1; }"
+    x = np.random.default_rng(4).integers(0, 2**49, 17)
+    case = Case(tmp_path, text, 516, pd.DataFrame({"x": x}), ["x"], scheme="tfhe", batch=7)
+    case.public = None
+    assert list(case.evaluate()["y"]) == list(x + 1)
+    case.inputs[0].write_bytes(case.output.read_bytes())
+    assert list(case.evaluate(rename={"y": "x"})["y"]) == list(x + 2)
 
 
 def test_bad_input_leaves_the_output_as_it_was(tmp_path):

@@ -132,13 +132,11 @@ TEST_P(TfheClient, RefusesWordsThatAreNoKey) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Tfhe, TfheClient, ::testing::ValuesIn(allTfheParameters()),
-                         [](const auto &info) {
-                           return "m" + std::to_string(2 * info.param->degree);
-                         });
+                         [](const auto &info) { return "m" + std::to_string(info.param->ring()); });
 
 TEST(TfheSizes, AreThoseThatTheCompilerPredicts) {
   for (const TfheParameters &set : tfheParameterSets()) {
-    const GateParameters parameters{GateSchemeKind::Tfhe, 2 * set.degree, 9};
+    const GateParameters parameters{GateSchemeKind::Tfhe, set.ring(), 9};
     Client client(set, fixedRandom());
     const SecretKey key = client.drawSecretKey();
     EXPECT_EQ(key.coefficients.size(), parameters.secretKeyWords());

@@ -24,7 +24,7 @@ protected:
 /// The polynomials of every row of a bootstrapping key, from its seed and its one record of bodies.
 std::vector<uint64_t> plainRotationKey(const TfheParameters &set, const RecordSource &source) {
   const PublicSeed seed = readSeed(source);
-  const uint32_t rows = set.lweDimension * stepRows(set);
+  const uint32_t rows = keyGgsws(set) * ggswRows(set);
   std::vector<uint32_t> bodies(rows * bodyWords(set));
   source(bodies);
   std::vector<uint64_t> key;
@@ -59,6 +59,35 @@ void schoolbookStep(const TfheParameters &set, const uint64_t *key, uint32_t ang
     glwe[i] += (sum[i] + (uint64_t{1} << 31)) >> 32;
 }
 
+/// The product with the sum of each pattern's ciphertext, times X to the angles of its bits.
+void schoolbookGroup(const TfheParameters &set, const uint64_t *key, const uint32_t *angles,
+                     uint32_t *glwe) {
+  const size_t degree = set.degree;
+  std::vector<uint64_t> bundle(4 * degree);
+  for (uint32_t pattern = 0; pattern < kPatterns; ++pattern, key += bundle.size()) {
+    size_t angle = 0;
+    for (uint32_t bit = 0; bit < kGroupBits; ++bit)
+      angle += (pattern >> bit & 1) * angles[bit];
+    for (size_t i = 0; i < bundle.size(); ++i) {
+      const size_t power = i % degree + angle;
+      bundle[i / degree * degree + power % degree] += power / degree % 2 == 0 ? key[i] : -key[i];
+    }
+  }
+  std::vector<uint64_t> sum(2 * degree);
+  for (size_t row = 0; row < 2; ++row) {
+    std::vector<uint64_t> digits(degree);
+    const int dropped = 32 - static_cast<int>(set.bootstrap.baseBits);
+    for (size_t i = 0; i < degree; ++i) { // `llrint` takes ties to even.
+      const int64_t nearest = std::llrint(std::ldexp(glwe[row * degree + i], -dropped));
+      digits[i] = static_cast<int32_t>(nearest << dropped) >> dropped;
+    }
+    for (size_t to = 0; to < sum.size(); to += degree)
+      addSchoolbookProduct(digits.data(), &bundle[row * sum.size() + to], &sum[to], degree);
+  }
+  for (size_t i = 0; i < sum.size(); ++i)
+    glwe[i] = (sum[i] + (uint64_t{1} << 31)) >> 32;
+}
+
 TEST_P(TfheEngine, SwitchesKeysAsTheSchoolbookDoes) {
   // Several tiles each way, with the last of the ciphertexts and of the columns not full.
   constexpr uint32_t kRows = 5 * kSwitchTile;
@@ -87,6 +116,8 @@ TEST_P(TfheEngine, SwitchesKeysAsTheSchoolbookDoes) {
 }
 
 TEST_P(TfheEngine, RotatesAsTheSchoolbookDoes) {
+  if (set.isMultiBit)
+    GTEST_SKIP() << "its steps take groups";
   constexpr uint32_t kSteps = 3;
   constexpr uint32_t kCount = 5;
   const TfheParameters small = withSteps(set, kSteps);
@@ -95,7 +126,7 @@ TEST_P(TfheEngine, RotatesAsTheSchoolbookDoes) {
   writeRotationKey(small, std::vector<uint32_t>{1, 0, 1}, drawBinaryKey(secrets, set.width()),
                    secrets, keys.sink());
   const std::vector<uint64_t> key = plainRotationKey(small, keys.source());
-  const auto stored = engine->allocateArray<double>(kSteps * stepDoubles(set));
+  const auto stored = engine->allocateArray<double>(kSteps * ggswDoubles(set));
   readRotationKey(small, keys.source(), *engine, stored.get());
 
   // Doubles give products with 32-bit keys exactly. With 64-bit keys they do not, and a second step
@@ -110,7 +141,7 @@ TEST_P(TfheEngine, RotatesAsTheSchoolbookDoes) {
     for (uint32_t step = 0; step < kSteps; ++step) {
       uint32_t &angle = angles[item * (kSteps + 1) + step];
       angle = step == item % kSteps ? edges[item] : isExact ? random() % (2 * set.degree) : 0;
-      schoolbookStep(set, &key[step * stepDoubles(set)], angle, &expected[item * words]);
+      schoolbookStep(set, &key[step * ggswDoubles(set)], angle, &expected[item * words]);
     }
 
   const auto anglesOnDevice = upload(angles);
@@ -124,6 +155,41 @@ TEST_P(TfheEngine, RotatesAsTheSchoolbookDoes) {
     errors.resize(kCount * words);
     EXPECT_LE(meanSquare(errors), isExact ? 0 : set.transformVariance());
   });
+}
+
+TEST_P(TfheEngine, TurnsByAGroupAsTheSchoolbookDoes) {
+  if (!set.isMultiBit)
+    GTEST_SKIP() << "its steps take single bits";
+  const TfheParameters small = withSteps(set, kGroupBits);
+  SecretRandom secrets = fixedRandom();
+  KeysInMemory keys;
+  writeRotationKey(small, std::vector<uint32_t>{1, 0, 1, 1}, drawBinaryKey(secrets, set.width()),
+                   secrets, keys.sink());
+  const std::vector<uint64_t> key = plainRotationKey(small, keys.source());
+  const auto stored = engine->allocateArray<double>(kPatterns * ggswDoubles(set));
+  readRotationKey(small, keys.source(), *engine, stored.get());
+
+  // The angle N is the pole of the tangent.
+  const uint32_t n = set.degree;
+  const std::vector<std::array<uint32_t, kGroupBits + 1>> angles{
+      {0, 0, 0, 0}, {n, n, n, n}, {1, n - 1, n, 2 * n - 1}, {333, 2, n / 2, 77}, {91, 405, 6, 219}};
+  const size_t words = set.width() + set.degree;
+  const auto start = randomWords<uint32_t>((angles.size() + 1) * words, random);
+  std::vector<uint32_t> expected = start;
+  for (size_t item = 0; item < angles.size(); ++item)
+    schoolbookGroup(set, key.data(), angles[item].data(), &expected[item * words]);
+
+  const auto anglesOnDevice = upload(angles);
+  const auto accumulators = upload(start);
+  engine->rotate({anglesOnDevice->data(), stored.get(), kGroupBits, accumulators.get(),
+                  static_cast<uint32_t>(angles.size())});
+  std::vector<double> errors(start.size());
+  std::ranges::transform(expected, download(accumulators.get(), start.size()), errors.begin(),
+                         torusDistance);
+  EXPECT_EQ(meanSquare({errors.end() - words, errors.end()}), 0) << "beyond the last";
+  errors.resize(angles.size() * words);
+  RecordProperty("of_model", std::to_string(meanSquare(errors) / set.transformVariance()));
+  EXPECT_LE(meanSquare(errors), set.transformVariance());
 }
 
 TEST_P(TfheEngine, GivesTheKnownAnswer) { EXPECT_NO_THROW(checkKnownAnswer(*engine, set)); }

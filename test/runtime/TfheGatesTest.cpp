@@ -41,7 +41,7 @@ auto refuses(const std::string &reason) {
 
 class TfheGates : public OnTfheEngines {
 protected:
-  const TfheParameters small = withSteps(set, 5);
+  const TfheParameters small = withSteps(set, set.isMultiBit ? 3 * kGroupBits : 5);
   std::mt19937_64 random{set.degree};
 };
 
@@ -110,7 +110,8 @@ INSTANTIATE_TEST_SUITE_P(Tfhe, TfheGates,
                          OnTfheEngines::name);
 // To emulate a published set's whole key switch would take a minute.
 INSTANTIATE_TEST_SUITE_P(TfheToy, TfheGates,
-                         ::testing::Values(DeviceAndSet{"emulated", findTfheParameters(512)}),
+                         ::testing::Values(DeviceAndSet{"emulated", findTfheParameters(512)},
+                                           DeviceAndSet{"emulated", findTfheParameters(516)}),
                          OnTfheEngines::name);
 
 using TfheSharedRotation = OnTfheEngines;
@@ -144,7 +145,7 @@ using TfheOpened = OnTfheEngines;
 TEST_P(TfheOpened, RunsTheWholeSetWithinThePredictedMemory) {
   // On the toy set, and on any GPU, more than one part.
   const uint32_t rows = device == "cuda" || set.securityBits == 0 ? 250 : 1;
-  const GateParameters parameters{GateSchemeKind::Tfhe, 2 * set.degree, rows};
+  const GateParameters parameters{GateSchemeKind::Tfhe, set.ring(), rows};
   const auto scheme = open(parameters, device == "cuda", fixedRandom());
   giveKeys(*scheme);
   RandomGates gates(set.cells, {.gates = 18, .results = 2, .rows = rows});
@@ -153,19 +154,23 @@ TEST_P(TfheOpened, RunsTheWholeSetWithinThePredictedMemory) {
   checkRounds(*scheme, gates, 2);
   const uint64_t predicted = parameters.peakBytes(room.wires, room.gates);
   EXPECT_LE(scheme->device().peakBytes(), predicted);
-  EXPECT_GE(scheme->device().peakBytes() + (3 << 20), predicted);
+  const size_t unusedRing = set.isMultiBit && device == "cpu" ? kRingBundles : 0;
+  EXPECT_GE(scheme->device().peakBytes() + unusedRing * ggswDoubles(set) * sizeof(double) +
+                (3 << 20),
+            predicted);
 }
 
-INSTANTIATE_TEST_SUITE_P(Tfhe, TfheOpened,
-                         ::testing::Combine(::testing::Values("cpu", "cuda"),
-                                            ::testing::Values(findTfheParameters(512),
-                                                              findTfheParameters(2048),
-                                                              findTfheParameters(4096))),
-                         OnTfheEngines::name);
+INSTANTIATE_TEST_SUITE_P(
+    Tfhe, TfheOpened,
+    ::testing::Combine(::testing::Values("cpu", "cuda"),
+                       ::testing::Values(findTfheParameters(512), findTfheParameters(2048),
+                                         findTfheParameters(4096), findTfheParameters(516),
+                                         findTfheParameters(4100))),
+    OnTfheEngines::name);
 
 TEST(TfheMisuse, IsRefusedWithItsCause) {
   EXPECT_THAT([] { open({GateSchemeKind::Tfhe, 1024, 1}, false, {}); },
-              refuses("its rings are 2048, 4096, 512"));
+              refuses("its rings are 2048, 4096, 4100, 512, 516"));
   EXPECT_THAT([] { open({GateSchemeKind::Tfhe, 512, 257}, false, {}); }, refuses("1 to 256 rows"));
 
   const auto scheme = open({GateSchemeKind::Tfhe, 512, 2}, false, {});

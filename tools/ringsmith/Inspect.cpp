@@ -49,7 +49,8 @@ std::string listPorts(const Header &header) {
                               : listLine(encrypted.isUniform ? "uniform port" : "port",
                                          port.name + ": " + describeType(port) +
                                              (port.form ? ", as " + describeForm(port) : "") +
-                                             (encrypted.isSeeded ? ", seeded" : ""));
+                                             (encrypted.isSeeded ? ", seeded" : "") +
+                                             (header.isPacked() ? ", packed" : ""));
   }
   return text;
 }

@@ -28,6 +28,13 @@ void refreshOutputs(Choice &choice, uint64_t rows, bool handsOver) {
       output = program.add(model->refresh(output));
 }
 
+uint64_t leastBytes(const Choice &choice) {
+  const std::vector<Launch> launches =
+      scheduleLaunches(choice.program, *makeGateModel(choice.parameters), 1);
+  return choice.parameters.peakBytes(placeWires(choice.program, launches).count,
+                                     widestLaunch(launches));
+}
+
 uint32_t evenBatchRows(uint64_t rows, uint32_t most) {
   const uint64_t batches = (rows + most - 1) / most;
   return (rows + batches - 1) / batches;
@@ -42,7 +49,7 @@ std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequ
     const std::unique_ptr<GateModel> model =
         makeGateModel(parameters, request.state.firstRelated(request.handsOver));
     const uint32_t rows = evenBatchRows(request.rows, parameters.mostRows());
-    for (GateProgram &program : model->map(secretPart, request.rows, request.fold)) {
+    for (GateProgram &program : model->map(secretPart, request.rows, request.folding)) {
       const double time = predictAllRows(program, *model, request, rows);
       if (!best || time < best->microseconds)
         best = Choice{parameters, std::move(program), time};

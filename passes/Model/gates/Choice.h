@@ -8,7 +8,7 @@ struct MappingRequest {
   GateSchemeKind scheme;
   uint32_t ring; ///< 0 for any of `defaultRings`.
   uint64_t rows;
-  bool fold = true;
+  Folding folding = Folding::Any;
   State state = {};
   bool handsOver = false; ///< Whether its results may come back as its inputs.
 
@@ -28,6 +28,9 @@ std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequ
 /// Refreshes each output that is noisier than an input may be. If they are handed over, also each
 /// that no bootstrap has made: it would gather noise on every way through the program.
 void refreshOutputs(Choice &choice, uint64_t rows, bool handsOver);
+
+/// The device memory that it takes with one row in a batch.
+uint64_t leastBytes(const Choice &choice);
 
 /// The size of equal batches, of at most `most` rows each, that hold `rows`.
 uint32_t evenBatchRows(uint64_t rows, uint32_t most);

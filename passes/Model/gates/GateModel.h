@@ -25,15 +25,21 @@ struct GateResults {
   double rowDistance = 1;         ///< The statistical distance that one row of all results leaves.
 };
 
+/// Which gates may share a refresh.
+enum class Folding : uint8_t {
+  None,
+  Nested, ///< Only those of which one reads all that the other does.
+  Any
+};
+
 class GateModel {
 public:
   virtual ~GateModel() = default;
 
   /// Programs for `netlist`, whose gates have no constant operands, that fail rarely enough for any
-  /// file and suit so many rows. Their sources are its inputs. Without `fold`, each gate is
-  /// refreshed on its own.
+  /// file and suit so many rows. Their sources are its inputs.
   [[nodiscard]] virtual std::vector<GateProgram> map(const Netlist &netlist, uint64_t rows,
-                                                     bool fold) const = 0;
+                                                     Folding folding) const = 0;
   /// Why the scheme cannot evaluate the gate; empty if it can.
   [[nodiscard]] virtual std::string findFault(const Gate &gate) const = 0;
   /// A gate that gives the same bit with the least noise.

@@ -8,10 +8,10 @@ namespace {
 
 class Scheduler {
 public:
-  Scheduler(const GateProgram &program, uint32_t wave, uint32_t rows,
+  Scheduler(const GateProgram &program, uint32_t wave, uint32_t rows, bool defers,
             const std::function<bool(const Gate &)> &isTaken)
-      : gates(program.gates), wave(wave), rows(rows), users(gates.size()), waiting(gates.size()),
-        heights(gates.size()) {
+      : gates(program.gates), wave(wave), rows(rows), defers(defers), users(gates.size()),
+        waiting(gates.size()), heights(gates.size()) {
     std::vector<uint32_t> gateOf; // For each wire after the sources.
     for (uint32_t gate = 0; gate < gates.size(); ++gate) {
       for (const Wire operand : gates[gate].operands)
@@ -68,9 +68,14 @@ private:
 
   void launchRefreshing() {
     Launch launch;
-    for (const uint32_t due = refreshing.top().first;
-         !refreshing.empty() && refreshing.top().first == due;)
+    const uint32_t due = refreshing.top().first;
+    while (!refreshing.empty() && refreshing.top().first == due)
       launch.push_back(take(refreshing));
+    if (const uint64_t whole = launch.size() * rows / wave * wave / rows; defers && whole != 0) {
+      for (; launch.size() > whole; launch.pop_back())
+        makeReady(launch.back());
+      return finish(std::move(launch));
+    }
     const uint64_t room = (launch.size() * rows + wave - 1) / wave * wave / rows;
     while (!refreshing.empty() && launch.size() < room)
       launch.push_back(take(refreshing));
@@ -88,6 +93,7 @@ private:
   const std::vector<Gate> &gates;
   uint32_t wave;
   uint32_t rows;
+  bool defers; ///< Whether gates that are due wait, rather than start a wave that stays part empty.
   std::vector<std::vector<uint32_t>> users;
   std::vector<uint32_t> waiting;
   std::vector<uint32_t> heights; ///< The most gates that refresh between a gate and an output.
@@ -101,7 +107,14 @@ private:
 std::vector<Launch> scheduleLaunches(const GateProgram &program, const GateModel &model,
                                      uint32_t rows,
                                      const std::function<bool(const Gate &)> &isTaken) {
-  return Scheduler(program, model.wave(), rows, isTaken).run();
+  std::vector<Launch> prompt = Scheduler(program, model.wave(), rows, false, isTaken).run();
+  if (rows >= model.wave())
+    return prompt;
+  std::vector<Launch> deferred = Scheduler(program, model.wave(), rows, true, isTaken).run();
+  return predictMicroseconds(program, deferred, model, rows) <
+                 predictMicroseconds(program, prompt, model, rows)
+             ? deferred
+             : prompt;
 }
 
 double predictMicroseconds(const GateProgram &program, const std::vector<Launch> &launches,
@@ -110,6 +123,10 @@ double predictMicroseconds(const GateProgram &program, const std::vector<Launch>
   for (const Launch &launch : launches)
     time += model.launchMicroseconds(program.gates[launch.front()].kind, launch.size() * rows);
   return time;
+}
+
+uint32_t widestLaunch(const std::vector<Launch> &launches) {
+  return launches.empty() ? 0 : std::ranges::max_element(launches, {}, &Launch::size)->size();
 }
 
 Places placeWires(const GateProgram &program, const std::vector<Launch> &launches) {

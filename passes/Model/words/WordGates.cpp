@@ -33,7 +33,7 @@ std::pair<WordGates::Bits, WordGates::Bits> WordGates::prefixes(const Bits &a, c
 }
 
 WordGates::Bits WordGates::carriesOf(const Bits &a, const Bits &b) {
-  if (style == Carries::Prefix)
+  if (style != Carries::Ripple)
     return prefixes(a, b).first;
   Bits carries;
   for (size_t i = 0; i < a.size(); ++i) {
@@ -73,8 +73,57 @@ WordGates::Bits WordGates::multiply(const Bits &a, const Bits &b) {
   });
 }
 
+void WordGates::countColumn(Bits column, bool isLast, std::span<Bits, 3> counts) {
+  std::erase(column, 0);
+  if (isLast && column.size() == 2) // Or the carry from below would make three again.
+    column.push_back(0);
+  std::span<const Bit> rest = column;
+  for (; rest.size() >= 7; rest = rest.subspan(7)) {
+    const auto first = gates.addThree(rest[0], rest[1], rest[2]);
+    const auto second = gates.addThree(rest[3], rest[4], rest[5]);
+    const auto low = gates.addThree(first.sum, second.sum, rest[6]);
+    const auto high = gates.addThree(first.carry, second.carry, low.carry);
+    counts[0].push_back(low.sum);
+    counts[1].push_back(high.sum);
+    counts[2].push_back(high.carry);
+  }
+  for (; rest.size() >= 3; rest = rest.subspan(3)) {
+    const auto [carry, sum] = gates.addThree(rest[0], rest[1], rest[2]);
+    counts[0].push_back(sum);
+    counts[1].push_back(carry);
+  }
+  counts[0].insert(counts[0].end(), rest.begin(), rest.end());
+}
+
+// A Wallace tree, whose every round is one level of counters.
+WordGates::Bits WordGates::addByCounters(std::vector<Bits> columns) {
+  const size_t width = columns.size();
+  for (size_t height = 0; (height = std::ranges::max(columns, {}, &Bits::size).size()) > 2;) {
+    std::vector<Bits> next(width + 2);
+    for (size_t position = 0; position < width; ++position)
+      countColumn(std::move(columns[position]), height == 3,
+                  std::span(next).subspan(position).first<3>());
+    next.resize(width);
+    columns = std::move(next);
+  }
+  Bits first;
+  Bits second;
+  for (Bits &column : columns) {
+    column.resize(2, 0);
+    first.push_back(column[0]);
+    second.push_back(column[1]);
+  }
+  return add(first, second);
+}
+
 // A carry-save tree, column by column. Each full adder takes the three shallowest bits.
 WordGates::Bits WordGates::addColumns(size_t width, const std::function<Bits(size_t)> &bitsAt) {
+  if (style == Carries::Counters) {
+    std::vector<Bits> columns(width);
+    for (size_t position = 0; position < width; ++position)
+      columns[position] = bitsAt(position);
+    return addByCounters(std::move(columns));
+  }
   Bits first;
   Bits second;
   Bits carries;

@@ -9,7 +9,9 @@ namespace ringsmith {
 
 enum class Carries : uint8_t {
   Prefix, ///< Depth log n, and about n log n ANDs.
-  Ripple  ///< Depth n, and one AND for each bit.
+  Ripple, ///< Depth n, and one AND for each bit.
+  /// As `Prefix`, but columns are summed seven bits at a time, which TFHE does in one bootstrap.
+  Counters
 };
 
 /// Operands of one call have the same number of bits, lowest first. Sums and products wrap.
@@ -42,6 +44,9 @@ private:
   /// The carry out of each position, and whether every position up to it passes a carry on.
   std::pair<Bits, Bits> prefixes(const Bits &a, const Bits &b);
   Bits negateIf(Bit condition, const Bits &a);
+  /// Takes the bits of one weight to fewer, of that weight and the next two.
+  void countColumn(Bits column, bool isLast, std::span<Bits, 3> counts);
+  Bits addByCounters(std::vector<Bits> columns);
   Bits carriesOf(const Bits &a, const Bits &b);
 
   GateBuilder &gates;

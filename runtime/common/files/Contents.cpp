@@ -11,14 +11,20 @@ namespace {
 
 constexpr uint64_t kSeedBytes = 32;
 
+Integer gateBytes(const GateParameters &gates, WireLayout layout, uint64_t wires,
+                  const RowRuns &runs) {
+  Integer bytes = 0;
+  for (const uint64_t rows : runs.lengths())
+    bytes += wireBytes<Integer>(gates, layout, wires, rows);
+  return bytes;
+}
+
 Integer portBytes(const Header &header, const EncryptedPort &port) {
   const RowRuns runs = port.isUniform ? RowRuns(header.layout(), 1) : header.rowRuns();
-  if (header.gates) {
-    uint64_t words = 0;
-    for (const uint64_t rows : runs.lengths())
-      words += port.isSeeded ? rows : wireWords(*header.gates, port.wires, rows);
-    return Integer(words) * sizeof(uint32_t) * countRecords({&port, 1});
-  }
+  if (header.gates && port.isSeeded)
+    return Integer(runs.rows()) * sizeof(uint32_t) * countRecords({&port, 1});
+  if (header.gates)
+    return gateBytes(*header.gates, port.wires, countRecords({&port, 1}), runs);
   Integer bytes = 0;
   for (const StoredCiphertext &stored : port.ciphertexts)
     if (const uint64_t poly = packedPolyBytes(header.parameters, {stored.limbs, 0}); poly != 0)
@@ -56,6 +62,9 @@ Integer impliedBytes(const RecordReader &file) {
 } // namespace
 
 Integer ciphertextBytes(const Header &header) {
+  if (header.isPacked())
+    return gateBytes(header.gates.value(), WireLayout::Packed, countRecords(header.ports),
+                     header.rowRuns());
   Integer bytes = 0;
   for (const EncryptedPort &port : header.ports)
     bytes += portBytes(header, port);

@@ -4,6 +4,7 @@
 #include "runtime/common/manifest/PlainModulus.h"
 #include "runtime/common/netlist/Json.h"
 #include "runtime/common/params/Security.h"
+#include "runtime/common/params/TorusPacking.h"
 #include "runtime/common/params/Unsafe.h"
 
 #include <bit>
@@ -32,6 +33,8 @@ std::string_view portTypeOf(const Header &header) {
 }
 
 std::string_view layoutOf(const Header &header, WireLayout wires) {
+  if (header.gates && wires == WireLayout::Packed)
+    return "packed";
   if (header.gates)
     return wires == WireLayout::Fresh ? "fresh" : "ciphertext_per_row";
   return header.lanes == 1 ? "row_per_slot" : "lanes";
@@ -46,7 +49,17 @@ void require(bool condition, const std::string &otherwise) {
     throw Error(Status::BadInput, otherwise);
 }
 
-json encodePort(const EncryptedPort &encrypted, const Header &header) {
+bool isJoined(const EncryptedPort &port, const Header &header) {
+  return header.gates && header.gates->resultLayout() == WireLayout::Packed &&
+         (port.isSeeded || port.wires == WireLayout::Packed);
+}
+
+/// A file that joins at most so many wires gives one noise and no limbs for each port that leaves
+/// none out, or its header would outweigh its records. The limit keeps a short header from taking
+/// much memory.
+constexpr size_t kMostImpliedWires = 1 << 16;
+
+json encodePort(const EncryptedPort &encrypted, const Header &header, bool impliesWires) {
   const Port &port = encrypted.port;
   json object = {{"name", port.name},
                  {"type", portTypeOf(header)},
@@ -60,6 +73,10 @@ json encodePort(const EncryptedPort &encrypted, const Header &header) {
     object["log2_noise"].push_back(header.storedNoise(stored.log2Noise));
     if (port.number)
       object["factors"].push_back(stored.factor);
+  }
+  if (impliesWires && countRecords({&encrypted, 1}) == encrypted.ciphertexts.size()) {
+    object.erase("limbs");
+    object["log2_noise"] = std::ranges::max(object["log2_noise"].get<std::vector<double>>());
   }
   if (encrypted.isSeeded)
     object["seeded"] = true;
@@ -152,7 +169,47 @@ void decodeRuns(const json &runs, Header &header) {
   require(left == 0, refusal);
 }
 
-EncryptedPort decodePort(const json &object, const Header &header) {
+WireLayout decodeLayout(const json &object, const Header &header, const std::string &place) {
+  const auto name = object.at("layout").get<std::string>();
+  for (const WireLayout layout : {WireLayout::Evaluated, WireLayout::Fresh,
+                                  header.gates ? header.gates->resultLayout() : WireLayout::Fresh})
+    if (name == layoutOf(header, layout))
+      return layout;
+  throw Error(Status::BadInput, place + "has an unknown layout");
+}
+
+/// Takes the wires of a port without limbs from `impliedLeft`.
+std::vector<StoredCiphertext> decodeCiphertexts(const json &object, const Header &header,
+                                                const EncryptedPort &encrypted,
+                                                size_t &impliedLeft) {
+  const std::string place = "port '" + encrypted.port.name + "' ";
+  const std::string incomplete = place + "does not give limbs and noise for each of its wires";
+  const bool isPacked = encrypted.wires == WireLayout::Packed;
+  double wires = encrypted.port.width; // As an integer, the product could wrap.
+  for (const uint32_t extent : encrypted.port.shape)
+    wires *= extent;
+  if (isJoined(encrypted, header) && !object.contains("limbs")) {
+    require(wires >= 1 && wires <= static_cast<double>(impliedLeft), incomplete);
+    impliedLeft -= static_cast<size_t>(wires);
+    return std::vector(static_cast<size_t>(wires),
+                       StoredCiphertext{1, object.at("log2_noise").get<double>()});
+  }
+  const std::vector<uint32_t> limbs = readUint32s(object.at("limbs"));
+  const auto noises = object.at("log2_noise").get<std::vector<double>>();
+  require(!limbs.empty() && std::ceil(wires / header.lanes) == static_cast<double>(limbs.size()) &&
+              noises.size() == limbs.size(),
+          incomplete);
+  std::vector<StoredCiphertext> ciphertexts;
+  for (size_t i = 0; i < limbs.size(); ++i) {
+    require(limbs[i] <= (header.gates ? 1 : header.parameters.ciphertextLimbs()),
+            place + "has more limbs than there are primes");
+    require(!isPacked || limbs[i] != 0, place + "is packed, but leaves out a wire");
+    ciphertexts.push_back({limbs[i], noises[i]});
+  }
+  return ciphertexts;
+}
+
+EncryptedPort decodePort(const json &object, const Header &header, size_t &impliedLeft) {
   EncryptedPort encrypted;
   Port &port = encrypted.port;
   port = {object.at("name").get<std::string>(), readUint32(object.at("width")),
@@ -160,28 +217,17 @@ EncryptedPort decodePort(const json &object, const Header &header) {
   const std::string place = "port '" + port.name + "' ";
   require(object.at("type").get<std::string>() == portTypeOf(header),
           place + "has an unknown type");
-  const auto layout = object.at("layout").get<std::string>();
-  encrypted.wires =
-      layout == layoutOf(header, WireLayout::Evaluated) ? WireLayout::Evaluated : WireLayout::Fresh;
-  require(layout == layoutOf(header, encrypted.wires), place + "has an unknown layout");
+  encrypted.wires = decodeLayout(object, header, place);
   decodeSeeds(object, header, encrypted);
   encrypted.isUniform = object.value("uniform", false);
   require(!encrypted.isUniform || header.ports.empty() || header.ports.back().isUniform,
           place + "is uniform, and follows one that is not");
-
-  const std::vector<uint32_t> limbs = readUint32s(object.at("limbs"));
-  const auto noises = object.at("log2_noise").get<std::vector<double>>();
-  double wires = port.width; // As an integer, the product could wrap.
-  for (const uint32_t extent : port.shape)
-    wires *= extent;
-  require(!limbs.empty() && std::ceil(wires / header.lanes) == static_cast<double>(limbs.size()) &&
-              noises.size() == limbs.size(),
-          place + "does not give limbs and noise for each of its wires");
-  for (size_t i = 0; i < limbs.size(); ++i) {
-    require(limbs[i] <= (header.gates ? 1 : header.parameters.ciphertextLimbs()),
-            place + "has more limbs than there are primes");
-    encrypted.ciphertexts.push_back({limbs[i], noises[i]});
-  }
+  const bool isPacked = encrypted.wires == WireLayout::Packed;
+  require(!isPacked || !encrypted.isUniform, place + "is both packed and uniform");
+  require(header.ports.empty() ||
+              (isPacked == header.isPacked() && isJoined(encrypted, header) == header.joinsWires()),
+          place + "and the first must have the same layout");
+  encrypted.ciphertexts = decodeCiphertexts(object, header, encrypted, impliedLeft);
   if (header.parameters.holdsNumbers())
     decodeNumbers(object, header.parameters, encrypted);
   decodeNotationAndForm(object, header, port);
@@ -223,8 +269,9 @@ Header decodeFields(const json &object) {
                 header.lanes <= std::min(header.parameters.slots(), ring.mostLanes()),
             "the number of lanes is not a power of two that the slots have room for");
   }
+  size_t impliedLeft = kMostImpliedWires;
   for (const json &port : object.at("ports").get_ref<const json::array_t &>())
-    header.ports.push_back(decodePort(port, header));
+    header.ports.push_back(decodePort(port, header, impliedLeft));
   return header;
 }
 
@@ -248,6 +295,18 @@ unsigned Header::securityBits() const {
   if (!whyUnsafe(schemeName()).empty())
     return 0;
   return gates ? gates->securityBits() : parameters.securityBits();
+}
+
+bool Header::joinsWires() const { return !ports.empty() && isJoined(ports.front(), *this); }
+
+uint64_t Header::uniformRecords() const {
+  const uint64_t count = countRecords(uniformPart().ports);
+  return joinsWires() ? tfhe::packing::ciphertexts(count) : count;
+}
+
+uint64_t Header::batchRecords() const {
+  const uint64_t count = countRecords(rowPart().ports);
+  return joinsWires() ? tfhe::packing::ciphertexts(count * layout().rows()) : count;
 }
 
 Header Header::uniformPart() const {
@@ -278,8 +337,10 @@ std::string encodeHeader(const Header &header) {
     if (header.parameters.holdsNumbers())
       object["lanes"] = header.lanes;
     object["ports"] = json::array();
+    const bool impliesWires =
+        header.joinsWires() && header.ciphertexts().size() <= kMostImpliedWires;
     for (const EncryptedPort &port : header.ports)
-      object["ports"].push_back(encodePort(port, header));
+      object["ports"].push_back(encodePort(port, header, impliesWires));
   }
   return object.dump(-1, ' ', false, json::error_handler_t::replace);
 }

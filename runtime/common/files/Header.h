@@ -70,6 +70,16 @@ struct Header {
     return runs.empty() ? RowRuns(layout(), rows) : RowRuns(layout(), runs);
   }
   [[nodiscard]] uint64_t batches() const { return rowRuns().batches(); }
+  /// Whether all ports are in the layout `Packed`. Otherwise none is.
+  [[nodiscard]] bool isPacked() const {
+    return !ports.empty() && ports.front().wires == WireLayout::Packed;
+  }
+  /// Whether each record holds 256 bits of a batch, and not one wire. On the sets of TFHE that
+  /// pack, that is so for results and for seeded inputs.
+  [[nodiscard]] bool joinsWires() const;
+  /// The records of the uniform ports, and those of a full batch.
+  [[nodiscard]] uint64_t uniformRecords() const;
+  [[nodiscard]] uint64_t batchRecords() const;
   [[nodiscard]] std::vector<StoredCiphertext> ciphertexts() const { return ciphertextsOf(ports); }
   /// As if the file had one row of its uniform ports, or only its other ports.
   [[nodiscard]] Header uniformPart() const;

@@ -15,7 +15,7 @@ uint64_t recordBytes(const Manifest &manifest, uint32_t limbs, WireLayout layout
   if (!manifest.gates)
     return manifest.layout().batches(rows) * manifest.parameters.polys() *
            packedPolyBytes(manifest.parameters, {limbs, 0});
-  return wireWords(*manifest.gates, layout, rows) * sizeof(uint32_t) * limbs;
+  return wireBytes<uint64_t>(*manifest.gates, layout, limbs, rows);
 }
 
 uint64_t inputBytes(const Manifest &manifest) {
@@ -32,6 +32,9 @@ uint64_t inputBytes(const Manifest &manifest) {
 }
 
 uint64_t outputBytes(const Manifest &manifest, uint64_t rows) {
+  if (const std::optional<GateParameters> &gates = manifest.gates)
+    return wireBytes<uint64_t>(*gates, gates->resultLayout(), manifest.sanitization.outputs.size(),
+                               manifest.givesOneRow() ? 1 : rows);
   uint64_t bytes = 0;
   for (const SanitizedOutput &output : manifest.sanitization.outputs)
     bytes += recordBytes(manifest, output.limbs, WireLayout::Evaluated,
@@ -43,7 +46,8 @@ Footprint gateFootprint(const Manifest &manifest, const GateParameters &gates) {
   const uint64_t zeroKeyWords =
       evalKeyHasPublicKey(manifest.schemeName()) ? gates.publicKeyWords() : 0;
   return {gates.peakBytes(manifest.arenaUnits, manifest.widestLaunch),
-          outputBytes(manifest, gates.rows),
+          wireBytes<uint64_t>(gates, WireLayout::Evaluated, manifest.sanitization.outputs.size(),
+                              manifest.givesOneRow() ? 1 : gates.rows),
           gates.secretKeyWords() * sizeof(uint32_t),
           gates.publicKeyWords() * sizeof(uint32_t),
           (zeroKeyWords + gates.evalKeyWords()) * sizeof(uint32_t),

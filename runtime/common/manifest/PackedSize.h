@@ -19,11 +19,14 @@ inline uint64_t packedPolyBytes(const Parameters &parameters, Basis basis) {
   return bytes;
 }
 
-/// Under a scheme of gates: the words of one wire's records, for so many rows.
-inline uint64_t wireWords(const GateParameters &gates, WireLayout layout, uint64_t rows) {
+/// Under a scheme of gates: the bytes of the records of so many wires and rows. `Count` is a type
+/// that holds them.
+template <typename Count>
+Count wireBytes(const GateParameters &gates, WireLayout layout, uint64_t wires, uint64_t rows) {
   const uint32_t rest = rows % gates.rows;
-  return rows / gates.rows * gates.recordWords(layout, gates.rows) +
-         (rest == 0 ? 0 : gates.recordWords(layout, rest));
+  const uint64_t batches = rows / gates.rows;
+  return Count(batches) * Count(gates.batchBytes(layout, wires, gates.rows)) +
+         Count(rest == 0 ? 0 : gates.batchBytes(layout, wires, rest));
 }
 
 } // namespace ringsmith

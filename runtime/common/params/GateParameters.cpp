@@ -1,7 +1,7 @@
 #include "runtime/common/params/GateParameters.h"
 
 #include "runtime/common/params/GentryHalevi.h"
-#include "runtime/common/params/TorusSizes.h"
+#include "runtime/common/params/TorusPacking.h"
 #include "runtime/common/support/Error.h"
 
 #include <algorithm>
@@ -28,29 +28,34 @@ const TfheParameters &torusSetOf(uint32_t ring) {
     return *set;
   std::string known;
   for (const TfheParameters &set : tfheParameterSets())
-    known += (known.empty() ? "" : ", ") + std::to_string(2 * set.degree);
+    known += (known.empty() ? "" : ", ") + std::to_string(set.ring());
   throw Error(Status::BadInput, "TFHE has no parameter set with the ring " + std::to_string(ring) +
                                     "; its rings are " + known);
 }
 
 Facts factsOf(const TfheParameters &set) {
-  return {.title = "TFHE",
-          .dimension = set.width(),
-          .log2Modulus = static_cast<double>(set.modulusBits),
-          .securityBits = set.securityBits,
-          .mostRows = set.degree,
-          .secretKeyWords = set.width() + set.lweDimension,
-          .publicKeyWords = tfhe::kSeedWords + set.rank * tfhe::bodyWords(set),
-          .evalKeyWords = set.lookupKeyWords(set.width(), set.keySwitch),
-          .ciphertextWords = set.width() + 1,
-          .fields = {{"lwe_dimension", set.lweDimension},
-                     {"glwe_rank", set.rank},
-                     {"modulus_bits", set.modulusBits},
-                     {"bootstrap_base_bits", set.bootstrap.baseBits},
-                     {"bootstrap_levels", set.bootstrap.levels},
-                     {"key_switch_base_bits", set.keySwitch.baseBits},
-                     {"key_switch_levels", set.keySwitch.levels},
-                     {"cells", set.cells}}};
+  Facts facts{.title = "TFHE",
+              .dimension = set.width(),
+              .log2Modulus = static_cast<double>(set.modulusBits),
+              .securityBits = set.securityBits,
+              .mostRows = set.degree,
+              .secretKeyWords =
+                  set.width() + set.lweDimension + (set.packsResults() ? tfhe::packing::kWidth : 0),
+              .publicKeyWords = tfhe::kSeedWords + set.rank * tfhe::bodyWords(set),
+              .evalKeyWords = set.lookupKeyWords(set.width(), set.keySwitch) +
+                              (set.packsResults() ? tfhe::packing::keyWords(set) : 0),
+              .ciphertextWords = set.width() + 1,
+              .fields = {{"lwe_dimension", set.lweDimension},
+                         {"glwe_rank", set.rank},
+                         {"modulus_bits", set.modulusBits},
+                         {"bootstrap_base_bits", set.bootstrap.baseBits},
+                         {"bootstrap_levels", set.bootstrap.levels},
+                         {"key_switch_base_bits", set.keySwitch.baseBits},
+                         {"key_switch_levels", set.keySwitch.levels},
+                         {"cells", set.cells}}};
+  if (set.isMultiBit)
+    facts.fields.emplace_back("group_bits", tfhe::kGroupBits);
+  return facts;
 }
 
 Facts factsOf(const gentry_halevi::Set &set) {
@@ -99,7 +104,19 @@ uint64_t GateParameters::secretKeyWords() const { return factsOf(*this).secretKe
 uint64_t GateParameters::publicKeyWords() const { return factsOf(*this).publicKeyWords; }
 uint64_t GateParameters::evalKeyWords() const { return factsOf(*this).evalKeyWords; }
 
+WireLayout GateParameters::resultLayout() const {
+  return scheme == GateSchemeKind::Tfhe && torusSetOf(ring).packsResults() ? WireLayout::Packed
+                                                                           : WireLayout::Evaluated;
+}
+
+uint64_t GateParameters::batchBytes(WireLayout layout, uint64_t wires, uint32_t usedRows) const {
+  return layout == WireLayout::Packed ? tfhe::packing::fileBytes(wires * usedRows)
+                                      : wires * recordWords(layout, usedRows) * sizeof(uint32_t);
+}
+
 uint64_t GateParameters::recordWords(WireLayout layout, uint32_t usedRows) const {
+  if (layout == WireLayout::Packed)
+    return uint64_t{usedRows} * (tfhe::packing::kWidth + 1);
   const uint64_t words = factsOf(*this).ciphertextWords;
   const bool sharesMask = scheme == GateSchemeKind::Tfhe && layout == WireLayout::Fresh;
   return sharesMask ? words - 1 + usedRows : usedRows * words;
@@ -109,11 +126,13 @@ uint64_t GateParameters::peakBytes(uint32_t wires, uint32_t gates) const {
   if (scheme == GateSchemeKind::GentryHalevi)
     return gentry_halevi::findSet(ring).deviceBytes(wires);
   const TfheParameters &set = torusSetOf(ring);
-  const auto atOnce =
-      static_cast<uint32_t>(std::min<uint64_t>(uint64_t{gates} * rows, tfhe::kMostAtOnce));
+  const auto atOnce = static_cast<uint32_t>(
+      std::clamp<uint64_t>(uint64_t{gates} * rows,
+                           set.packsResults() ? tfhe::packing::kMostAtOnce : 0, tfhe::kMostAtOnce));
   const uint64_t words =
       wires * recordWords(WireLayout::Evaluated, rows) + recordWords(WireLayout::Fresh, rows);
-  return words * sizeof(uint32_t) + set.lookupBytes(set.width(), set.keySwitch, atOnce);
+  return words * sizeof(uint32_t) + set.lookupBytes(set.width(), set.keySwitch, atOnce) +
+         (set.packsResults() ? tfhe::packing::deviceBytes(set) : 0);
 }
 
 std::vector<std::pair<const char *, uint32_t>> GateParameters::setFields() const {

@@ -16,8 +16,10 @@ std::optional<GateSchemeKind> findGateScheme(std::string_view name);
 
 /// How a record holds one wire for the rows of a batch.
 enum class WireLayout : uint8_t {
-  Fresh,    ///< As `encrypt` leaves it, which may pack the rows together.
-  Evaluated ///< A ciphertext for each row.
+  Fresh,     ///< As `encrypt` leaves it, which may pack the rows together.
+  Evaluated, ///< A ciphertext for each row.
+  /// The same, under TFHE's packing key. A file holds such wires together: see PackedBits.h.
+  Packed
 };
 
 /// All that the keys and ciphertexts of such a scheme depend on.
@@ -32,11 +34,16 @@ struct GateParameters {
   /// The greatest value of `rows`.
   [[nodiscard]] uint32_t mostRows() const;
 
+  /// The layout of the results of an evaluation.
+  [[nodiscard]] WireLayout resultLayout() const;
+
   /// Sizes in 32-bit words, as in files.
   [[nodiscard]] uint64_t secretKeyWords() const;
   [[nodiscard]] uint64_t publicKeyWords() const;
   [[nodiscard]] uint64_t evalKeyWords() const;
   [[nodiscard]] uint64_t recordWords(WireLayout layout, uint32_t usedRows) const;
+  /// The bytes of one batch's records in a file.
+  [[nodiscard]] uint64_t batchBytes(WireLayout layout, uint64_t wires, uint32_t usedRows) const;
   /// Device memory to evaluate a full batch on so many wires, with at most `gates` in a launch.
   [[nodiscard]] uint64_t peakBytes(uint32_t wires, uint32_t gates) const;
 

@@ -14,7 +14,12 @@ namespace {
 constexpr TorusNoise gaussian(double deviation) { return {TorusNoise::Kind::Gaussian, deviation}; }
 constexpr TorusNoise tUniform(double bound) { return {TorusNoise::Kind::TUniform, bound}; }
 
-// All but the toy set are TFHE-rs's. The toy's n is the largest that leaves a cell as many
+constexpr TfheParameters multiBit(TfheParameters set) {
+  set.isMultiBit = true;
+  return set;
+}
+
+// All but the toy sets are TFHE-rs's. A toy's n is the largest that leaves a cell as many
 // deviations of the modulus switch as the 4-bit set has.
 constexpr std::array kSets = {
     TfheParameters{"boolean",
@@ -30,28 +35,39 @@ constexpr std::array kSets = {
                    128},
     TfheParameters{
         "4-bit", 918, 1, 2048, 64, {23, 1}, {4, 4}, tUniform(0x1p-19), tUniform(0x1p-47), 32, 128},
+    multiBit({"multi-bit",
+              920,
+              1,
+              2048,
+              64,
+              {22, 1},
+              {3, 5},
+              tUniform(0x1p-19),
+              tUniform(0x1p-47),
+              32,
+              128}),
     TfheParameters{
-        "toy", 12, 1, 256, 32, {10, 2}, {4, 4}, tUniform(0x1p-26), gaussian(9.31e-10), 32, 0}};
+        "toy", 12, 1, 256, 32, {10, 2}, {4, 4}, tUniform(0x1p-26), gaussian(9.31e-10), 32, 0},
+    multiBit({"toy-multi-bit",
+              12,
+              1,
+              256,
+              64,
+              {22, 1},
+              {4, 4},
+              tUniform(0x1p-26),
+              tUniform(0x1p-42),
+              32,
+              0})};
 constexpr TfheParameters kBenchmarkSet{
     "boolean-64", 805, 3, 512, 32, {10, 2}, {3, 5}, gaussian(5.86e-6), gaussian(9.32e-10), 8, 128};
-
-/// Covers the samplers' own margins, and how far one key's errors stray from their expectation.
-constexpr double kKeyMargin = 1.05;
 
 /// Covers a device's own tables, one table to look up, and the known answer's keys.
 constexpr uint64_t kFixedBytes = uint64_t{2} << 20;
 
-/// The variance of rounding to a multiple of 2^-bits.
-double roundingVariance(uint32_t bits) { return std::ldexp(1.0 / 12, -2 * static_cast<int>(bits)); }
-
-/// The mean square of a digit in [-B/2, B/2).
-double digitSquare(Gadget gadget) {
-  return (std::ldexp(1.0, 2 * static_cast<int>(gadget.baseBits)) + 2) / 12;
-}
-
 /// The sum of the digits' squares in one coefficient of an external product.
 double productSquare(const TfheParameters &set) {
-  return tfhe::stepRows(set) * set.degree * digitSquare(set.bootstrap);
+  return tfhe::ggswRows(set) * set.degree * set.bootstrap.digitSquare();
 }
 
 /// What an error in every word of a ciphertext under the GLWE key is multiplied by in its phase.
@@ -59,11 +75,19 @@ double phaseGain(const TfheParameters &set) { return 1.0 + mostKeyWeight(set.wid
 
 } // namespace
 
+double roundingVariance(uint32_t bits) { return std::ldexp(1.0 / 12, -2 * static_cast<int>(bits)); }
+
+double Gadget::digitSquare() const {
+  return (std::ldexp(1.0, 2 * static_cast<int>(baseBits)) + 2) / 12;
+}
+
 uint32_t mostKeyWeight(uint32_t dimension) {
   return dimension / 2 + static_cast<uint32_t>(std::sqrt(dimension));
 }
 
 double TorusNoise::variance() const { return size * size / (kind == Kind::TUniform ? 3 : 1); }
+
+uint32_t TfheParameters::ring() const { return 2 * degree + (isMultiBit ? tfhe::kGroupBits : 0); }
 
 double TfheParameters::freshVariance() const {
   // The key's errors meet the encryption's binary secret, and its errors meet the key's secret.
@@ -75,18 +99,25 @@ double TfheParameters::transformVariance() const {
   // A coefficient has the variance productSquare / 12 before it is reduced. Each layer of the three
   // transforms adds a relative error, whose square is measured at 1.4 to 1.6 times 2^-106.
   constexpr double kLayerError = 1.8 * 0x1p-106;
-  return productSquare(*this) / 12 * kLayerError * std::log2(degree) + roundingVariance(32);
+  // A bundle is a sum of 16 keys, and making it errs as much as a few more layers do.
+  constexpr double kBundleLayers = 4;
+  const double layers =
+      isMultiBit ? tfhe::kPatterns * (std::log2(degree) + kBundleLayers) : std::log2(degree);
+  return productSquare(*this) / 12 * kLayerError * layers + roundingVariance(32);
 }
 
 double TfheParameters::rotationVariance() const {
-  const double fromKey = kKeyMargin * lweDimension * productSquare(*this) * glweNoise.variance();
-  const double fromGadget =
-      mostKeyWeight(lweDimension) * roundingVariance(bootstrap.baseBits * bootstrap.levels);
-  return fromKey + phaseGain(*this) * (fromGadget + lweDimension * transformVariance());
+  const double fromKey =
+      kKeyMargin * tfhe::keyGgsws(*this) * productSquare(*this) * glweNoise.variance();
+  // What the gadget drops is multiplied by a bit of the key, or by a bundle's power of X.
+  const uint32_t steps = tfhe::rotationSteps(*this);
+  const double fromGadget = (isMultiBit ? steps : mostKeyWeight(lweDimension)) *
+                            roundingVariance(bootstrap.baseBits * bootstrap.levels);
+  return fromKey + phaseGain(*this) * (fromGadget + steps * transformVariance());
 }
 
 double TfheParameters::keySwitchVariance(uint32_t dimension, double norm2, Gadget gadget) const {
-  return kKeyMargin * dimension * gadget.levels * digitSquare(gadget) * lweNoise.variance() +
+  return kKeyMargin * dimension * gadget.levels * gadget.digitSquare() * lweNoise.variance() +
          norm2 * roundingVariance(gadget.baseBits * gadget.levels);
 }
 
@@ -101,14 +132,15 @@ double TfheParameters::modSwitchVariance() const {
 
 uint64_t TfheParameters::lookupKeyWords(uint32_t sourceDimension, Gadget gadget) const {
   return 2 * tfhe::kSeedWords + uint64_t{sourceDimension} * gadget.levels +
-         uint64_t{lweDimension} * tfhe::stepRows(*this) * tfhe::bodyWords(*this);
+         uint64_t{tfhe::keyGgsws(*this)} * tfhe::ggswRows(*this) * tfhe::bodyWords(*this);
 }
 
 uint64_t TfheParameters::lookupBytes(uint32_t sourceDimension, Gadget gadget,
                                      uint32_t mostAtOnce) const {
   const uint64_t digits = tfhe::wholeTiles(sourceDimension * gadget.levels);
+  const uint64_t ggsws = tfhe::keyGgsws(*this) + (isMultiBit ? tfhe::kRingBundles : 0);
   const uint64_t keys = digits * tfhe::switchColumns(*this) * sizeof(uint32_t) +
-                        uint64_t{lweDimension} * tfhe::stepDoubles(*this) * sizeof(double);
+                        ggsws * tfhe::ggswDoubles(*this) * sizeof(double);
   const uint32_t atOnce = std::min(mostAtOnce, tfhe::kMostAtOnce);
   // Each has a short ciphertext, its angles and their errors, and an accumulator.
   const uint64_t words = 2 * (lweDimension + 1) + tfhe::kRoundingParts + width() + degree;
@@ -117,9 +149,9 @@ uint64_t TfheParameters::lookupBytes(uint32_t sourceDimension, Gadget gadget,
 
 std::span<const TfheParameters> tfheParameterSets() { return kSets; }
 
-const TfheParameters *findTfheParameters(uint32_t ringIndex) {
+const TfheParameters *findTfheParameters(uint32_t ring) {
   for (const TfheParameters &set : kSets)
-    if (2 * set.degree == ringIndex)
+    if (set.ring() == ring)
       return &set;
   return nullptr;
 }

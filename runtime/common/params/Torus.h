@@ -12,6 +12,9 @@ struct Gadget {
   uint32_t baseBits;
   uint32_t levels;
 
+  /// The mean square of a digit in [-B/2, B/2).
+  [[nodiscard]] double digitSquare() const;
+
   bool operator==(const Gadget &) const = default;
 };
 
@@ -40,10 +43,17 @@ struct TfheParameters {
   TorusNoise glweNoise;
   /// The torus is cut into this many cells, 32 at most, and the bit 1 is the width of one.
   uint32_t cells;
-  uint32_t securityBits; ///< 0 for the toy set.
+  uint32_t securityBits; ///< 0 for a toy set.
   /// Tables on reals allow for so many deviations of noise. See Lookup.h.
   double lookupDeviations = 12.5;
+  /// Whether a step of a rotation takes a group of `tfhe::kGroupBits` bits of the short key.
+  bool isMultiBit = false;
 
+  /// The number by which `--ring` and files name the set: 2N, plus the bits of any group.
+  [[nodiscard]] uint32_t ring() const;
+
+  /// Whether results are packed, as TorusPacking.h says.
+  [[nodiscard]] bool packsResults() const { return isMultiBit; }
   /// The words of a wire's mask. Its body follows them.
   [[nodiscard]] uint32_t width() const { return rank * degree; }
 
@@ -72,15 +82,21 @@ struct TfheParameters {
                                      uint32_t mostAtOnce) const;
 };
 
+/// Covers the samplers' own margins, and how far one key's errors stray from their expectation.
+inline constexpr double kKeyMargin = 1.05;
+
+/// The variance of rounding to a multiple of 2^-bits.
+double roundingVariance(uint32_t bits);
+
 /// The most ones in a binary secret, which the variances assume: the mean and two deviations. A
 /// heavier secret is drawn again.
 uint32_t mostKeyWeight(uint32_t dimension);
 
-/// The sets that a circuit may be compiled for: those published, then a toy one. Each has its own
-/// ring index m = 2N.
+/// The sets that a circuit may be compiled for: those published, then toy ones. Each has its own
+/// `ring`.
 std::span<const TfheParameters> tfheParameterSets();
 /// Null if there is none.
-const TfheParameters *findTfheParameters(uint32_t ringIndex);
+const TfheParameters *findTfheParameters(uint32_t ring);
 /// The published boolean set that fails too often for a circuit.
 const TfheParameters &benchmarkTfheParameters();
 

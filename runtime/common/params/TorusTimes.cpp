@@ -15,16 +15,23 @@ constexpr std::array<LaunchShape, 2> kFourBitShapes{{{1, 2560}, {2, 4440}}};
 constexpr std::array<LaunchShape, 2> kBooleanShapes{{{1, 3110}, {2, 5000}}};
 constexpr std::array<LaunchShape, 3> kBenchmarkShapes{{{1, 2680}, {2, 3250}, {4, 5450}}};
 constexpr std::array<LaunchShape, 2> kToyShapes{{{1, 40}, {2, 45}}};
+// On an H200, which has the same multiprocessors.
+constexpr std::array<LaunchShape, 1> kMultiBitShapes{{{1, 1170, 700}}};
+constexpr std::array<LaunchShape, 1> kToyMultiBitShapes{{{1, 45}}};
 
 } // namespace
 
 double LaunchShape::microseconds(uint64_t bootstraps, uint32_t multiprocessors) const {
   const uint64_t wave = uint64_t{together} * multiprocessors;
   const uint64_t waves = (bootstraps + wave - 1) / wave;
-  return waveMicroseconds * static_cast<double>(waves);
+  return leastMicroseconds * static_cast<double>(waves) + (waveMicroseconds - leastMicroseconds) *
+                                                              static_cast<double>(bootstraps) /
+                                                              static_cast<double>(wave);
 }
 
 std::span<const LaunchShape> tfhe::launchShapes(const TfheParameters &set) {
+  if (set.isMultiBit)
+    return set.degree == 2048 ? kMultiBitShapes : kToyMultiBitShapes;
   switch (set.degree) {
   case 2048:
     return kFourBitShapes;

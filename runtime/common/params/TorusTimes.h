@@ -10,6 +10,8 @@ struct LaunchShape {
   uint32_t together; ///< Rotations in a block, which share each load of the key.
   /// For one such block on every multiprocessor, key switches included.
   double waveMicroseconds;
+  /// Where the blocks of a wave share their work: for a wave of one. The time rises evenly from it.
+  double leastMicroseconds = waveMicroseconds;
 
   [[nodiscard]] double microseconds(uint64_t bootstraps, uint32_t multiprocessors) const;
 };

@@ -1,5 +1,7 @@
 #include "runtime/program/files/CiphertextStream.h"
 
+#include "runtime/program/files/JoinedWires.h"
+
 namespace ringsmith {
 namespace {
 
@@ -36,11 +38,14 @@ void CiphertextStream::readAll(const std::stop_token &stop, RecordReader &file, 
 bool CiphertextStream::readBatch(const std::stop_token &stop, RecordReader &file,
                                  std::span<const EncryptedPort> ports, uint32_t rows) {
   const size_t records = countRecords(ports);
+  const bool isJoined = file.header().joinsWires();
+  JoinedWireReader joined(file, records, rows);
   for (const EncryptedPort &port : ports)
     for (const StoredCiphertext &stored : port.ciphertexts) {
       if (stored.limbs == 0)
         continue;
-      CiphertextRecord record = readCiphertext(file, port, stored.limbs, rows);
+      CiphertextRecord record =
+          isJoined ? joined.next(port) : readCiphertext(file, port, stored.limbs, rows);
       std::unique_lock lock(mutex);
       changed.wait(lock, stop,
                    [&] { return ready.size() < records && readyWords < kMaxWordsAhead; });

@@ -5,8 +5,10 @@
 #include "runtime/common/support/Progress.h"
 #include "runtime/program/DeviceChoice.h"
 #include "runtime/program/Evaluation.h"
+#include "runtime/program/files/JoinedWires.h"
 #include "runtime/program/files/KeyStreams.h"
 #include "runtime/program/gates/Folder.h"
+#include "runtime/program/gates/ResultWires.h"
 #include "runtime/rlwe/KeysInMemory.h"
 #include "runtime/schemes/Entry.h"
 #include "runtime/schemes/GateScheme.h"
@@ -22,9 +24,6 @@ struct GateEvaluation : RsEvaluation {
   GateScheme &scheme;
   uint32_t rows;
 };
-
-/// The sanitized outputs of a batch, as records.
-using ResultRecords = std::vector<std::vector<uint32_t>>;
 
 uint32_t wireOf(const CiphertextPlace &place) { return place.polys[0].offset; }
 
@@ -54,7 +53,7 @@ auto withMask(const GateScheme &scheme, const CiphertextRecord &record, const Us
 
 class WireDecryption final : public Decryption {
 public:
-  WireDecryption(GateScheme &scheme, const ResultRecords &results, const Header &header,
+  WireDecryption(GateScheme &scheme, const ResultWires &results, const Header &header,
                  std::string source)
       : scheme(scheme), results(results), header(header), runs(header.rowRuns()),
         source(std::move(source)), printedPorts(portsOf(header.ports)),
@@ -81,8 +80,7 @@ public:
   }
 
   void addOutputs() override {
-    for (const std::vector<uint32_t> &result : results)
-      add({result});
+    results.forEachWire([&](const CiphertextRecord &record) { add(record); });
   }
 
   ClearRows takeBatch() override { return ClearRows(std::exchange(bits, Rows(bits.wires()))); }
@@ -91,7 +89,7 @@ private:
   [[nodiscard]] Batch nextBatch() const { return runs.batch(added / bits.wires()); }
 
   GateScheme &scheme;
-  const ResultRecords &results;
+  const ResultWires &results;
   Header header;
   RowRuns runs;
   std::string source;
@@ -172,17 +170,25 @@ public:
                RecordWriter &file) override {
     const Rows bits = rows.toBits(portsOf(ports));
     Progress progress("encrypting", bits.wires());
+    const bool joins = manifest.gates.value().resultLayout() == WireLayout::Packed;
+    JoinedWireWriter joined(file);
+    const auto write = [&](const EncryptedPort &port, const WireBits &clear) {
+      if (!port.maskSeed)
+        return file.write(scheme->encrypt(clear));
+      const auto seed = std::bit_cast<PublicSeed>(*port.maskSeed);
+      if (joins)
+        return joined.add(scheme->encryptWithSeed(clear, seed, joined.nextMaskIndex()));
+      file.write(scheme->encryptWithSeed(clear, seed, file.nextRecord()));
+    };
     size_t wire = 0;
     for (const EncryptedPort &port : ports)
       for (const StoredCiphertext &stored : port.ciphertexts) {
-        const WireBits clear = bitsOf(bits, wire++);
         if (stored.limbs != 0)
-          file.write(port.maskSeed
-                         ? scheme->encryptWithSeed(clear, std::bit_cast<PublicSeed>(*port.maskSeed),
-                                                   file.nextRecord())
-                         : scheme->encrypt(clear));
+          write(port, bitsOf(bits, wire));
+        ++wire;
         progress.advance();
       }
+    joined.finishBatch();
   }
 
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override {
@@ -235,36 +241,24 @@ public:
     folder->add(batch);
   }
 
-  /// The host encrypts its zeros while a GPU is still at work on the gates.
   void makeResults(Batch batch) override {
-    if (!program.givesOutputs(batch))
-      return;
-    const uint32_t rows = folder ? 1 : batch.rows;
-    const Sanitization &plan = manifest.sanitization;
-    results.resize(manifest.outputs.size());
-    if (plan.addsZero)
-      scheme->encryptZeros(results, rows, plan.torusFlood);
-    for (size_t output = 0; output < results.size(); ++output) {
-      std::vector<uint32_t> record = scheme->store(wireOf(manifest.outputs[output]), rows);
-      if (plan.addsZero)
-        std::ranges::transform(record, results[output], record.begin(), std::plus());
-      results[output] = std::move(record);
-    }
+    if (program.givesOutputs(batch))
+      results.make(folder ? 1 : batch.rows);
   }
 
   void evaluateTracingNoise(Batch batch) override {
     evaluate(batch);
     const uint32_t rows = folder ? 1 : batch.rows;
-    const auto log2Greatest = [&](std::span<const uint32_t> record) {
+    const auto log2Greatest = [&](const std::vector<double> &noises) {
       double greatest = 0;
-      for (const double noise : scheme->measureNoise(record, rows))
+      for (const double noise : noises)
         greatest = std::max(greatest, std::abs(noise));
       return std::log2(greatest);
     };
     for (const CiphertextPlace &place : manifest.outputs)
-      printNoise(1, log2Greatest(scheme->store(wireOf(place), rows)), place.log2Noise, "");
-    printNoise(1, log2Greatest(results.front()), manifest.sanitization.outputs.front().log2Noise,
-               "result");
+      printNoise(1, log2Greatest(scheme->measureNoise(scheme->store(wireOf(place), rows), rows)),
+                 place.log2Noise, "");
+    printNoise(1, log2Greatest(results.measureFirst()), results.log2Bound(), "result");
   }
 
   Profile profile(Batch batch) override {
@@ -273,10 +267,7 @@ public:
 
   void record() override {} // A launch takes milliseconds, so a replay would save nothing.
 
-  void writeOutputs(Batch, RecordWriter &file) override {
-    for (const std::vector<uint32_t> &result : results)
-      file.write(result);
-  }
+  void writeOutputs(Batch, RecordWriter &file) override { results.write(file); }
 
   std::vector<Word> exchangeTotals(std::span<const Word> totals) override {
     return folder ? folder->exchange(totals) : std::vector<Word>();
@@ -301,7 +292,7 @@ private:
   std::unique_ptr<GateScheme> scheme;
   bool hasPublicKey = false;
   std::vector<std::vector<uint32_t>> kept; ///< One row of each of `Manifest::keptWires`.
-  ResultRecords results;
+  ResultWires results{manifest, *scheme};
   Rows publicRows{0};
   std::optional<Folder> folder;
 };

@@ -131,8 +131,9 @@ int rs_circuit_private_eval_batch(rs_circuit_job *job, uint64_t index, const rin
     job->inputs->evaluateBatch(engine, batch, views);
     Result bytes;
     if (program().givesOutputs(batch)) {
-      RecordWriter file(bytes.sink(),
-                        program().sumsRows() ? 0 : index * program().manifest.outputs.size());
+      RecordWriter file(bytes.sink(), program().sumsRows()
+                                          ? 0
+                                          : index * job->inputs->outputHeader("").batchRecords());
       engine.writeOutputs(batch, file);
     } else {
       const std::vector<Word> sums = engine.exchangeTotals(earlier);

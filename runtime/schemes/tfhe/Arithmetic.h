@@ -29,6 +29,13 @@ RINGSMITH_HOST_DEVICE constexpr int32_t signedDigit(uint32_t biased, Gadget gadg
   return static_cast<int32_t>(raisedDigit(biased, gadget, level) - (1U << (gadget.baseBits - 1)));
 }
 
+/// In [0, B): the only digit of a word, raised by B / 2, with ties to even. A product in doubles
+/// ends in zeros, so ties are common, and a binary key would add up their bias over all words.
+RINGSMITH_HOST_DEVICE constexpr uint32_t raisedEvenDigit(uint32_t word, uint32_t baseBits) {
+  const Gadget gadget{baseBits, 1};
+  return raisedDigit(word + (digitBias(gadget) - 1) + (word >> (32 - baseBits) & 1), gadget, 0);
+}
+
 /// The word nearest to x modulo 1, for |x| < 2^51. A sum near 1.5 * 2^52 is rounded to an integer,
 /// and one near 1.5 * 2^20 has 32 bits of fraction at the end of its mantissa.
 RINGSMITH_HOST_DEVICE inline uint32_t nearestWord(double x) {

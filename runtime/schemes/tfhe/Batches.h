@@ -1,4 +1,4 @@
-// The two kinds of bootstrap. Each says, for an item of a batch, what goes in, which table is
+// The kinds of bootstrap. Each says, for an item of a batch, what goes in, which table is
 // rotated, and where the samples go. Pointers are to the device's memory.
 #pragma once
 
@@ -98,6 +98,49 @@ struct Lookups {
   }
   RINGSMITH_HOST_DEVICE void output(uint32_t item, uint32_t i, const uint32_t *rotated) const {
     to[size_t{item} * toWords + i] = sampleWord(rotated, 0, i, degree);
+  }
+};
+
+/// LWE ciphertexts that lie one after another, each followed by a wire and a row.
+struct PlacedCiphertexts {
+  const uint32_t *words;
+  uint32_t width;
+  Wires wires;
+
+  RINGSMITH_HOST_DEVICE static constexpr size_t wordsOf(uint32_t width) { return width + 3; }
+
+  [[nodiscard]] RINGSMITH_HOST_DEVICE const uint32_t *given(uint32_t item) const {
+    return words + item * wordsOf(width);
+  }
+  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t *place(uint32_t item) const {
+    return wires.at(given(item)[width + 1], given(item)[width + 2]);
+  }
+};
+
+/// Outputs on their way to be packed, which takes only a key switch: each is added to its
+/// encryption of zero, and its bit becomes half a turn.
+struct Results : PlacedCiphertexts {
+  uint32_t cells;
+
+  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t input(uint32_t item, uint32_t i) const {
+    return (place(item)[i] + given(item)[i]) * (cells / 2);
+  }
+};
+
+/// Packed bits on their way back to wires. A quarter turn takes each to the middle of its half.
+struct PackedInputs : PlacedCiphertexts {
+  uint32_t degree;
+  uint32_t cells;
+
+  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t input(uint32_t item, uint32_t i) const {
+    return given(item)[i] + (i == width ? cellWidth(4) : 0);
+  }
+  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t table(uint32_t /*item*/, uint32_t /*i*/) const {
+    return -(cellWidth(cells) / 2);
+  }
+  RINGSMITH_HOST_DEVICE void output(uint32_t item, uint32_t i, const uint32_t *rotated) const {
+    place(item)[i] =
+        sampleWord(rotated, 0, i, degree) + (i == wires.width ? cellWidth(cells) / 2 : 0);
   }
 };
 

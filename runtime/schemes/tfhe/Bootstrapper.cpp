@@ -9,32 +9,20 @@ namespace ringsmith::tfhe {
 
 Bootstrapper::Bootstrapper(Engine &engine, const TfheParameters &set, uint32_t dimension,
                            Gadget gadget)
-    : engine(engine), set(set), dimension(dimension), gadget(gadget),
-      keyRows(wholeTiles(dimension * gadget.levels)) {
-  if (dimension == 0)
-    throw Error(Status::BadInput, "a key switch cannot start from a key of no words");
-  if (gadget.baseBits == 0 || gadget.baseBits > 8 || gadget.levels == 0 ||
-      uint64_t{gadget.baseBits} * gadget.levels > 31)
-    throw Error(Status::BadInput, "a key switch takes digits of 1 to 8 bits, and 1 to 31 bits in "
-                                  "all, not " +
-                                      std::to_string(gadget.levels) + " digits of " +
-                                      std::to_string(gadget.baseBits));
-}
+    : engine(engine), set(set), switcher(engine, dimension, gadget, set.lweDimension + 1) {}
 
 void Bootstrapper::useKeys(const RecordSource &source) {
   hasKeys = false;
-  if (!rotationKey) {
-    switchKey = engine.allocateArray<uint32_t>(size_t{keyRows} * switchColumns(set));
-    rotationKey = engine.allocateArray<double>(size_t{set.lweDimension} * stepDoubles(set));
-  }
-  readSwitchKey(set, dimension * gadget.levels, source, engine, switchKey.get());
+  if (!rotationKey)
+    rotationKey = engine.allocateArray<double>(size_t{keyGgsws(set)} * ggswDoubles(set));
+  readSwitchKey(set, switcher.rows(), source, engine, switcher.key());
   readRotationKey(set, source, engine, rotationKey.get());
   hasKeys = true;
 }
 
 void Bootstrapper::reserve(uint64_t mostAtOnce) {
   const size_t count = std::clamp<uint64_t>(mostAtOnce, 1, kMostAtOnce);
-  digits = engine.allocateArray<int8_t>(size_t{wholeTiles(count)} * keyRows);
+  switcher.reserve(count);
   switched = engine.allocateArray<uint32_t>(count * (set.lweDimension + 1));
   angles = engine.allocateArray<uint32_t>(count * (set.lweDimension + 1));
   halfErrors = engine.allocateArray<uint32_t>(count * kRoundingParts);
@@ -48,16 +36,6 @@ void Bootstrapper::inParts(uint32_t items, const std::function<void(uint32_t, ui
     throw Error(Status::BadUsage, "a bootstrap needs the evaluation key, which has not been given");
   for (uint32_t first = 0; first < items; first += atOnce)
     body(first, std::min(atOnce, items - first));
-}
-
-template <typename Batch>
-void Bootstrapper::switchPart(const Batch &batch, uint32_t first, uint32_t count, uint32_t *to) {
-  engine.runWordOp("decompose",
-                   Decompose<Batch>{batch, first, dimension, gadget, digits.get(), keyRows, to,
-                                    set.lweDimension},
-                   count);
-  engine.switchKeys({digits.get(), switchKey.get(), keyRows, switchColumns(set), to,
-                     set.lweDimension + 1, count});
 }
 
 template <typename Batch>
@@ -75,17 +53,26 @@ void Bootstrapper::rotatePart(const Batch &batch, uint32_t first, uint32_t count
   engine.runWordOp("extract", Extract<Batch>{batch, first, accumulators.get(), set.width()}, count);
 }
 
-void Bootstrapper::bootstrap(const Gates &gates, uint32_t items) {
+template <typename Batch>
+void Bootstrapper::switchAndRotate(const Batch &batch, uint32_t items, KeySwitcher &by) {
   inParts(items, [&](uint32_t first, uint32_t count) {
-    switchPart(gates, first, count, switched.get());
-    rotatePart(gates, first, count, switched.get());
+    by.apply(batch, first, count, switched.get());
+    rotatePart(batch, first, count, switched.get());
   });
+}
+
+void Bootstrapper::bootstrap(const Gates &gates, uint32_t items) {
+  switchAndRotate(gates, items, switcher);
+}
+
+void Bootstrapper::unpack(const PackedInputs &inputs, uint32_t items, KeySwitcher &fromPacked) {
+  switchAndRotate(inputs, items, fromPacked);
 }
 
 void Bootstrapper::switchKeys(const uint32_t *from, uint32_t *to, uint32_t count) {
   inParts(count, [&](uint32_t first, uint32_t part) {
-    switchPart(Lookups{from, dimension + 1}, first, part,
-               to + size_t{first} * (set.lweDimension + 1));
+    switcher.apply(Lookups{from, switcher.dimension + 1}, first, part,
+                   to + size_t{first} * (set.lweDimension + 1));
   });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/rlwe/KeyRecords.h"
-#include "runtime/schemes/tfhe/Engine.h"
+#include "runtime/schemes/tfhe/KeySwitcher.h"
 
 namespace ringsmith::tfhe {
 
@@ -18,6 +18,8 @@ public:
   void reserve(uint64_t mostAtOnce);
 
   void bootstrap(const Gates &gates, uint32_t items);
+  /// `fromPacked` has room for all the items.
+  void unpack(const PackedInputs &inputs, uint32_t items, KeySwitcher &fromPacked);
   /// As those of `TableLookup`.
   void switchKeys(const uint32_t *from, uint32_t *to, uint32_t count);
   void rotate(const uint32_t *from, std::span<const uint32_t> table, uint32_t *to, uint32_t count);
@@ -25,20 +27,16 @@ public:
 private:
   void inParts(uint32_t items, const std::function<void(uint32_t first, uint32_t count)> &body);
   template <typename Batch>
-  void switchPart(const Batch &batch, uint32_t first, uint32_t count, uint32_t *to);
+  void switchAndRotate(const Batch &batch, uint32_t items, KeySwitcher &by);
   template <typename Batch>
   void rotatePart(const Batch &batch, uint32_t first, uint32_t count, const uint32_t *from);
 
   Engine &engine;
   TfheParameters set;
-  uint32_t dimension;
-  Gadget gadget;
-  uint32_t keyRows;
+  KeySwitcher switcher;
   uint32_t atOnce = 0;
   bool hasKeys = false;
-  DeviceArray<uint32_t> switchKey;
   DeviceArray<double> rotationKey;
-  DeviceArray<int8_t> digits;
   DeviceArray<uint32_t> switched;
   DeviceArray<uint32_t> angles;
   DeviceArray<uint32_t> halfErrors;

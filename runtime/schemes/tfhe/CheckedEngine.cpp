@@ -12,7 +12,7 @@ namespace {
 
 // These keys hide nothing.
 constexpr std::array<uint32_t, 4> kSourceKey{1, ~0U, 0, 1};
-constexpr std::array<uint32_t, 3> kShortKey{1, 0, 1};
+constexpr std::array<uint32_t, 2 * kGroupBits> kShortKey{1, 0, 1, 0, 0, 1, 1, 1};
 
 /// Ciphertext i lies in the middle of cell i of 8. The count leaves a last block part empty.
 constexpr uint32_t kCount = 7;

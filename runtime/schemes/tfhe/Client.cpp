@@ -10,6 +10,13 @@ namespace {
 
 uint32_t nearerBit(uint32_t phase, uint32_t one) { return (one / 2 - phase) >> 31; }
 
+/// The dimensions of the keys in a secret key.
+std::vector<uint32_t> keyDimensions(const TfheParameters &set) {
+  if (set.packsResults())
+    return {set.width(), set.lweDimension, packing::kWidth};
+  return {set.width(), set.lweDimension};
+}
+
 uint32_t roundToWord(uint64_t point) {
   return static_cast<uint32_t>((point + (uint64_t{1} << 31)) >> 32);
 }
@@ -25,19 +32,25 @@ Client::Client(const TfheParameters &set, SecretRandom random)
       fourier(set.degree) {}
 
 SecretKey Client::drawSecretKey() {
-  SecretKey key{drawBinaryKey(random, set.width())};
-  const SecretVector<uint32_t> shortKey = drawBinaryKey(random, set.lweDimension);
-  key.coefficients.insert(key.coefficients.end(), shortKey.begin(), shortKey.end());
+  SecretKey key;
+  for (const uint32_t dimension : keyDimensions(set)) {
+    const SecretVector<uint32_t> part = drawBinaryKey(random, dimension);
+    key.coefficients.insert(key.coefficients.end(), part.begin(), part.end());
+  }
   return key;
 }
 
 void Client::useSecretKey(const SecretKey &key) {
-  const std::span<const uint32_t> words = key.coefficients;
-  if (const size_t size = set.width() + set.lweDimension; words.size() != size)
+  std::span<const uint32_t> words = key.coefficients;
+  const std::vector<uint32_t> dimensions = keyDimensions(set);
+  if (const size_t size = std::reduce(dimensions.begin(), dimensions.end()); words.size() != size)
     throw Error(Status::BadInput, "the secret key has " + std::to_string(words.size()) +
                                       " words, not " + std::to_string(size));
-  if (!isBinaryKey(words.first(set.width())) || !isBinaryKey(words.subspan(set.width())))
-    throw Error(Status::BadInput, "the secret key is not binary, or has too many ones");
+  for (const uint32_t dimension : dimensions) {
+    if (!isBinaryKey(words.first(dimension)))
+      throw Error(Status::BadInput, "the secret key is not binary, or has too many ones");
+    words = words.subspan(dimension);
+  }
   secret = key.coefficients;
   secretPolys.emplace(set, fourier, glweKey());
 }
@@ -50,6 +63,20 @@ void Client::requireSecretKey() const {
 std::span<const uint32_t> Client::glweKey() const {
   requireSecretKey();
   return std::span(secret).first(set.width());
+}
+
+std::span<const uint32_t> Client::shortKey() const {
+  requireSecretKey();
+  return std::span(secret).subspan(set.width(), set.lweDimension);
+}
+
+std::span<const uint32_t> Client::packingKey() const {
+  requireSecretKey();
+  return std::span(secret).subspan(set.width() + set.lweDimension);
+}
+
+uint32_t Client::oneIn(WireLayout layout) const {
+  return cellWidth(layout == WireLayout::Packed ? 2 : set.cells);
 }
 
 void Client::makePublicKey(const RecordSink &sink) {
@@ -80,10 +107,12 @@ void Client::usePublicKey(const RecordSource &source) {
 }
 
 void Client::makeEvalKey(const RecordSink &sink) {
-  const std::span<const uint32_t> longKey = glweKey();
-  const std::span<const uint32_t> shortKey = std::span(secret).subspan(set.width());
-  writeSwitchKey(set, longKey, set.keySwitch, shortKey, random, sink);
-  writeRotationKey(set, shortKey, longKey, random, sink);
+  writeSwitchKey(set, glweKey(), set.keySwitch, shortKey(), random, sink);
+  writeRotationKey(set, shortKey(), glweKey(), random, sink);
+  if (!set.packsResults())
+    return;
+  writePackingKey(glweKey(), packingKey(), random, sink);
+  writeSwitchKey(set, packingKey(), set.keySwitch, shortKey(), random, sink);
 }
 
 SecretVector<uint64_t> Client::zeroUnderSecretKey(const PublicSeed &seed, uint64_t index) {
@@ -147,7 +176,11 @@ void Client::checkRecord(size_t words, WireLayout layout, size_t rows) const {
   if (rows > set.degree)
     throw Error(Status::BadInput, "a batch has at most " + std::to_string(set.degree) +
                                       " rows, not " + std::to_string(rows));
-  const size_t size = layout == WireLayout::Fresh ? set.width() + rows : rows * (set.width() + 1);
+  if (layout == WireLayout::Packed && !set.packsResults())
+    throw Error(Status::BadInput,
+                "the set " + std::string(set.name) + " has no packed ciphertexts");
+  const size_t width = layout == WireLayout::Packed ? packing::kWidth : set.width();
+  const size_t size = layout == WireLayout::Fresh ? width + rows : rows * (width + 1);
   if (words != size)
     throw Error(Status::BadInput, "a ciphertext of " + std::to_string(rows) + " rows has " +
                                       std::to_string(size) + " words, not " +
@@ -156,12 +189,12 @@ void Client::checkRecord(size_t words, WireLayout layout, size_t rows) const {
 
 SecretVector<uint32_t> Client::phases(std::span<const uint32_t> record, WireLayout layout,
                                       uint32_t rows) const {
-  const std::span<const uint32_t> key = glweKey();
+  const std::span<const uint32_t> key = layout == WireLayout::Packed ? packingKey() : glweKey();
   checkRecord(record.size(), layout, rows);
   SecretVector<uint32_t> result(rows);
-  if (layout == WireLayout::Evaluated) {
+  if (layout != WireLayout::Fresh) {
     for (size_t row = 0; row < rows; ++row)
-      result[row] = phaseOf(&record[row * (set.width() + 1)], key);
+      result[row] = phaseOf(&record[row * (key.size() + 1)], key);
     return result;
   }
   std::vector<uint64_t> mask(set.width());
@@ -176,15 +209,17 @@ SecretVector<uint32_t> Client::phases(std::span<const uint32_t> record, WireLayo
 
 std::optional<WireBits> Client::decrypt(std::span<const uint32_t> record, WireLayout layout,
                                         uint32_t rows) const {
-  const uint32_t one = cellWidth(set.cells);
+  const uint32_t one = oneIn(layout);
+  const uint32_t trusted =
+      layout == WireLayout::Packed ? static_cast<uint32_t>(packing::kTrusted * 0x1p32) : one / 4;
   WireBits bits;
   bits.reserve(rows);
   uint32_t strayBits = 0;
   for (const uint32_t phase : phases(record, layout, rows)) {
-    const uint32_t raised =
-        phase + one / 4; // Within the first half of cell 0 or 1, if it is sound.
-    strayBits |= raised & ~(one | (one / 2 - 1));
-    bits.push_back(nearerBit(phase, one));
+    const uint32_t bit = nearerBit(phase, one);
+    const uint32_t raised = phase - bit * one + trusted; // Below 2 * trusted, if it is sound.
+    strayBits |= (uint64_t{2} * trusted - 1 - raised) >> 32;
+    bits.push_back(bit);
   }
   if (strayBits == 0)
     return bits;
@@ -194,7 +229,7 @@ std::optional<WireBits> Client::decrypt(std::span<const uint32_t> record, WireLa
 
 std::vector<double> Client::measureNoise(std::span<const uint32_t> record, WireLayout layout,
                                          uint32_t rows) const {
-  const uint32_t one = cellWidth(set.cells);
+  const uint32_t one = oneIn(layout);
   std::vector<double> noise;
   noise.reserve(rows);
   for (const uint32_t phase : phases(record, layout, rows))

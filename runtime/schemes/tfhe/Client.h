@@ -6,7 +6,7 @@
 namespace ringsmith::tfhe {
 
 /// The half of `GateScheme` that has secrets, all of it on the host. A secret key is the GLWE key,
-/// then the short one.
+/// then the short one, then any packing key.
 class Client {
 public:
   Client(const TfheParameters &set, SecretRandom random);
@@ -27,7 +27,8 @@ public:
   [[nodiscard]] std::vector<uint32_t> expandSeed(std::span<const uint32_t> bodies,
                                                  const PublicSeed &seed, uint64_t index) const;
   void encryptZeros(std::span<std::vector<uint32_t>> records, uint32_t rows, double flood);
-  /// Refuses a row that is a quarter of a cell or more from both bits.
+  /// Refuses a row that is a quarter of a cell or more from both bits, or if it is packed,
+  /// `packing::kTrusted`.
   [[nodiscard]] std::optional<WireBits> decrypt(std::span<const uint32_t> record, WireLayout layout,
                                                 uint32_t rows) const;
   /// Signed distances from the nearer bit, as fractions of the torus.
@@ -40,6 +41,10 @@ public:
 private:
   void requireSecretKey() const;
   [[nodiscard]] std::span<const uint32_t> glweKey() const;
+  [[nodiscard]] std::span<const uint32_t> shortKey() const;
+  [[nodiscard]] std::span<const uint32_t> packingKey() const;
+  /// The phase of the bit 1.
+  [[nodiscard]] uint32_t oneIn(WireLayout layout) const;
   [[nodiscard]] SecretVector<uint64_t> zeroUnderSecretKey(const PublicSeed &seed, uint64_t index);
   [[nodiscard]] SecretVector<uint64_t> zeroUnderPublicKey();
   [[nodiscard]] std::vector<uint32_t> addBits(std::span<const uint64_t> zero,

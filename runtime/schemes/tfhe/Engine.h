@@ -25,8 +25,9 @@ public:
 
   /// Stores whole tiles of rows of a key-switching key in as many words, in the engine's own order.
   virtual void storeSwitchRows(std::span<const uint32_t> rows, uint32_t columns, uint32_t *to) = 0;
-  /// Stores a bootstrapping key's spectra, divided by N / 2: for each step, for each
-  /// polynomial and level of the accumulator, those of a GLWE ciphertext.
+  /// Stores a bootstrapping key's spectra, divided by N / 2: for each GGSW ciphertext, for each
+  /// polynomial and level of the accumulator, those of a GLWE ciphertext. Those of a multi-bit key
+  /// come in whole groups, after `toTangentBasis`.
   virtual void storeSpectra(std::span<const Point> spectra, double *to) = 0;
 
   /// A profile counts it under `kind`.

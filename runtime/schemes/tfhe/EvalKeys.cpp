@@ -2,6 +2,7 @@
 
 #include "runtime/device/cpu/ThreadPool.h"
 #include "runtime/schemes/tfhe/BinaryPolys.h"
+#include "runtime/schemes/tfhe/Bundles.h"
 #include "runtime/schemes/tfhe/Sampling.h"
 
 #include <numeric>
@@ -9,13 +10,32 @@
 namespace ringsmith::tfhe {
 namespace {
 
-/// The rows of a key-switching key in one record, and the steps of a bootstrapping key.
+/// The rows of a key-switching key in one record, and the GGSW ciphertexts of a bootstrapping key.
 constexpr uint32_t kRecordRows = 16 * kSwitchTile;
-constexpr uint32_t kRecordSteps = 32;
+constexpr uint32_t kRecordGgsws = 2 * kPatterns;
+
+/// The ring of the packing key, for `BinaryPolys` and masks.
+constexpr TfheParameters kPackingRing = [] {
+  TfheParameters ring{};
+  ring.rank = packing::kRank;
+  ring.degree = packing::kDegree;
+  ring.modulusBits = 32;
+  return ring;
+}();
 
 /// The weight of a digit, as a 64-bit word.
 uint64_t gadgetPower(Gadget gadget, uint32_t level) {
   return uint64_t{1} << (64 - (level + 1) * gadget.baseBits);
+}
+
+/// The bit that a GGSW ciphertext encrypts. Does not branch on the key.
+uint32_t messageOf(const TfheParameters &set, std::span<const uint32_t> shortKey, size_t ggsw) {
+  if (!set.isMultiBit)
+    return shortKey[ggsw];
+  uint32_t matches = 1;
+  for (uint32_t bit = 0; bit < kGroupBits; ++bit)
+    matches &= ~(shortKey[ggsw / kPatterns * kGroupBits + bit] ^ ggsw >> bit);
+  return matches;
 }
 
 /// Adds to the body of one row of a GGSW ciphertext what a digit of that row stands for in a phase,
@@ -93,6 +113,43 @@ void readSwitchKey(const TfheParameters &set, uint32_t rows, const RecordSource 
   }
 }
 
+void writePackingKey(std::span<const uint32_t> from, std::span<const uint32_t> packingKey,
+                     SecretRandom &random, const RecordSink &sink) {
+  const PublicSeed seed = writeFreshSeed(sink);
+  const ErrorSampler sampler(packing::kNoise, 32);
+  const Fourier fourier(packing::kDegree);
+  const BinaryPolys key(kPackingRing, fourier, packingKey);
+  const size_t rows = from.size() * packing::kGadget.levels;
+  for (size_t first = 0; first < rows; first += kRecordRows) {
+    const size_t count = std::min<size_t>(kRecordRows, rows - first);
+    SecretVector<uint64_t> bodies = sampler.draw(random, count * packing::kDegree);
+    for (size_t row = first; row < first + count; ++row) {
+      const std::span body(&bodies[(row - first) * packing::kDegree], packing::kDegree);
+      body.back() += from[row % from.size()] * gadgetPower(packing::kGadget, row / from.size());
+      key.addProduct(expandGlweMask(kPackingRing, seed, row), body);
+    }
+    std::vector<uint32_t> record(bodies.size());
+    packBody(kPackingRing, bodies, record.data());
+    sink(record);
+  }
+}
+
+void readPackingKey(uint32_t rows, const RecordSource &source, Engine &engine, uint32_t *to) {
+  const PublicSeed seed = readSeed(source);
+  for (uint32_t first = 0; first < rows; first += kRecordRows) {
+    const size_t count = std::min(kRecordRows, rows - first);
+    std::vector<uint32_t> bodies(count * packing::kDegree);
+    source(bodies);
+    std::vector<uint32_t> words(count * packing::kWords);
+    for (size_t i = 0; i < count; ++i) {
+      uint32_t *row = &words[i * packing::kWords];
+      expandMask(seed, first + i, {row, packing::kWidth});
+      std::copy_n(&bodies[i * packing::kDegree], packing::kDegree, row + packing::kWidth);
+    }
+    engine.storeSwitchRows(words, packing::kWords, to + size_t{first} * packing::kWords);
+  }
+}
+
 void writeRotationKey(const TfheParameters &set, std::span<const uint32_t> shortKey,
                       std::span<const uint32_t> glweKey, SecretRandom &random,
                       const RecordSink &sink) {
@@ -102,15 +159,16 @@ void writeRotationKey(const TfheParameters &set, std::span<const uint32_t> short
   const BinaryPolys key(set, fourier, glweKey);
   ThreadPool pool(usableProcessors());
   const size_t rowRandomWords = size_t{set.degree} * sampler.randomWords();
-  for (uint32_t step = 0; step < set.lweDimension; step += kRecordSteps) {
-    const size_t rows = std::min(kRecordSteps, set.lweDimension - step) * stepRows(set);
+  for (uint32_t first = 0; first < keyGgsws(set); first += kRecordGgsws) {
+    const size_t rows = std::min(kRecordGgsws, keyGgsws(set) - first) * ggswRows(set);
     const SecretVector<uint32_t> stream = random.draw(rows * rowRandomWords);
     std::vector<uint32_t> record(rows * bodyWords(set));
     pool.forEach(rows, [&](size_t i, unsigned) {
-      const size_t row = step * stepRows(set) + i;
+      const size_t row = first * ggswRows(set) + i;
       SecretVector<uint64_t> body(set.degree);
       sampler.fill(&stream[i * rowRandomWords], body);
-      addGadgetRow(set, row % stepRows(set), shortKey[row / stepRows(set)], glweKey, body);
+      addGadgetRow(set, row % ggswRows(set), messageOf(set, shortKey, row / ggswRows(set)), glweKey,
+                   body);
       key.addProduct(expandGlweMask(set, seed, row), body);
       packBody(set, body, &record[i * bodyWords(set)]);
     });
@@ -127,19 +185,21 @@ void readRotationKey(const TfheParameters &set, const RecordSource &source, Engi
   const uint32_t rowWords = set.width() + set.degree;
   std::vector<uint32_t> record;
   std::vector<Point> spectra;
-  for (uint32_t step = 0; step < set.lweDimension; step += kRecordSteps) {
-    const size_t rows = std::min(kRecordSteps, set.lweDimension - step) * stepRows(set);
+  for (uint32_t first = 0; first < keyGgsws(set); first += kRecordGgsws) {
+    const size_t rows = std::min(kRecordGgsws, keyGgsws(set) - first) * ggswRows(set);
     record.resize(rows * bodyWords(set));
     source(record);
     spectra.resize(rows * rowWords / 2);
     pool.forEach(rows, [&](size_t i, unsigned thread) {
-      const std::vector<uint64_t> mask = expandGlweMask(set, seed, step * stepRows(set) + i);
+      const std::vector<uint64_t> mask = expandGlweMask(set, seed, first * ggswRows(set) + i);
       const std::vector<uint64_t> body = unpackBody(set, &record[i * bodyWords(set)]);
       for (uint32_t at = 0; at < rowWords; at += set.degree)
         transformKeyPoly(fourier, at < mask.size() ? &mask[at] : body.data(), work[thread].data(),
                          &spectra[(i * rowWords + at) / 2]);
     });
-    engine.storeSpectra(spectra, to + size_t{step} * stepDoubles(set));
+    if (set.isMultiBit)
+      toTangentBasis(spectra, ggswDoubles(set) / 2);
+    engine.storeSpectra(spectra, to + size_t{first} * ggswDoubles(set));
   }
 }
 

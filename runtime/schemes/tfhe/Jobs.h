@@ -18,10 +18,10 @@ struct SwitchJob {
 
 /// Multiplies each accumulator by X to the power of the sum of angle i times bit i of the key.
 struct RotationJob {
-  const uint32_t
-      *angles; ///< `steps` + 1 for each accumulator, each below 2N. The last is not read.
+  /// `keyBits` + 1 for each accumulator, each below 2N. The last is not read.
+  const uint32_t *angles;
   const double *key;
-  uint32_t steps;
+  uint32_t keyBits;
   uint32_t *accumulators; ///< GLWE ciphertexts: k polynomials of mask, then the body.
   uint32_t count;
 };

@@ -1,10 +1,10 @@
 #include "runtime/schemes/tfhe/Tfhe.h"
 
 #include "runtime/common/support/Error.h"
-#include "runtime/schemes/tfhe/Bootstrapper.h"
 #include "runtime/schemes/tfhe/CheckedEngine.h"
 #include "runtime/schemes/tfhe/Client.h"
 #include "runtime/schemes/tfhe/OnEngine.h"
+#include "runtime/schemes/tfhe/Packer.h"
 
 namespace ringsmith::tfhe {
 namespace {
@@ -19,7 +19,8 @@ class Tfhe final : public GateScheme {
 public:
   Tfhe(std::shared_ptr<Engine> opened, const TfheParameters &set, SecretRandom random)
       : set(set), engine(std::move(opened)), client(set, std::move(random)),
-        bootstrapper(*engine, set, set.width(), set.keySwitch) {}
+        bootstrapper(*engine, set, set.width(), set.keySwitch), packer(*engine, set, bootstrapper) {
+  }
 
   [[nodiscard]] Device &device() const override { return *engine; }
 
@@ -28,7 +29,11 @@ public:
   void makePublicKey(const RecordSink &sink) override { client.makePublicKey(sink); }
   void usePublicKey(const RecordSource &source) override { client.usePublicKey(source); }
   void makeEvalKey(const RecordSink &sink) override { client.makeEvalKey(sink); }
-  void useEvalKey(const RecordSource &source) override { bootstrapper.useKeys(source); }
+  void useEvalKey(const RecordSource &source) override {
+    bootstrapper.useKeys(source);
+    if (set.packsResults())
+      packer.useKeys(source);
+  }
 
   std::vector<uint32_t> encrypt(const WireBits &bits) override { return client.encrypt(bits); }
   std::vector<uint32_t> encryptWithSeed(const WireBits &bits, const PublicSeed &seed,
@@ -51,15 +56,21 @@ public:
   std::vector<double> measureNoise(std::span<const uint32_t> record, uint32_t rows) override {
     return client.measureNoise(record, WireLayout::Evaluated, rows);
   }
+  std::vector<double> measurePackedNoise(std::span<const uint32_t> record, uint32_t rows) override {
+    return client.measureNoise(record, WireLayout::Packed, rows);
+  }
 
   void reserve(const GateRoom &wanted) override {
     room = {};
     wireWords =
         engine->allocateArray<uint32_t>(size_t{wanted.wires} * wanted.rows * (set.width() + 1));
-    packed = engine->allocateArray<uint32_t>(set.width() + wanted.rows);
+    fresh = engine->allocateArray<uint32_t>(set.width() + wanted.rows);
     table = engine->allocateArray<uint32_t>(wanted.table.size());
     engine->copyBytes(wanted.table.data(), table.get(), wanted.table.size_bytes());
-    bootstrapper.reserve(uint64_t{wanted.gates} * wanted.rows);
+    bootstrapper.reserve(std::max<uint64_t>(uint64_t{wanted.gates} * wanted.rows,
+                                            set.packsResults() ? packing::kMostAtOnce : 0));
+    if (set.packsResults())
+      packer.reserve({wireWords.get(), set.width(), wanted.rows});
     room = wanted;
   }
 
@@ -67,10 +78,13 @@ public:
             uint32_t rows) override {
     checkWire(wire, rows);
     client.checkRecord(record.size(), layout, rows);
+    if (layout == WireLayout::Packed)
+      return packer.unpack(wire, record);
+    packer.finishUnpacking();
     if (layout == WireLayout::Evaluated)
       return engine->copyBytes(record.data(), wires().at(wire, 0), record.size_bytes());
-    engine->copyBytes(record.data(), packed.get(), record.size_bytes());
-    engine->runWordOp("unpack", Unpack{packed.get(), set.degree, wires(), wire}, rows);
+    engine->copyBytes(record.data(), fresh.get(), record.size_bytes());
+    engine->runWordOp("unpack", Unpack{fresh.get(), set.degree, wires(), wire}, rows);
   }
 
   void loadClear(uint32_t wire, const WireBits &bits) override {
@@ -85,6 +99,7 @@ public:
       return;
     requireRoom(rows, room.rows, "rows");
     requireRoom(uint64_t{launch.table} + launch.count, room.table.size(), "words of table");
+    packer.finishUnpacking();
     const Gates gates{wires(), table.get() + launch.table, rows, set.degree, set.cells};
     if (launch.kind == RS_GATE_NOT)
       engine->runWordOp("not", Complement{gates}, launch.count * rows);
@@ -96,9 +111,21 @@ public:
 
   std::vector<uint32_t> store(uint32_t wire, uint32_t rows) override {
     checkWire(wire, rows);
+    packer.finishUnpacking();
     std::vector<uint32_t> record(size_t{rows} * (set.width() + 1));
     engine->copyBytes(wires().at(wire, 0), record.data(), record.size() * sizeof(uint32_t));
     return record;
+  }
+
+  std::vector<PackedRecord> pack(std::span<const uint32_t> outputs, uint32_t rows,
+                                 std::span<const std::vector<uint32_t>> zeros) override {
+    requireRoom(outputs.size(), zeros.size(), "encryptions of zero");
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      checkWire(outputs[i], rows);
+      client.checkRecord(zeros[i].size(), WireLayout::Evaluated, rows);
+    }
+    packer.finishUnpacking();
+    return packer.pack(outputs, rows, zeros);
   }
 
 private:
@@ -113,9 +140,10 @@ private:
   std::shared_ptr<Engine> engine;
   Client client;
   Bootstrapper bootstrapper;
+  Packer packer;
   GateRoom room{};
   DeviceArray<uint32_t> wireWords;
-  DeviceArray<uint32_t> packed;
+  DeviceArray<uint32_t> fresh;
   DeviceArray<uint32_t> table;
 };
 

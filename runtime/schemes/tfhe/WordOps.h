@@ -2,7 +2,7 @@
 // and every column, in any order. `first` is the place of item 0 in its batch.
 #pragma once
 
-#include "runtime/common/params/TorusSizes.h"
+#include "runtime/common/params/TorusPacking.h"
 #include "runtime/schemes/tfhe/Batches.h"
 
 #include <variant>
@@ -135,8 +135,30 @@ struct Unpack {
   }
 };
 
+/// Ends a packing. Each of `bits` GLWE ciphertexts has its bit in its last coefficient, and an item
+/// is the sum of 256 of them, each turned so that the bit has a coefficient of its own.
+struct SumTurned {
+  const uint32_t *from;
+  uint32_t bits;
+  uint32_t *to;
+
+  [[nodiscard]] static uint32_t columns() { return packing::kWords; }
+  RINGSMITH_HOST_DEVICE void operator()(uint32_t item, uint32_t i) const {
+    constexpr uint32_t kDegree = packing::kDegree;
+    const uint32_t first = item * kDegree;
+    const uint32_t count = bits - first < kDegree ? bits - first : kDegree;
+    const uint32_t *poly = from + size_t{first} * packing::kWords + i / kDegree * kDegree;
+    uint32_t sum = 0;
+    for (uint32_t bit = 0; bit < count; ++bit, poly += packing::kWords)
+      sum += coefficientAt(poly, i % kDegree + kDegree - 1 - bit, kDegree);
+    to[size_t{item} * packing::kWords + i] = sum;
+  }
+};
+
 using WordOp =
     std::variant<Decompose<Gates>, Decompose<Lookups>, RoundMask, RoundBody, StartRotation<Gates>,
-                 StartRotation<Lookups>, Extract<Gates>, Extract<Lookups>, Complement, Unpack>;
+                 StartRotation<Lookups>, Extract<Gates>, Extract<Lookups>, Complement, Unpack,
+                 Decompose<Results>, SumTurned, Decompose<PackedInputs>,
+                 StartRotation<PackedInputs>, Extract<PackedInputs>>;
 
 } // namespace ringsmith::tfhe

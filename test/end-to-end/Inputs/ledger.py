@@ -1,4 +1,4 @@
-"""Transfers in a row, each on the results of the last: ledger.py TRANSFER.circ COUNT."""
+"""Transfers in a row, each on the results of the last: ledger.py TRANSFER.circ COUNT RING."""
 
 import random
 import subprocess
@@ -16,14 +16,14 @@ def run(*command, text=""):
 def encrypt(path, **columns):
     lines = [columns, *zip(*columns.values(), strict=True)]
     text = "".join(",".join(map(str, line)) + "\n" for line in lines)
-    files = ("--key", "keys/secret.key", "--input", "-", "--output", path)
+    files = ("--key", f"{ring}/secret.key", "--input", "-", "--output", path)
     run("./ledger", "encrypt", *files, "--ports", ",".join(columns), text=text)
 
 
-circuit, count = sys.argv[1], int(sys.argv[2])
-flags = ("--spare-depth", "unlimited", "--batch", str(ROWS), "--ring", "512", "--insecure")
+circuit, count, ring = sys.argv[1], int(sys.argv[2]), sys.argv[3]
+flags = ("--spare-depth", "unlimited", "--batch", str(ROWS), "--ring", ring, "--insecure")
 run("ringsmith", "compile", circuit, *flags, "-o", "ledger")
-run("./ledger", "keygen", "--keys", "keys")
+run("./ledger", "keygen", "--keys", ring)
 rng = random.Random(19)
 payers, payees = ([rng.getrandbits(62) for _ in range(ROWS)] for _ in range(2))
 encrypt("0.ct", **{"from": payers, "to": payees})
@@ -32,7 +32,7 @@ for step in range(count):
     amounts = [rng.getrandbits(62) for _ in range(ROWS)]
     encrypt("amount.ct", amount=amounts)
     files = ("--input", f"{step % 2}.ct", "amount.ct", "--output", f"{1 - step % 2}.ct")
-    run("./ledger", "eval", "--key", "keys/eval.key", *files, *rename)
+    run("./ledger", "eval", "--key", f"{ring}/eval.key", *files, *rename)
     moved = [amount if amount <= has else 0 for has, amount in zip(payers, amounts, strict=True)]
     refused += moved.count(0)
     left = [has - amount for has, amount in zip(payers, moved, strict=True)]
@@ -40,6 +40,6 @@ for step in range(count):
     payers, payees, rename = received, left, ("--rename", "new_from=to,new_to=from")
 
 assert 0 < refused < count * ROWS, "some payments must bounce, and some go through"
-found = run("./ledger", "decrypt", "--key", "keys/secret.key", "--input", f"{count % 2}.ct")
+found = run("./ledger", "decrypt", "--key", f"{ring}/secret.key", "--input", f"{count % 2}.ct")
 balances = [tuple(int(cell, 16) for cell in line.split(",")) for line in found.split()[1:]]
 assert balances == list(zip(payees, payers, strict=True)), found

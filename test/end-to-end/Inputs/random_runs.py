@@ -84,7 +84,8 @@ def check_large(circuit: Path, ring: list[str], rng: random.Random) -> None:
 
 
 def check_bootstrapped(circuit: Path, ring: list[str], rng: random.Random) -> None:
-    toy = ["--scheme", "tfhe", "--insecure", "--ring", "512", "--batch", rng.choice(["1", "16"])]
+    toy = ["--scheme", "tfhe", "--insecure", "--batch", rng.choice(["1", "16"])]
+    toy += ["--ring", rng.choice(["512", "516"])]
     check_levels(circuit, toy, rng)
     check_resumed(circuit, toy, rng)
 

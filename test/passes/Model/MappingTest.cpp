@@ -3,6 +3,7 @@
 #include "passes/Model/gates/Schedule.h"
 #include "passes/Model/gates/SecretPart.h"
 #include "passes/Model/gates/tfhe/BootstrapNoise.h"
+#include "passes/Model/words/WordGates.h"
 
 #include <cmath>
 #include <gtest/gtest.h>
@@ -79,8 +80,9 @@ TEST(Mapping, EveryProposalEqualsTheNetlistAndIsSafe) {
       std::mt19937 random(seed);
       const Netlist netlist = randomNetlist(random);
       const SecretPart part = findSecretPart(netlist, std::vector<bool>(netlist.inputs));
-      const auto model = makeGateModel({GateSchemeKind::Tfhe, 2 * set.degree, 1});
-      const std::vector<GateProgram> programs = model->map(part.netlist, 1, seed % 10 != 0);
+      const auto model = makeGateModel({GateSchemeKind::Tfhe, set.ring(), 1});
+      const std::vector<GateProgram> programs = model->map(
+          part.netlist, 1, seed % 10 != 0 ? Folding::Any : static_cast<Folding>(seed / 10));
       ASSERT_FALSE(programs.empty());
       for (const GateProgram &program : programs) {
         expectEqual(netlist, part, program, *model, static_cast<int>(set.cells));
@@ -107,6 +109,39 @@ TEST(Mapping, RippleAdderSharesAndFoldsRotations) {
   // A table takes three bits of each operand, and the carry.
   EXPECT_EQ(chooseMapping(adder, {GateSchemeKind::Tfhe, 0, 1})->program.deepestPath().size(),
             kBits / 3);
+}
+
+TEST(Mapping, CountsSevenBitsInOneRotation) {
+  NetlistGates builder(7);
+  const WordGates::Bits sum =
+      WordGates(builder, Carries::Counters).addColumns(3, [](size_t column) {
+        WordGates::Bits bits;
+        for (uint32_t input = 0; column == 0 && input < 7; ++input)
+          bits.push_back(Netlist::input(input));
+        return bits;
+      });
+  const Choice choice = chooseMapping(builder.finish(sum), {GateSchemeKind::Tfhe, 0, 1}).value();
+  EXPECT_EQ(choice.program.refreshes(), 1);
+  for (unsigned row = 0; row < 128; ++row) {
+    std::vector<int> bits(7);
+    for (unsigned input = 0; input < 7; ++input)
+      bits[input] = static_cast<int>(row >> input & 1);
+    const int ones = std::popcount(row);
+    EXPECT_EQ(evaluate(choice.program, *makeGateModel(choice.parameters), 32, bits),
+              std::vector({ones & 1, ones >> 1 & 1, ones >> 2}));
+  }
+}
+
+TEST(Schedule, DefersGatesRatherThanStartAWaveForThem) {
+  // Two levels of 133 gates, in two waves each or in three for both.
+  const auto model = makeGateModel({GateSchemeKind::Tfhe, 4100, 1});
+  GateProgram program(133);
+  for (Wire wire = 0; wire < 2 * 133; ++wire)
+    program.add(model->refresh(wire));
+  std::vector<size_t> widths;
+  for (const Launch &launch : scheduleLaunches(program, *model, 1))
+    widths.push_back(launch.size());
+  EXPECT_EQ(widths, std::vector<size_t>({132, 132, 2}));
 }
 
 TEST(BootstrapNoise, TheFourBitSetFailsAsPublishedAtTheNormFive) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <functional>
+#include <stdexcept>
 
 namespace ringsmith::testing {
 
@@ -27,6 +28,22 @@ public:
 
   static void add(uint32_t *to, uint32_t word) { *to += word; }
   static tfhe::Point fetch(const tfhe::Point *from) { return *from; }
+
+  /// These are `HardwareTeam`'s. Blocks run in turn, so a count must have been reached already.
+  template <typename T>
+  static void startCopy(const T *from, T *to) {
+    *to = *from;
+  }
+  static void awaitCopies() {}
+  static void store(tfhe::Point *to, tfhe::Point point) { *to = point; }
+  static void publish(uint32_t *counter) { ++*counter; }
+  static uint32_t peek(const uint32_t *counter) { return *counter; }
+  static void await(const uint32_t *counter, uint32_t count, uint32_t /*seen*/) {
+    if (*counter != count)
+      throw std::logic_error("a team waits for a count that does not come");
+  }
+  static tfhe::Point fetchPublished(const tfhe::Point *from) { return *from; }
+
   static double plusTwoTo52(uint32_t x) {
     return std::bit_cast<double>(uint64_t{0x43300000} << 32 | x);
   }

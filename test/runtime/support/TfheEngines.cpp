@@ -6,6 +6,7 @@
 #include "runtime/schemes/tfhe/cuda/CudaEngine.h"
 #include "runtime/schemes/tfhe/cuda/KeySwitch.h"
 #include "runtime/schemes/tfhe/cuda/Layouts.h"
+#include "runtime/schemes/tfhe/cuda/MultiBitRotation.h"
 #include "test/runtime/support/EmulatedBlock.h"
 
 namespace ringsmith::testing {
@@ -34,7 +35,7 @@ public:
     copyBytes(layOutSwitchRows(rows, columns).data(), to, rows.size_bytes());
   }
   void storeSpectra(std::span<const Point> spectra, double *to) override {
-    copyBytes(layOutSpectra(spectra, set.degree).data(), to, spectra.size_bytes());
+    copyBytes(layOutSpectra(spectra, set).data(), to, spectra.size_bytes());
   }
 
   void switchKeys(const SwitchJob &job) override {
@@ -45,8 +46,11 @@ public:
 
   void rotate(const RotationJob &job) override {
     const RotationRoots laidOut = layOutRoots(roots, roots.data());
+    if (set.isMultiBit)
+      return inWaves(job, set.degree, kMultiprocessors,
+                     [&](const RotationJob &wave) { rotateMultiBit(wave, laidOut); });
     auto emulate = [&]<typename Kernel>(Kernel) {
-      emulateKernel(Kernel::blocks(job), Kernel::kThreads, Kernel::sharedBytes(job.steps),
+      emulateKernel(Kernel::blocks(job), Kernel::kThreads, Kernel::sharedBytes(job.keyBits),
                     [&](EmulatedBlock &block) { Kernel::run(block, job, laidOut); });
     };
     ASSERT_TRUE(Rotations::with(set, togetherFor(job.count, kMultiprocessors), emulate));
@@ -54,6 +58,24 @@ public:
 
 private:
   static constexpr uint32_t kMultiprocessors = 3;
+
+  /// All the bundlers run first, into a ring with room for every step.
+  void rotateMultiBit(const RotationJob &job, const RotationRoots &laidOut) {
+    const uint32_t steps = job.keyBits / kGroupBits;
+    std::vector<Point> bundles(size_t{steps} * job.count * ggswDoubles(set) / 2);
+    std::vector<uint32_t> made(steps);
+    std::vector<uint32_t> used(steps);
+    const std::vector<double> tangents = makeTangents(set.degree);
+    const BundleRing ring{bundles.data(), steps,           made.data(),
+                          used.data(),    tangents.data(), kMultiprocessors};
+    ASSERT_TRUE(MultiBitRotations::with(set, 1, [&]<typename Kernel>(Kernel) {
+      emulateKernel(ring.blocks, Kernel::Making::kThreads, sizeof(typename Kernel::Making::Shared),
+                    [&](EmulatedBlock &team) { Kernel::Making::run(team, job, ring); });
+      emulateKernel(ring.blocks, Kernel::Using::kThreads, sizeof(typename Kernel::Using::Shared),
+                    [&](EmulatedBlock &team) { Kernel::Using::run(team, job, ring, laidOut); });
+    }));
+    EXPECT_EQ(used, std::vector(steps, job.count));
+  }
 
   TfheParameters set;
   std::unique_ptr<Engine> host;
@@ -92,7 +114,7 @@ SecretRandom fixedRandom() { return SecretRandom::fixed({{2, 7, 1, 8, 2, 8, 1, 8
 std::string OnTfheEngines::name(const ::testing::TestParamInfo<DeviceAndSet> &info) {
   std::string device = std::get<0>(info.param);
   std::erase(device, '-');
-  return device + "_m" + std::to_string(2 * std::get<1>(info.param)->degree);
+  return device + "_m" + std::to_string(std::get<1>(info.param)->ring());
 }
 
 void OnTfheEngines::SetUp() {

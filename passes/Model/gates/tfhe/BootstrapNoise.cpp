@@ -1,6 +1,7 @@
 #include "passes/Model/gates/tfhe/BootstrapNoise.h"
 
 #include "runtime/common/params/Security.h"
+#include "runtime/common/params/TorusPacking.h"
 
 #include <bit>
 #include <cmath>
@@ -51,7 +52,8 @@ double tailProbability(double deviations) { return std::erfc(deviations / std::n
 TorusModel::TorusModel(const TfheParameters &set, Wire firstRelated)
     : cells(set.cells), sample(set.rotationVariance()),
       source(std::max(sample, set.freshVariance())),
-      switches(set.keySwitchVariance() + set.modSwitchVariance()), firstRelated(firstRelated) {}
+      switches(set.keySwitchVariance() + set.modSwitchVariance()),
+      packing(set.packsResults() ? tfhe::packing::variance(set) : 0), firstRelated(firstRelated) {}
 
 double TorusModel::deviations(uint32_t marginHalfCells, double termVariance) const {
   return marginHalfCells / (2.0 * cells) / std::sqrt(termVariance + switches);
@@ -119,6 +121,13 @@ Noise boundFailure(const GateProgram &program, const TorusModel &model, uint64_t
     count(program.gates[gate].firstResult, found.deviations[gate]);
   for (const Wire output : program.outputs) // Decryption trusts a quarter of a cell.
     count(output, 1 / (4.0 * model.cells) / std::sqrt(found.variances[output]));
+  if (model.packing != 0) { // A packed result is decrypted, or is bootstrapped as an input.
+    const double toOtherBit = 1.0 / 4 - tfhe::packing::kTrusted + tfhe::packing::kRoom;
+    failure += static_cast<double>(program.outputs.size()) *
+                   tailProbability(tfhe::packing::kRoom / std::sqrt(model.packing)) +
+               static_cast<double>(program.sources) *
+                   tailProbability(toOtherBit / std::sqrt(model.packing + model.switches));
+  }
   noise.log2Failure =
       std::clamp(std::log2(failure * static_cast<double>(rows)), kLeastLog2Failure, 0.0);
   for (const double variance : found.variances)
@@ -139,16 +148,18 @@ GateResults planFlood(const GateProgram &program, const TorusModel &model, bool 
   }
   const double margin = 1 / (4.0 * model.cells);
   GateResults results{.addsZero = true, .log2Bounds = {}};
-  double log2Bound = handsOver ? std::log2(kBoundDeviations * std::sqrt(model.source))
-                               : std::ceil(std::log2(kBoundDeviations * greatest));
-  if (floods && !handsOver && margin > kUnreachedDeviations * greatest) {
+  const bool packs = model.packing != 0;
+  const double log2Input = std::log2(kBoundDeviations * std::sqrt(model.source));
+  double log2Bound = handsOver ? log2Input : std::ceil(std::log2(kBoundDeviations * greatest));
+  if (floods && (packs || !handsOver) && margin > kUnreachedDeviations * greatest) {
     results.flood = margin - kUnreachedDeviations * greatest;
     // A uniform noise that is moved by e is moved by |e| over its width, and |e| has a mean of at
     // most e's deviation.
     results.rowDistance = total / (2 * results.flood);
     log2Bound = std::log2(margin);
   }
-  results.log2Bounds.assign(program.outputs.size(), log2Bound);
+  // Whatever its noise, a packed result comes back as an input through a bootstrap.
+  results.log2Bounds.assign(program.outputs.size(), packs ? log2Input : log2Bound);
   return results;
 }
 

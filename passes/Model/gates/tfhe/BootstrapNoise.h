@@ -17,6 +17,7 @@ struct TorusModel {
   double sample;     ///< The variance of one sample from a rotated table.
   double source;     ///< The variance of an input, which may be fresh or a lone result.
   double switches;   ///< What the switches of key and modulus add to every phase.
+  double packing;    ///< What packing adds to a result, or 0 if results are not packed.
   Wire firstRelated; ///< The sources from this one on may have the same noise.
 };
 

@@ -7,19 +7,23 @@ constexpr uint32_t kUnneeded = UINT32_MAX;
 constexpr uint32_t kNever = UINT32_MAX / 2;
 /// Of the rotations that read a leaf, a gate looks at so many, the nearest in the netlist.
 constexpr size_t kNeighbours = 6;
+/// Each leaf that a rotation gains for a gate with other leaves is charged this share of a
+/// bootstrap, as it takes room that a better member might have had.
+constexpr float kUnitingCost = 0.1F;
 
 class Coverer {
 public:
-  Coverer(const Cuts &cuts, const PhaseFinder &phases, const std::vector<bool> &isLone)
-      : cuts(cuts), phases(phases), isLone(isLone), due(cuts.ofNode.size(), kUnneeded),
-        readers(cuts.ofNode.size()) {}
+  Coverer(const Cuts &cuts, const PhaseFinder &phases, const std::vector<bool> &isLone,
+          CutOptions options)
+      : cuts(cuts), phases(phases), isLone(isLone), options(options),
+        due(cuts.ofNode.size(), kUnneeded), readers(cuts.ofNode.size()) {}
 
-  std::vector<Rotation> run(const Netlist &netlist, bool keepsDepth) {
+  std::vector<Rotation> run(const Netlist &netlist) {
     uint32_t last = 0;
     for (const Netlist::Literal output : netlist.outputs)
       last = std::max(last, cuts.arrivals[output / 2]);
     for (const Netlist::Literal output : netlist.outputs)
-      due[output / 2] = keepsDepth ? last : kNever;
+      due[output / 2] = options.favourDepth ? last : kNever;
     for (Node node = due.size(); --node > netlist.inputs;)
       if (due[node] != kUnneeded)
         adopt(choose(node));
@@ -81,11 +85,16 @@ private:
   [[nodiscard]] std::optional<Option> join(Node node, const Cut &cut, size_t position,
                                            float bound) const {
     const Rotation &old = rotations[position];
-    const Leaves &leaves = cut.leaves.count > old.leaves.count ? cut.leaves : old.leaves;
+    const uint32_t nested = std::max(cut.leaves.count, old.leaves.count);
+    const std::optional<Leaves> all =
+        unite(cut.leaves, old.leaves, options.unites ? kMaxLeaves : nested);
+    if (!all)
+      return std::nullopt;
+    const Leaves &leaves = *all;
+    const float cost = flowOfNew(leaves) + kUnitingCost * static_cast<float>(leaves.count - nested);
     const uint32_t time = std::min(times[position], due[node]);
     if (old.members.size() == kMaxResults || isLone[old.members.front()] ||
-        !leaves.includes(cut.leaves) || !leaves.includes(old.leaves) ||
-        leaves.all().back() >= node || !arriveBefore(leaves, time) || flowOfNew(leaves) >= bound)
+        leaves.all().back() >= node || !arriveBefore(leaves, time) || cost >= bound)
       return std::nullopt;
     Rotation joined{leaves, old.members, {}, {}};
     joined.members.push_back(node);
@@ -96,7 +105,7 @@ private:
     if (!phase)
       return std::nullopt;
     joined.phase = *phase;
-    return Option{flowOfNew(leaves), position, time, std::move(joined)};
+    return Option{cost, position, time, std::move(joined)};
   }
 
   void adopt(Option option) {
@@ -116,6 +125,7 @@ private:
   const Cuts &cuts;
   const PhaseFinder &phases;
   const std::vector<bool> &isLone;
+  CutOptions options;
   std::vector<uint32_t> due; ///< For each node, in bootstraps from the inputs.
   std::vector<std::vector<uint32_t>> readers;
   std::vector<Rotation> rotations;
@@ -125,8 +135,8 @@ private:
 } // namespace
 
 std::vector<Rotation> cover(const Netlist &netlist, const Cuts &cuts, const PhaseFinder &phases,
-                            const std::vector<bool> &isLone, bool keepsDepth) {
-  return Coverer(cuts, phases, isLone).run(netlist, keepsDepth);
+                            const std::vector<bool> &isLone, CutOptions options) {
+  return Coverer(cuts, phases, isLone, options).run(netlist);
 }
 
 GateProgram toProgram(const Netlist &netlist, std::vector<Rotation> rotations,

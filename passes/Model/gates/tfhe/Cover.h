@@ -14,10 +14,10 @@ struct Rotation {
 
 /// Chooses a cut for each gate that the outputs need, from the outputs back. A gate joins a
 /// rotation that has nearly its leaves where `phases` allows, unless it `isLone`. With
-/// `keepsDepth`, no output arrives later than the cuts allow. Each rotation's leaves come before
+/// `favourDepth`, no output arrives later than the cuts allow. Each rotation's leaves come before
 /// all of its members.
 std::vector<Rotation> cover(const Netlist &netlist, const Cuts &cuts, const PhaseFinder &phases,
-                            const std::vector<bool> &isLone, bool keepsDepth);
+                            const std::vector<bool> &isLone, CutOptions options);
 
 /// A gate's origin is its first member. `nodeOfWire` gets the node that each wire holds.
 GateProgram toProgram(const Netlist &netlist, std::vector<Rotation> rotations,

@@ -9,16 +9,6 @@ namespace {
 constexpr size_t kKeptCuts = 5;
 constexpr size_t kTriedCuts = 24;
 
-std::optional<Leaves> unite(const Leaves &lhs, const Leaves &rhs, unsigned most) {
-  std::array<Node, size_t{2} * kMaxLeaves> all{};
-  const auto count = std::ranges::set_union(lhs.all(), rhs.all(), all.begin()).out - all.begin();
-  if (count > most)
-    return std::nullopt;
-  Leaves leaves{{}, static_cast<uint32_t>(count)};
-  std::copy_n(all.begin(), count, leaves.nodes.begin());
-  return leaves;
-}
-
 /// Keeps one leaf of a constant function, as a bootstrap needs a term.
 void dropIdleLeaves(Cut &cut) {
   Leaves kept;
@@ -47,7 +37,9 @@ public:
 
   std::optional<Cuts> run() {
     for (const Netlist::Gate &gate : netlist.gates) {
-      std::vector<Cut> kept = choose(gate);
+      std::vector<Cut> kept = takeFixed(cuts.ofNode.size());
+      if (kept.empty())
+        kept = choose(gate);
       if (kept.empty())
         return std::nullopt;
       cuts.arrivals.push_back(kept.front().arrival);
@@ -80,10 +72,25 @@ private:
     }
   }
 
+  [[nodiscard]] bool isFixed(Node node) const {
+    return options.fixed != nullptr && options.fixed->contains(node);
+  }
+
+  /// Empty if the node has no fixed cut, or no phase computes that.
+  std::vector<Cut> takeFixed(Node node) {
+    if (!isFixed(node))
+      return {};
+    Cut cut = options.fixed->at(node);
+    if (!phases.isPossible(cut.function, cut.leaves.count))
+      return {};
+    price(cut);
+    return {cut};
+  }
+
   /// The operand itself comes first.
   [[nodiscard]] std::vector<Cut> cutsOf(Netlist::Literal operand) const {
     std::vector<Cut> all{{kVariables[0], {{operand / 2}, 1}}};
-    if (options.leaves > 2)
+    if (options.leaves > 2 && !isFixed(operand / 2))
       all.insert(all.end(), cuts.ofNode[operand / 2].begin(), cuts.ofNode[operand / 2].end());
     for (Cut &cut : all)
       cut.function = (operand & 1) != 0 ? ~cut.function : cut.function;
@@ -149,6 +156,16 @@ private:
 };
 
 } // namespace
+
+std::optional<Leaves> unite(const Leaves &lhs, const Leaves &rhs, unsigned most) {
+  std::array<Node, size_t{2} * kMaxLeaves> all{};
+  const auto count = std::ranges::set_union(lhs.all(), rhs.all(), all.begin()).out - all.begin();
+  if (count > most)
+    return std::nullopt;
+  Leaves leaves{{}, static_cast<uint32_t>(count)};
+  std::copy_n(all.begin(), count, leaves.nodes.begin());
+  return leaves;
+}
 
 TruthTable widen(TruthTable function, const Leaves &from, const Leaves &to) {
   for (unsigned leaf = from.count, position = to.count; leaf-- > 0;) {

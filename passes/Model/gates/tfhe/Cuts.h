@@ -22,6 +22,9 @@ struct Leaves {
   bool operator==(const Leaves &) const = default;
 };
 
+/// Nothing if there would be more than `most`.
+std::optional<Leaves> unite(const Leaves &lhs, const Leaves &rhs, unsigned most);
+
 /// `function` as a function of leaves that include its own.
 TruthTable widen(TruthTable function, const Leaves &from, const Leaves &to);
 
@@ -55,9 +58,14 @@ private:
   std::unordered_map<TruthTable, bool, Hash> known;
 };
 
+/// Cuts that their gates must have, and that no other cut may reach through.
+using FixedCuts = std::unordered_map<Node, Cut>;
+
 struct CutOptions {
-  unsigned leaves;  ///< 2 gives each gate its own operands, and nothing else.
-  bool favourDepth; ///< Otherwise the number of bootstraps.
+  unsigned leaves;     ///< 2 gives each gate its own operands, and nothing else.
+  bool favourDepth;    ///< Otherwise the number of bootstraps.
+  bool unites = false; ///< Whether gates may share a rotation with only some leaves in common.
+  const FixedCuts *fixed = nullptr;
 };
 
 /// For each node, a few cuts that `phases` can compute, best first (Mishchenko et al.,

@@ -1,5 +1,6 @@
 #include "passes/Model/gates/tfhe/TfheModel.h"
 
+#include "passes/Model/gates/tfhe/Counters.h"
 #include "passes/Model/gates/tfhe/Cover.h"
 #include "runtime/common/params/Security.h"
 
@@ -9,6 +10,8 @@ namespace {
 /// Cuts are chosen for terms with the variance of so many samples, as a shared rotation gives.
 /// Where the terms turn out noisier, they get rotations of their own.
 constexpr double kExpectedSamples = 3;
+/// The widest cuts are also tried for so few, which folds more but takes more repairs.
+constexpr double kHopedSamples = 1.5;
 constexpr unsigned kMostRepairs = 6;
 /// Larger circuits are mapped one way only.
 constexpr size_t kMostGatesToCompare = 300'000;
@@ -20,7 +23,7 @@ public:
   TfheModel(const TfheParameters &set, Wire firstRelated) : set(set), torus(set, firstRelated) {}
 
   [[nodiscard]] std::vector<GateProgram> map(const Netlist &netlist, uint64_t rows,
-                                             bool fold) const override {
+                                             Folding folding) const override {
     // Half of the limit is left for decryption.
     const double deviations = requiredDeviations(2 * static_cast<double>(kMostRows) *
                                                  static_cast<double>(netlist.gates.size() + 1));
@@ -32,8 +35,16 @@ public:
             program && analyze(*program, kMostRows).log2Failure <= kLog2FailureLimit)
           programs.push_back(std::move(*program));
     };
-    if (fold)
-      attempt(choicesFor(netlist, rows), kExpectedSamples);
+    if (folding != Folding::None) {
+      const FixedCuts counters =
+          netlist.gates.size() > kMostGatesToCompare ? FixedCuts() : findCounters(netlist);
+      std::vector<CutOptions> choices = choicesFor(netlist, rows, counters);
+      for (CutOptions &options : choices)
+        options.unites = folding == Folding::Any;
+      attempt(choices, kExpectedSamples);
+      if (choices.size() > 1)
+        attempt(std::span(choices).last(1), kHopedSamples);
+    }
     if (programs.empty())
       attempt(std::array{CutOptions{2, false}}, 1);
     return programs;
@@ -83,12 +94,15 @@ public:
 private:
   /// Wide cuts fold more gates, and narrow ones share more rotations. Depth counts only while the
   /// rows leave room in a wave.
-  [[nodiscard]] std::vector<CutOptions> choicesFor(const Netlist &netlist, uint64_t rows) const {
+  [[nodiscard]] std::vector<CutOptions> choicesFor(const Netlist &netlist, uint64_t rows,
+                                                   const FixedCuts &counters) const {
     if (netlist.gates.size() > kMostGatesToCompare)
       return {{5, false}};
     std::vector<CutOptions> choices{{3, false}, {5, false}, {kMaxLeaves, false}};
     if (rows < wave())
       choices.insert(choices.end(), {{5, true}, {kMaxLeaves, true}});
+    if (!counters.empty())
+      choices.push_back({.leaves = kMaxLeaves, .favourDepth = rows < wave(), .fixed = &counters});
     return choices;
   }
 
@@ -100,8 +114,8 @@ private:
     std::vector<bool> isLone(cuts->ofNode.size(), options.leaves == 2);
     std::vector<Node> nodeOfWire;
     for (unsigned round = 0;; ++round) {
-      GateProgram program = toProgram(
-          netlist, cover(netlist, *cuts, phases, isLone, options.favourDepth), nodeOfWire);
+      GateProgram program =
+          toProgram(netlist, cover(netlist, *cuts, phases, isLone, options), nodeOfWire);
       if (!isolateNoisyTerms(program, deviations, nodeOfWire, isLone) || round > kMostRepairs)
         return program;
       if (round == kMostRepairs)
@@ -143,11 +157,13 @@ std::unique_ptr<GateModel> makeTfheModel(const TfheParameters &set, Wire firstRe
 
 std::vector<uint32_t> defaultTfheRings() {
   std::vector<TfheParameters> sets(tfheParameterSets().begin(), tfheParameterSets().end());
-  std::ranges::stable_sort(sets, std::greater(), &TfheParameters::cells);
+  std::ranges::stable_sort(sets, std::greater(), [](const TfheParameters &set) {
+    return std::pair(set.cells, set.isMultiBit);
+  });
   std::vector<uint32_t> rings;
   for (const TfheParameters &set : sets)
     if (set.securityBits != 0)
-      rings.push_back(2 * set.degree);
+      rings.push_back(set.ring());
   return rings;
 }
 

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <span>
 #include <utility>
 
 namespace ringsmith::tfhe {
@@ -33,6 +34,19 @@ struct RotationStep {
   double *work; ///< Room for polys * levels + 2 spectra.
 };
 
+/// One step of a multi-bit rotation, for k = 1 and one level: multiplies the accumulator by a
+/// bundle. See Bundles.h.
+struct BundleStep {
+  uint32_t baseBits;
+  /// For each pair of vectors of a spectrum, for each polynomial, that of every pattern.
+  const double *key;
+  const uint32_t *angles;
+  const double *tangents;
+  const uint32_t *exponents; ///< For each pair of vectors, that of every lane's leaf.
+  uint32_t *accumulator;
+  double *work; ///< Room for 3 spectra.
+};
+
 struct CpuKernels {
   const char *name;
   uint32_t lanes;
@@ -44,6 +58,7 @@ struct CpuKernels {
   void (*sumProducts)(uint32_t degree, uint32_t terms, const double *left, const double *right,
                       size_t stride, double *sum);
   void (*rotationStep)(const FourierTables &tables, const RotationStep &step);
+  void (*bundleStep)(const FourierTables &tables, const BundleStep &step);
   /// On a key in row-major order.
   void (*switchKeys)(const SwitchJob &job);
 };

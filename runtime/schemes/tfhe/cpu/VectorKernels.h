@@ -1,6 +1,7 @@
 // `CpuKernels` for one instruction set. Loops over words are left to the compiler's vectorizer.
 #pragma once
 
+#include "runtime/schemes/tfhe/Bundles.h"
 #include "runtime/schemes/tfhe/cpu/VectorFourier.h"
 
 namespace ringsmith::tfhe {
@@ -10,7 +11,7 @@ class VectorKernels {
 public:
   static constexpr CpuKernels named(const char *name) {
     return {name,        Transform::kLanes, Transform::forward, Transform::inverse,
-            sumProducts, rotationStep,      switchKeys};
+            sumProducts, rotationStep,      bundleStep,         switchKeys};
   }
 
 private:
@@ -59,6 +60,49 @@ private:
       uint32_t *words = step.accumulator + poly * degree;
       for (size_t i = 0; i < degree; ++i)
         words[i] += nearestWord(coefficients[i]);
+    }
+  }
+
+  /// Replaces the spectra of the accumulator's digits by their product with the bundle.
+  static void multiplyByBundle(const BundleStep &step, uint32_t degree, Points *mask,
+                               Points *body) {
+    const auto *key = reinterpret_cast<const Points *>(step.key);
+    for (uint32_t i = 0; i < degree / 2 / Transform::kLanes; ++i, key += 4 * kPatterns) {
+      const uint32_t *exponents = step.exponents + i * Transform::kLanes;
+      Tangents<std::array<double, Transform::kLanes>> lanes;
+      for (uint32_t bit = 0; bit < kGroupBits; ++bit)
+        for (uint32_t lane = 0; lane < Transform::kLanes; ++lane)
+          lanes[bit][lane] = step.tangents[step.angles[bit] * exponents[lane] & (2 * degree - 1)];
+      Tangents<typename Isa::Vector> t;
+      std::memcpy(t.data(), lanes.data(), sizeof t);
+      const Points factor = inverseDivisor(t);
+      const Points a = product(factor, mask[i]);
+      const Points b = product(factor, body[i]);
+      mask[i] =
+          plusProduct(product(sumPatterns(key, t), a), sumPatterns(key + 2 * kPatterns, t), b);
+      body[i] = plusProduct(product(sumPatterns(key + kPatterns, t), a),
+                            sumPatterns(key + 3 * kPatterns, t), b);
+    }
+  }
+
+  static void bundleStep(const FourierTables &tables, const BundleStep &step) {
+    const size_t degree = tables.degree;
+    const uint32_t baseBits = step.baseBits;
+    double *coefficients = step.work;
+    double *spectra = coefficients + degree;
+    for (size_t first = 0; first < 2 * degree; first += degree) {
+      for (size_t i = 0; i < degree; ++i)
+        coefficients[i] = static_cast<int32_t>(
+            raisedEvenDigit(step.accumulator[first + i], baseBits) - (1U << (baseBits - 1)));
+      Transform::forward(tables, coefficients, spectra + first);
+    }
+    multiplyByBundle(step, degree, reinterpret_cast<Points *>(spectra),
+                     reinterpret_cast<Points *>(spectra + degree));
+    for (size_t first = 0; first < 2 * degree; first += degree) {
+      Transform::inverse(tables, spectra + first, coefficients);
+      uint32_t *words = step.accumulator + first;
+      for (size_t i = 0; i < degree; ++i)
+        words[i] = nearestWord(coefficients[i]);
     }
   }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/schemes/tfhe/WordOps.h"
-#include "runtime/schemes/tfhe/cuda/Rotation.h"
+#include "runtime/schemes/tfhe/cuda/MultiBitRotation.h"
 
 #include <cuda_runtime_api.h>
 
@@ -16,5 +16,8 @@ void launchKeySwitch(cudaStream_t stream, const SwitchJob &job, uint32_t multipr
 bool prepareRotation(const TfheParameters &set, uint32_t together);
 void launchRotation(cudaStream_t stream, const TfheParameters &set, uint32_t together,
                     const RotationJob &job, const RotationRoots &roots);
+/// For one of `inWaves`.
+void launchMultiBitRotation(cudaStream_t stream, const TfheParameters &set, RotationJob job,
+                            BundleRing ring, RotationRoots roots);
 
 } // namespace ringsmith::tfhe

@@ -1,5 +1,6 @@
 #include "runtime/schemes/tfhe/cuda/Layouts.h"
 
+#include "runtime/schemes/tfhe/cuda/BundleRing.h"
 #include "runtime/schemes/tfhe/cuda/KeySwitch.h"
 
 namespace ringsmith::tfhe {
@@ -17,7 +18,28 @@ std::vector<uint32_t> layOutSwitchRows(std::span<const uint32_t> rows, uint32_t 
   return laidOut;
 }
 
-std::vector<Point> layOutSpectra(std::span<const Point> spectra, uint32_t degree) {
+/// For each group, each slice of it as `Bundlers` stage it.
+static std::vector<Point> layOutGroups(std::span<const Point> spectra, BundleLayout layout) {
+  constexpr uint32_t kPolys = BundleLayout::kPolys;
+  constexpr uint32_t kSlicePoints = BundleLayout::kSlicePoints;
+  const size_t points = layout.points();
+  const size_t groupPoints = points * kPolys * kPatterns;
+  std::vector<Point> laidOut(spectra.size());
+  for (size_t group = 0; group < spectra.size(); group += groupPoints)
+    for (uint32_t position = 0; position < points; ++position) {
+      const Point *from = &spectra[group + layout.leafAt(position)];
+      Point *to = &laidOut[group + position / kSlicePoints * BundleLayout::kSliceKeyPoints +
+                           position % kSlicePoints];
+      for (uint32_t poly = 0; poly < kPolys * kPatterns; ++poly)
+        to[BundleLayout::placeInSlice(poly / kPolys, poly / 2 % 2, poly % 2)] = from[poly * points];
+    }
+  return laidOut;
+}
+
+std::vector<Point> layOutSpectra(std::span<const Point> spectra, const TfheParameters &set) {
+  const uint32_t degree = set.degree;
+  if (set.isMultiBit)
+    return layOutGroups(spectra, {degree});
   const uint32_t radix = rotationRadix(degree);
   const uint32_t threads = radix * radix;
   const uint32_t leaves = degree / 2 / threads;

@@ -9,7 +9,7 @@ namespace ringsmith::tfhe {
 
 /// The arguments are those of `Engine::storeSwitchRows` and `Engine::storeSpectra`.
 std::vector<uint32_t> layOutSwitchRows(std::span<const uint32_t> rows, uint32_t columns);
-std::vector<Point> layOutSpectra(std::span<const Point> spectra, uint32_t degree);
+std::vector<Point> layOutSpectra(std::span<const Point> spectra, const TfheParameters &set);
 
 /// `onDevice` is a copy of `roots`.
 RotationRoots layOutRoots(std::span<const Point> roots, const Point *onDevice);

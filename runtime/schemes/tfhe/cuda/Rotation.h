@@ -32,6 +32,22 @@ struct RotationRoots {
   std::array<Point, 8> first; ///< The slots of node 1, which every thread reads as constants.
 };
 
+template <uint32_t Count, uint32_t Stride>
+RINGSMITH_IN_REGISTERS std::array<Point, Count> readPoints(const Point *from) {
+  std::array<Point, Count> x;
+  RINGSMITH_UNROLL
+  for (uint32_t i = 0; i < Count; ++i)
+    x[i] = from[i * Stride];
+  return x;
+}
+
+template <uint32_t Stride, size_t Count>
+RINGSMITH_IN_REGISTERS void writePoints(const std::array<Point, Count> &x, Point *to) {
+  RINGSMITH_UNROLL
+  for (uint32_t i = 0; i < Count; ++i)
+    to[i * Stride] = x[i];
+}
+
 template <uint32_t Degree, uint32_t Rank, uint32_t BaseBits, uint32_t Levels, uint32_t Together>
 class Rotation {
   static constexpr uint32_t kRadix = rotationRadix(Degree);
@@ -56,7 +72,8 @@ public:
   static_assert(Together * kPolys * kTeam <= kThreads && Together * kPolys * kTeam % 32 == 0);
 
   static bool isFor(const TfheParameters &set) {
-    return set.degree == Degree && set.rank == Rank && set.bootstrap == Gadget{BaseBits, Levels};
+    return !set.isMultiBit && set.degree == Degree && set.rank == Rank &&
+           set.bootstrap == Gadget{BaseBits, Levels};
   }
   static uint32_t blocks(const RotationJob &job) { return (job.count + Together - 1) / Together; }
   static size_t sharedBytes(uint32_t steps) {
@@ -91,7 +108,7 @@ private:
       const Point *stepKey = reinterpret_cast<const Point *>(job.key) + thread;
       fetch<0, kEarlyPoints * 2 / 3>(stepKey);
       RINGSMITH_KEEP_LOOP
-      for (uint32_t step = 0; step < job.steps; ++step) {
+      for (uint32_t step = 0; step < job.keyBits; ++step) {
         syncTeam();
         if (inTeam)
           forwardColumns(step);
@@ -104,7 +121,7 @@ private:
         RINGSMITH_KEEP_LOOP
         for (uint32_t rotation = 0; rotation < Together; ++rotation)
           multiplyLeaves(rotation);
-        if (step + 1 < job.steps)
+        if (step + 1 < job.keyBits)
           stepKey += kKeyPoints * kThreads;
         fetch<0, kEarlyPoints / 3>(stepKey);
         block.sync();
@@ -138,7 +155,7 @@ private:
       return job.accumulators + (itemOf(team / kPolys) * kPolys + team % kPolys) * Degree + member;
     }
     [[nodiscard]] RINGSMITH_IN_REGISTERS uint16_t *anglesOf(uint32_t rotation) const {
-      return reinterpret_cast<uint16_t *>(&shared + 1) + rotation * job.steps;
+      return reinterpret_cast<uint16_t *>(&shared + 1) + rotation * job.keyBits;
     }
     [[nodiscard]] RINGSMITH_IN_REGISTERS uint32_t *turned() const {
       return shared.turned.data() + team * kTurnedWords + member;
@@ -154,22 +171,6 @@ private:
       return spectrum(level) + member % kRadix * kRowStride + member / kRadix;
     }
 
-    template <uint32_t Stride>
-    RINGSMITH_IN_REGISTERS static Pass read(const Point *from) {
-      Pass x;
-      RINGSMITH_UNROLL
-      for (uint32_t i = 0; i < kRadix; ++i)
-        x[i] = from[i * Stride];
-      return x;
-    }
-
-    template <uint32_t Stride>
-    RINGSMITH_IN_REGISTERS static void write(const Pass &x, Point *to) {
-      RINGSMITH_UNROLL
-      for (uint32_t i = 0; i < kRadix; ++i)
-        to[i * Stride] = x[i];
-    }
-
     template <uint32_t First, uint32_t End>
     RINGSMITH_IN_REGISTERS void fetch(const Point *stepKey) {
       if constexpr (First < End) {
@@ -182,8 +183,8 @@ private:
     RINGSMITH_IN_REGISTERS void start() {
       RINGSMITH_KEEP_LOOP
       for (uint32_t rotation = 0; rotation < Together; ++rotation)
-        for (uint32_t step = thread; step < job.steps; step += kThreads)
-          anglesOf(rotation)[step] = job.angles[itemOf(rotation) * (job.steps + 1) + step];
+        for (uint32_t step = thread; step < job.keyBits; step += kThreads)
+          anglesOf(rotation)[step] = job.angles[itemOf(rotation) * (job.keyBits + 1) + step];
       if (thread < shared.rowRoots.size())
         shared.rowRoots[thread] = roots.all[nodeInSlot(kRadix + thread % kRadix, thread / kRadix)];
       if constexpr (kLeaves > 1) {
@@ -242,7 +243,7 @@ private:
           x[i] = {digit(raisedDigit(biased[i], kGadget, level)),
                   digit(raisedDigit(biased[kRadix + i], kGadget, level))};
         forwardLayers<kRadix>(x.data(), roots.first.data());
-        write<kRowStride>(x, column(level));
+        writePoints<kRowStride>(x, column(level));
       }
     }
 
@@ -256,9 +257,9 @@ private:
         loadRowRoots();
       RINGSMITH_KEEP_LOOP
       for (uint32_t level = 0; level < Levels; ++level) {
-        Pass x = read<kLeaves>(row(level));
+        Pass x = readPoints<kRadix, kLeaves>(row(level));
         forwardLayers<kRadix>(x.data(), rowRoots.data());
-        write<kLeaves>(x, row(level));
+        writePoints<kLeaves>(x, row(level));
       }
     }
 
@@ -292,13 +293,13 @@ private:
     RINGSMITH_IN_REGISTERS void inverseRows() {
       if constexpr (!kKeepsRowRoots)
         loadRowRoots();
-      Pass x = read<kLeaves>(row(0));
+      Pass x = readPoints<kRadix, kLeaves>(row(0));
       inverseLayers<kRadix>(x.data(), rowRoots.data());
-      write<kLeaves>(x, row(0));
+      writePoints<kLeaves>(x, row(0));
     }
 
     RINGSMITH_IN_REGISTERS void inverseColumns() {
-      Pass x = read<kRowStride>(column(0));
+      Pass x = readPoints<kRadix, kRowStride>(column(0));
       inverseLayers<kRadix>(x.data(), roots.first.data());
       RINGSMITH_UNROLL
       for (uint32_t i = 0; i < kRadix; ++i) {
@@ -333,7 +334,7 @@ struct RotationList {
   }
 };
 
-/// One for each of `launchShapes`.
+/// One for each of `launchShapes` of the sets that are not multi-bit.
 using Rotations =
     RotationList<Rotation<2048, 1, 23, 1, 1>, Rotation<2048, 1, 23, 1, 2>,
                  Rotation<1024, 2, 10, 2, 1>, Rotation<1024, 2, 10, 2, 2>,

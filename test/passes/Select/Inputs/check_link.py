@@ -22,8 +22,8 @@ def seconds(found, rate):
 
 examples = sys.argv[1]
 
-# Four transfers are evaluated sooner under BGV, but their files are a hundred times as large.
-transfer = (f"{examples}/transfer.circ", "--batch", "4")
+# Eight transfers are evaluated sooner under BGV, but their files are a hundred times as large.
+transfer = (f"{examples}/transfer.circ", "--batch", "8")
 rivals = [report(*transfer, "--scheme", scheme) for scheme in ("bgv", "tfhe")]
 winners = set()
 for link, rate in (("100Mbit", 1e8), ("100Gbit", 1e11), ("1000Tbit/s", 1e15)):
