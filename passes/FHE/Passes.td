@@ -56,7 +56,8 @@ def FHECancelSums : FHEPass<"fhe-cancel-sums"> {
 def FHEPlaceBootstraps : FHEPass<"fhe-place-bootstraps"> {
   let summary = "Bootstrap a deep circuit of reals, where that is predicted to take the least time";
   let description = [{
-    For each number of levels between bootstraps, a shortest path finds the fewest values to bootstrap.
+    For each number of levels between bootstraps, it takes the operands of real parts, each as late as it
+    can. Where that does not fit, a shortest path finds the fewest values of any kind.
     The search for parameters prices each of those placements, and the circuit without any. No value
     that serves only the check of ranges is bootstrapped.
   }];

@@ -244,8 +244,7 @@ Estimate NumberAnalysis::estimate(NodeId node, const Step &step) const {
     // The error of the encoder's FFT follows the 2-norm of the slots, which is small for a mean's
     // weights.
     Estimate typical = source;
-    if (kind == Kind::Encode && isApproximate && source.bound > 0 &&
-        program.graph.has(Kind::RealPart))
+    if (kind == Kind::Encode && isApproximate && source.bound > 0 && hasStages)
       typical.bound *= std::sqrt(
           std::min<Real>(program.facts[node].total * program.lanes / slots / source.bound, 1));
     source.noise = scheme->sourceNoise(typical);

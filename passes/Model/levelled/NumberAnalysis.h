@@ -95,6 +95,7 @@ private:
   Real slots;
   Real batches;       ///< That a sum over rows may take.
   bool isApproximate; ///< Otherwise noise grows with a plaintext's coefficients, not its slots.
+  bool hasStages = program.graph.has(Dataflow::Kind::RealPart);
   std::vector<Estimate> estimates;
 };
 

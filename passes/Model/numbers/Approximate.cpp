@@ -41,9 +41,6 @@ struct Plan {
   std::vector<double> errors; ///< For each node.
 };
 
-/// The function that cannot be within its allowance.
-using Shortfall = NodeId;
-
 class Planner {
 public:
   Planner(SampledFormula sampled, const std::vector<bool> &secretInputs, const TfheParameters &set)
@@ -84,21 +81,21 @@ public:
     return found;
   }
 
-  /// The plan points into this planner.
-  std::variant<Plan, Shortfall> plan(std::span<const Port> outputs) {
+  /// The plan points into this planner. There is none if a function exceeds its allowance.
+  std::optional<Plan> plan(std::span<const Port> outputs) {
     const std::vector<Allowance> allowances = shareOutErrors(formula, isApproximated, outputs);
     Plan plan;
     std::vector<double> &errors = plan.errors;
     // A table's error cannot be chosen, so it may exceed its share if what follows bears that.
-    std::optional<Shortfall> excess;
+    bool exceeds = false;
     for (NodeId id = 0; id < formula.nodes.size(); ++id) {
       errors.push_back(inheritError(formula, id, errors));
       if (!isApproximated[id])
         continue;
       const Node &node = formula.nodes[id];
       const double inherited = errors[node.operands[0]];
-      if (excess && node.function != Table && !(errors[id] < allowances[id].error))
-        return *excess;
+      if (exceeds && node.function != Table && !(errors[id] < allowances[id].error))
+        return std::nullopt;
       if (node.function == Table) {
         LookupTable table = designTable(samplesOf(node), set, inherited);
         errors[id] = table.error;
@@ -109,13 +106,13 @@ public:
       }
       if (errors[id] <= allowances[id].error)
         continue;
-      excess = excess.value_or(id);
+      exceeds = true;
       if (node.function != Table)
-        return *excess;
+        return std::nullopt;
     }
     const auto isMet = [&](NodeId output) { return errors[output] <= allowances[output].error; };
-    if (excess && !std::ranges::all_of(formula.outputs, isMet))
-      return *excess;
+    if (exceeds && !std::ranges::all_of(formula.outputs, isMet))
+      return std::nullopt;
     return plan;
   }
 
@@ -257,9 +254,8 @@ std::optional<Approximation> approximate(const TracedFormula &written,
     return std::nullopt;
   Planner planner(sampleTables(written, secretInputs, set, /*takesOutLines=*/true), secretInputs,
                   set);
-  const std::variant<Plan, Shortfall> outcome = planner.plan(outputs);
-  const auto *plan = std::get_if<Plan>(&outcome);
-  if (plan == nullptr)
+  const std::optional<Plan> plan = planner.plan(outputs);
+  if (!plan)
     return std::nullopt;
   if (plan->replacements.empty())
     return Approximation{planner.formula, {}};
@@ -286,8 +282,7 @@ std::optional<TracedFormula> tabulate(const TracedFormula &written,
     // A line beside a table makes it more precise, but carries the depth past it.
     for (const bool takesOutLines : {false, true}) {
       Planner planner(sampleTables(asking, secretInputs, set, takesOutLines), secretInputs, set);
-      const std::variant<Plan, Shortfall> outcome = planner.plan(outputs);
-      if (const auto *plan = std::get_if<Plan>(&outcome))
+      if (const std::optional<Plan> plan = planner.plan(outputs))
         return carryOut(planner.formula, *plan, set);
       if (takesOutLines)
         for (const Origin origin : planner.findCoarsest(outputs, chosen))
