@@ -95,10 +95,10 @@ size_t countProducts(const std::vector<double> &coefficients, size_t babySteps) 
 } // namespace
 
 NodeId addChebyshevSum(TracedFormula &formula, NodeId variable,
-                       std::span<const double> coefficients, Origin origin) {
+                       std::span<const double> coefficients, Origin origin, size_t mostBabySteps) {
   const std::vector<double> polynomial(coefficients.begin(), coefficients.end());
   std::vector<size_t> choices{1};
-  while (choices.back() * choices.back() < 4 * polynomial.size())
+  while (choices.back() < mostBabySteps && choices.back() * choices.back() < 4 * polynomial.size())
     choices.push_back(2 * choices.back());
   const size_t babySteps = std::ranges::min(
       choices, {}, [&](size_t choice) { return countProducts(polynomial, choice); });

@@ -2,6 +2,7 @@
 
 #include "passes/Model/numbers/Traced.h"
 
+#include <cstdint>
 #include <span>
 
 namespace ringsmith::numbers {
@@ -10,6 +11,7 @@ namespace ringsmith::numbers {
 /// last. For degree d they have ceil(log2 d) layers of products, and about 2 sqrt(d) products in
 /// all.
 NodeId addChebyshevSum(TracedFormula &formula, NodeId variable,
-                       std::span<const double> coefficients, Origin origin);
+                       std::span<const double> coefficients, Origin origin,
+                       size_t mostBabySteps = SIZE_MAX);
 
 } // namespace ringsmith::numbers

@@ -43,8 +43,9 @@ NodeId RealBuilder::toUnitRange(NodeId x, Bounds domain) {
   return affine(x, 2 / domain.width(), -(domain.high + domain.low) / domain.width());
 }
 
-NodeId RealBuilder::polynomial(NodeId variable, std::span<const double> coefficients) {
-  return addChebyshevSum(formula, variable, coefficients, origin);
+NodeId RealBuilder::polynomial(NodeId variable, std::span<const double> coefficients,
+                               size_t mostBabySteps) {
+  return addChebyshevSum(formula, variable, coefficients, origin, mostBabySteps);
 }
 
 NodeId RealBuilder::total(Kind kind, NodeId x) {

@@ -40,7 +40,8 @@ public:
   /// x, with `domain` mapped to the range from -1 to 1.
   NodeId toUnitRange(NodeId x, Bounds domain);
   /// In the Chebyshev basis, of a variable from -1 to 1.
-  NodeId polynomial(NodeId variable, std::span<const double> coefficients);
+  NodeId polynomial(NodeId variable, std::span<const double> coefficients,
+                    size_t mostBabySteps = SIZE_MAX);
   NodeId total(Kind kind, NodeId x);
 
 private:

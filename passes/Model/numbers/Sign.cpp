@@ -140,8 +140,11 @@ double CompositeSign::errorOfAbs() const {
 }
 
 NodeId CompositeSign::add(RealBuilder &builder, NodeId variable) const {
+  // With more, products are weighted before their rescale, and their level takes a third limb. That
+  // costs a bootstrapped program more than the two products that it saves.
+  constexpr size_t kMostBabySteps = 4;
   for (const Stage &stage : stages) {
-    variable = builder.polynomial(variable, stage.coefficients);
+    variable = builder.polynomial(variable, stage.coefficients, kMostBabySteps);
     if (stage.tolerance != 0)
       variable = builder.settle(variable, {-1, 1}, stage.tolerance);
   }
