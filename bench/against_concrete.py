@@ -75,10 +75,10 @@ def enter_perceptron(x: Array, y: Array) -> Contest:
 
 
 def enter_trees(x: Array, y: Array) -> Contest:
-    model = XGBClassifier(n_estimators=10, max_depth=3, n_jobs=1).fit(x, y)
+    model = XGBClassifier(n_estimators=30, max_depth=3, n_jobs=1).fit(x, y)
     exported = convert_xgboost(model, initial_types=[("X", FloatTensorType([None, FEATURES]))])
     rival = concrete.XGBClassifier.from_sklearn_model(model, x, n_bits=6)
-    return Contest("10 boosted trees of depth 3", model, exported, "6 bits", predict_with(rival, x))
+    return Contest("30 boosted trees of depth 3", model, exported, "6 bits", predict_with(rival, x))
 
 
 def run_ringsmith(contest: Contest, samples: Array, rows: Array) -> tuple[float, Array]:
