@@ -18,6 +18,7 @@ constexpr uint32_t kLeastPeriod = 16;
 /// So many layers in `count` runs, of which the last are the longest.
 std::vector<uint32_t> shareOut(uint32_t layers, uint32_t count) {
   std::vector<uint32_t> runs;
+  runs.reserve(count);
   for (uint32_t index = 0; index < count; ++index)
     runs.push_back((layers + index) / count);
   return runs;
