@@ -2,6 +2,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "passes/FHE/ApplySelection.h"
 #include "passes/FHE/NumberProgram.h"
+#include "passes/Model/levelled/NumberAnalysis.h"
 #include "passes/Model/levelled/PlainModulus.h"
 #include "runtime/common/netlist/NumberText.h"
 #include "runtime/common/netlist/RangeCheck.h"
@@ -62,6 +63,12 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
   const std::optional<NumberSelection> nearest =
       eased ? searchParameters(numbers, options, *eased) : std::nullopt;
   if (const std::optional<Parameters> &given = numbers.reuse.given) {
+    if (given->bootstrap && given->bootstrap->period < bootstrapPeriod(numbers, given->ring))
+      return explainMisfit(program, numbers.reuse,
+                           "their keys bootstrap " + std::to_string(given->bootstrap->period) +
+                               " slots, but its values repeat only after " +
+                               std::to_string(bootstrapPeriod(numbers, given->ring)) +
+                               "; give it the first circuit's --batch, or make new keys");
     const std::string lacking = std::to_string(eased.value_or(0));
     return explainMisfit(program, numbers.reuse,
                          !nearest ? ""

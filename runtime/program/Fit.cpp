@@ -107,8 +107,11 @@ void checkPadding(const RecordReader &file, const EncryptedPort &given,
                   const NumberType &expected) {
   const Number padding = given.port.number->padding();
   if (!given.isPadded || padding != expected.padding())
-    mismatch(file, "the value in the unused slots of port '" + given.port.name + "'",
-             given.isPadded ? describe(padding) : "unknown", describe(expected.padding()));
+    file.fail(
+        "does not fit this program: the value in the unused slots of port '" + given.port.name +
+        "' is " + (given.isPadded ? describe(padding) : "unknown") + ", but the program needs " +
+        describe(expected.padding()) + "; encrypt the rows with this program" +
+        (given.isPadded ? ", or declare the input with the range that it has in the file" : ""));
 }
 
 void checkLimbsInUse(const RecordReader &file, std::span<const Prime> chain) {

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 import subprocess
 import sys
 from fractions import Fraction
@@ -67,6 +68,18 @@ def sparse():
         check=False,
     )
     assert "the program's values repeat only after 1024" in refused.stderr, refused.stderr
+    keys = Path(folder) / "sparse-keys"
+    shutil.rmtree(keys, ignore_errors=True)
+    subprocess.run([program, "keygen", "--keys", keys], check=True)
+    write_tanh_network(circuit, depth=20, width=8, rows=100)
+    fitted = ["--calibrate", samples, "--parameters-from", keys / "public.key", "-o", program]
+    refused = subprocess.run(
+        ["ringsmith", "compile", circuit, "--insecure", "--batch", "100", *fitted],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert "their keys bootstrap 32 slots" in refused.stderr, refused.stderr
 
 
 def cancer():
