@@ -1,5 +1,6 @@
 #include "passes/Model/numbers/Calibrate.h"
 
+#include "passes/Model/numbers/Dice.h"
 #include "passes/Model/numbers/Functions.h"
 #include "passes/Model/numbers/Ranges.h"
 #include "passes/Model/numbers/RealBuilder.h"
@@ -9,7 +10,6 @@
 
 #include <cmath>
 #include <map>
-#include <ranges>
 
 namespace ringsmith::numbers {
 namespace {
@@ -23,14 +23,17 @@ constexpr double kTensorMargin = 1.0 / 4;
 /// band. Elsewhere a wide range costs only bits of the modulus.
 constexpr double kFunctionGain = 2.25;
 constexpr double kFactorGain = 0x1p10;
+/// If both factors have errors, each range magnifies the other's error, layer after layer.
+constexpr double kInexactFactorGain = 0x1p4;
 constexpr double kOutputGain = 0x1p20;
 /// A narrower range would need its output more precisely than was asked.
 constexpr double kLeastPrecisions = 16;
 /// The samples give a total only one value, so that counts as every value within this ratio of it.
 constexpr double kTotalRatio = 2;
 
-std::vector<Bounds> observe(const TracedFormula &formula, const SampleRows &rows) {
-  std::vector<Bounds> seen(formula.nodes.size(), kNoValues);
+/// Widens `seen` to the values that the nodes have on the rows.
+std::vector<Bounds> addValues(const TracedFormula &formula, const SampleRows &rows,
+                              std::vector<Bounds> seen) {
   const auto show = [](double value) {
     return describe(roundToDigits(value, 6, Rounding::Nearest));
   };
@@ -54,11 +57,44 @@ std::vector<Bounds> observe(const TracedFormula &formula, const SampleRows &rows
     if (std::isinf(seen[id].magnitude()) && seen[id].low <= seen[id].high)
       formula.fail(id, "on the rows of --calibrate this is too large for a real");
   });
-  for (const std::vector<NodeStage> stages = findStages(formula);
-       const NodeId id : std::views::iota(NodeId{0}, NodeId(seen.size())))
-    if (!stages[id].isPerRow && stages[id].needsTotal && seen[id].low <= seen[id].high)
-      seen[id] = Bounds{seen[id].low / kTotalRatio, seen[id].high / kTotalRatio}.hull(
-          {seen[id].low * kTotalRatio, seen[id].high * kTotalRatio});
+  return seen;
+}
+
+/// As many rows, with a quarter of them drawn at random and repeated. Their totals then stray twice
+/// as far as those of a fresh data set.
+SampleRows resample(const SampleRows &rows, Dice &dice) {
+  constexpr size_t kRepeats = 4;
+  SampleRows drawn{rows.count, {}};
+  std::span<const double> values;
+  for (size_t row = 0; row < rows.count; ++row) {
+    if (row % kRepeats == 0)
+      values = std::span(rows.values).subspan(dice.below(rows.count) * rows.wires(), rows.wires());
+    drawn.values.insert(drawn.values.end(), values.begin(), values.end());
+  }
+  return drawn;
+}
+
+std::vector<Bounds> observe(const TracedFormula &formula, const SampleRows &rows) {
+  constexpr unsigned kResamples = 16;
+  std::vector<Bounds> seen =
+      addValues(formula, rows, std::vector<Bounds>(formula.nodes.size(), kNoValues));
+  if (formula.maxRows == 0)
+    return seen;
+  std::vector<Bounds> drawn = seen;
+  Dice dice(rows.count);
+  for (unsigned draw = 0; draw < kResamples; ++draw)
+    try {
+      drawn = addValues(formula, resample(rows, dice), drawn);
+    } catch (const FormulaError &) {
+      continue; // The circuit is not meant for such rows, which may have no variance, say.
+    }
+  const std::vector<NodeStage> stages = findStages(formula);
+  for (NodeId id = 0; id < seen.size(); ++id)
+    if (stages[id].needsTotal && seen[id].low <= seen[id].high)
+      seen[id] = stages[id].isPerRow
+                     ? drawn[id]
+                     : Bounds{seen[id].low / kTotalRatio, seen[id].high / kTotalRatio}.hull(
+                           {seen[id].low * kTotalRatio, seen[id].high * kTotalRatio});
   return seen;
 }
 
@@ -147,7 +183,7 @@ public:
           const Bounds values =
               hasDomain(node) ? seen[formula.nodes[id].operands[position]] : pooled.at(layerOf(id));
           node.operands[position] = check(built, node.operands[position], values, id,
-                                          isFunctional ? kFunctionGain : kFactorGain);
+                                          isFunctional ? kFunctionGain : gainOfFactors(id));
         }
       const NodeId added = built.add(std::move(node), formula.origins[id]);
       proveNode(built, added);
@@ -168,6 +204,15 @@ private:
 
   [[nodiscard]] Layer layerOf(NodeId id) const {
     return {layers[id], formula.origins[id], formula.nodes[id].kind, formula.nodes[id].function};
+  }
+
+  [[nodiscard]] double gainOfFactors(NodeId product) const {
+    const auto followsFunction = [&](NodeId factor) {
+      return layers[factor] != 0 || needsPolynomial(formula.nodes[factor]);
+    };
+    return std::ranges::all_of(formula.nodes[product].operands, followsFunction)
+               ? kInexactFactorGain
+               : kFactorGain;
   }
 
   /// The tensor of an element.

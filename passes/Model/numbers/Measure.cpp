@@ -1,11 +1,12 @@
 #include "passes/Model/numbers/Measure.h"
 
+#include "passes/Model/numbers/Dice.h"
 #include "passes/Model/numbers/Functions.h"
+#include "passes/Model/numbers/Magnify.h"
 #include "runtime/common/netlist/LinearMap.h"
 
 #include <cmath>
 #include <numeric>
-#include <random>
 
 namespace ringsmith::numbers {
 namespace {
@@ -19,19 +20,6 @@ constexpr size_t kMostLayersWithTotals = 8;
 constexpr size_t kRowsForSlopes = 1024;
 constexpr unsigned kMostTrials = 8;
 constexpr size_t kProductsOfFunction = 256; ///< About what its polynomials take as long as.
-
-/// The same on every machine, unlike the standard distributions.
-class Dice {
-public:
-  explicit Dice(uint64_t seed) : generator(seed) {}
-
-  /// From 0 up to 1.
-  double roll() { return std::ldexp(static_cast<double>(generator() >> 11), -53); }
-  size_t below(size_t count) { return generator() % count; }
-
-private:
-  std::mt19937_64 generator;
-};
 
 /// How many of `wanted` rows a formula's tensors can take within so many products. A row of those
 /// has thousands of values, so few rows tell much.
@@ -80,7 +68,7 @@ SampleRows stretch(const TracedFormula &formula, const SampleRows &rows) {
 class Measurement {
 public:
   Measurement(Stager &stager, const SampleRows &samples, std::span<const Port> outputs)
-      : stager(stager), source(stager.source), rows(stretch(source, samples)) {
+      : stager(stager), source(stager.source), rows(stretch(source, samples)), magnifier(stager) {
     std::span<const NodeId> rest = source.outputs;
     for (const Port &port : outputs) {
       for (const NodeId id : rest.first(port.wires()))
@@ -107,6 +95,7 @@ public:
           value = accepted.contains({value, value}) ? value : NAN;
       if (const auto probe = probes.find(id); probe != probes.end())
         probe->second.expected.insert(probe->second.expected.end(), values.begin(), values.end());
+      magnifier.expect(id, values);
     });
   }
 
@@ -132,14 +121,16 @@ public:
     std::vector<double> errors(source.nodes.size());
     for (const std::vector<NodeId> &layer : layers) {
       Dice dice(rows.count);
-      const double slope =
-          compare(source, same, few,
-                  [&](NodeId id, std::span<double> values) {
-                    if (std::ranges::binary_search(layer, id))
-                      for (const double size = kNudge * stager.sizeOf(id); double &value : values)
-                        value += dice.below(2) == 0 ? size : -size;
-                  }) /
-          kNudge;
+      std::vector<double> nudges(source.nodes.size());
+      for (const NodeId id : layer)
+        nudges[id] = kNudge * stager.sizeOf(id);
+      const double slope = compare(source, same, nudges, few,
+                                   [&](NodeId id, std::span<double> values) {
+                                     if (const double size = nudges[id]; size != 0)
+                                       for (double &value : values)
+                                         value += dice.below(2) == 0 ? size : -size;
+                                   }) /
+                           kNudge;
       for (const NodeId id : layer)
         errors[id] = stager.sizeOf(id) / std::max(slope * std::sqrt(layers.size()), 64.0);
     }
@@ -147,13 +138,14 @@ public:
   }
 
   /// The greatest ratio of an error to what is allowed.
-  [[nodiscard]] double measure(const StagedFormula &staged) const {
+  [[nodiscard]] double measure(const StagedFormula &staged, std::span<const double> allowed) const {
     Dice dice(rows.count);
-    return compare(staged.formula, staged.renamed, rows, [&](NodeId id, std::span<double> values) {
-      if (const Node &node = staged.formula.nodes[id]; isFunction(node, Settle))
-        for (const double tolerance = toDouble(node.coefficients[2]); double &value : values)
-          value += tolerance * (dice.roll() - 0.5);
-    });
+    return compare(
+        staged.formula, staged.renamed, allowed, rows, [&](NodeId id, std::span<double> values) {
+          if (const Node &node = staged.formula.nodes[id]; isFunction(node, Settle))
+            for (const double tolerance = toDouble(node.coefficients[2]); double &value : values)
+              value += tolerance * (dice.roll() - 0.5);
+        });
   }
 
 private:
@@ -187,23 +179,27 @@ private:
   /// first run, with exact totals, finds the worst that one pass does to a row, and the second adds
   /// that to each total.
   [[nodiscard]] double compare(const TracedFormula &formula, std::span<const NodeId> renamed,
-                               const SampleRows &given, const SampleVisitor &disturb) const {
+                               std::span<const double> added, const SampleRows &given,
+                               const SampleVisitor &disturb) const {
     std::map<NodeId, const Probe *> watched;
     for (const auto &[id, probe] : probes)
       watched[renamed[id]] = &probe;
     const auto run = [&](const std::function<double(const Node &, double)> &errorOfTotal) {
       std::map<NodeId, size_t> rowsSeen;
       Errors errors;
+      Magnifier::Run worsened(magnifier, renamed, added);
       runSamples(formula, given, /*marksGaps=*/false, [&](NodeId id, std::span<double> values) {
         disturb(id, values);
         const auto probe = watched.find(id);
+        if (const Node &node = formula.nodes[id]; node.isTotal() && isReal(node.type)) {
+          const double exact = probe->second->expected.front();
+          std::ranges::fill(values, exact + errorOfTotal(node, values.front() - exact));
+        }
+        worsened.visit(id, values);
         if (probe == watched.end())
           return;
         const auto expected = std::span(probe->second->expected).subspan(rowsSeen[id]);
         rowsSeen[id] += values.size();
-        if (const Node &node = formula.nodes[id]; node.isTotal() && isReal(node.type))
-          std::ranges::fill(values, expected.front() +
-                                        errorOfTotal(node, values.front() - expected.front()));
         double &error = errors[id];
         for (size_t row = 0; row < values.size(); ++row)
           if (!std::isnan(expected[row]))
@@ -231,6 +227,7 @@ private:
   Stager &stager;
   const TracedFormula &source;
   SampleRows rows;
+  Magnifier magnifier;
   std::map<NodeId, Probe> probes;
 };
 
@@ -245,7 +242,7 @@ std::optional<StagedFormula> stageByMeasuring(Stager &stager, const SampleRows &
   std::optional<StagedFormula> best;
   for (unsigned trial = 0; trial < kMostTrials; ++trial) {
     StagedFormula staged = stager.build(allowed, /*isMeasured=*/true);
-    const double ratio = measurement.measure(staged);
+    const double ratio = measurement.measure(staged, allowed);
     if (ratio > 1 && best)
       break;
     if (ratio <= 1)
