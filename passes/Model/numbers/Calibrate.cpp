@@ -23,8 +23,6 @@ constexpr double kTensorMargin = 1.0 / 4;
 /// band. Elsewhere a wide range costs only bits of the modulus.
 constexpr double kFunctionGain = 2.25;
 constexpr double kFactorGain = 0x1p10;
-/// If both factors have errors, each range magnifies the other's error, layer after layer.
-constexpr double kInexactFactorGain = 0x1p4;
 constexpr double kOutputGain = 0x1p20;
 /// A narrower range would need its output more precisely than was asked.
 constexpr double kLeastPrecisions = 16;
@@ -206,13 +204,13 @@ private:
     return {layers[id], formula.origins[id], formula.nodes[id].kind, formula.nodes[id].function};
   }
 
+  /// If both factors have errors, each range magnifies the other's error, layer after layer.
   [[nodiscard]] double gainOfFactors(NodeId product) const {
     const auto followsFunction = [&](NodeId factor) {
       return layers[factor] != 0 || needsPolynomial(formula.nodes[factor]);
     };
-    return std::ranges::all_of(formula.nodes[product].operands, followsFunction)
-               ? kInexactFactorGain
-               : kFactorGain;
+    return std::ranges::all_of(formula.nodes[product].operands, followsFunction) ? kFunctionGain
+                                                                                 : kFactorGain;
   }
 
   /// The tensor of an element.

@@ -10,7 +10,7 @@ namespace ringsmith::numbers {
 
 Magnifier::Magnifier(const Stager &stager)
     : source(stager.source), isInexact(stager.isApproximated), isMagnified(source.nodes.size()),
-      isFedBack(source.nodes.size()), greatestSeen(source.nodes.size()) {
+      isInStep(source.nodes.size()), greatestSeen(source.nodes.size()) {
   const std::vector<NodeStage> stages = findStages(source);
   for (NodeId id = 0; id < source.nodes.size(); ++id) {
     const Node &node = source.nodes[id];
@@ -31,7 +31,10 @@ Magnifier::Magnifier(const Stager &stager)
   std::vector<bool> feedsTotal(source.nodes.size());
   for (NodeId id = source.nodes.size(); id-- > 0;) {
     const Node &node = source.nodes[id];
-    isFedBack[id] = feedsFunction[id] && (feedsTotal[id] || stages[id].needsTotal);
+    isInStep[id] =
+        feedsFunction[id] &&
+        (feedsTotal[id] || stages[id].needsTotal ||
+         std::ranges::all_of(node.operands, [&](NodeId each) -> bool { return isInexact[each]; }));
     for (const NodeId operand : node.operands) {
       feedsFunction[operand] = feedsFunction[operand] || feedsFunction[id] || needsPolynomial(node);
       feedsTotal[operand] = feedsTotal[operand] || feedsTotal[id] || node.isTotal();
@@ -72,8 +75,8 @@ void Magnifier::Run::visit(NodeId id, std::span<double> values) {
   }
 }
 
-/// Each factor's error meets the other factor at the greatest size that its range allows. Where
-/// errors are fed back, that factor is only scaled until its greatest sample has that size.
+/// Each factor's error meets the other factor at the greatest size that its range allows. In a
+/// step, that factor is only scaled until its greatest sample has that size.
 void Magnifier::Run::magnifyProduct(NodeId id, std::span<double> values) {
   const std::vector<NodeId> &factors = magnifier.source.nodes[id].operands;
   for (const size_t position : {0, 1}) {
@@ -81,7 +84,7 @@ void Magnifier::Run::magnifyProduct(NodeId id, std::span<double> values) {
     const double greatest = magnitudeOf(magnifier.source, other);
     const auto exact = std::span(magnifier.expected.at(other)).subspan(seen[id].count);
     const std::vector<double> &errors = seen[factors[position]].errors;
-    const double sampled = magnifier.isFedBack[id] ? magnifier.greatestSeen[other] : 0;
+    const double sampled = magnifier.isInStep[id] ? magnifier.greatestSeen[other] : 0;
     for (size_t row = 0; row < errors.size(); ++row)
       if (const double factor = exact[row]; !std::isnan(factor))
         values[row] +=

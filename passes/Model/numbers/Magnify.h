@@ -43,9 +43,10 @@ private:
   const TracedFormula &source;
   std::vector<bool> isInexact;
   std::vector<bool> isMagnified;
-  /// On a way from function to function through a total, as in a step of training. Such steps damp
-  /// errors for the rows as they are spread, but not if every row had the greatest factors.
-  std::vector<bool> isFedBack;
+  /// A product before a function that is part of a step: one with totals, as in training, or one of
+  /// two functions' results, as in a gate. Such steps damp errors for the rows as they are spread,
+  /// but not if every factor were at its greatest.
+  std::vector<bool> isInStep;
   std::vector<double> greatestSeen;
   std::map<NodeId, std::vector<double>> expected; ///< Of magnified nodes and their operands.
 };

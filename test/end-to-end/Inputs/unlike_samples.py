@@ -39,6 +39,16 @@ def train(rows):
     return [weight]
 
 
+def apply_gates(a, b):
+    for _ in range(8):
+        a, b = a + 0.5 * tanh(a - b) * b, b - 0.5 * tanh(a + b) * a
+    return a
+
+
+def draw_pairs(count):
+    return [(uniform(-1, 1), uniform(-1, 1)) for _ in range(count)]
+
+
 def draw_labelled():
     return [(x, int(x > 1.5)) for x in (uniform(1, 2) for _ in range(300))]
 
@@ -79,7 +89,21 @@ check(
     [[(z,)] * 1000 for z in (0.3, 0.8)],
     lambda rows: [1000 * tanh(rows[0][0])],
 )
-# Labels that are nearly balanced make each total small, and so unlike from one data set to the next.
+check(
+    "gates",
+    """circuit c(secret x: real<-4, 4>[2]) -> OUT {
+      var a: real = x[0]; var b: real = x[1];
+      for layer in 0..8 {
+        let next = a + 0.5 * tanh(a - b) * b;
+        b = b - 0.5 * tanh(a + b) * a; a = next;
+      }
+      return a; }""",
+    "x[0],x[1]",
+    draw_pairs(1000),
+    [draw_pairs(20)],
+    lambda rows: [apply_gates(*row) for row in rows],
+)
+# Nearly balanced labels make each total small, so it differs much between data sets.
 check(
     "fresh",
     """circuit c(secret x: real<1, 2>, secret label: int<0, 1>) over 300 rows -> OUT {
