@@ -23,6 +23,11 @@ def read_cases(text: str) -> dict[str, Case]:
     return cases
 
 
+def format_bytes(count: float) -> str:
+    power = min(len(f"{count:.0f}") - 1, 9) // 3
+    return f"{count / 1000**power:.3g} {('B', 'kB', 'MB', 'GB')[power]}"
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     rule = ["---", *["---:"] * (len(header) - 1)]
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))

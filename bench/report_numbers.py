@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from pages import rewrite, table
+from pages import format_bytes, rewrite, table
 from results import Results
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -28,11 +28,6 @@ STAGES = {
     "eval_mod": "EvalMod",
 }
 TRAINING_STEPS = 30
-
-
-def format_bytes(count: float) -> str:
-    power = min(len(f"{count:.0f}") - 1, 9) // 3
-    return f"{count / 1000**power:.3g} {('B', 'kB', 'MB', 'GB')[power]}"
 
 
 def queries_table(results: Results) -> str:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pages import rewrite, table
+from pages import format_bytes, rewrite, table
 from results import Results
 
 SBOXES = {
@@ -36,11 +36,6 @@ PAPER_GENTRY_HALEVI_MILLISECONDS = {"encrypt": 220, "decrypt": 2.5, "recrypt": 4
 BEFORE_REPACKING = ("extraction", "key switch", "blind rotation")
 
 
-def size(count: float) -> str:
-    scale, unit = next(each for each in ((1e9, "GB"), (1e6, "MB"), (1e3, "kB")) if count >= each[0])
-    return f"{count / scale:.3g} {unit}"
-
-
 def time(seconds: float) -> str:
     return f"{seconds:.3g} s" if seconds >= 1 else f"{1e3 * seconds:.3g} ms"
 
@@ -53,7 +48,10 @@ def sbox_table(results: Results) -> str:
             f"{run['rows']:,}",
             time(run["eval_seconds"]),
             f"{run['slots']:,}",
-            *(size(run[f"{part}_bytes"]) for part in ("public_key", "eval_key", "input", "output")),
+            *(
+                format_bytes(run[f"{part}_bytes"])
+                for part in ("public_key", "eval_key", "input", "output")
+            ),
             f"{run['security_bits']} bits" if run["security_bits"] else "None",
         ]
 
@@ -173,9 +171,12 @@ def transcipher_table(results: Results) -> str:
         [f"Evaluating {rows:,} records", f"{time(seconds)}, or **{rows / seconds:,.0f} a second**"],
         ["Of that, the key schedule, once", time(once)],
         ["Each further batch", f"{rows / (seconds - once):,.0f} records a second"],
-        ["Device memory", size(run["peak_device_bytes"])],
-        ["Sent once: the evaluation key", size(run["eval_key_bytes"])],
-        ["Sent once: the AES key and the threshold, with seeds", size(run["input_bytes"] / 2)],
+        ["Device memory", format_bytes(run["peak_device_bytes"])],
+        ["Sent once: the evaluation key", format_bytes(run["eval_key_bytes"])],
+        [
+            "Sent once: the AES key and the threshold, with seeds",
+            format_bytes(run["input_bytes"] / 2),
+        ],
         ["Sent for each record", "16 bytes"],
         ["Returned for each record", f"{run['output_bytes'] / rows:.0f} bytes"],
     ]

@@ -59,16 +59,19 @@ void explainRefusal(ModuleOp module, const Program &program, const NumberGraph &
                 : "");
     return;
   }
-  const std::optional<unsigned> eased = leastEasing(numbers, options);
-  const std::optional<NumberSelection> nearest =
-      eased ? searchParameters(numbers, options, *eased) : std::nullopt;
-  if (const std::optional<Parameters> &given = numbers.reuse.given) {
-    if (given->bootstrap && given->bootstrap->period < bootstrapPeriod(numbers, given->ring))
+  const std::optional<Parameters> &given = numbers.reuse.given;
+  if (given && given->bootstrap)
+    if (const uint32_t period = bootstrapPeriod(numbers, given->ring);
+        given->bootstrap->period < period)
       return explainMisfit(program, numbers.reuse,
                            "their keys bootstrap " + std::to_string(given->bootstrap->period) +
                                " slots, but its values repeat only after " +
-                               std::to_string(bootstrapPeriod(numbers, given->ring)) +
+                               std::to_string(period) +
                                "; give it the first circuit's --batch, or make new keys");
+  const std::optional<unsigned> eased = leastEasing(numbers, options);
+  const std::optional<NumberSelection> nearest =
+      eased ? searchParameters(numbers, options, *eased) : std::nullopt;
+  if (given) {
     const std::string lacking = std::to_string(eased.value_or(0));
     return explainMisfit(program, numbers.reuse,
                          !nearest ? ""

@@ -76,17 +76,17 @@ std::vector<Bounds> observe(const TracedFormula &formula, const SampleRows &rows
   constexpr unsigned kResamples = 16;
   std::vector<Bounds> seen =
       addValues(formula, rows, std::vector<Bounds>(formula.nodes.size(), kNoValues));
-  if (formula.maxRows == 0)
-    return seen;
+  const std::vector<NodeStage> stages = findStages(formula);
+  const bool totalsMeetRows = std::ranges::any_of(
+      stages, [](const NodeStage &stage) { return stage.isPerRow && stage.needsTotal; });
   std::vector<Bounds> drawn = seen;
   Dice dice(rows.count);
-  for (unsigned draw = 0; draw < kResamples; ++draw)
+  for (unsigned draw = 0; totalsMeetRows && draw < kResamples; ++draw)
     try {
       drawn = addValues(formula, resample(rows, dice), drawn);
     } catch (const FormulaError &) {
       continue; // The circuit is not meant for such rows, which may have no variance, say.
     }
-  const std::vector<NodeStage> stages = findStages(formula);
   for (NodeId id = 0; id < seen.size(); ++id)
     if (stages[id].needsTotal && seen[id].low <= seen[id].high)
       seen[id] = stages[id].isPerRow

@@ -179,12 +179,17 @@ private:
     return Linear::of(copyWith(id, {std::min(left, right), std::max(left, right)}));
   }
 
-  Linear computeSoftmax(NodeId id) {
-    const Node &node = source.nodes[id];
+  std::vector<NodeId> materializeOperands(const Node &node) {
     std::vector<NodeId> made;
     made.reserve(node.operands.size());
     for (const NodeId operand : node.operands)
       made.push_back(materialize(take(operand), operand));
+    return made;
+  }
+
+  Linear computeSoftmax(NodeId id) {
+    const Node &node = source.nodes[id];
+    std::vector<NodeId> made = materializeOperands(node);
     if (!std::ranges::all_of(made, [&](NodeId each) { return isConstant(result.nodes[each]); }))
       return Linear::of(copyWith(id, std::move(made)));
     const auto constantOf = [&](NodeId each) { return result.nodes[each].constant; };
@@ -201,10 +206,7 @@ private:
 
   Linear computeOfTensors(NodeId id) {
     const Node &node = source.nodes[id];
-    std::vector<NodeId> made;
-    made.reserve(node.operands.size());
-    for (const NodeId operand : node.operands)
-      made.push_back(materialize(take(operand), operand));
+    std::vector<NodeId> made = materializeOperands(node);
     if (node.kind != Kind::Linear && made.size() == 1 && isConstant(result.nodes[made[0]]))
       return {{}, result.nodes[made[0]].constant};
     return Linear::of(copyWith(id, std::move(made)));

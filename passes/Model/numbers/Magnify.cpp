@@ -28,17 +28,14 @@ Magnifier::Magnifier(const Stager &stager)
       expected.try_emplace(operand);
   }
   std::vector<bool> feedsFunction(source.nodes.size());
-  std::vector<bool> feedsTotal(source.nodes.size());
   for (NodeId id = source.nodes.size(); id-- > 0;) {
     const Node &node = source.nodes[id];
     isInStep[id] =
         feedsFunction[id] &&
-        (feedsTotal[id] || stages[id].needsTotal ||
+        (stager.feedsTotal[id] || stages[id].needsTotal ||
          std::ranges::all_of(node.operands, [&](NodeId each) -> bool { return isInexact[each]; }));
-    for (const NodeId operand : node.operands) {
+    for (const NodeId operand : node.operands)
       feedsFunction[operand] = feedsFunction[operand] || feedsFunction[id] || needsPolynomial(node);
-      feedsTotal[operand] = feedsTotal[operand] || feedsTotal[id] || node.isTotal();
-    }
   }
 }
 

@@ -38,6 +38,7 @@ public:
   TracedFormula source; ///< With guard bands.
   std::vector<bool> isSecret;
   std::vector<bool> isApproximated;
+  std::vector<bool> feedsTotal;
   std::vector<uint32_t> depths; ///< The most functions before each node, which make its *layer*.
 
 private:
@@ -45,7 +46,6 @@ private:
 
   std::vector<Samples> tables;
   const TfheParameters &set;
-  std::vector<bool> feedsTotal;
   Fitter fitter;
   SignComposer signs;
 };

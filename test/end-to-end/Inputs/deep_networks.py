@@ -24,6 +24,11 @@ def build(*more):
     return json.loads(ringsmith("compile", circuit, *flags, *more, "-o", program, "--report", "-"))
 
 
+def try_compiling(*arguments):
+    command = ["ringsmith", "compile", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
 def run(text):
     command = [program, "run", "--input", "-"]
     return subprocess.run(command, input=text, capture_output=True, text=True, check=False)
@@ -61,24 +66,14 @@ def sparse():
         file.write_text("".join(file.read_text().splitlines(keepends=True)[:5]))
     check_samples()
     resumed.write_text(re.sub(r"period = \d+ : i32, ", "", schedule))
-    refused = subprocess.run(
-        ["ringsmith", "compile", resumed, "--insecure", "-o", program],
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    refused = try_compiling(resumed, "--insecure", "-o", program)
     assert "the program's values repeat only after 1024" in refused.stderr, refused.stderr
     keys = Path(folder) / "sparse-keys"
     shutil.rmtree(keys, ignore_errors=True)
     subprocess.run([program, "keygen", "--keys", keys], check=True)
     write_tanh_network(circuit, depth=20, width=8, rows=100)
     fitted = ["--calibrate", samples, "--parameters-from", keys / "public.key", "-o", program]
-    refused = subprocess.run(
-        ["ringsmith", "compile", circuit, "--insecure", "--batch", "100", *fitted],
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    refused = try_compiling(circuit, "--insecure", "--batch", "100", *fitted)
     assert "their keys bootstrap 32 slots" in refused.stderr, refused.stderr
 
 
