@@ -105,6 +105,14 @@ class Program:
             reword=row_labeller(public),
         )
 
+    def keep(self, key: Key, ciphertext: bytes) -> bytes:
+        """Leaves it on the evaluation key's device. `eval` takes the result in its place."""
+        return self._library.result("keep", self._load(key), view(ciphertext))
+
+    def release(self, key: Key, ticket: bytes) -> None:
+        """Frees what `keep` holds, as the end of `key` does."""
+        self._library.call("release", self._load(key), view(ticket))
+
     @overload
     def decrypt(
         self, key: Key, ciphertext: bytes, *, frame: Literal[False] = False

@@ -26,6 +26,9 @@ public:
   [[nodiscard]] virtual ClearRows takeBatch() = 0;
 };
 
+/// A ciphertext that stays with an engine, which must outlive it. A call is a `loadInput` of it.
+using KeptInput = std::function<void(size_t input, uint32_t rows)>;
+
 /// A program on an open device: all that the commands know of its scheme. Failures throw Error.
 ///
 /// An evaluation is `start`, the uniform inputs and `evaluateOnce`; and then for each batch its
@@ -69,6 +72,12 @@ public:
   /// `rows` is one batch, with the written values of `group`.
   virtual void encryptInputs(const ClearRows &rows, const InputGroup &group) = 0;
   virtual void loadPublicInputs(const ClearRows &rows, Batch batch) = 0;
+  /// Holds a record in the form from which it loads fastest.
+  [[nodiscard]] virtual KeptInput keepInput(CiphertextRecord record) {
+    return [this, kept = std::move(record)](size_t input, uint32_t rows) {
+      loadInput(input, kept, rows);
+    };
+  }
 
   /// Makes the launches that depend on uniform inputs alone.
   virtual void evaluateOnce() = 0;

@@ -23,6 +23,17 @@ static void checkRenames(std::span<const RecordReader *const> files,
                                         "'; they hold " + listNames(arrived));
 }
 
+KeptFile::KeptFile(Engine &engine, RecordReader &file) {
+  const Header &header = file.header();
+  const size_t count = countRecords(header.uniformPart().ports) +
+                       header.batches() * countRecords(header.rowPart().ports);
+  CiphertextStream stream(file);
+  while (records.size() < count)
+    records.push_back(engine.keepInput(stream.next()));
+  stream.finish();
+  digest = file.digest();
+}
+
 EvalInputs::EvalInputs(const Program &program, std::vector<InputFile> ciphertexts,
                        std::optional<RowSource> publicRows, const std::vector<std::string> &renames,
                        const KeyName &key)
@@ -88,12 +99,20 @@ Header EvalInputs::outputHeader(const std::string &fingerprint) const {
   return header;
 }
 
+void EvalInputs::useKept(size_t position, const KeptFile &kept) {
+  std::next(sources.begin(), static_cast<ptrdiff_t>(position))->kept = &kept;
+}
+
 void EvalInputs::load(Engine &engine, Source &source, std::span<const size_t> inputs,
                       uint32_t rows) const {
   for (const size_t input : inputs) {
-    const CiphertextRecord record = source.stream.value().next();
-    if (input != FileUse::kIgnored && program.manifest.inputs[input].limbs != 0)
+    const bool isUsed = input != FileUse::kIgnored && program.manifest.inputs[input].limbs != 0;
+    if (source.kept != nullptr) {
+      if (const KeptInput &loadKept = source.kept->records.at(source.nextKept++); isUsed)
+        loadKept(input, rows);
+    } else if (const CiphertextRecord record = source.stream.value().next(); isUsed) {
       engine.loadInput(input, record, rows);
+    }
   }
 }
 
@@ -114,7 +133,7 @@ void EvalInputs::evaluateLoading(Engine &engine, Batch batch) {
 
 void EvalInputs::openStreams(Batch batch) {
   for (Source &source : sources) {
-    if (source.stream || !source.use.hasBatch(batch.index))
+    if (source.kept != nullptr || source.stream || !source.use.hasBatch(batch.index))
       continue;
     if (batch.pass > 0)
       source.file.rewind();
@@ -128,11 +147,14 @@ void EvalInputs::closeStreams(Batch batch) {
   for (Source &source : sources) {
     if (source.use.endBatch != batch.index + 1)
       continue;
-    source.stream.value().finish();
+    if (source.stream)
+      source.stream->finish();
     source.stream.reset();
+    source.nextKept = source.use.uniformInputs.size();
     if (batch.pass > 0)
       continue;
-    if (const auto [earlier, isNew] = digests.emplace(source.file.digest(), &source); !isNew)
+    const uint64_t digest = source.kept != nullptr ? source.kept->digest : source.file.digest();
+    if (const auto [earlier, isNew] = digests.emplace(digest, &source); !isNew)
       source.file.fail("it is the same file as " + earlier->second->file.name() +
                        ", whose rows would count twice");
   }
@@ -140,6 +162,8 @@ void EvalInputs::closeStreams(Batch batch) {
 
 void EvalInputs::evaluate(Engine &engine, RecordWriter &output, bool mayRecord) {
   for (Source &source : sources) {
+    if (source.kept != nullptr)
+      continue;
     if (program.passesOver(runs) > 1)
       source.file.mark();
     // The others wait for their first batch, so that many files take no more memory than one.
@@ -148,8 +172,8 @@ void EvalInputs::evaluate(Engine &engine, RecordWriter &output, bool mayRecord) 
   }
   evaluateOnce(engine);
   for (Source &source : sources)
-    if (source.use.endBatch == 0 && source.use.rowInputs.empty())
-      source.stream.value().finish();
+    if (source.stream && source.use.endBatch == 0 && source.use.rowInputs.empty())
+      source.stream->finish();
   for (const Batch batch : program.eachBatch(runs)) {
     openStreams(batch);
     if (mayRecord && batch.index > 0)

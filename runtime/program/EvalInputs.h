@@ -9,6 +9,15 @@
 
 namespace ringsmith {
 
+/// A ciphertext file that has been read, checked and left with an engine.
+struct KeptFile {
+  /// Reads all of `file`, which must fit the engine's program.
+  KeptFile(Engine &engine, RecordReader &file);
+
+  std::vector<KeptInput> records;
+  uint64_t digest;
+};
+
 /// The files that `eval` reads its ports from, matched to the program's ports. Failures throw
 /// Error.
 class EvalInputs {
@@ -21,6 +30,8 @@ public:
   [[nodiscard]] uint64_t rows() const { return runs.rows(); }
   [[nodiscard]] Header outputHeader(const std::string &fingerprint) const;
 
+  /// `evaluate` takes the records of the file at that position from `kept`, and none from the file.
+  void useKept(size_t position, const KeptFile &kept);
   /// Evaluates the whole files. `mayRecord` allows `Engine::record`.
   void evaluate(Engine &engine, RecordWriter &output, bool mayRecord);
 
@@ -37,6 +48,8 @@ private:
     RecordReader file;
     FileUse use;
     std::optional<CiphertextStream> stream;
+    const KeptFile *kept = nullptr; ///< If there is one, there is no stream.
+    size_t nextKept = 0;
   };
 
   void matchPublicRows(std::optional<RowSource> given, const std::string &rowsFrom);

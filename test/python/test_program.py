@@ -44,6 +44,34 @@ def numbers(tmp_path_factory):
     return compiled(tmp_path_factory.mktemp("numbers"), NUMBERS, 4096)
 
 
+@pytest.mark.parametrize(("ring", "scheme"), [(4096, "bfv"), (4096, "bgv"), (516, "tfhe")])
+def test_kept_ciphertexts_serve_many_evaluations(tmp_path, ring, scheme):
+    text = """circuit c(uniform w: int<0, 3>, secret x: int<0, 3>) over 5000 rows -> (y: int) {
+      return sum(w * x over rows);
+    }"""
+    program = compiled(tmp_path, text, ring, scheme=scheme, batch=8)
+    keys, others = program.keygen(), program.keygen()
+    x = np.random.default_rng(5).integers(0, 4, program.info["slots"] + 3)
+    file = program.encrypt(keys.secret, {"x": x}, ports="x")
+    kept = program.keep(keys.eval, file)
+    more = program.keep(keys.eval, program.encrypt(keys.public, {"x": [3]}, ports="x"))
+    two, three = (program.encrypt(keys.public, {"w": w}, ports="w") for w in (2, 3))
+    for w, factor in ((two, 2), (program.keep(keys.eval, three), 3)):
+        output = program.eval(keys.eval, kept, w, more)
+        assert program.decrypt(keys.secret, output)["y"] == factor * (x.sum() + 3)
+
+    with pytest.raises(ringsmith.BadInput, match="count twice"):
+        program.eval(keys.eval, two, kept, file)
+    for key, refused in ((others.eval, file), (keys.eval, file[:-1]), (keys.secret, file)):
+        with pytest.raises(ringsmith.BadInput):
+            program.keep(key, refused)
+    program.release(keys.eval, kept)
+    with pytest.raises(ringsmith.BadInput):
+        program.eval(keys.eval, two, kept)
+    with pytest.raises(ringsmith.BadInput, match="keeps no such"):
+        program.release(keys.eval, kept)
+
+
 def test_parties_give_elements_and_rows(numbers):
     keys = numbers.keygen()
     x, w = np.random.default_rng(4).uniform(-1, 0.1, (5, 2, 2)), np.array([0.5, 2])

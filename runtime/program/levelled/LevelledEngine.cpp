@@ -3,6 +3,7 @@
 #include "runtime/common/manifest/PublicKeyBasis.h"
 #include "runtime/common/params/Unsafe.h"
 #include "runtime/common/support/Progress.h"
+#include "runtime/program/DeviceChoice.h"
 #include "runtime/program/files/KeyStreams.h"
 #include "runtime/program/files/Records.h"
 #include "runtime/program/levelled/Decryptor.h"
@@ -116,6 +117,19 @@ public:
 
   void loadInput(size_t input, const CiphertextRecord &record, uint32_t) override {
     session.upload(record, evaluator->at(program.manifest.inputs[input]));
+  }
+
+  KeptInput keepInput(CiphertextRecord record) override {
+    const size_t polys = program.parameters().polys();
+    const auto limbs =
+        static_cast<uint32_t>(record.words.size() / session.polyWords(record.seed ? 1 : polys));
+    const size_t words = polys * session.polyWords(limbs);
+    requireMemory(words * sizeof(Word), backend.availableBytes(), backend.description());
+    const std::shared_ptr<Word[]> kept = backend.allocate(words);
+    session.upload(record, {{kept.get(), kept.get() + session.polyWords(limbs)}, limbs});
+    return [this, kept, limbs](size_t input, uint32_t) {
+      session.load(kept.get(), limbs, std::nullopt, evaluator->at(program.manifest.inputs[input]));
+    };
   }
 
   void encryptInputs(const ClearRows &rows, const InputGroup &group) override {

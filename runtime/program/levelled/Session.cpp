@@ -55,13 +55,20 @@ Ciphertext Session::staged(uint32_t limbs) const {
 void Session::upload(const CiphertextRecord &record, const Ciphertext &to) const {
   const size_t polys = record.seed ? 1 : program.parameters().polys();
   const auto limbs = static_cast<uint32_t>(record.words.size() / polyWords(polys));
+  load(record.words.data(), limbs, record.seed, to);
+  backend->synchronize();
+}
+
+void Session::load(const Word *words, uint32_t limbs, const std::optional<PublicSeed> &seed,
+                   const Ciphertext &to) const {
+  const size_t polys = seed ? 1 : program.parameters().polys();
   // BFV's message is a fraction of the modulus, so it does not survive the loss of a limb.
   const bool switches = limbs != to.limbs && !dropsLimbs(program.parameters().scheme);
-  const Ciphertext whole = switches || record.seed ? staged(switches ? limbs : to.limbs) : to;
+  const Ciphertext whole = switches || seed ? staged(switches ? limbs : to.limbs) : to;
   for (size_t k = 0; k < polys; ++k)
-    backend->copy(&record.words[k * polyWords(limbs)], whole.polys[k], polyWords(whole.limbs));
-  if (record.seed)
-    scheme->seeded()->expandSeed(*record.seed, whole);
+    backend->copy(words + k * polyWords(limbs), whole.polys[k], polyWords(whole.limbs));
+  if (seed)
+    scheme->seeded()->expandSeed(*seed, whole);
   const Buffer switched = switches ? backend->allocate(polyWords(to.limbs)) : nullptr;
   for (size_t k = 0; k < program.parameters().polys(); ++k) {
     if (switches)
@@ -69,7 +76,8 @@ void Session::upload(const CiphertextRecord &record, const Ciphertext &to) const
     if (const Word *from = switches ? switched.get() : whole.polys[k]; from != to.polys[k])
       backend->copy(from, to.polys[k], polyWords(to.limbs));
   }
-  backend->synchronize();
+  if (switches)
+    backend->synchronize();
 }
 
 CiphertextRecord Session::download(const Ciphertext &from, std::optional<PublicSeed> seed) const {

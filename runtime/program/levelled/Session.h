@@ -20,6 +20,9 @@ public:
   /// Brings a record to `to.limbs`, which may be fewer than it has, and waits for that. It may
   /// use the staging, and `to` may be that or host memory.
   void upload(const CiphertextRecord &record, const Ciphertext &to) const;
+  /// The same from a record's words on either side. It may return before they have been read.
+  void load(const Word *words, uint32_t limbs, const std::optional<PublicSeed> &seed,
+            const Ciphertext &to) const;
   /// With a seed, only c0.
   [[nodiscard]] CiphertextRecord download(const Ciphertext &from,
                                           std::optional<PublicSeed> seed = std::nullopt) const;

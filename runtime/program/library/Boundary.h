@@ -14,6 +14,8 @@ struct rs_circuit_key {
   std::unique_ptr<ringsmith::Engine> engine;
   bool mayUseGpu;
   std::mutex mutex = {};
+  /// By their tickets. After `engine`, so that they go before it.
+  std::map<std::string, ringsmith::KeptFile, std::less<>> kept = {};
   /// A child of `fork` lacks the engine's threads, and its GPU.
   pid_t process = getpid();
 };

@@ -119,12 +119,48 @@ int rs_circuit_encrypt(rs_circuit_key *key, ringsmith_bytes rows, const char *po
   });
 }
 
+static std::string_view viewTicket(ringsmith_bytes ticket) {
+  return {reinterpret_cast<const char *>(view(ticket, "ticket").data()), ticket.size};
+}
+
+int rs_circuit_keep(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_bytes *ticket) {
+  return guard([&] {
+    requirePointer(ticket, "ticket");
+    const auto turn = useKey(key, {FileKind::EvalKey});
+    RecordReader file(open(ciphertext, "the ciphertext"));
+    checkFits(program(), file, FileKind::Ciphertext);
+    checkSameKey(file, key->name);
+    KeptFile kept(*key->engine, file);
+    // A ticket begins as its file does, so that `eval` matches it to the ports in the same way.
+    Result bytes;
+    const RecordWriter head(bytes.sink(), file.header());
+    const PublicSeed name = PublicSeed::fresh();
+    bytes.append(std::as_bytes(std::span(&name, 1)));
+    *ticket = bytes.release();
+    key->kept.emplace(viewTicket(*ticket), std::move(kept));
+  });
+}
+
+int rs_circuit_release(rs_circuit_key *key, ringsmith_bytes ticket) {
+  return guard([&] {
+    const auto turn = useKey(key, {FileKind::EvalKey});
+    const auto kept = key->kept.find(viewTicket(ticket));
+    if (kept == key->kept.end())
+      throw Error(Status::BadInput, "ticket: this key keeps no such ciphertext");
+    key->engine->synchronize();
+    key->kept.erase(kept);
+  });
+}
+
 int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t count,
                     ringsmith_bytes public_rows, const char *rename, ringsmith_bytes *output) {
   return guard([&] {
     requirePointer(output, "output");
     const auto turn = useKey(key, {FileKind::EvalKey});
     EvalInputs matched = openInputs(key->name, inputs, count, public_rows, rename);
+    for (size_t i = 0; i < count; ++i)
+      if (const auto kept = key->kept.find(viewTicket(inputs[i])); kept != key->kept.end())
+        matched.useKept(i, kept->second);
     Result bytes;
     RecordWriter file(bytes.sink(), matched.outputHeader(key->name.fingerprint));
     matched.evaluate(*key->engine, file, /*mayRecord=*/false);

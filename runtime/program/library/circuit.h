@@ -67,6 +67,11 @@ int rs_circuit_encrypt(rs_circuit_key *key, ringsmith_bytes rows, const char *po
 int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t count,
                     ringsmith_bytes public_rows, const char *rename, ringsmith_bytes *output);
 
+/* Leaves a ciphertext on the device of an evaluation key. `eval` with that key then takes the
+ * `ticket` in its place, until it is released or the key is unloaded. */
+int rs_circuit_keep(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_bytes *ticket);
+int rs_circuit_release(rs_circuit_key *key, ringsmith_bytes ticket);
+
 /* With the secret key. */
 int rs_circuit_decrypt(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_bytes *rows);
 /* The same, but it gives the bytes of an .npz file. */
