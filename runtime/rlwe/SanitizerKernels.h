@@ -6,6 +6,8 @@
 #include "runtime/device/Grid.h"
 #include "runtime/ring/Modular.h"
 
+#include <algorithm>
+
 namespace ringsmith {
 
 /// The ciphertexts of one launch.
@@ -82,6 +84,33 @@ struct LiftNoise {
     if (i < filled)
       value = subMod(coefficient(row, i), subtractsTop ? coefficient(row, filled) : 0, q);
     to[index * stride + i] = isError ? mulMod(value, factors[row.limb].step, q) : value;
+  }
+
+  /// The same words, with a pass over the columns for each word of the flood.
+  void runColumns(size_t index, ColumnRange columns) const {
+    const SanitizerRows::Row row = rows[index];
+    const Word q = rows.primes[row.limb].value;
+    const NoiseFactors by = factors[row.limb];
+    const uint32_t width = row.half == 0 ? floodWidths[row.ciphertext] : 0;
+    const size_t end = std::clamp<size_t>(filled, columns.begin, columns.end);
+    Word *out = to + index * stride;
+    std::fill(out + columns.begin, out + columns.end, 0);
+    for (uint32_t word = 0; word * kWordBits < width; ++word) {
+      const Word *words = flood + (size_t{word} * rows.count + row.ciphertext) * smallWords;
+      if (word == 0)
+        for (size_t i = columns.begin; i < end; ++i)
+          out[i] = reduceSigned(
+              static_cast<Word>(static_cast<SignedWord>(words[i]) >> ((0 - width) % kWordBits)), by,
+              q);
+      else
+        for (size_t i = columns.begin; i < end; ++i)
+          out[i] = addMod(mulMod(out[i], by.radix, q), mulMod(words[i], by.one, q), q);
+    }
+    const Word *own = small + size_t{row.poly} * smallWords;
+    const Word top = subtractsTop ? coefficient(row, filled) : 0;
+    const ShoupFactor step = isError ? by.step : by.one;
+    for (size_t i = columns.begin; i < end; ++i)
+      out[i] = mulMod(subMod(addMod(reduceSigned(own[i], by, q), out[i], q), top, q), step, q);
   }
 };
 

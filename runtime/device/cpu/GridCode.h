@@ -6,11 +6,15 @@
 namespace ringsmith {
 namespace cpu {
 
-/// `body` is a copy, which cannot alias what the loop writes.
+/// `body` is a copy, which cannot alias what the loop writes. One whose inner loop would keep the
+/// columns from being vectorized has a `runColumns` of its own.
 template <typename Body>
 [[gnu::flatten]] void runColumns(const Body body, size_t row, ColumnRange columns) {
-  for (size_t column = columns.begin; column < columns.end; ++column)
-    body(row, column);
+  if constexpr (requires { body.runColumns(row, columns); })
+    body.runColumns(row, columns);
+  else
+    for (size_t column = columns.begin; column < columns.end; ++column)
+      body(row, column);
 }
 
 // The compiler has no vector products of 64-bit words.
