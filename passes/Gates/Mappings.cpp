@@ -17,13 +17,12 @@ MappingAnalysis::MappingAnalysis(Operation *module, AnalysisManager &analyses) {
   isPublic.resize(netlist->inputs);
   part = findSecretPart(*netlist, isPublic);
   state = State::of(circuit::getStateBits(cast<ModuleOp>(module)), part->secretInputs);
-  hasUniformPorts = !circuit::getUniformPorts(cast<ModuleOp>(module)).empty();
+  isUniform = circuit::findUniformInputs(cast<ModuleOp>(module), 1);
   handsOver = fhe::readReuse(cast<ModuleOp>(module)).spareDepth != 0;
 }
 
 const std::optional<Choice> &MappingAnalysis::map(const Target &target, bool fold) {
-  // A gate on uniform inputs alone is done once, unless it shares a rotation with one that is not.
-  const Folding folding = !fold ? Folding::None : hasUniformPorts ? Folding::Nested : Folding::Any;
+  const Folding folding{fold, isUniform};
   const MappingRequest request{
       target.gateScheme(), target.ring, target.batch, folding, state, handsOver};
   if (!found.contains(request))

@@ -24,7 +24,7 @@ public:
   bool handsOver = false; ///< Whether there is a spare depth.
 
 private:
-  bool hasUniformPorts = false;
+  std::vector<bool> isUniform; ///< For the secret inputs.
   std::map<MappingRequest, std::optional<Choice>> found;
 };
 

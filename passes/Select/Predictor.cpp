@@ -79,7 +79,7 @@ Price Predictor::priceGates(const Netlist &circuit, ModuleOp ports) const try {
   isPublic.resize(circuit.inputs);
   const gates::SecretPart part = gates::findSecretPart(circuit, isPublic);
   const std::optional<gates::Choice> choice = gates::chooseMapping(
-      part.netlist, {options.gateScheme(), options.ring, options.batch, gates::Folding::Any,
+      part.netlist, {options.gateScheme(), options.ring, options.batch, gates::Folding{},
                      gates::State::of(circuit::getStateBits(ports), part.secretInputs)});
   return choice ? Price{choice->microseconds, fileBytes(ports, choice->parameters, options.batch)}
                 : Price();

@@ -8,7 +8,7 @@ struct MappingRequest {
   GateSchemeKind scheme;
   uint32_t ring; ///< 0 for any of `defaultRings`.
   uint64_t rows;
-  Folding folding = Folding::Any;
+  Folding folding = {};
   State state = {};
   bool handsOver = false; ///< Whether its results may come back as its inputs.
 

@@ -26,10 +26,13 @@ struct GateResults {
 };
 
 /// Which gates may share a refresh.
-enum class Folding : uint8_t {
-  None,
-  Nested, ///< Only those of which one reads all that the other does.
-  Any
+struct Folding {
+  bool isOn = true;
+  /// For the first inputs. A gate on uniform ones alone is done once, so it stays apart from
+  /// others.
+  std::vector<bool> isUniform = {};
+
+  auto operator<=>(const Folding &) const = default;
 };
 
 class GateModel {
@@ -39,7 +42,7 @@ public:
   /// Programs for `netlist`, whose gates have no constant operands, that fail rarely enough for any
   /// file and suit so many rows. Their sources are its inputs.
   [[nodiscard]] virtual std::vector<GateProgram> map(const Netlist &netlist, uint64_t rows,
-                                                     Folding folding) const = 0;
+                                                     const Folding &folding) const = 0;
   /// Why the scheme cannot evaluate the gate; empty if it can.
   [[nodiscard]] virtual std::string findFault(const Gate &gate) const = 0;
   /// A gate that gives the same bit with the least noise.

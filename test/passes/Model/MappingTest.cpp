@@ -81,8 +81,8 @@ TEST(Mapping, EveryProposalEqualsTheNetlistAndIsSafe) {
       const Netlist netlist = randomNetlist(random);
       const SecretPart part = findSecretPart(netlist, std::vector<bool>(netlist.inputs));
       const auto model = makeGateModel({GateSchemeKind::Tfhe, set.ring(), 1});
-      const std::vector<GateProgram> programs = model->map(
-          part.netlist, 1, seed % 10 != 0 ? Folding::Any : static_cast<Folding>(seed / 10));
+      const Folding folding{seed != 0, std::vector(seed % 3 == 1 ? netlist.inputs / 2 : 0, true)};
+      const std::vector<GateProgram> programs = model->map(part.netlist, 1, folding);
       ASSERT_FALSE(programs.empty());
       for (const GateProgram &program : programs) {
         expectEqual(netlist, part, program, *model, static_cast<int>(set.cells));

@@ -70,8 +70,8 @@ TEST(Recrypts, EveryProposalEqualsTheNetlistAndIsSafe) {
       sources.resize(part.netlist.inputs); // The only public one is the constant 0.
 
       const bool fold = seed % 10 != 0;
-      const auto programs = makeGateModel({kScheme, set.dimension, 1})
-                                ->map(part.netlist, 2048, fold ? Folding::Any : Folding::None);
+      const auto programs =
+          makeGateModel({kScheme, set.dimension, 1})->map(part.netlist, 2048, Folding{fold});
       ASSERT_EQ(programs.size(), fold ? 2 : 1);
       for (const GateProgram &program : programs) {
         EXPECT_EQ(evaluateGates(program, set, sources), netlist.evaluate(inputs));

@@ -20,11 +20,10 @@ public:
   explicit GentryHaleviModel(const gentry_halevi::Set &set) : set(set), model(set) {}
 
   [[nodiscard]] std::vector<GateProgram> map(const Netlist &netlist, uint64_t /*rows*/,
-                                             Folding folding) const override {
+                                             const Folding &folding) const override {
     std::vector<GateProgram> programs;
-    for (const Eagerness eagerness : folding != Folding::None
-                                         ? std::vector{Eagerness::Never, Eagerness::Shared}
-                                         : std::vector{Eagerness::Always})
+    for (const Eagerness eagerness : folding.isOn ? std::vector{Eagerness::Never, Eagerness::Shared}
+                                                  : std::vector{Eagerness::Always})
       if (GateProgram program = placeRecrypts(netlist, model, eagerness);
           analyze(program, kMostRows).log2Failure <= kLog2FailureLimit)
         programs.push_back(std::move(program));

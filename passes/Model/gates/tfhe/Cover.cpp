@@ -86,9 +86,8 @@ private:
                                            float bound) const {
     const Rotation &old = rotations[position];
     const uint32_t nested = std::max(cut.leaves.count, old.leaves.count);
-    const std::optional<Leaves> all =
-        unite(cut.leaves, old.leaves, options.unites ? kMaxLeaves : nested);
-    if (!all)
+    const std::optional<Leaves> all = unite(cut.leaves, old.leaves, kMaxLeaves);
+    if (!all || options.areApart(node, old.members.front()))
       return std::nullopt;
     const Leaves &leaves = *all;
     const float cost = flowOfNew(leaves) + kUnitingCost * static_cast<float>(leaves.count - nested);

@@ -90,7 +90,8 @@ private:
   /// The operand itself comes first.
   [[nodiscard]] std::vector<Cut> cutsOf(Netlist::Literal operand) const {
     std::vector<Cut> all{{kVariables[0], {{operand / 2}, 1}}};
-    if (options.leaves > 2 && !isFixed(operand / 2))
+    if (options.leaves > 2 && !isFixed(operand / 2) &&
+        !options.areApart(operand / 2, cuts.ofNode.size()))
       all.insert(all.end(), cuts.ofNode[operand / 2].begin(), cuts.ofNode[operand / 2].end());
     for (Cut &cut : all)
       cut.function = (operand & 1) != 0 ? ~cut.function : cut.function;

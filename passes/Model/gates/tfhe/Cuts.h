@@ -62,10 +62,15 @@ private:
 using FixedCuts = std::unordered_map<Node, Cut>;
 
 struct CutOptions {
-  unsigned leaves;     ///< 2 gives each gate its own operands, and nothing else.
-  bool favourDepth;    ///< Otherwise the number of bootstraps.
-  bool unites = false; ///< Whether gates may share a rotation with only some leaves in common.
+  unsigned leaves;  ///< 2 gives each gate its own operands, and nothing else.
+  bool favourDepth; ///< Otherwise the number of bootstraps.
   const FixedCuts *fixed = nullptr;
+  const std::vector<bool> *isUniform = nullptr; ///< For each node, if given.
+
+  /// Whether one is evaluated once and the other for each row, so that no rotation may do both.
+  [[nodiscard]] bool areApart(Node one, Node other) const {
+    return isUniform != nullptr && (*isUniform)[one] != (*isUniform)[other];
+  }
 };
 
 /// For each node, a few cuts that `phases` can compute, best first (Mishchenko et al.,

@@ -18,12 +18,20 @@ constexpr size_t kMostGatesToCompare = 300'000;
 constexpr size_t kMostTerms = 64;
 constexpr double kNotMicroseconds = 10;
 
+std::vector<bool> findUniformNodes(const Netlist &netlist, std::vector<bool> isUniform) {
+  isUniform.resize(netlist.inputs);
+  isUniform.insert(isUniform.begin(), false); // The constant, which no gate reads.
+  for (const Netlist::Gate &gate : netlist.gates)
+    isUniform.push_back(isUniform[gate.lhs / 2] && isUniform[gate.rhs / 2]);
+  return isUniform;
+}
+
 class TfheModel final : public GateModel {
 public:
   TfheModel(const TfheParameters &set, Wire firstRelated) : set(set), torus(set, firstRelated) {}
 
   [[nodiscard]] std::vector<GateProgram> map(const Netlist &netlist, uint64_t rows,
-                                             Folding folding) const override {
+                                             const Folding &folding) const override {
     // Half of the limit is left for decryption.
     const double deviations = requiredDeviations(2 * static_cast<double>(kMostRows) *
                                                  static_cast<double>(netlist.gates.size() + 1));
@@ -35,12 +43,13 @@ public:
             program && analyze(*program, kMostRows).log2Failure <= kLog2FailureLimit)
           programs.push_back(std::move(*program));
     };
-    if (folding != Folding::None) {
+    if (folding.isOn) {
       const FixedCuts counters =
           netlist.gates.size() > kMostGatesToCompare ? FixedCuts() : findCounters(netlist);
       std::vector<CutOptions> choices = choicesFor(netlist, rows, counters);
+      const std::vector<bool> isUniform = findUniformNodes(netlist, folding.isUniform);
       for (CutOptions &options : choices)
-        options.unites = folding == Folding::Any;
+        options.isUniform = &isUniform;
       attempt(choices, kExpectedSamples);
       if (choices.size() > 1)
         attempt(std::span(choices).last(1), kHopedSamples);
