@@ -1,7 +1,7 @@
 #!/bin/sh
 # Each stage of the harness is a link to this file, and gets the name of a size.
 set -eu
-program=${0%/*}/product-$1
+program=submission/programs/$1
 io=io/$1
 # A GPU takes longer to open than few rows take on the CPU.
 case $1 in single | small) device=cpu ;; *) device=auto ;; esac
