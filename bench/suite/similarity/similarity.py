@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Each stage of the harness but the timed one is a link to this file, and gets a size's number."""
 
+import logging
 import os
 import select
 import sys
@@ -111,4 +112,5 @@ class Stages:
 if __name__ == "__main__":
     if "--count_only" not in sys.argv or int(sys.argv[1]) >= len(INSTANCES):
         sys.exit("this submission takes only --count_only, and the sizes 0 to 2")
+    logging.basicConfig(level=logging.INFO, format="note: %(message)s")  # It names the device.
     getattr(Stages(INSTANCES[int(sys.argv[1])]), Path(sys.argv[0]).name)()
