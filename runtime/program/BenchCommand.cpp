@@ -3,6 +3,7 @@
 #include "runtime/common/support/HostMemory.h"
 #include "runtime/common/support/Stopwatch.h"
 #include "runtime/program/Commands.h"
+#include "runtime/program/Engine.h"
 #include "runtime/program/RandomRows.h"
 #include "runtime/program/RoundTrip.h"
 #include "runtime/program/Table.h"
@@ -56,24 +57,25 @@ public:
         expected(findExpected(program, rows, distinct.count())),
         source{"", rows.count(),
                [this](Batch batch) { return rows.slice(batch.firstRow, batch.rows); }},
-        client(program, *engine, source), keygenSeconds(time([&] { engine->makeKeys(); })) {
+        client(program, *engine.evaluation, source),
+        keygenSeconds(time([&] { engine.evaluation->makeKeys(); })) {
     const Stopwatch watch;
     while (timings.size() < kLeastEvaluations || timings.size() % 2 == 0 ||
            (timings.size() < kMostEvaluations && watch.seconds() < kPatienceSeconds)) {
-      timings.push_back(roundTrip([&](Batch batch) { engine->evaluate(batch); }));
-      engine->record();
+      timings.push_back(roundTrip([&](Batch batch) { engine.evaluation->evaluate(batch); }));
+      engine.evaluation->record();
     }
     if (!options.profile)
       return;
     roundTrip([&](Batch batch) {
-      for (const auto &[kind, seconds] : engine->profile(batch))
+      for (const auto &[kind, seconds] : engine.evaluation->profile(batch))
         profile[kind] += seconds;
     });
     bareSeconds = timeWithoutSanitizing();
   }
 
   [[nodiscard]] std::string json() const {
-    nlohmann::json report = {{"device", engine->description()},
+    nlohmann::json report = {{"device", engine.device->description()},
                              {"rows", rows.count()},
                              {"slots", program.layout.rows()},
                              {"verified", verified},
@@ -82,7 +84,7 @@ public:
                              {"encrypt_seconds", median(&Timing::encrypt)},
                              {"eval_seconds", median(&Timing::evaluate)},
                              {"decrypt_seconds", median(&Timing::decrypt)},
-                             {"peak_device_bytes", engine->peakBytes()},
+                             {"peak_device_bytes", engine.device->peakBytes()},
                              {"ntt_limbs", nttLimbs()}};
     if (const uint64_t bootstraps = program.manifest.statistics.bootstraps; bootstraps != 0)
       report["bootstraps"] = bootstraps * rows.count();
@@ -102,7 +104,7 @@ public:
   [[nodiscard]] std::string text() const {
     const double seconds = median(&Timing::evaluate);
     Table table;
-    table.add("device", engine->description());
+    table.add("device", engine.device->description());
     table.add("rows", rows.count(), " (", program.layout.rows(), " slots)");
     table.add("verified", verified ? "yes" : "NO");
     table.add("key generation", std::setprecision(4), keygenSeconds, " s");
@@ -120,7 +122,7 @@ public:
       table.add("single-limb transforms", nttLimbs());
     if (const uint64_t bootstraps = program.manifest.statistics.bootstraps; bootstraps != 0)
       table.add("bootstraps", bootstraps * rows.count());
-    table.add("peak device memory", formatBytes(engine->peakBytes()));
+    table.add("peak device memory", formatBytes(engine.device->peakBytes()));
     return table.str();
   }
 
@@ -128,10 +130,10 @@ public:
 
 private:
   double time(const std::function<void()> &work) const {
-    engine->synchronize();
+    engine.device->synchronize();
     const Stopwatch watch;
     work();
-    engine->synchronize();
+    engine.device->synchronize();
     return watch.seconds();
   }
 
@@ -141,7 +143,7 @@ private:
     const std::unique_ptr<Decryption> decryption = client.startDecrypting();
     timing.encrypt = time([&] { client.start(); });
     if (!program.uniformInputs.ports.empty())
-      timing.evaluate = timing.once = time([&] { engine->evaluateOnce(); });
+      timing.evaluate = timing.once = time([&] { engine.evaluation->evaluateOnce(); });
     for (const Batch batch : program.eachBatch(rows.count())) {
       const RoundTrip::Inputs inputs = client.read(batch);
       timing.encrypt += time([&] { client.encrypt(inputs); });
@@ -158,7 +160,7 @@ private:
       verified &= results->agreesWith(wanted, decryption->ports());
       greatestError = std::max(greatestError, results->distanceTo(wanted));
     }
-    timing.lookups = engine->takeLookupSeconds();
+    timing.lookups = engine.evaluation->takeLookupSeconds();
     return timing;
   }
 
@@ -169,8 +171,8 @@ private:
          all.size() % 2 == 0 || (all.size() < kMostEvaluations && watch.seconds() < 1);) {
       double seconds = 0;
       const Timing timing = roundTrip([&](Batch batch) {
-        seconds += time([&] { engine->computeOutputs(batch); });
-        engine->makeResults(batch);
+        seconds += time([&] { engine.evaluation->computeOutputs(batch); });
+        engine.evaluation->makeResults(batch);
       });
       all.push_back(timing.once + seconds);
     }
@@ -190,7 +192,7 @@ private:
   }
 
   const Program &program;
-  std::unique_ptr<Engine> engine;
+  Engine engine;
   ClearRows rows;
   ClearRows expected;
   RowSource source;

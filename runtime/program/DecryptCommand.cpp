@@ -7,12 +7,15 @@ namespace ringsmith {
 
 void decryptCommand(const Program &program, const Options &options) {
   RecordReader keyFile(options.key);
-  checkFits(program, keyFile, FileKind::SecretKey);
   RecordReader input(options.input);
+  // Another owner's key seldom fits the parameters either, but that is not the mistake.
+  if (keyFile.header().kind == FileKind::SecretKey && input.header().kind == FileKind::Ciphertext)
+    checkSameKey(input, KeyName(keyFile));
+  checkFits(program, keyFile, FileKind::SecretKey);
   checkDecryptable(program, input, KeyName(keyFile));
   RowOutput output(options.output);
-  const std::unique_ptr<Engine> engine = openWithKey(program, options.device, keyFile);
-  decryptFile(*engine, input, formatOfOutput(options.output, rowFormat(options)),
+  const Engine engine = openWithKey(program, options.device, keyFile);
+  decryptFile(*engine.keys, input, formatOfOutput(options.output, rowFormat(options)),
               [&](std::string_view text) { output.write(text); });
   output.commit();
 }

@@ -14,12 +14,12 @@ struct Prefix {
   std::string line;
 };
 
-Prefix decryptUniform(Engine &engine, const RecordReader &file, CiphertextStream &stream,
+Prefix decryptUniform(KeyHolder &keys, const RecordReader &file, CiphertextStream &stream,
                       RowFormat format, ArrayWriter &arrays) {
   const Header part = file.header().uniformPart();
   if (part.ports.empty())
     return {};
-  const std::unique_ptr<Decryption> decryption = engine.startDecrypting(part, file.name());
+  const std::unique_ptr<Decryption> decryption = keys.startDecrypting(part, file.name());
   for (size_t left = countRecords(part.ports); left > 0; --left)
     decryption->add(stream.next());
   const ClearRows row = decryption->takeBatch();
@@ -58,17 +58,17 @@ void checkDecryptable(const Program &program, const RecordReader &file, const Ke
     file.fail("it holds no ports");
 }
 
-void decryptFile(Engine &engine, RecordReader &file, RowFormat format,
+void decryptFile(KeyHolder &keys, RecordReader &file, RowFormat format,
                  const std::function<void(std::string_view)> &write) {
   const Header rest = file.header().rowPart();
   CiphertextStream stream(file);
   ArrayWriter arrays(format);
-  const Prefix prefix = decryptUniform(engine, file, stream, format, arrays);
+  const Prefix prefix = decryptUniform(keys, file, stream, format, arrays);
   if (rest.ports.empty()) {
     write(isArrays(format) ? arrays.finish() : prefix.header + prefix.line);
     return stream.finish();
   }
-  const std::unique_ptr<Decryption> decryption = engine.startDecrypting(rest, file.name());
+  const std::unique_ptr<Decryption> decryption = keys.startDecrypting(rest, file.name());
   const size_t records = countRecords(rest.ports);
   const uint64_t batches = rest.batches();
   Progress progress("decrypting", batches * records);

@@ -1,8 +1,8 @@
 // From a ciphertext file to rows. Failures throw Error.
 #pragma once
 
-#include "runtime/program/Engine.h"
 #include "runtime/program/Fit.h"
+#include "runtime/program/KeyHolder.h"
 
 namespace ringsmith {
 
@@ -10,7 +10,7 @@ void checkDecryptable(const Program &program, const RecordReader &file, const Ke
 
 /// Writes text batch by batch, and arrays at the end. Nothing can be trusted until this has
 /// returned.
-void decryptFile(Engine &engine, RecordReader &file, RowFormat format,
+void decryptFile(KeyHolder &keys, RecordReader &file, RowFormat format,
                  const std::function<void(std::string_view)> &write);
 
 } // namespace ringsmith

@@ -12,9 +12,9 @@ void encryptCommand(const Program &program, const Options &options) {
   if (key.header().kind == FileKind::SecretKey)
     checkStrength(program, KeyName(key));
   Encryption encryption(program, options.ports, InputFile(options.input), rowOptions(options));
-  const std::unique_ptr<Engine> engine = openWithKey(program, options.device, key);
-  RecordWriter output(options.output, encryption.start(*engine, key.header().fingerprint));
-  encryption.write(*engine, output);
+  const Engine engine = openWithKey(program, options.device, key);
+  RecordWriter output(options.output, encryption.start(*engine.keys, key.header().fingerprint));
+  encryption.write(*engine.keys, output);
   output.commit();
 }
 

@@ -61,10 +61,10 @@ Encryption::Encryption(const Program &program, const std::vector<std::string> &n
   rows = openRowFile(program, std::move(file), portsOf(chosen), options);
 }
 
-Header Encryption::start(const Engine &engine, const std::string &fingerprint) {
+Header Encryption::start(const KeyHolder &keys, const std::string &fingerprint) {
   for (InputGroup *group : {&uniform, &others})
     for (EncryptedPort &port : group->ports) {
-      port.isSeeded = engine.makesSeeds();
+      port.isSeeded = keys.makesSeeds();
       if (port.isSeeded && program.manifest.gates)
         seedMasks(port);
     }
@@ -75,15 +75,15 @@ Header Encryption::start(const Engine &engine, const std::string &fingerprint) {
   return header;
 }
 
-void Encryption::write(Engine &engine, RecordWriter &file) const {
+void Encryption::write(KeyHolder &keys, RecordWriter &file) const {
   if (!uniform.ports.empty())
-    engine.encrypt(rows.read(program.layout.batch(0, rows.count))
-                       .select(uniform.wires)
-                       .repeatFirst(program.uniformRows()),
-                   uniform.ports, file);
+    keys.encrypt(rows.read(program.layout.batch(0, rows.count))
+                     .select(uniform.wires)
+                     .repeatFirst(program.uniformRows()),
+                 uniform.ports, file);
   const RowSource rest = uniform.ports.empty() ? rows : rows.select(others.wires);
   for (const Batch batch : program.layout.eachBatch(others.ports.empty() ? 0 : rows.count))
-    engine.encrypt(rest.read(batch), others.ports, file);
+    keys.encrypt(rest.read(batch), others.ports, file);
 }
 
 } // namespace ringsmith

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/program/Engine.h"
+#include "runtime/program/KeyHolder.h"
 
 namespace ringsmith {
 
@@ -12,9 +12,9 @@ public:
   Encryption(const Program &program, const std::vector<std::string> &names, InputFile rows,
              const RowOptions &options);
 
-  /// Starts a file, with new seeds if the engine makes any. `write` must follow, once.
-  [[nodiscard]] Header start(const Engine &engine, const std::string &fingerprint);
-  void write(Engine &engine, RecordWriter &file) const;
+  /// Starts a file, with new seeds if the key makes any. `write` must follow, once.
+  [[nodiscard]] Header start(const KeyHolder &keys, const std::string &fingerprint);
+  void write(KeyHolder &keys, RecordWriter &file) const;
 
 private:
   const Program &program;

@@ -14,9 +14,9 @@ void evalCommand(const Program &program, const Options &options) {
                     std::vector<InputFile>(options.ciphertexts.begin(), options.ciphertexts.end()),
                     std::move(publicRows), options.renames, KeyName(key));
 
-  const std::unique_ptr<Engine> engine = openWithKey(program, options.device, key);
+  const Engine engine = openWithKey(program, options.device, key);
   RecordWriter output(options.output, inputs.outputHeader(key.header().fingerprint));
-  inputs.evaluate(*engine, output, /*mayRecord=*/true);
+  inputs.evaluate(*engine.evaluation, output, EvalInputs::Process::Own);
   output.commit();
 }
 

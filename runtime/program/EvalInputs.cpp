@@ -23,13 +23,13 @@ static void checkRenames(std::span<const RecordReader *const> files,
                                         "'; they hold " + listNames(arrived));
 }
 
-KeptFile::KeptFile(Engine &engine, RecordReader &file) {
+KeptFile::KeptFile(Evaluation &evaluation, RecordReader &file) {
   const Header &header = file.header();
   const size_t count = countRecords(header.uniformPart().ports) +
                        header.batches() * countRecords(header.rowPart().ports);
   CiphertextStream stream(file);
   while (records.size() < count)
-    records.push_back(engine.keepInput(stream.next()));
+    records.push_back(evaluation.keepInput(stream.next()));
   stream.finish();
   digest = file.digest();
 }
@@ -103,32 +103,38 @@ void EvalInputs::useKept(size_t position, const KeptFile &kept) {
   std::next(sources.begin(), static_cast<ptrdiff_t>(position))->kept = &kept;
 }
 
-void EvalInputs::load(Engine &engine, Source &source, std::span<const size_t> inputs,
-                      uint32_t rows) const {
+void EvalInputs::load(Evaluation &evaluation, Source &source, std::span<const size_t> inputs,
+                      uint32_t rows, Transfers *transfers) const {
   for (const size_t input : inputs) {
     const bool isUsed = input != FileUse::kIgnored && program.manifest.inputs[input].limbs != 0;
     if (source.kept != nullptr) {
       if (const KeptInput &loadKept = source.kept->records.at(source.nextKept++); isUsed)
         loadKept(input, rows);
-    } else if (const CiphertextRecord record = source.stream.value().next(); isUsed) {
-      engine.loadInput(input, record, rows);
+    } else if (CiphertextRecord record = source.stream.value().next(); isUsed) {
+      if (transfers != nullptr)
+        transfers->receive(input, std::move(record));
+      else
+        evaluation.loadInput(input, record, rows);
     }
   }
 }
 
-void EvalInputs::evaluateOnce(Engine &engine) {
-  engine.start(publicRows);
+void EvalInputs::evaluateOnce(Evaluation &evaluation) {
+  evaluation.start(publicRows);
   for (Source &source : sources)
-    load(engine, source, source.use.uniformInputs, program.uniformRows());
-  engine.evaluateOnce();
+    load(evaluation, source, source.use.uniformInputs, program.uniformRows());
+  evaluation.evaluateOnce();
 }
 
-void EvalInputs::evaluateLoading(Engine &engine, Batch batch) {
+void EvalInputs::loadSecrets(Evaluation &evaluation, Batch batch, Transfers *transfers) {
   for (Source &source : sources)
     if (source.use.hasBatch(batch.index))
-      load(engine, source, source.use.rowInputs, batch.rows);
-  engine.loadPublicInputs(publicRows.read(batch), batch);
-  engine.evaluate(batch);
+      load(evaluation, source, source.use.rowInputs, batch.rows, transfers);
+}
+
+void EvalInputs::evaluateLoaded(Evaluation &evaluation, Batch batch) const {
+  evaluation.loadPublicInputs(publicRows.read(batch), batch);
+  evaluation.evaluate(batch);
 }
 
 void EvalInputs::openStreams(Batch batch) {
@@ -160,7 +166,7 @@ void EvalInputs::closeStreams(Batch batch) {
   }
 }
 
-void EvalInputs::evaluate(Engine &engine, RecordWriter &output, bool mayRecord) {
+void EvalInputs::evaluate(Evaluation &evaluation, RecordWriter &output, Process process) {
   for (Source &source : sources) {
     if (source.kept != nullptr)
       continue;
@@ -170,22 +176,45 @@ void EvalInputs::evaluate(Engine &engine, RecordWriter &output, bool mayRecord) 
     if (!source.use.uniformInputs.empty() || source.use.endBatch == 0)
       source.stream.emplace(source.file);
   }
-  evaluateOnce(engine);
+  evaluateOnce(evaluation);
   for (Source &source : sources)
     if (source.stream && source.use.endBatch == 0 && source.use.rowInputs.empty())
       source.stream->finish();
+  if (process == Process::Own && runs.batches() > 1)
+    if (const std::unique_ptr<Transfers> transfers = evaluation.overlapTransfers())
+      return evaluateOverlapping(evaluation, *transfers, output);
   for (const Batch batch : program.eachBatch(runs)) {
     openStreams(batch);
-    if (mayRecord && batch.index > 0)
-      engine.record();
-    evaluateLoading(engine, batch);
+    if (process == Process::Own && batch.index > 0)
+      evaluation.record();
+    loadSecrets(evaluation, batch);
+    evaluateLoaded(evaluation, batch);
     closeStreams(batch);
     if (program.givesOutputs(batch))
-      engine.writeOutputs(batch, output);
+      evaluation.writeOutputs(output);
   }
 }
 
-void EvalInputs::start(Engine &engine) {
+/// While the device evaluates one batch, it receives the next, and the one before is written.
+void EvalInputs::evaluateOverlapping(Evaluation &evaluation, Transfers &transfers,
+                                     RecordWriter &output) {
+  bool hasOutputs = false;
+  for (const Batch batch : program.eachBatch(runs)) {
+    openStreams(batch);
+    loadSecrets(evaluation, batch, &transfers);
+    closeStreams(batch);
+    if (std::exchange(hasOutputs, program.givesOutputs(batch)))
+      transfers.send(output);
+    if (batch.index > 0)
+      evaluation.record();
+    transfers.loadReceived();
+    evaluateLoaded(evaluation, batch);
+  }
+  transfers.send(output);
+  transfers.finish();
+}
+
+void EvalInputs::start(Evaluation &evaluation) {
   if (program.passesOver(runs) > 1)
     throw Error(Status::BadInput,
                 "this circuit reads its rows in several passes, so its batches cannot be "
@@ -195,12 +224,12 @@ void EvalInputs::start(Engine &engine) {
       source.file.fail("joined rows cannot be shared out; evaluate them on one device");
     source.stream.emplace(source.file, CiphertextStream::Extent{true, 0, 0});
   }
-  evaluateOnce(engine);
+  evaluateOnce(evaluation);
   for (Source &source : sources)
     source.stream.value().finish();
 }
 
-void EvalInputs::evaluateBatch(Engine &engine, Batch batch,
+void EvalInputs::evaluateBatch(Evaluation &evaluation, Batch batch,
                                std::span<const std::span<const std::byte>> parts) {
   auto part = parts.begin();
   for (Source &source : sources) {
@@ -212,7 +241,8 @@ void EvalInputs::evaluateBatch(Engine &engine, Batch batch,
                             CiphertextStream::Extent{false, batch.index, batch.index + 1});
   }
   try {
-    evaluateLoading(engine, batch);
+    loadSecrets(evaluation, batch);
+    evaluateLoaded(evaluation, batch);
     for (Source &source : sources)
       if (source.stream)
         source.stream->finish();

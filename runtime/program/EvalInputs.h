@@ -1,7 +1,8 @@
 #pragma once
 
-#include "runtime/program/Engine.h"
+#include "runtime/program/Evaluation.h"
 #include "runtime/program/InputMatch.h"
+#include "runtime/program/Options.h"
 #include "runtime/program/files/CiphertextStream.h"
 
 #include <list>
@@ -9,10 +10,10 @@
 
 namespace ringsmith {
 
-/// A ciphertext file that has been read, checked and left with an engine.
+/// A ciphertext file that has been read, checked and left with an evaluation.
 struct KeptFile {
-  /// Reads all of `file`, which must fit the engine's program.
-  KeptFile(Engine &engine, RecordReader &file);
+  /// Reads all of `file`, which must fit the evaluation's program.
+  KeptFile(Evaluation &evaluation, RecordReader &file);
 
   std::vector<KeptInput> records;
   uint64_t digest;
@@ -32,14 +33,17 @@ public:
 
   /// `evaluate` takes the records of the file at that position from `kept`, and none from the file.
   void useKept(size_t position, const KeptFile &kept);
-  /// Evaluates the whole files. `mayRecord` allows `Engine::record`.
-  void evaluate(Engine &engine, RecordWriter &output, bool mayRecord);
+  /// A program may `record` and `overlapTransfers`. A library, whose host may use the device too,
+  /// does neither.
+  enum class Process { Own, Shared };
+  /// Evaluates the whole files.
+  void evaluate(Evaluation &evaluation, RecordWriter &output, Process process);
 
   /// For files that come in parts: they end after their uniform ports. Does what is done once.
   /// Refuses joined rows.
-  void start(Engine &engine);
+  void start(Evaluation &evaluation);
   /// Then evaluates any batch, from each file's records of it.
-  void evaluateBatch(Engine &engine, Batch batch,
+  void evaluateBatch(Evaluation &evaluation, Batch batch,
                      std::span<const std::span<const std::byte>> parts);
 
 private:
@@ -54,9 +58,13 @@ private:
 
   void matchPublicRows(std::optional<RowSource> given, const std::string &rowsFrom);
   void checkBatchLimit(const std::string &rowsFrom) const;
-  void evaluateOnce(Engine &engine);
-  void evaluateLoading(Engine &engine, Batch batch);
-  void load(Engine &engine, Source &source, std::span<const size_t> inputs, uint32_t rows) const;
+  void evaluateOnce(Evaluation &evaluation);
+  /// With `transfers`, the records only reach the device, and not yet their inputs.
+  void loadSecrets(Evaluation &evaluation, Batch batch, Transfers *transfers = nullptr);
+  void evaluateLoaded(Evaluation &evaluation, Batch batch) const;
+  void load(Evaluation &evaluation, Source &source, std::span<const size_t> inputs, uint32_t rows,
+            Transfers *transfers = nullptr) const;
+  void evaluateOverlapping(Evaluation &evaluation, Transfers &transfers, RecordWriter &output);
   /// Each is for the files whose rows begin, or end, with that batch.
   void openStreams(Batch batch);
   void closeStreams(Batch batch);

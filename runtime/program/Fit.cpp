@@ -83,7 +83,9 @@ void checkValuesFit(const RecordReader &file, const Port &given, const Port &exp
   const Port needs = withForm(expected);
   if (has.written().shape != needs.written().shape || has.notation != needs.notation ||
       !liesWithin(has.written().number, needs.written().number))
-    mismatch(file, port, describeType(given), describeType(expected));
+    file.fail("does not fit this program: " + port + " is " + describeType(given) +
+              ", but the program needs " + describeType(expected) +
+              "; an input's type must hold every value of the type in the file");
   const auto layout = [](const Port &held) {
     const PortForm form = held.form.value_or(PortForm());
     return std::tuple(held.width, held.shape, form.base, form.digitBits, form.hasWord, form.unit());

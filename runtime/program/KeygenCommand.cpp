@@ -39,8 +39,8 @@ void keygenCommand(const Program &program, const Options &options) {
   createFolder(folder);
   RecordWriter publicFile(publicPath, maker.header(FileKind::PublicKey));
   RecordWriter evalFile(evalPath, maker.header(FileKind::EvalKey));
-  maker.engine->writePublicKey(publicFile);
-  maker.engine->writeEvalKey(evalFile);
+  maker.engine.keys->writePublicKey(publicFile);
+  maker.engine.keys->writeEvalKey(evalFile);
   if (!secretIsInPlace) {
     RecordWriter secretFile(secretPath, maker.header(FileKind::SecretKey));
     writeSecretKey(secretFile, maker.secret);

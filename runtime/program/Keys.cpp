@@ -14,8 +14,8 @@ KeyMaker::KeyMaker(const Program &program, DeviceChoice device, RecordReader *ex
   }
   engine = openEngine(program, device, Role::Client);
   if (existing == nullptr)
-    secret = engine->drawSecretKey();
-  engine->useSecretKey(secret);
+    secret = engine.keys->drawSecretKey();
+  engine.keys->useSecretKey(secret);
 }
 
 Header KeyMaker::header(FileKind kind) const {
@@ -24,21 +24,20 @@ Header KeyMaker::header(FileKind kind) const {
   return header;
 }
 
-std::unique_ptr<Engine> openWithKey(const Program &program, DeviceChoice device,
-                                    RecordReader &file) {
+Engine openWithKey(const Program &program, DeviceChoice device, RecordReader &file) {
   const FileKind kind = file.header().kind;
   if (kind == FileKind::SecretKey) {
     const SecretKey key = readSecretKey(file);
-    std::unique_ptr<Engine> engine = openEngine(program, device, Role::Client);
-    engine->useSecretKey(key);
+    Engine engine = openEngine(program, device, Role::Client);
+    engine.keys->useSecretKey(key);
     return engine;
   }
-  std::unique_ptr<Engine> engine =
+  Engine engine =
       openEngine(program, device, kind == FileKind::EvalKey ? Role::Evaluator : Role::Client);
   if (kind == FileKind::EvalKey)
-    engine->readEvalKey(file);
+    engine.evaluation->readEvalKey(file);
   else
-    engine->readPublicKey(file);
+    engine.keys->readPublicKey(file);
   file.expectEnd();
   return engine;
 }

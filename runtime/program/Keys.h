@@ -16,12 +16,11 @@ struct KeyMaker {
   const Program &program;
   SecretKey secret;
   unsigned strength; ///< That of the weakest keys that the secret has had.
-  std::unique_ptr<Engine> engine;
+  Engine engine;
 };
 
 /// Opens a device for the role that the kind of key has, and reads the rest of the file. The key
 /// must have passed `checkFits`.
-std::unique_ptr<Engine> openWithKey(const Program &program, DeviceChoice device,
-                                    RecordReader &file);
+Engine openWithKey(const Program &program, DeviceChoice device, RecordReader &file);
 
 } // namespace ringsmith

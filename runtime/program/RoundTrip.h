@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/program/Engine.h"
+#include "runtime/program/Evaluation.h"
 
 namespace ringsmith {
 
@@ -15,17 +15,17 @@ public:
   };
 
   /// `rows` has the wires of all input ports.
-  RoundTrip(const Program &program, Engine &engine, const RowSource &rows)
-      : program(program), engine(engine), rows(rows) {}
+  RoundTrip(const Program &program, Evaluation &evaluation, const RowSource &rows)
+      : program(program), evaluation(evaluation), rows(rows) {}
 
-  /// Up to `Engine::evaluateOnce`.
+  /// Up to `Evaluation::evaluateOnce`.
   void start() const {
-    engine.start(rows.select(program.publicWires));
+    evaluation.start(rows.select(program.publicWires));
     if (const InputGroup &group = program.uniformInputs; !group.ports.empty())
-      engine.encryptInputs(rows.read(program.layout.batch(0, rows.count))
-                               .select(group.wires)
-                               .repeatFirst(program.uniformRows()),
-                           group);
+      evaluation.encryptInputs(rows.read(program.layout.batch(0, rows.count))
+                                   .select(group.wires)
+                                   .repeatFirst(program.uniformRows()),
+                               group);
   }
 
   [[nodiscard]] Inputs read(Batch batch) const {
@@ -34,17 +34,17 @@ public:
   }
 
   void encrypt(const Inputs &inputs) const {
-    engine.encryptInputs(inputs.secrets, program.rowInputs);
-    engine.loadPublicInputs(inputs.publics, inputs.batch);
+    evaluation.encryptInputs(inputs.secrets, program.rowInputs);
+    evaluation.loadPublicInputs(inputs.publics, inputs.batch);
   }
 
   [[nodiscard]] std::unique_ptr<Decryption> startDecrypting() const {
-    return engine.startDecrypting(program.outputHeader("", rows.count), "the result");
+    return evaluation.startDecrypting(rows.count);
   }
 
 private:
   const Program &program;
-  Engine &engine;
+  Evaluation &evaluation;
   const RowSource &rows;
 };
 

@@ -1,5 +1,6 @@
 #include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/program/Commands.h"
+#include "runtime/program/Engine.h"
 #include "runtime/program/RoundTrip.h"
 #include "runtime/program/RowOutput.h"
 
@@ -14,21 +15,21 @@ void runCommand(const Program &program, const Options &options) {
   ArrayWriter::check(format, writtenPorts(withoutCheck(program.manifest.outputPorts)));
   ArrayWriter arrays(format);
   RowOutput output(options.output);
-  const std::unique_ptr<Engine> engine = openEngine(program, options.device, Role::Evaluator);
-  const RoundTrip client(program, *engine, rows);
-  engine->makeKeys();
+  const Engine engine = openEngine(program, options.device, Role::Evaluator);
+  const RoundTrip client(program, *engine.evaluation, rows);
+  engine.evaluation->makeKeys();
   const std::unique_ptr<Decryption> decryption = client.startDecrypting();
   client.start();
-  engine->evaluateOnce();
+  engine.evaluation->evaluateOnce();
   bool isFirstOutput = true;
   for (const Batch batch : program.eachBatch(rows.count)) {
     if (batch.index > 0)
-      engine->record();
+      engine.evaluation->record();
     client.encrypt(client.read(batch));
     if (options.traceNoise && isFirstOutput && program.givesOutputs(batch))
-      engine->evaluateTracingNoise(batch);
+      engine.evaluation->evaluateTracingNoise(batch);
     else
-      engine->evaluate(batch);
+      engine.evaluation->evaluate(batch);
     if (!program.givesOutputs(batch))
       continue;
     decryption->addOutputs();

@@ -73,7 +73,7 @@ struct Client {
     const FileKind kind = file.header().kind;
     if (kind == FileKind::Ciphertext) {
       checkDecryptable(program, file, KeyName(keyFile));
-      return decryptFile(*engine, file, RowFormat::Csv, [](std::string_view) {});
+      return decryptFile(*engine.keys, file, RowFormat::Csv, [](std::string_view) {});
     }
     checkFits(program, file, kind);
     if (kind != FileKind::EvalKey)
@@ -84,7 +84,7 @@ struct Client {
   std::vector<uint8_t> manifest;
   RsProgram code;
   Program program;
-  std::unique_ptr<Engine> engine;
+  Engine engine;
 };
 
 std::list<Client> &clients() {

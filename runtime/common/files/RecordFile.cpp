@@ -80,8 +80,12 @@ void RecordReader::fail(const std::string &reason) const {
   throw Error(Status::BadInput, name() + ": " + reason);
 }
 
+std::string RecordReader::blameRecord(const std::string &reason) const {
+  return name() + ": the file is damaged: record " + std::to_string(records - 1) + " " + reason;
+}
+
 void RecordReader::failRecord(const std::string &reason) const {
-  fail("the file is damaged: record " + std::to_string(records - 1) + " " + reason);
+  throw Error(Status::BadInput, blameRecord(reason));
 }
 
 void RecordReader::readExactly(std::span<std::byte> bytes) {

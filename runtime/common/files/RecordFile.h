@@ -72,6 +72,8 @@ public:
   [[noreturn]] void fail(const std::string &reason) const;
   /// Blames the record last read.
   [[noreturn]] void failRecord(const std::string &reason) const;
+  /// The message of that.
+  [[nodiscard]] std::string blameRecord(const std::string &reason) const;
 
 private:
   void readBytes(std::span<std::byte> record);

@@ -91,12 +91,15 @@ Buffer Card::allocatePinned(size_t words) const {
           }};
 }
 
+void Card::copyBeside(const void *from, void *to, size_t bytes) const {
+  if (bytes != 0)
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, uploads.get()), "receive data");
+  check(cudaStreamSynchronize(uploads.get()), "receive data");
+}
+
 const void *Card::keepBytes(const void *bytes, size_t size) {
   void *table = tables.emplace_back(allocateOn(uploads.get(), size));
-  if (size != 0)
-    check(cudaMemcpyAsync(table, bytes, size, cudaMemcpyHostToDevice, uploads.get()),
-          "receive a table");
-  check(cudaStreamSynchronize(uploads.get()), "receive a table");
+  copyBeside(bytes, table, size);
   return table;
 }
 

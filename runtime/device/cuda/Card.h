@@ -32,6 +32,8 @@ public:
   [[nodiscard]] Buffer allocate(size_t words);
   [[nodiscard]] Buffer allocatePinned(size_t words) const;
 
+  /// From the host, on a stream of its own. It has finished on return.
+  void copyBeside(const void *from, void *to, size_t bytes) const;
   /// Copies a table that stays for as long as this does. It is there on return, and may be called
   /// while the stream is being recorded.
   template <typename T>

@@ -2,10 +2,15 @@
 
 #include "runtime/program/files/JoinedWires.h"
 
+#include "runtime/device/cpu/ThreadPool.h"
+#include <utility>
+
 namespace ringsmith {
 namespace {
 
 constexpr size_t kMaxWordsAhead = size_t{64} << 20;
+/// Fewer are unpacked in about the time that a thread takes to start.
+constexpr size_t kLeastWordsForThread = size_t{1} << 18;
 
 } // namespace
 
@@ -38,21 +43,29 @@ void CiphertextStream::readAll(const std::stop_token &stop, RecordReader &file, 
 bool CiphertextStream::readBatch(const std::stop_token &stop, RecordReader &file,
                                  std::span<const EncryptedPort> ports, uint32_t rows) {
   const size_t records = countRecords(ports);
+  const size_t most = std::max<size_t>(records, usableProcessors());
   const bool isJoined = file.header().joinsWires();
   JoinedWireReader joined(file, records, rows);
   for (const EncryptedPort &port : ports)
     for (const StoredCiphertext &stored : port.ciphertexts) {
       if (stored.limbs == 0)
         continue;
-      CiphertextRecord record =
-          isJoined ? joined.next(port) : readCiphertext(file, port, stored.limbs, rows);
+      PackedCiphertext packed = isJoined ? PackedCiphertext::of(joined.next(port))
+                                         : readCiphertext(file, port, stored.limbs, rows);
+      const bool isLarge = packed.words >= kLeastWordsForThread;
+      // The task must not keep the packed bytes once it has run.
+      Ahead ahead{packed.words, std::async(isLarge ? std::launch::async : std::launch::deferred,
+                                           [unpack = std::move(packed.unpack)]() mutable {
+                                             return std::exchange(unpack, {})();
+                                           })};
+      if (!isLarge)
+        ahead.record.wait();
       std::unique_lock lock(mutex);
-      changed.wait(lock, stop,
-                   [&] { return ready.size() < records && readyWords < kMaxWordsAhead; });
+      changed.wait(lock, stop, [&] { return ready.size() < most && readyWords < kMaxWordsAhead; });
       if (stop.stop_requested())
         return false;
-      readyWords += record.words.size();
-      ready.push_back(std::move(record));
+      readyWords += ahead.words;
+      ready.push_back(std::move(ahead));
       changed.notify_all();
     }
   return true;
@@ -63,11 +76,12 @@ CiphertextRecord CiphertextStream::next() {
   changed.wait(lock, [&] { return ended || !ready.empty(); });
   if (failure)
     std::rethrow_exception(failure);
-  CiphertextRecord record = std::move(ready.at(0));
+  Ahead first = std::move(ready.at(0));
   ready.pop_front();
-  readyWords -= record.words.size();
+  readyWords -= first.words;
   changed.notify_all();
-  return record;
+  lock.unlock();
+  return first.record.get();
 }
 
 void CiphertextStream::finish() {

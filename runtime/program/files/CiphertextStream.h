@@ -4,13 +4,15 @@
 
 #include <condition_variable>
 #include <deque>
+#include <future>
 #include <mutex>
 #include <thread>
 
 namespace ringsmith {
 
 /// Reads and checks the records of a ciphertext file on a thread of its own, ahead of their use:
-/// by one batch at most, and by about 256 MB at most. The file must outlive it.
+/// by one batch or a record for each processor, and by about 256 MB at most. Further threads unpack
+/// the large ones. The file must outlive it.
 class CiphertextStream {
 public:
   /// What remains in the file: its uniform ports or not, and then a run of batches.
@@ -35,9 +37,14 @@ private:
   bool readBatch(const std::stop_token &stop, RecordReader &file,
                  std::span<const EncryptedPort> ports, uint32_t rows);
 
+  struct Ahead {
+    size_t words;
+    std::future<CiphertextRecord> record;
+  };
+
   std::mutex mutex;
   std::condition_variable_any changed;
-  std::deque<CiphertextRecord> ready;
+  std::deque<Ahead> ready;
   size_t readyWords = 0;
   bool ended = false;
   std::exception_ptr failure;

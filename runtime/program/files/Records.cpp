@@ -1,6 +1,7 @@
 #include "runtime/program/files/Records.h"
 
 #include "runtime/common/manifest/PackedSize.h"
+#include "runtime/common/support/Error.h"
 
 #include <algorithm>
 
@@ -61,29 +62,32 @@ void writePolys(RecordWriter &file, const Parameters &parameters, Basis basis,
   file.write(std::span(bytes.get(), size));
 }
 
-std::vector<Word> readPolys(RecordReader &file, Basis basis, size_t polys, PublicSeed *seed) {
+PackedCiphertext readPolys(RecordReader &file, Basis basis, size_t polys, bool hasSeed) {
   const Parameters &parameters = file.header().parameters;
-  const Ring &ring = parameters.ring;
-  const std::vector<Prime> primes = parameters.primes(basis);
   const size_t size =
-      polys * packedPolyBytes(parameters, basis) + (seed != nullptr ? sizeof(ChaChaKey) : 0);
-  const auto bytes = std::make_unique_for_overwrite<std::byte[]>(size + sizeof(Window));
-  std::fill_n(&bytes[size], sizeof(Window), std::byte{0});
+      polys * packedPolyBytes(parameters, basis) + (hasSeed ? sizeof(ChaChaKey) : 0);
+  const std::shared_ptr bytes = std::make_unique_for_overwrite<std::byte[]>(size + sizeof(Window));
+  std::fill_n(bytes.get() + size, sizeof(Window), std::byte{0});
   std::span record(bytes.get(), size);
   file.read(record);
-  std::vector<Word> words(polys * primes.size() * ring.unitWords());
-  const std::byte *from = bytes.get();
-  for (size_t limb = 0; limb < polys * primes.size(); ++limb) {
-    const Prime prime = primes[limb % primes.size()];
-    // The back ends rely on words in [0, q), and a checksum does not show that they are.
-    if (unpackLimb(from, std::bit_width(prime),
-                   {&words[limb * ring.unitWords()], ring.dimension()}) >= prime)
-      file.failRecord("holds a word that is not below its prime");
-    from += packedLimbBytes(ring, prime);
-  }
-  if (seed != nullptr)
-    std::memcpy(&seed->key, from, sizeof(ChaChaKey));
-  return words;
+  const size_t limbs = polys * basis.limbs();
+  const auto unpack = [=, &ring = parameters.ring, primes = parameters.primes(basis),
+                       tooLarge = file.blameRecord("holds a word that is not below its prime")] {
+    CiphertextRecord unpacked{std::vector<Word>(limbs * ring.unitWords())};
+    const std::byte *from = bytes.get();
+    for (size_t limb = 0; limb < limbs; ++limb) {
+      const Prime prime = primes[limb % primes.size()];
+      // The back ends rely on words in [0, q), and a checksum does not show that they are.
+      if (unpackLimb(from, std::bit_width(prime),
+                     {&unpacked.words[limb * ring.unitWords()], ring.dimension()}) >= prime)
+        throw Error(Status::BadInput, tooLarge);
+      from += packedLimbBytes(ring, prime);
+    }
+    if (hasSeed)
+      std::memcpy(&unpacked.seed.emplace(PublicSeed{}).key, from, sizeof(ChaChaKey));
+    return unpacked;
+  };
+  return {limbs * parameters.ring.unitWords(), unpack};
 }
 
 } // namespace
@@ -112,9 +116,8 @@ void writeKeyRecord(RecordWriter &file, const Parameters &parameters, const KeyR
 }
 
 KeyRecord readKeyRecord(RecordReader &file, Basis basis) {
-  KeyRecord record{};
-  record.body = readPolys(file, basis, 1, &record.seed);
-  return record;
+  CiphertextRecord record = readPolys(file, basis, 1, true).unpack();
+  return {record.seed.value(), std::move(record.words)};
 }
 
 void writeCiphertext(RecordWriter &file, const Parameters &parameters,
@@ -122,21 +125,24 @@ void writeCiphertext(RecordWriter &file, const Parameters &parameters,
   writePolys(file, parameters, {limbs, 0}, record.words, record.seed ? &*record.seed : nullptr);
 }
 
-CiphertextRecord readCiphertext(RecordReader &file, const EncryptedPort &port, uint32_t limbs,
+PackedCiphertext PackedCiphertext::of(CiphertextRecord record) {
+  const size_t words = record.words.size();
+  return {words, [record = std::move(record)]() mutable { return std::move(record); }};
+}
+
+PackedCiphertext readCiphertext(RecordReader &file, const EncryptedPort &port, uint32_t limbs,
                                 uint32_t rows) {
-  CiphertextRecord record{{}, std::nullopt, port.wires};
-  if (const std::optional<GateParameters> &gates = file.header().gates) {
-    if (port.maskSeed)
-      record.seed = std::bit_cast<PublicSeed>(*port.maskSeed);
-    record.maskIndex = file.nextRecord();
-    record.words.resize(port.maskSeed ? rows : gates->recordWords(port.wires, rows));
-    file.read(record.words);
-  } else if (port.isSeeded) {
-    record.words = readPolys(file, {limbs, 0}, 1, &record.seed.emplace(PublicSeed{}));
-  } else {
-    record.words = readPolys(file, {limbs, 0}, file.header().parameters.polys(), nullptr);
-  }
-  return record;
+  const std::optional<GateParameters> &gates = file.header().gates;
+  if (!gates)
+    return readPolys(file, {limbs, 0}, port.isSeeded ? 1 : file.header().parameters.polys(),
+                     port.isSeeded);
+  CiphertextRecord record{
+      std::vector<Word>(port.maskSeed ? rows : gates->recordWords(port.wires, rows)), std::nullopt,
+      port.wires, file.nextRecord()};
+  if (port.maskSeed)
+    record.seed = std::bit_cast<PublicSeed>(*port.maskSeed);
+  file.read(record.words);
+  return PackedCiphertext::of(std::move(record));
 }
 
 } // namespace ringsmith

@@ -33,8 +33,18 @@ struct CiphertextRecord {
 
 void writeCiphertext(RecordWriter &file, const Parameters &parameters,
                      const CiphertextRecord &record, uint32_t limbs);
+
+/// A record that has passed its checksum.
+struct PackedCiphertext {
+  size_t words;
+  /// For one call, on any thread, while the file is open. It throws Error for a bad word.
+  std::function<CiphertextRecord()> unpack;
+
+  static PackedCiphertext of(CiphertextRecord record);
+};
+
 /// One ciphertext of `port`, for a batch of so many rows.
-CiphertextRecord readCiphertext(RecordReader &file, const EncryptedPort &port, uint32_t limbs,
+PackedCiphertext readCiphertext(RecordReader &file, const EncryptedPort &port, uint32_t limbs,
                                 uint32_t rows);
 
 } // namespace ringsmith

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/program/Evaluation.h"
+#include "runtime/program/RsEvaluation.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/schemes/Lookups.h"
 #include "runtime/schemes/bfv/ProductEnds.h"

@@ -52,10 +52,19 @@ Ciphertext Session::staged(uint32_t limbs) const {
   return {{staging.get(), staging.get() + polyWords(limbs)}, limbs};
 }
 
+PublicSeed Session::stageBody(RecordReader &file, Basis basis) const {
+  const KeyRecord record = readKeyRecord(file, basis);
+  backend->copy(record.body.data(), stagedBody(), record.body.size());
+  backend->synchronize();
+  return record.seed;
+}
+
+uint32_t Session::limbsOf(const CiphertextRecord &record) const {
+  return record.words.size() / polyWords(record.seed ? 1 : program.parameters().polys());
+}
+
 void Session::upload(const CiphertextRecord &record, const Ciphertext &to) const {
-  const size_t polys = record.seed ? 1 : program.parameters().polys();
-  const auto limbs = static_cast<uint32_t>(record.words.size() / polyWords(polys));
-  load(record.words.data(), limbs, record.seed, to);
+  load(record.words.data(), limbsOf(record), record.seed, to);
   backend->synchronize();
 }
 

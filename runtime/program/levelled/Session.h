@@ -1,14 +1,22 @@
 #pragma once
 
-#include "runtime/program/Engine.h"
+#include "runtime/program/Evaluation.h"
+#include "runtime/program/OpenDevice.h"
+#include "runtime/program/Options.h"
 #include "runtime/schemes/Lookups.h"
 
 namespace ringsmith {
 
 /// A program's levelled scheme on an open device.
-class Session {
+class Session final : public OpenDevice {
 public:
   Session(const Program &program, DeviceChoice device, Role role);
+
+  [[nodiscard]] std::string description() const override { return backend->description(); }
+  [[nodiscard]] size_t peakBytes() const override {
+    return backend->peakBytes() + (lookups ? lookups->peakBytes() : 0);
+  }
+  void synchronize() const override { backend->synchronize(); }
 
   /// Room on the device for one ciphertext, or for the body of a key, on its way elsewhere.
   [[nodiscard]] Ciphertext staged(uint32_t limbs) const;
@@ -17,6 +25,9 @@ public:
     return limbs * program.ring().unitWords();
   }
 
+  /// Leaves the body of a key's next record staged, and returns its seed.
+  PublicSeed stageBody(RecordReader &file, Basis basis) const;
+  [[nodiscard]] uint32_t limbsOf(const CiphertextRecord &record) const;
   /// Brings a record to `to.limbs`, which may be fewer than it has, and waits for that. It may
   /// use the staging, and `to` may be that or host memory.
   void upload(const CiphertextRecord &record, const Ciphertext &to) const;

@@ -105,7 +105,7 @@ int rs_circuit_private_start_job(rs_circuit_key *key, const ringsmith_bytes *hea
       publicRows = rowsOfEachBatch(*made, public_count);
     EvalInputs &inputs = made->inputs.emplace(program(), std::move(files), std::move(publicRows),
                                               splitList(rename), key->name);
-    inputs.start(*key->engine);
+    inputs.start(*key->engine.evaluation);
     Result bytes;
     const RecordWriter file(bytes.sink(), inputs.outputHeader(key->name.fingerprint));
     *batches = program().batches(inputs.rows());
@@ -119,7 +119,7 @@ int rs_circuit_private_eval_batch(rs_circuit_job *job, uint64_t index, const rin
                                   ringsmith_bytes *result) {
   return guard([&] {
     const auto turn = useKey(job->key, {FileKind::EvalKey});
-    Engine &engine = *job->key->engine;
+    Evaluation &evaluation = *job->key->engine.evaluation;
     const Batch batch = findBatch(index, job->inputs->rows());
     std::vector<std::span<const std::byte>> views;
     views.reserve(job->files);
@@ -127,16 +127,16 @@ int rs_circuit_private_eval_batch(rs_circuit_job *job, uint64_t index, const rin
       views.push_back(view(parts[i], "a part"));
     job->publicRows = public_rows;
     const std::vector<Word> earlier = readTotals(totals);
-    engine.exchangeTotals(earlier);
-    job->inputs->evaluateBatch(engine, batch, views);
+    evaluation.exchangeTotals(earlier);
+    job->inputs->evaluateBatch(evaluation, batch, views);
     Result bytes;
     if (program().givesOutputs(batch)) {
       RecordWriter file(bytes.sink(), program().sumsRows()
                                           ? 0
                                           : index * job->inputs->outputHeader("").batchRecords());
-      engine.writeOutputs(batch, file);
+      evaluation.writeOutputs(file);
     } else {
-      const std::vector<Word> sums = engine.exchangeTotals(earlier);
+      const std::vector<Word> sums = evaluation.exchangeTotals(earlier);
       bytes.append(std::as_bytes(std::span(sums)));
     }
     *result = bytes.release();

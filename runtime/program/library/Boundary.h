@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/device/cuda/GpuScope.h"
+#include "runtime/program/Engine.h"
 #include "runtime/program/EvalInputs.h"
 #include "runtime/program/library/circuit.h"
 
@@ -11,7 +12,7 @@
 struct rs_circuit_key {
   ringsmith::FileKind kind;
   ringsmith::KeyName name;
-  std::unique_ptr<ringsmith::Engine> engine;
+  ringsmith::Engine engine;
   bool mayUseGpu;
   std::mutex mutex = {};
   /// By their tickets. After `engine`, so that they go before it.

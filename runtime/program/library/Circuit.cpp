@@ -58,8 +58,8 @@ int rs_circuit_keygen(const char *device, ringsmith_bytes from, ringsmith_bytes 
     RecordWriter publicFile(publicBytes.sink(), maker.header(FileKind::PublicKey));
     RecordWriter evalFile(evalBytes.sink(), maker.header(FileKind::EvalKey));
     writeSecretKey(secretFile, maker.secret);
-    maker.engine->writePublicKey(publicFile);
-    maker.engine->writeEvalKey(evalFile);
+    maker.engine.keys->writePublicKey(publicFile);
+    maker.engine.keys->writeEvalKey(evalFile);
     *secret_key = secretBytes.release();
     *public_key = publicBytes.release();
     *eval_key = evalBytes.release();
@@ -92,7 +92,7 @@ int rs_circuit_load_key(const char *device, ringsmith_bytes key, rs_circuit_key 
     const DeviceChoice choice = parseDevice(device);
     const bool mayUseGpu = choice != DeviceChoice::Cpu;
     const GpuScope scope(mayUseGpu);
-    std::unique_ptr<Engine> engine = openWithKey(program(), choice, file);
+    Engine engine = openWithKey(program(), choice, file);
     *loaded = new rs_circuit_key{kind, KeyName(file), std::move(engine), mayUseGpu};
   });
 }
@@ -113,8 +113,8 @@ int rs_circuit_encrypt(rs_circuit_key *key, ringsmith_bytes rows, const char *po
       checkStrength(program(), key->name);
     Encryption encryption(program(), splitList(ports), open(rows, "rows"), RowFormat::Csv);
     Result bytes;
-    RecordWriter file(bytes.sink(), encryption.start(*key->engine, key->name.fingerprint));
-    encryption.write(*key->engine, file);
+    RecordWriter file(bytes.sink(), encryption.start(*key->engine.keys, key->name.fingerprint));
+    encryption.write(*key->engine.keys, file);
     *ciphertext = bytes.release();
   });
 }
@@ -130,7 +130,7 @@ int rs_circuit_keep(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_b
     RecordReader file(open(ciphertext, "the ciphertext"));
     checkFits(program(), file, FileKind::Ciphertext);
     checkSameKey(file, key->name);
-    KeptFile kept(*key->engine, file);
+    KeptFile kept(*key->engine.evaluation, file);
     // A ticket begins as its file does, so that `eval` matches it to the ports in the same way.
     Result bytes;
     const RecordWriter head(bytes.sink(), file.header());
@@ -147,7 +147,7 @@ int rs_circuit_release(rs_circuit_key *key, ringsmith_bytes ticket) {
     const auto kept = key->kept.find(viewTicket(ticket));
     if (kept == key->kept.end())
       throw Error(Status::BadInput, "ticket: this key keeps no such ciphertext");
-    key->engine->synchronize();
+    key->engine.device->synchronize();
     key->kept.erase(kept);
   });
 }
@@ -163,7 +163,7 @@ int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t c
         matched.useKept(i, kept->second);
     Result bytes;
     RecordWriter file(bytes.sink(), matched.outputHeader(key->name.fingerprint));
-    matched.evaluate(*key->engine, file, /*mayRecord=*/false);
+    matched.evaluate(*key->engine.evaluation, file, EvalInputs::Process::Shared);
     *output = bytes.release();
   });
 }
@@ -176,7 +176,7 @@ static int decryptAs(RowFormat format, rs_circuit_key *key, ringsmith_bytes ciph
     RecordReader file(open(ciphertext, "the ciphertext"));
     checkDecryptable(program(), file, key->name);
     Result text(Result::Kind::Secret);
-    decryptFile(*key->engine, file, format,
+    decryptFile(*key->engine.keys, file, format,
                 [&](std::string_view lines) { text.appendText(lines); });
     *rows = text.release();
   });

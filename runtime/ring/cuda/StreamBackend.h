@@ -16,6 +16,10 @@ public:
     generated.value().launch(kernel, arena, table, instances, limbs);
   }
 
+  void copyBeside(std::span<const Word> from, Word *to) final {
+    card.copyBeside(from.data(), to, from.size_bytes());
+  }
+
   std::function<void()> record(std::function<void()> calls) final {
     constexpr const char *action = "record a graph";
     if (generated)

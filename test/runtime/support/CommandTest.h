@@ -59,7 +59,7 @@ protected:
       for (const EncryptedPort &port : reader.header().ports)
         for (const StoredCiphertext &stored : port.ciphertexts)
           if (stored.limbs != 0) {
-            CiphertextRecord record = readCiphertext(reader, port, stored.limbs, 0);
+            CiphertextRecord record = readCiphertext(reader, port, stored.limbs, 0).unpack();
             changeRecord(record.words);
             writeCiphertext(writer, reader.header().parameters, record, stored.limbs);
           }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runtime/program/KeyHolder.h"
+#include "runtime/program/gates/GateSession.h"
+#include "runtime/program/gates/ResultWires.h"
+
+namespace ringsmith {
+
+class GateKeys final : public KeyHolder {
+public:
+  explicit GateKeys(const GateSession &session)
+      : manifest(session.program.manifest), scheme(*session.scheme) {}
+
+  SecretKey drawSecretKey() override { return scheme.drawSecretKey(); }
+  void useSecretKey(const SecretKey &key) override { scheme.useSecretKey(key); }
+  void writePublicKey(RecordWriter &file) override;
+  void writeEvalKey(RecordWriter &file) override;
+  void readPublicKey(RecordReader &file) override;
+  [[nodiscard]] bool makesSeeds() const override;
+  void encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
+               RecordWriter &file) override;
+  std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override;
+  /// One that can also `addOutputs`.
+  std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source,
+                                              const ResultWires *results);
+
+private:
+  const Manifest &manifest;
+  GateScheme &scheme;
+  bool hasPublicKey = false;
+};
+
+} // namespace ringsmith
