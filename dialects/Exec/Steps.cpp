@@ -64,7 +64,7 @@ Signature MatrixAttr::signature() const {
 }
 StepTraits MatrixAttr::traits() const { return {Turn::Pointwise, false}; }
 Work MatrixAttr::work(Offsets row) const {
-  constexpr double kProductsInOneLoad = 32;
+  constexpr double kProductsInOneLoad = 48;
   return {.moves = getLimbs() * (static_cast<double>(row.size()) +
                                  getInputs() / kProductsInOneLoad * getOutputs())};
 }

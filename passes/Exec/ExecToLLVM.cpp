@@ -59,37 +59,48 @@ private:
         LLVM::LLVMFunctionType::get(top.getType<LLVM::LLVMVoidType>(), arguments));
   }
 
-  /// A weight's entry is the distance from its row to its residues, which follow all the rows.
+  /// Each row ends with the distances to its blocks of weights, which follow all the rows. A matrix
+  /// is one block, so that a kernel reads it in order, and any other weight is its own.
   void appendRows(LaunchOp launch) {
     const ArrayRef<int32_t> rows = launch.getRows();
-    if (launch.getStep().traits().hasRaggedRows)
+    if (!launch.getWeightsAttr() || launch.getWeightsAttr().empty())
       return llvm::append_range(table, rows);
-    const ArrayRef<Attribute> weights =
-        launch.getWeightsAttr() ? launch.getWeightsAttr().getValue() : ArrayRef<Attribute>();
+    ArrayRef<Attribute> weights = launch.getWeightsAttr().getValue();
     const size_t count = launch.getCount();
-    const size_t end = table.size() + rows.size() + weights.size();
+    const size_t blocksInRow = isa<MatrixAttr>(launch.getStep()) ? 1 : weights.size() / count;
+    const size_t blockSize = weights.size() / count / blocksInRow;
+    const size_t end = table.size() + rows.size() + count * blocksInRow;
     std::vector<int32_t> residues;
-    DenseMap<Attribute, size_t> starts;
+    DenseMap<ArrayRef<Attribute>, size_t> starts;
     for (size_t i = 0; i < count; ++i) {
       const size_t row = table.size();
       llvm::append_range(table, launch.row(i));
-      for (const Attribute weight :
-           weights.slice(i * (weights.size() / count), weights.size() / count)) {
-        const auto [start, isNew] = starts.try_emplace(weight, end + residues.size());
+      for (size_t block = 0; block < blocksInRow; ++block) {
+        const ArrayRef<Attribute> own = weights.take_front(blockSize);
+        weights = weights.drop_front(blockSize);
+        const auto [start, isNew] = starts.try_emplace(own, end + residues.size());
         table.push_back(static_cast<int32_t>(start->second - row));
         if (isNew)
-          appendResidues(toNumber(weight).get_num(), launch.getStep().getLimbs(), residues);
+          appendResidues(own, launch.getStep().getLimbs(), residues);
       }
     }
     llvm::append_range(table, residues);
   }
 
-  void appendResidues(const Integer &weight, uint32_t limbs, std::vector<int32_t> &to) const {
-    const Integer scaled = weight << parameters.wordBits; // Montgomery's reduction takes this out.
-    for (const Prime q : ArrayRef(parameters.chain).take_front(limbs)) {
-      const uint64_t residue = mpz_fdiv_ui(scaled.get_mpz_t(), q);
-      for (unsigned shift = 0; shift < parameters.wordBits; shift += 32)
-        to.push_back(static_cast<int32_t>(residue >> shift));
+  /// As [limb][weight].
+  void appendResidues(ArrayRef<Attribute> weights, uint32_t limbs, std::vector<int32_t> &to) const {
+    const size_t parts = parameters.wordBits / 32;
+    const size_t first = to.size();
+    to.resize(first + limbs * weights.size() * parts);
+    for (const auto [index, weight] : llvm::enumerate(weights)) {
+      // Montgomery's reduction takes the shift out.
+      const Integer scaled = toNumber(weight).get_num() << parameters.wordBits;
+      for (size_t limb = 0; limb < limbs; ++limb) {
+        const uint64_t residue = mpz_fdiv_ui(scaled.get_mpz_t(), parameters.chain[limb]);
+        for (size_t part = 0; part < parts; ++part)
+          to[first + (limb * weights.size() + index) * parts + part] =
+              static_cast<int32_t>(residue >> 32 * part);
+      }
     }
   }
 

@@ -56,13 +56,15 @@ struct MatrixLaunch {
   uint32_t inputs;
   uint32_t outputs;
 
-  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t rowLength() const {
-    return inputs + outputs + inputs * outputs;
+  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t rowLength() const { return inputs + outputs + 1; }
+  /// Those of one output, each in `kWordParts` entries.
+  [[nodiscard]] RINGSMITH_HOST_DEVICE const uint32_t *weights(const uint32_t *row, uint32_t output,
+                                                              uint32_t limb) const {
+    return row + row[inputs + outputs] + (size_t{limb} * outputs + output) * inputs * kWordParts;
   }
   [[nodiscard]] RINGSMITH_HOST_DEVICE Word weight(const uint32_t *row, uint32_t output,
                                                   uint32_t input, uint32_t limb) const {
-    const uint32_t *residues = row + row[inputs + outputs + output * inputs + input];
-    return joinParts(residues + size_t{limb} * kWordParts);
+    return joinParts(weights(row, output, limb) + size_t{input} * kWordParts);
   }
 };
 
@@ -81,6 +83,12 @@ struct KernelModule {
 /// In coefficient form all back ends give the same words.
 class Backend : public Device {
 public:
+  /// Copies from the host while earlier calls, which must not use `to`, are still under way. It has
+  /// finished on return.
+  virtual void copyBeside(std::span<const Word> from, Word *to) {
+    copyBytes(from.data(), to, from.size_bytes());
+  }
+
   /// Coefficient form to NTT form.
   virtual void forward(std::span<const PolyMove> polys, Basis basis) = 0;
   /// Product form to coefficient form. `scratch` has as much room as the operands take.

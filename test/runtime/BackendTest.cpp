@@ -363,6 +363,51 @@ TEST_P(PowerOfTwoRing, ConvertsWithOwnLimbsAnywhere) {
   EXPECT_TRUE(sameWords(driver.get(to, 3), fromIntegers(parameters.ring, high, expected)));
 }
 
+TEST_P(SmallRing, MultipliesByMatricesOfAnyShape) {
+  constexpr uint32_t kLimbs = 2;
+  constexpr uint32_t kPolys = 5;
+  const Parameters parameters = makeParameters(m, kLimbs, 0);
+  const size_t unit = parameters.ring.unitWords();
+  // The last has more inputs than a sum of bytes' products has room for.
+  for (const auto &[inputs, outputs] : {std::pair(1U, 1U), {9, 3}, {70, 67}, {40000, 1}}) {
+    const MatrixLaunch launch{0, 2, kLimbs, inputs, outputs};
+    Poly arena((kPolys + launch.instances * outputs) * kLimbs * unit);
+    for (size_t i = 0; i < kPolys * kLimbs * unit; ++i) {
+      const Word q = parameters.chain[i / unit % kLimbs];
+      arena[i] = i % 2 == 0 ? q - 1 : std::uniform_int_distribution<Word>(0, q - 1)(random);
+    }
+    std::vector<uint32_t> table;
+    for (uint32_t instance = 0; instance < launch.instances; ++instance) {
+      for (uint32_t i = 0; i < inputs; ++i)
+        table.push_back(random() % kPolys * kLimbs);
+      for (uint32_t i = 0; i < outputs; ++i)
+        table.push_back((kPolys + instance * outputs + i) * kLimbs);
+      table.push_back((launch.instances - instance) * launch.rowLength());
+    }
+    Poly expected = arena;
+    for (uint32_t i = 0; i < kLimbs * outputs * inputs; ++i) {
+      const uint32_t limb = i / inputs / outputs;
+      const Word q = parameters.chain[limb];
+      const Word weight = std::uniform_int_distribution<Word>(0, q - 1)(random);
+      for (unsigned shift = 0; shift < kWordBits; shift += 32)
+        table.push_back(static_cast<uint32_t>(toMontgomery(weight, q) >> shift));
+      for (uint32_t instance = 0; instance < launch.instances; ++instance) {
+        const uint32_t *row = &table[size_t{instance} * launch.rowLength()];
+        const Word *from = &arena[(row[i % inputs] + limb) * unit];
+        Word *to = &expected[(row[inputs + i / inputs % outputs] + limb) * unit];
+        for (size_t at = 0; at < unit; ++at)
+          to[at] = (to[at] + DoubleWord{weight} * from[at]) % q;
+      }
+    }
+    const RsProgram program{nullptr, nullptr, 0, table.data(), table.size(), "", nullptr, nullptr};
+    Driver driver(open(parameters), parameters);
+    driver.backend->loadKernels({{}, &program});
+    Word *words = driver.put(arena);
+    driver.backend->multiplyMatrix(words, launch);
+    EXPECT_TRUE(sameWords(driver.get(words, arena.size() / unit), expected)) << inputs;
+  }
+}
+
 TEST_P(SmallRing, ReplaysAndProfilesCalls) {
   const Parameters parameters = makeParameters(m, 3, 0);
   const size_t unit = parameters.ring.unitWords();

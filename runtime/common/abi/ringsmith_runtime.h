@@ -63,8 +63,9 @@ int rs_main(int argc, char **argv, const RsProgram *program);
 
 /* Rows: the kernel's inputs, then its outputs. */
 void rs_pointwise(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs, uint32_t kernel);
-/* Rows: the inputs, the outputs, then for each output a weight for each input, laid out as a
- * kernel's are. An output is the sum of the inputs times their weights / 2^32, all in one form. */
+/* Rows: the inputs, the outputs, then the distance to the weights' residues, as
+ * [limb][output][input]. An output is the sum of the inputs times their weights / 2^32, all in one
+ * form. */
 void rs_matrix(RsEvaluation *, uint32_t table, uint32_t count, uint32_t limbs, uint32_t inputs,
                uint32_t outputs);
 /* Rows: from, to. */

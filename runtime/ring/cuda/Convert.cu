@@ -6,6 +6,7 @@
 #include "runtime/ring/Automorphism.h"
 #include "runtime/ring/cuda/Fragments.h"
 #include "runtime/ring/cuda/Kernels.h"
+#include "runtime/ring/cuda/TensorCore.cuh"
 
 namespace ringsmith::gpu {
 namespace {
@@ -51,7 +52,8 @@ struct Loaded {
                                        uint32_t first) {
     constexpr bool unfolded = Kind == ConversionInput::Unfolded;
     const Word *words = poly + limb * job.unit * (unfolded ? 2 : 1);
-    low = __ldg(reinterpret_cast<const uint4 *>(words + first));
+    // A ModDown may be in place, so these words are not read-only.
+    low = __ldca(reinterpret_cast<const uint4 *>(words + first));
     if constexpr (unfolded) {
       const uint32_t highAt = first + ((job.index() + 1) & ~3U);
       const uint32_t oddAt = first + job.index() + (startsAligned(job) ? 3 : 0);
@@ -79,13 +81,11 @@ struct Loaded {
 };
 
 /// Adds to two bytes' sums of two coefficients. `y` is [half of the sources][coefficient].
-__device__ __forceinline__ void multiplyBytes(Word (&sums)[4], const Word (&y)[2][4], int pair,
-                                              Word first, Word second) {
-  asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-      "{%8, %9}, {%0, %1, %2, %3};"
-      : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
-      : "r"(y[0][2 * pair]), "r"(y[0][2 * pair + 1]), "r"(y[1][2 * pair]), "r"(y[1][2 * pair + 1]),
-        "r"(first), "r"(second));
+__device__ __forceinline__ void multiplyPair(Word (&sums)[4], const Word (&y)[2][4], int pair,
+                                             Word first, Word second) {
+  multiplyBytes(sums[0], sums[1], sums[2], sums[3],
+                {y[0][2 * pair], y[0][2 * pair + 1], y[1][2 * pair], y[1][2 * pair + 1]}, first,
+                second);
 }
 
 /// The scaled sources of this lane, with the overflow count as the very last.
@@ -185,8 +185,8 @@ __global__ void __launch_bounds__(kThreads) convertKernel(const __grid_constant_
       const uint4 factors = __ldg(fragment);
 #pragma unroll
       for (int pair = 0; pair < 2; ++pair) {
-        multiplyBytes(low[pair], y[step], pair, factors.x, factors.y);
-        multiplyBytes(high[pair], y[step], pair, factors.z, factors.w);
+        multiplyPair(low[pair], y[step], pair, factors.x, factors.y);
+        multiplyPair(high[pair], y[step], pair, factors.z, factors.w);
       }
     }
 #pragma unroll

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runtime/ring/cuda/PeriodKernels.h"
+#include "runtime/ring/cuda/TensorCore.cuh"
 
 namespace ringsmith::gpu {
 
@@ -55,10 +56,7 @@ __device__ __forceinline__ void addBytePlane(Quad (&sums)[Count], const Quad (&x
 #pragma unroll
     for (int i = 0; i < Count; ++i)
       if (const int j = diagonal - i; 0 <= j && j < Steps)
-        asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-            "{%8, %9}, {%0, %1, %2, %3};"
-            : "+r"(sums[i].x), "+r"(sums[i].z), "+r"(sums[i].y), "+r"(sums[i].w)
-            : "r"(x[j].x), "r"(x[j].y), "r"(x[j].z), "r"(x[j].w), "r"(first), "r"(second));
+        multiplyBytes(sums[i].x, sums[i].z, sums[i].y, sums[i].w, x[j], first, second);
   }
 }
 

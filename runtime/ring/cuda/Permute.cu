@@ -1,7 +1,7 @@
 // Automorphisms of a power-of-two ring in coefficient form. Written straight to memory, each word
 // would take a sector of its own. So a block reads a whole limb in order, and keeps what falls into
 // its part of the result, which is as long as shared memory allows.
-#include "runtime/device/cuda/Check.h"
+#include "runtime/device/cuda/SharedMemory.h"
 #include "runtime/ring/Automorphism.h"
 #include "runtime/ring/cuda/Kernels.h"
 
@@ -49,12 +49,7 @@ __global__ void __launch_bounds__(kThreads) permuteKernel(const __grid_constant_
 void permute(const Queue &queue, const DeviceRing &ring, std::span<const PolyMove> polys,
              std::span<const uint32_t> galois, uint32_t limbs) {
   constexpr uint32_t kLine = 32;
-  int sharedBytes = 0;
-  check(cudaDeviceGetAttribute(&sharedBytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0),
-        "report its shared memory");
-  check(
-      cudaFuncSetAttribute(permuteKernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sharedBytes),
-      "give a kernel its shared memory");
+  const size_t sharedBytes = allowMostSharedMemory(permuteKernel);
   const uint32_t lines = ring.dimension / kLine;
   const uint32_t mostLines = sharedBytes / (kLine * sizeof(Word));
   const uint32_t parts = (lines + mostLines - 1) / mostLines;

@@ -1,4 +1,4 @@
-#include "runtime/device/cuda/Check.h"
+#include "runtime/device/cuda/SharedMemory.h"
 #include "runtime/schemes/tfhe/cuda/Hardware.h"
 #include "runtime/schemes/tfhe/cuda/KeySwitch.h"
 #include "runtime/schemes/tfhe/cuda/Launches.h"
@@ -56,16 +56,12 @@ void launchEach(cudaStream_t stream, const Op &op, uint32_t items) {
 /// The allowance is the card's own, so that no engine of a set with fewer steps can lower it.
 template <typename Function>
 bool allowSharedMemory(Function *kernel, size_t bytes) {
-  int most = 0;
-  check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0),
-        "report its shared memory");
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
-        "give a kernel its shared memory");
+  const size_t most = gpu::allowMostSharedMemory(kernel);
   // The key's loads in flight take lines of L1, so shared memory should have no more than it needs.
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
                              cudaSharedmemCarveoutMaxL1),
         "give a kernel its cache");
-  return bytes <= static_cast<size_t>(most);
+  return bytes <= most;
 }
 
 template <typename Kernel>
