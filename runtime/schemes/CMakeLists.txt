@@ -35,7 +35,8 @@ ringsmith_layer(schemes
     bgv/Kernels.h AddConstant FillBlanks FindLarge GatherConstant
     bfv/Kernels.h TensorProduct
     ckks/EvalKernels.h ckks::AddTurned ckks::GatherWords ckks::SumOfProducts
-    ckks/RotationKernels.h ckks::BabySteps ckks::GiantStep ckks::SumOfRotations
+    ckks/RotationKernels.h ckks::BabySteps<1> ckks::BabySteps<2> ckks::BabySteps<4>
+      ckks::GiantStep ckks::SumOfRotations
     ckks/Kernels.h AddRoundedReals DigitsToReals
     ntru/Kernels.h AddKeyProduct
   KERNELS32

@@ -24,16 +24,17 @@ struct Items {
   [[nodiscard]] Word *shared() const { return at(count, 0); }
 };
 
-/// A row for each limb: word i of each is word `positions[i]` of the operand's.
+/// A row for each limb: word i times `stride` of each is word `positions[i]` of the operand's.
 struct GatherWords {
   const Word *positions;
   uint32_t fromWords;
   uint32_t toWords;
+  uint32_t stride;
   const Word *from;
   Word *to;
 
   RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t i) const {
-    to[limb * toWords + i] = from[limb * fromWords + positions[i]];
+    to[limb * toWords + i * stride] = from[limb * fromWords + positions[i]];
   }
 };
 

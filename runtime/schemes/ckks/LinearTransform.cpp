@@ -15,8 +15,9 @@ LinearTransform::LinearTransform(Backend &backend, const Parameters &parameters,
       changesSecret(keys.front().galois == 0), babySteps(matrix.babySteps),
       giantSteps((matrix.count + babySteps - 1) / babySteps), classes(2 * matrix.period),
       lifts(uploadLifts(backend, parameters, hoisting.basis.special)) {
-  if (babySteps > bootstrap::kMostBabySteps || giantSteps > bootstrap::kMostGiantSteps)
-    throw std::logic_error("a linear transform has too many diagonals");
+  if (babySteps > bootstrap::kMostBabySteps || giantSteps > bootstrap::kMostGiantSteps ||
+      !std::has_single_bit(giantSteps))
+    throw std::logic_error("no kernel takes so many diagonals");
   std::vector<Word> units;
   for (const Prime q : parameters.primes(hoisting.basis))
     units.push_back(toMontgomery(1, q));
@@ -71,26 +72,30 @@ void LinearTransform::encode(const Parameters &parameters, const NttOrder::Class
     backend.forward(std::array{PolyMove{polys.get(), polys.get() + polyWords}}, basis);
     backend.run(overGrid(
         basis.limbs(), classes,
-        GatherWords{examples.get(), dimension, static_cast<uint32_t>(limbWords),
+        GatherWords{examples.get(), dimension, static_cast<uint32_t>(limbWords), giantSteps,
                     polys.get() + polyWords,
-                    diagonals.get() + size_t{baby * giantSteps + diagonal / babySteps} * classes}));
+                    diagonals.get() + size_t{baby} * classes * giantSteps + diagonal / babySteps}));
     backend.synchronize();
   }
 }
 
 void LinearTransform::apply(std::span<const Ciphertext> from, std::span<const Ciphertext> to,
                             std::span<const Word *const> keys, const Items &items) const {
-  BabySteps babies{hoisting.begin(from, lifts.get(), items), giantSteps, classes, classOf.get(),
-                   diagonals.get()};
+  HoistedRotations babies = hoisting.begin(from, lifts.get(), items);
   if (changesSecret) {
     babies.keys[0] = keys.front();
     keys = keys.subspan(1);
   }
   for (; babies.count < babySteps; ++babies.count) {
-    babies.sources[babies.count] = sources[babies.count - 1].get();
+    babies.permutations[babies.count] = sources[babies.count - 1].get();
     babies.keys[babies.count] = keys[babies.count - 1];
   }
-  hoisting.launch(babies);
+  if (giantSteps == 1)
+    hoisting.launch(BabySteps<1>{babies, classes, classOf.get(), diagonals.get()});
+  else if (giantSteps == 2)
+    hoisting.launch(BabySteps<2>{babies, classes, classOf.get(), diagonals.get()});
+  else
+    hoisting.launch(BabySteps<4>{babies, classes, classOf.get(), diagonals.get()});
   for (uint32_t giant = giantSteps - 1; giant > 0; --giant) {
     hoisting.decomposeAgain(hoisting.sumAt(giant) + hoisting.basis.limbs(), items);
     hoisting.launch(GiantStep{static_cast<const HoistedDigits &>(babies), hoisting.sumAt(giant),

@@ -26,7 +26,7 @@ void RotationSums::add(std::span<const Ciphertext> from, std::span<const Ciphert
                     static_cast<uint32_t>(from.size()), n};
   SumOfRotations kernel{hoisting.begin(from, lifts.at(key.basis.special).get(), items)};
   for (const auto [words, galois] : keys) {
-    kernel.sources.at(kernel.count) = sources.at(galois).get();
+    kernel.permutations.at(kernel.count) = sources.at(galois).get();
     kernel.keys.at(kernel.count++) = words;
   }
   hoisting.launch(kernel);
