@@ -1,17 +1,23 @@
 #include "frontend/circ/TensorBuiltins.h"
 
+#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/Numbers.h"
 #include "frontend/circ/NumberOperators.h"
 #include "frontend/circ/Ordering.h"
 #include "frontend/circ/RealFunctions.h"
 #include "frontend/circ/Sequences.h"
 #include "frontend/circ/Tensors.h"
+#include "runtime/common/netlist/Evaluate.h"
 
 using namespace mlir;
 using namespace ringsmith::circuit;
 
 namespace ringsmith::circ {
 namespace {
+
+/// A layer of reals with so many products holds its weights as doubles, and may give a whole
+/// tensor.
+constexpr int64_t kLeastDenseProducts = 256;
 
 using Pair = std::array<int64_t, 2>;
 
@@ -55,14 +61,22 @@ public:
     const Windows windows = slide(shape, {kernel[2], kernel[3]}, 3, {1, 1});
     const std::vector<Term> images = listNumbers(arguments[0]);
     const std::vector<Term> weights = listNumbers(arguments[1]);
-    getCommonScalar(loc, name, images[0].type, weights[0].type); // So that an error names the call.
+    const bool isReal = getCommonScalar(loc, name, images[0].type, weights[0].type).isReal();
+    const int64_t count = std::ssize(images) / channels / windows.area();
+    getArrayType(loc, count * kernel[0] * windows.count(), images[0].type); // Refuses too many.
+    std::optional<LinearMap> dense;
+    if (isReal && arguments[1].constant && isDense(std::ssize(weights) * windows.count())) {
+      dense = windows.toMap(channels, kernel[0], groups);
+      dense->weights.clear();
+      for (const Term &weight : weights)
+        dense->weights.push_back(toDouble(emitter.convert(loc, weight, real()).exact()));
+    }
     std::vector<Term> results;
     const size_t size = channels * windows.area();
-    for (ArrayRef<Term> rest = images; !rest.empty(); rest = rest.drop_front(size)) {
-      llvm::append_range(results, convolve(emitter, loc, rest.take_front(size), weights, windows,
-                                           kernel[0], groups));
-      getArrayType(loc, std::ssize(results), results[0].type); // Refuses too many.
-    }
+    for (ArrayRef<Term> rest = images; !rest.empty(); rest = rest.drop_front(size))
+      llvm::append_range(results, dense ? apply(*dense, rest.take_front(size))
+                                        : convolve(emitter, loc, rest.take_front(size), weights,
+                                                   windows, kernel[0], groups));
     if (arguments.size() > 2)
       addBias(results, kernel[0], windows.count());
     shape.end()[-3] = kernel[0];
@@ -83,6 +97,12 @@ public:
         listNumbers(isMax ? arguments[0] : toReals(emitter, loc, name, arguments[0]));
     if (std::ssize(images) / windows.area() * windows.count() * windows.taps() > kMaxOperations)
       fail(loc, "the windows of '", name, "' hold over ", kMaxOperations, " numbers");
+    if (const int64_t channels = std::ssize(images) / windows.area();
+        !isMax && isDense(channels * windows.count() * windows.taps())) {
+      LinearMap map = windows.toMap(channels, channels, channels);
+      map.weights.assign(channels * windows.taps(), 1 / static_cast<double>(windows.taps()));
+      return nestImages(apply(map, images), shape, windows);
+    }
     std::vector<Term> results;
     for (size_t channel = 0; channel < images.size(); channel += windows.area())
       for (int64_t window = 0; window < windows.count(); ++window) {
@@ -144,6 +164,25 @@ private:
   std::vector<Term> listNumbers(const Term &array) {
     const Term numbers = toNumbers(emitter, loc, name, array);
     return listElements(emitter, loc, emitter.convert(loc, numbers, withoutRange(numbers.type)));
+  }
+
+  [[nodiscard]] Type real() const { return getScalarType(loc.getContext(), ScalarKind::Real); }
+  [[nodiscard]] bool isDense(int64_t products) const {
+    return !arguments[0].constant && products >= kLeastDenseProducts;
+  }
+
+  std::vector<Term> apply(const LinearMap &map, ArrayRef<Term> numbers) {
+    if (!map.isValid())
+      fail(loc, "a weight of '", name, "' is too large for a double");
+    const auto values = llvm::map_to_vector(numbers, [&](const Term &number) {
+      return emitter.materialize(loc, emitter.convert(loc, number, real()));
+    });
+    const Value tensor = buildLinear(emitter.getBuilder(), loc, real(), map, values);
+    std::vector<Term> elements;
+    elements.reserve(map.outputs());
+    for (size_t position = 0; position < map.outputs(); ++position)
+      elements.push_back(emitter.create<ElementOp>(loc, real(), tensor, position));
+    return elements;
   }
 
   void addBias(MutableArrayRef<Term> results, int64_t filters, int64_t windows) {

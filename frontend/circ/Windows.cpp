@@ -55,4 +55,18 @@ void Windows::addAxis(const WindowAxis &axis, int64_t windows) {
   elements *= axis.size;
 }
 
+LinearMap Windows::toMap(int64_t channels, int64_t filters, int64_t groups) const {
+  LinearMap map;
+  map.channels = channels;
+  map.area = area();
+  map.filters = filters;
+  map.groups = groups;
+  map.taps = taps();
+  map.positions.clear();
+  for (const int64_t at : positions)
+    map.positions.push_back(at < 0 ? LinearMap::kPadding : static_cast<int32_t>(at));
+  map.bias.resize(filters * count());
+  return map;
+}
+
 } // namespace ringsmith::circ

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frontend/Source.h"
+#include "runtime/common/netlist/LinearMap.h"
 
 namespace ringsmith::circ {
 
@@ -38,6 +39,8 @@ public:
   [[nodiscard]] llvm::ArrayRef<int64_t> operator[](int64_t window) const {
     return llvm::ArrayRef(positions).slice(window * tapCount, tapCount);
   }
+  /// A convolution over these windows, without a bias and still without its weights.
+  [[nodiscard]] LinearMap toMap(int64_t channels, int64_t filters, int64_t groups) const;
 
 private:
   void addAxis(const WindowAxis &axis, int64_t count);

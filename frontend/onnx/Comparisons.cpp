@@ -138,8 +138,7 @@ Scalar lookUp(Scalars &scalars, ArrayRef<Scalar> list, const Scalar &position) {
     return list[(static_cast<int64_t>(position.constant) + size) % size];
   }
   scalars.spend(size);
-  if (list.empty() ||
-      llvm::any_of(list, [](const Scalar &entry) { return entry.value != nullptr; }))
+  if (list.empty() || llvm::any_of(list, isVariable))
     fail(scalars.loc, "an index that depends on the inputs can only choose among constants");
   const auto entries = llvm::map_to_vector(list, std::mem_fn(&Scalar::constant));
   if (position.winners && position.winners->size() <= list.size()) {

@@ -17,37 +17,6 @@ std::vector<double> listConstants(const Tensor &tensor) {
   return {constants.begin(), constants.end()};
 }
 
-/// Each of `rows` rows of the input, times a constant matrix.
-LinearMap makeMatrixMap(const Tensor &matrix, int64_t inner, int64_t rows) {
-  const int64_t columns = std::ssize(matrix.elements) / inner;
-  LinearMap map;
-  map.channels = rows * inner;
-  map.filters = rows * columns;
-  map.groups = rows;
-  map.weights.clear();
-  for (int64_t filter = 0; filter < rows * columns; ++filter)
-    for (int64_t term = 0; term < inner; ++term)
-      map.weights.push_back(matrix.elements[term * columns + filter % columns].constant);
-  map.bias.resize(map.filters);
-  return map;
-}
-
-/// Still without its weights.
-LinearMap makeWindowMap(const Windows &windows, int64_t channels, int64_t filters, int64_t groups) {
-  LinearMap map;
-  map.channels = channels;
-  map.area = windows.area();
-  map.filters = filters;
-  map.groups = groups;
-  map.taps = windows.taps();
-  map.positions.clear();
-  for (int64_t window = 0; window < windows.count(); ++window)
-    for (const int64_t at : windows[window])
-      map.positions.push_back(at < 0 ? LinearMap::kPadding : static_cast<int32_t>(at));
-  map.bias.resize(filters * windows.count());
-  return map;
-}
-
 /// As `numpy.matmul`.
 Tensor multiplyTensors(const Node &node, const Tensor &lhs, const Tensor &rhs) {
   const int64_t inner = lhs.rank() == 0 ? 0 : lhs.shape.back();
@@ -69,8 +38,8 @@ Tensor multiplyTensors(const Node &node, const Tensor &lhs, const Tensor &rhs) {
   const int64_t outputs = countElements(node.loc, result.shape);
   if (rhs.rank() <= 2 && rhs.isConstant() && outputs * inner <= circuit::kMaxOperations &&
       node.import.wholes.suit(lhs.elements, outputs * inner)) {
-    result.elements =
-        node.import.wholes.apply(makeMatrixMap(rhs, inner, outputs / columns), lhs.elements);
+    result.elements = node.import.wholes.apply(
+        LinearMap::timesMatrix(listConstants(rhs), inner, outputs / columns), lhs.elements);
     return result;
   }
   for (const auto [left, right] : llvm::zip_equal(broadcastPositions(stackOf(lhs), stack),
@@ -184,7 +153,7 @@ Results conv(const Node &node) {
   const int64_t products = images.shape[0] * windows.count() * std::ssize(weights.elements);
   if (images.shape[0] == 1 && weights.isConstant() && bias.isConstant() &&
       node.import.wholes.suit(images.elements, products)) {
-    LinearMap map = makeWindowMap(windows, images.shape[1], filters, groups);
+    LinearMap map = windows.toMap(images.shape[1], filters, groups);
     map.weights = listConstants(weights);
     for (auto [at, each] : llvm::enumerate(map.bias))
       each = bias.elements[at / windows.count()].constant;
@@ -208,7 +177,7 @@ bool isCounted(int64_t tap, bool countsPadding) {
 
 std::vector<Scalar> averageWhole(const Node &node, const Windows &windows, int64_t channels,
                                  bool countsPadding) {
-  LinearMap map = makeWindowMap(windows, channels, channels, channels);
+  LinearMap map = windows.toMap(channels, channels, channels);
   const auto taps = static_cast<double>(windows.taps());
   map.weights.assign(channels * windows.taps(), 1 / taps);
   std::vector<Scalar> means = node.import.wholes.apply(map, node.input(0).elements);
@@ -222,7 +191,7 @@ std::vector<Scalar> averageWhole(const Node &node, const Windows &windows, int64
 /// Each tap is a tensor. Where it is padding, another tap of the window stands in.
 std::vector<Scalar> maximizeWhole(const Node &node, const Windows &windows, int64_t channels) {
   WholeTensors &wholes = node.import.wholes;
-  LinearMap map = makeWindowMap(windows, channels, channels, channels);
+  LinearMap map = windows.toMap(channels, channels, channels);
   map.taps = 1;
   map.weights.assign(channels, 1);
   std::vector<std::vector<Scalar>> taps;

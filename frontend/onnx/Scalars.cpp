@@ -69,7 +69,6 @@ bool Scalars::isExact(const Scalar &scalar) {
 
 Scalar Scalars::combine(ArrayRef<Scalar> terms, ArrayRef<double> coefficients, double constant) {
   spend(std::ssize(terms));
-  const auto isVariable = [](const Scalar &term) { return term.value != nullptr; };
   if (llvm::count_if(terms, isVariable) != 1 ||
       llvm::none_of(terms, std::mem_fn(&Scalar::isElement)))
     return emitSum(terms, coefficients, constant);
@@ -169,8 +168,7 @@ std::vector<Scalar> Scalars::multiplyMatrices(ArrayRef<Scalar> lhs, ArrayRef<Sca
   countElements(loc, {std::ssize(lhs) / inner, columns});
   spend(std::ssize(lhs) * columns);
   std::vector<Scalar> products;
-  if (llvm::none_of(llvm::concat<const Scalar>(lhs, rhs),
-                    [](const Scalar &each) { return each.value != nullptr; })) {
+  if (llvm::none_of(llvm::concat<const Scalar>(lhs, rhs), isVariable)) {
     products.resize(lhs.size() / inner * columns);
     for (int64_t at = 0; at < std::ssize(lhs); ++at)
       for (int64_t column = 0; column < columns; ++column)

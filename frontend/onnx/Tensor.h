@@ -42,6 +42,8 @@ struct Scalar {
   [[nodiscard]] bool isElement() const { return position >= 0; }
 };
 
+inline bool isVariable(const Scalar &scalar) { return scalar.value != nullptr; }
+
 /// A tensor that depends on the inputs holds one row of them, so its first axis has the size 1.
 struct Tensor {
   Shape shape;

@@ -12,20 +12,12 @@ namespace {
 /// A smaller layer is better off as single numbers, each with a range of its own.
 constexpr int64_t kLeastProducts = 4096;
 
-bool isVariable(const Scalar &scalar) { return scalar.value != nullptr; }
-
 LinearMap makeChoice(size_t inputs, std::vector<int32_t> positions) {
   LinearMap map;
   map.area = inputs;
   map.bias.resize(positions.size());
   map.positions = std::move(positions);
   return map;
-}
-
-/// Each element times a weight of its own.
-LinearMap makeScaling(std::vector<double> weights, std::vector<double> bias) {
-  const auto width = static_cast<uint32_t>(weights.size());
-  return {width, 1, width, width, 1, {0}, std::move(weights), std::move(bias)};
 }
 
 /// The scale that all its variables have, if there is one.
@@ -35,21 +27,6 @@ std::optional<double> findCommonScale(ArrayRef<Scalar> list) {
   if (!llvm::all_equal(scales))
     return std::nullopt;
   return scales.empty() ? 1 : *scales.begin();
-}
-
-/// Fails unless each filter has one scale.
-bool foldIntoWeights(LinearMap &map, ArrayRef<Scalar> list) {
-  for (size_t filter = 0; filter < map.filters; ++filter) {
-    const std::optional<double> scale =
-        findCommonScale(list.slice(filter * map.windows(), map.windows()));
-    if (!scale)
-      return false;
-    for (double &weight : MutableArrayRef(map.weights).slice(filter * map.fanIn(), map.fanIn()))
-      weight *= *scale;
-  }
-  for (auto [bias, element] : llvm::zip_equal(map.bias, list))
-    bias = bias * element.scale + element.constant;
-  return true;
 }
 
 } // namespace
@@ -121,17 +98,18 @@ Value WholeTensors::select(ArrayRef<Scalar> list) {
 
 Value WholeTensors::scaleAndShift(Value tensor, ArrayRef<Scalar> list) {
   const auto shifts = llvm::map_to_vector(list, std::mem_fn(&Scalar::constant));
-  const std::optional<double> scale =
-      llvm::all_equal(shifts) ? findCommonScale(list) : std::nullopt;
-  if (scale == 1 && shifts[0] == 0)
-    return tensor;
-  if (scale && *scale != 0)
-    return scalars.combine(Scalar{0, tensor}, *scale, shifts[0]).value;
+  const std::optional<double> scale = findCommonScale(list);
+  if (scale && *scale != 0 && llvm::all_equal(shifts))
+    return *scale == 1 && shifts[0] == 0
+               ? tensor
+               : scalars.combine(Scalar{0, tensor}, *scale, shifts[0]).value;
+  std::vector<double> scales;
+  for (const Scalar &each : list)
+    scales.push_back(scale.value_or(each.scale));
   if (auto layer = tensor.getDefiningOp<circuit::LinearOp>())
-    if (LinearMap map = circuit::toLinearMap(layer); foldIntoWeights(map, list))
-      return emit(map, layer.getInputs());
-  const auto scales = llvm::map_range(list, std::mem_fn(&Scalar::scale));
-  return emit(makeScaling({scales.begin(), scales.end()}, {shifts.begin(), shifts.end()}), tensor);
+    if (const std::optional<LinearMap> map = circuit::toLinearMap(layer).scaled(scales, shifts))
+      return emit(*map, layer.getInputs());
+  return emit(LinearMap::scaling(std::move(scales), {shifts.begin(), shifts.end()}), tensor);
 }
 
 Value WholeTensors::join(ArrayRef<Scalar> list) {
@@ -169,9 +147,9 @@ std::vector<Scalar> WholeTensors::mapAll(ArrayRef<ArrayRef<Scalar>> operands,
     else if (llvm::all_equal(constants))
       wholes.push_back(list[0]);
     else
-      wholes.push_back(
-          {0, emit(makeScaling(std::vector<double>(width), {constants.begin(), constants.end()}),
-                   first)});
+      wholes.push_back({0, emit(LinearMap::scaling(std::vector<double>(width),
+                                                   {constants.begin(), constants.end()}),
+                                first)});
   }
   return split(combine(wholes), width);
 }

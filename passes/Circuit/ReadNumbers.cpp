@@ -10,6 +10,10 @@
 #include "passes/Model/numbers/Functions.h"
 #include "runtime/common/netlist/NumberText.h"
 
+#include "dialects/Circuit/LinearMaps.h"
+#include "passes/Circuit/Layers.h"
+#include "passes/Model/numbers/JoinTensors.h"
+#include "runtime/common/netlist/Tensors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -83,8 +87,20 @@ bool isTable(Operation *op) {
          getNumberType(op->getResult(0).getType()).kind == NumberType::Kind::Integer;
 }
 
+bool isWholeLayer(Operation *op, Tensors tensors) {
+  return tensors == Tensors::Whole && isa<MatMulOp>(op) && isLayer(cast<MatMulOp>(op));
+}
+
+/// Whether it is weights that only whole layers take, and so needs no nodes.
+bool isOfWholeLayers(Operation &op, Tensors tensors) {
+  return isa<WeightsOp>(op) &&
+         llvm::all_of(op.getUsers(), [&](Operation *user) { return isWholeLayer(user, tensors); });
+}
+
 /// The nodes that `NumberReader` makes of `op`.
-int64_t countNodes(Operation &op) {
+int64_t countNodes(Operation &op, Tensors tensors) {
+  if (auto linear = dyn_cast<LinearOp>(op); linear && tensors == Tensors::Apart)
+    return 2 * std::ssize(linear.getBias()) * std::ssize(linear.getWeights()) / linear.getFilters();
   if (isa<ArrayOp, ConcatOp, ExtractOp, InsertOp>(op))
     return 0;
   if (auto pick = dyn_cast<PickOp>(op))
@@ -112,19 +128,21 @@ int64_t countNodes(Operation &op) {
          llvm::popcount(bits) + (exponent < 0 ? 1 : 0);
 }
 
-LogicalResult checkSize(Block &block, int64_t inputs) {
+/// The operation that takes the circuit past its limit, or null.
+Operation *findExcess(Block &block, int64_t inputs, Tensors tensors) {
   int64_t nodes = inputs;
   for (Operation &op : block.without_terminator()) {
-    nodes += countNodes(op);
+    nodes += countNodes(op, tensors);
     if (nodes > kMaxOperations)
-      return refuseGrowth(op.getLoc(), "splitting this into numbers");
+      return &op;
   }
-  return success();
+  return nullptr;
 }
 
 class NumberReader {
 public:
-  NumberReader(WrittenFormula &written, bool isFlat) : written(written), isFlat(isFlat) {}
+  NumberReader(WrittenFormula &written, bool isFlat, Tensors tensors)
+      : written(written), isFlat(isFlat), tensors(tensors) {}
 
   LogicalResult run(Block &block) try {
     readInputs(block.getArguments());
@@ -193,7 +211,7 @@ private:
   }
 
   LogicalResult readOperation(Operation &op) {
-    if (isTable(&op))
+    if (isTable(&op) || isOfWholeLayers(op, tensors))
       return success();
     locate(op.getLoc());
     FailureOr<Nodes> nodes =
@@ -201,8 +219,8 @@ private:
             .Case([&](ArrayOp) { return Nodes::of(join(op.getOperands())); })
             .Case<XorOp, AndOp, OrOp>([&](auto) { return readGate(op); })
             .Case<ConstantOp, WeightsOp, MatMulOp, ConvertOp, PowerOp, PickOp, ConcatOp, ExtractOp,
-                  InsertOp, NotOp, WordOp, LookupOp, ShiftOp, CastOp, ToNumberOp, ToBitsOp>(
-                [&](auto typed) { return read(typed); })
+                  InsertOp, NotOp, WordOp, LookupOp, ShiftOp, CastOp, ToNumberOp, ToBitsOp,
+                  LinearOp, ElementOp>([&](auto typed) { return read(typed); })
             .Default([&](Operation *) { return readFlat(op); });
     if (failed(nodes))
       return failure();
@@ -327,7 +345,38 @@ private:
     return Nodes::of(std::move(ids));
   }
 
+  FailureOr<Nodes> read(LinearOp op) {
+    if (tensors == Tensors::Whole)
+      return readFlat(*op);
+    std::vector<NodeId> sums;
+    for (Node &sum : writeOut(toLinearMap(op), join(op.getInputs())))
+      sums.push_back(add(std::move(sum)));
+    return Nodes::of(std::move(sums));
+  }
+
+  FailureOr<Nodes> read(ElementOp op) {
+    if (tensors == Tensors::Whole)
+      return readFlat(*op);
+    return Nodes::of({take(op.getTensor()).ids()[op.getPosition()]});
+  }
+
+  Nodes readLayer(MatMulOp op) {
+    Node layer = makeNode(Kind::Linear, realType(), join(getLayerInput(op)));
+    for (NodeId &operand : layer.operands)
+      operand = widen(operand, realType());
+    layer.map = std::make_shared<const LinearMap>(toLayerMap(op));
+    if (!layer.map->isValid())
+      throw FormulaError{built.origin, "a weight here is too large for a double"};
+    std::vector<NodeId> elements(layer.map->outputs());
+    const NodeId tensor = add(std::move(layer));
+    for (auto [position, element] : llvm::enumerate(elements))
+      element = add(makeElement(tensor, position));
+    return Nodes::of(std::move(elements));
+  }
+
   Nodes read(MatMulOp op) {
+    if (isWholeLayer(op, tensors))
+      return readLayer(op);
     const NumberType type = getNumberType(op.getType());
     const std::vector<NodeId> lhs = join(op.getLhs());
     const std::vector<NodeId> rhs = join(op.getRhs());
@@ -485,10 +534,18 @@ private:
 
   WrittenFormula &written;
   bool isFlat;
+  Tensors tensors;
   ScaledFormula built;
   Vectors vectors{built};
   DenseMap<Value, Live> live;
 };
+
+/// Tensors need secret rows of their own. A declared range may rest on those of single elements.
+bool suitsWholeTensors(ModuleOp module, const WrittenFormula &written) {
+  return written.formula.maxRows == 0 && getUniformPorts(module).empty() &&
+         llvm::none_of(written.inputs, std::mem_fn(&Port::isPublic)) && written.claims.empty() &&
+         !findTensorMisuse(written.formula);
+}
 
 } // namespace
 
@@ -503,11 +560,29 @@ FailureOr<WrittenFormula> readNumbers(ModuleOp module) {
       !matchesPorts(main.getResultTypes(), written.outputs))
     return emitError(main.getLoc(), "@main must take and return the kinds of number that the "
                                     "module's ports have");
-  if (failed(
-          checkSize(main.front(), static_cast<int64_t>(countPortWires(getInputPorts(module))))) ||
-      failed(NumberReader(written, module->hasAttr(kFlatAttrName)).run(main.front())))
+  Block &body = main.front();
+  const bool isFlat = module->hasAttr(kFlatAttrName);
+  const auto inputs = static_cast<int64_t>(countPortWires(getInputPorts(module)));
+  const auto read = [&, blank = written](Tensors tensors) {
+    if (Operation *excess = findExcess(body, inputs, tensors))
+      return refuseGrowth(excess->getLoc(), "splitting this into numbers");
+    written = blank;
+    const LogicalResult result = NumberReader(written, isFlat, tensors).run(body);
+    written.formula.maxRows = getMaxRows(module);
+    return result;
+  };
+  const bool hasChoice = !isFlat && mayTakeTensorsApart(body);
+  const bool staysWhole =
+      !hasChoice || (favoursWholeTensors(body) && !module->hasAttr(kSingleNumbersAttrName));
+  if (failed(read(staysWhole ? Tensors::Whole : Tensors::Apart)))
     return failure();
-  written.formula.maxRows = getMaxRows(module);
+  if (!hasChoice || !staysWhole)
+    return written;
+  // What is too large to take apart stays whole, and is refused if it breaks the rules for that.
+  if (suitsWholeTensors(module, written) || findExcess(body, inputs, Tensors::Apart) != nullptr)
+    written.hasLooseElements = true;
+  else if (failed(read(Tensors::Apart)))
+    return failure();
   return written;
 }
 

@@ -23,6 +23,7 @@ struct WrittenFormula {
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   std::vector<mlir::Location> locations; ///< By origin.
+  bool hasLooseElements = false;         ///< Whether `joinTensors` is still to come.
 };
 
 /// Reads @main, in which no call or loop may remain, and checks it against the ports.

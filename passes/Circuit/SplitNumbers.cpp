@@ -20,6 +20,7 @@
 #include "mlir/Pass/Pass.h"
 #include "passes/Circuit/Samples.h"
 #include "passes/Model/numbers/Calibrate.h"
+#include "passes/Model/numbers/JoinTensors.h"
 #include "runtime/common/netlist/Stages.h"
 
 using namespace mlir;
@@ -95,27 +96,37 @@ void checkDates(const TracedFormula &flat, const std::vector<Port> &outputs) {
   }
 }
 
-/// The claimed values count as outputs here, so that their proofs rest on the outputs' own checks.
-void addChecks(WrittenFormula &written, const SampleRows &samples) {
+/// The claimed values count as outputs meanwhile, so that they survive, and so that their proofs
+/// rest on the outputs' own checks.
+void rewrite(WrittenFormula &written, function_ref<TracedFormula(const TracedFormula &)> change) {
   TracedFormula &formula = written.formula;
-  DenseMap<Location, Origin>
-      firsts; // The units of a layer are known by their one place in the source.
-  for (Origin &origin : formula.origins)
-    origin = firsts.try_emplace(written.locations[origin], origin).first->second;
   for (const WrittenFormula::Claim &claim : written.claims)
     formula.outputs.push_back(claim.node);
-  Number loosest;
-  for (const Port &port : written.outputs)
-    loosest = std::max(loosest, port.number.value().precision);
-  formula = calibrate(foldAndCenter(formula, Sums::Join), samples, loosest.get_d());
+  formula = change(formula);
   for (WrittenFormula::Claim &claim : llvm::reverse(written.claims)) {
     claim.node = formula.outputs.back();
     formula.outputs.pop_back();
   }
 }
 
+void addChecks(WrittenFormula &written, const SampleRows &samples) {
+  // The units of a layer are known by their one place in the source.
+  DenseMap<Location, Origin> firsts;
+  for (Origin &origin : written.formula.origins)
+    origin = firsts.try_emplace(written.locations[origin], origin).first->second;
+  Number loosest;
+  for (const Port &port : written.outputs)
+    loosest = std::max(loosest, port.number.value().precision);
+  rewrite(written, [&](const TracedFormula &formula) {
+    return calibrate(foldAndCenter(formula, Sums::Join), samples, loosest.get_d());
+  });
+}
+
 TracedFormula flatten(WrittenFormula &written, Sums sums, const SampleRows &samples) {
   checkTotals(written.formula);
+  if (written.hasLooseElements)
+    rewrite(written,
+            [](const TracedFormula &formula) { return joinTensors(fold(formula, Sums::Join)); });
   if (samples.count != 0)
     addChecks(written, samples);
   TracedFormula flat = foldAndProve(written.formula, sums);
@@ -135,8 +146,8 @@ std::vector<bool> findConstantUses(const Formula &formula) {
     const bool isPlainSum =
         node.kind == Kind::Sum && !node.operands.empty() &&
         llvm::all_of(node.coefficients, [](const Number &each) { return abs(each) == 1; });
-    const bool hasOwn =
-        node.constant != 0 || (node.kind == Kind::Sum ? !isPlainSum : !node.coefficients.empty());
+    const bool hasOwn = node.kind == Kind::Linear || node.constant != 0 ||
+                        (node.kind == Kind::Sum ? !isPlainSum : !node.coefficients.empty());
     usesConstant.push_back(hasOwn || llvm::any_of(node.operands, [&](NodeId operand) {
                              return usesConstant[operand];
                            }));

@@ -18,13 +18,13 @@ add_library(ringsmith_model STATIC
   levelled/ExactOutputs.cpp levelled/IntegerSchemes.cpp levelled/KeyPlan.cpp levelled/LookupCost.cpp
   levelled/MinCut.cpp levelled/Noise.cpp levelled/Ntru.cpp levelled/NumberAnalysis.cpp
   levelled/NumberCost.cpp levelled/NumberSelection.cpp levelled/PlainModulus.cpp
-  levelled/PowerOfTwo.cpp levelled/Reuse.cpp levelled/RingModel.cpp
+  levelled/PowerOfTwo.cpp levelled/Reuse.cpp levelled/RingModel.cpp levelled/RotationGroups.cpp
   levelled/Selection.cpp levelled/TargetSearch.cpp logic/Adders.cpp logic/Balance.cpp
   logic/Chains.cpp logic/Collapse.cpp logic/Compressors.cpp logic/Cuts.cpp logic/Equivalence.cpp
   logic/Estimate.cpp logic/Graph.cpp logic/Recipes.cpp logic/Resubstitute.cpp logic/Search.cpp
   logic/Sums.cpp numbers/Affine.cpp numbers/Approximate.cpp numbers/Calibrate.cpp
-  numbers/Guards.cpp numbers/InStages.cpp numbers/Iterations.cpp numbers/Magnify.cpp
-  numbers/Measure.cpp
+  numbers/Guards.cpp numbers/InStages.cpp numbers/Iterations.cpp numbers/JoinTensors.cpp
+  numbers/Magnify.cpp numbers/Measure.cpp
   numbers/RealBuilder.cpp numbers/SampleRun.cpp numbers/Sign.cpp numbers/Staged.cpp
   numbers/Balance.cpp numbers/Budget.cpp numbers/Errors.cpp
   numbers/Exact.cpp numbers/Fitter.cpp numbers/Fold.cpp numbers/Functions.cpp numbers/Lattice.cpp

@@ -1,5 +1,8 @@
 """`conv2d`, the poolings and `reshape` of .circ, against onnxruntime and NumPy."""
 
+import re
+from collections import Counter
+
 import numpy as np
 import pytest
 from graphs import TOY, Graph, infer
@@ -113,3 +116,59 @@ def test_a_bad_call_is_refused(ringsmith, call, reason):
     message = ringsmith("compile", ringsmith.write("c.circ", text), "--emit=circuit", status=1)
     assert message.startswith("c.circ:2:")
     assert reason in message
+
+
+def count_operations(ringsmith):
+    """Those of the last circuit that was checked, once it is flat."""
+    written = ringsmith("c.circ", program="ringsmith-translate")
+    flat = ringsmith("--circuit-flatten", program="ringsmith-opt", input=written.encode())
+    return Counter(re.findall(r"= circuit\.(\w+)", flat))
+
+
+@pytest.mark.parametrize("options", [("--batch=2",), ("--batch=4096",)])
+def test_a_residual_network_stays_whole(ringsmith, options):
+    rng = np.random.default_rng(3)
+    x = rng.uniform(-1, 1, (2, 2, 8, 8)).astype(np.float32)
+    w, b = rng.normal(0, 0.1, (4, 2, 3, 3)), np.array([0.1, 0, -0.2, 0.1])
+    v, dense = rng.normal(0, 0.05, (4, 4, 3, 3)), rng.normal(0, 0.05, (64, 64))
+    graph = Graph(x.shape)
+    first = graph.Conv("x", w, b, pads=[1] * 4)
+    hidden = graph.Mul(first, graph.Add(first, np.array(1.0)))
+    both = graph.Add(graph.Conv(hidden, v, b, pads=[1] * 4), hidden)
+    pooled = graph.AveragePool(both, kernel_shape=[2, 2], strides=[2, 2])
+    graph.Gemm(graph.Flatten(pooled), dense)
+    hidden = "conv2d(x, W, B, 1, 1) * (conv2d(x, W, B, 1, 1) + 1)"
+    call = f"reshape(avg_pool2d(conv2d({hidden}, V, B, 1, 1) + {hidden}, 2), -1) @ D"
+    y = infer(graph.data(), {"x": x})["y"]
+    check(ringsmith, call, x, y, "run", (*TOY, *options), W=w, B=b, V=v, D=dense)
+    assert count_operations(ringsmith)["element"] == 64
+
+
+@pytest.mark.parametrize(
+    ("call", "reference", "functions"),
+    [
+        ("relu(H) * S - tanh(H * 2)", lambda h, s: np.maximum(h, 0) * s - np.tanh(2 * h), 2),
+        ("max(H, H * S) + sigmoid(H)", lambda h, s: np.maximum(h, h * s) + 1 / (1 + np.exp(-h)), 2),
+        ("sqrt(H + 3) + S", lambda h, s: np.sqrt(h + 3) + s, 144),
+        ("tanh(H * H[0][0][1]) + S", lambda h, s: np.tanh(h * h[:, :1, :1, 1:2]) + s, 144),
+        ("table(abs(H)) + S", lambda h, s: np.abs(h) + s, 3 * 144),
+    ],
+)
+def test_work_on_elements_means_the_same_whole_or_apart(ringsmith, call, reference, functions):
+    rng = np.random.default_rng(4)
+    x = rng.uniform(-1, 1, (3, 4, 8, 8)).astype(np.float32)
+    w, s = rng.normal(0, 0.05, (4, 4, 3, 3)), rng.normal(size=(4, 6, 6))
+    graph = Graph(x.shape)
+    graph.Conv("x", w)
+    y = reference(infer(graph.data(), {"x": x})["y"], s)
+    check(ringsmith, call.replace("H", "conv2d(x, W)"), x, y, W=w, S=s)
+    assert count_operations(ringsmith)["function"] == functions
+
+
+@pytest.mark.parametrize("call", ["W @ x", "x @ W"])
+def test_a_large_matrix_is_one_layer(ringsmith, call):
+    rng = np.random.default_rng(5)
+    x = rng.uniform(-1, 1, (2, 64, 64)).astype(np.float32)
+    w = rng.normal(0, 0.1, (64, 64))
+    check(ringsmith, call, x, w @ x if call == "W @ x" else x @ w, W=w)
+    assert count_operations(ringsmith)["linear"] == 1

@@ -10,6 +10,7 @@
 #include "runtime/common/support/Error.h"
 #include "tools/ringsmith/explain/Explanation.h"
 
+#include "passes/Circuit/Layers.h"
 #include "passes/Circuit/Samples.h"
 #include "runtime/common/io/InputFile.h"
 #include "llvm/ADT/StringExtras.h"
@@ -59,6 +60,8 @@ Compilation::Compilation(const Options &options)
     adoptSchedule();
   if (options.stored)
     checkStoredParameters();
+  if (options.storedVersion == 1 && options.emit != Stage::Circuit)
+    (*module)->setAttr(kSingleNumbersAttrName, UnitAttr::get(&context));
   if (options.pipeline.word != 32 && !hasAnyNumber(*module))
     throw Error(Status::BadUsage, "a circuit of bits runs on 32-bit words only; leave out --word");
   if (options.isDepthUnlimited && hasRealOutput(*module))

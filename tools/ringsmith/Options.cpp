@@ -122,7 +122,7 @@ double parseRate(const std::string &text) {
   static const std::regex kRate(R"((\d{1,15}(?:\.\d{1,15})?) ?([kmgt]?)bit(?:/s)?)",
                                 std::regex::icase);
   std::smatch parts;
-  if (!std::regex_match(text, parts, kRate) || std::stod(parts[1]) < 1e-3)
+  if (!std::regex_match(text, parts, kRate) || std::stod(parts[1]) == 0)
     throw CLI::ValidationError("--link", "'" + text + "' is not a rate such as 100Mbit or 2.5Gbit");
   const size_t power =
       parts.length(2) == 0 ? 0 : 1 + kPrefixes.find(CLI::detail::to_lower(parts[2]));
@@ -370,7 +370,9 @@ void renamePorts(Header &stored, const Options &options) {
 
 /// The file decides what `--scheme`, `--ring` and `--word` would.
 void adoptChoices(Options &options) {
-  Header &stored = options.stored.emplace(RecordReader(options.parametersFrom).header());
+  const RecordReader file(options.parametersFrom);
+  Header &stored = options.stored.emplace(file.header());
+  options.storedVersion = file.version();
   renamePorts(stored, options);
   PipelineOptions &pipeline = options.pipeline;
   const uint32_t ring = stored.gates ? stored.gates->ring : stored.parameters.ring.id();

@@ -46,6 +46,7 @@ struct Options {
   std::string parametersFrom;
   std::vector<std::string> renames;
   std::optional<Header> stored; ///< The header of that file, its ports renamed.
+  uint32_t storedVersion = 0;   ///< Its format version.
   uint32_t spareDepth = 0;
   bool isDepthUnlimited = false; ///< `--spare-depth unlimited`. Under TFHE any spare depth is that.
   std::optional<Stage> emit;

@@ -5,6 +5,38 @@
 
 namespace ringsmith {
 
+LinearMap LinearMap::scaling(std::vector<double> weights, std::vector<double> bias) {
+  const auto width = static_cast<uint32_t>(weights.size());
+  return {width, 1, width, width, 1, {0}, std::move(weights), std::move(bias)};
+}
+
+LinearMap LinearMap::timesMatrix(std::span<const double> matrix, size_t inner, size_t rows) {
+  const size_t columns = matrix.size() / inner;
+  LinearMap map;
+  map.channels = rows * inner;
+  map.filters = rows * columns;
+  map.groups = rows;
+  map.weights.clear();
+  for (size_t filter = 0; filter < map.filters; ++filter)
+    for (size_t term = 0; term < inner; ++term)
+      map.weights.push_back(matrix[term * columns + filter % columns]);
+  map.bias.resize(map.filters);
+  return map;
+}
+
+std::optional<LinearMap> LinearMap::scaled(std::span<const double> scales,
+                                           std::span<const double> shifts) const {
+  LinearMap map = *this;
+  for (size_t output = 0; output < outputs(); ++output) {
+    if (scales[output] != scales[output - output % windows()])
+      return std::nullopt;
+    map.bias[output] = bias[output] * scales[output] + shifts[output];
+  }
+  for (size_t at = 0; at < weights.size(); ++at)
+    map.weights[at] *= scales[at / fanIn() * windows()];
+  return map;
+}
+
 bool LinearMap::isValid() const {
   const auto isFinite = [](double value) { return std::isfinite(value); };
   return std::min({channels, area, filters, groups, taps}) > 0 && channels % groups == 0 &&

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,11 @@ struct LinearMap {
   std::vector<double> weights = {1};    ///< [filter][channel of its group][tap]
   std::vector<double> bias = {0};       ///< [filter][window]
 
+  /// Each element times a weight of its own, plus its bias.
+  static LinearMap scaling(std::vector<double> weights, std::vector<double> bias);
+  /// Each of `rows` rows of the input, times a matrix of `inner` rows.
+  static LinearMap timesMatrix(std::span<const double> matrix, size_t inner, size_t rows);
+
   [[nodiscard]] size_t windows() const { return positions.size() / taps; }
   [[nodiscard]] size_t inputs() const { return size_t{channels} * area; }
   [[nodiscard]] size_t outputs() const { return bias.size(); }
@@ -40,6 +46,9 @@ struct LinearMap {
   /// The most that an output moves if no input moves by more than 1.
   [[nodiscard]] double gain() const;
   void apply(std::span<const double> input, std::span<double> output) const;
+  /// This map and then a `scaling` of its outputs, if that gives each filter one scale.
+  [[nodiscard]] std::optional<LinearMap> scaled(std::span<const double> scales,
+                                                std::span<const double> shifts) const;
 };
 
 } // namespace ringsmith
