@@ -28,8 +28,8 @@ double countSummingSteps(const Parameters &parameters, uint32_t lanes) {
 class Pricing {
 public:
   Pricing(const NumberGraph &program, const NumberSelection &selection)
-      : scheme(ringModel(selection.parameters)), graph(program.graph), selection(selection),
-        parameters(selection.parameters),
+      : scheme(ringModel(selection.parameters)), program(program), graph(program.graph),
+        selection(selection), parameters(selection.parameters),
         summingSteps(countSummingSteps(parameters, program.lanes)),
         widens(widensProducts(parameters.scheme)) {}
 
@@ -100,17 +100,13 @@ public:
   const Costs costs = scheme.costs();
 
 private:
-  /// The keys for rotations come last, and have one shape. That of the conjugation may differ.
   [[nodiscard]] double rotation(NodeId node) const {
-    const auto keys = parameters.circuitKeys();
-    const auto found = std::ranges::find_if(keys, [&](const KeyShape &each) {
-      return each.galois != 0 &&
-             (each.galois == swapElement(parameters.ring)) == (graph.kind(node) == Kind::RealPart);
-    });
-    const KeyShape &key = found != keys.end() ? *found : keys.back();
+    const uint32_t galois = automorphisms(program, parameters, node).front();
+    const KeyShape &key = parameters.keys[parameters.findKey(galois).value()];
     return scheme.keySwitchCost({limbs(node), key.basis.special}, key.digitLimbs);
   }
 
+  const NumberGraph &program;
   const Dataflow &graph;
   const NumberSelection &selection;
   const Parameters &parameters;

@@ -4,6 +4,7 @@
 #include "passes/Model/levelled/Noise.h"
 #include "passes/Model/levelled/NumberCost.h"
 #include "passes/Model/levelled/PlainModulus.h"
+#include "passes/Model/levelled/RotationGroups.h"
 #include "runtime/common/params/Primes.h"
 #include "runtime/common/params/Security.h"
 #include "runtime/common/params/bootstrap/Choice.h"
@@ -201,7 +202,29 @@ private:
         break;
       significand = std::max(least, significand + std::min(lacking + kStep, kLongestLeap));
     }
+    if (best && bootstraps)
+      shorten(*best, slack, whole, left);
     return best;
+  }
+
+  /// A deep chain leaves little room for special primes, so each bit counts. Rounding and
+  /// bootstraps seldom both use their half of the error, and one can take what the other leaves.
+  void shorten(Chain &best, PrimeSlack slack, const PrimePool &whole, PrimePool &left) {
+    constexpr int kMostSteps = 2;
+    for (const auto &[significand, bootstrapBits] : {std::pair(0.0L, 1U), std::pair(0.5L, 0U)})
+      for (int step = 0; step < kMostSteps; ++step) {
+        PrimePool taken = whole;
+        const ChainPrecision precision{
+            best.significand - significand,
+            std::max(best.bootstrap.value().precisionBits - bootstrapBits,
+                     bootstrap::kLeastPrecisionBits)};
+        std::optional<Chain> chain =
+            buildChain(program, levels, analysis, precision, slack, request.protection, taken);
+        if (!chain || !isPrecise(*chain) || log2Product(chain->primes) >= log2Product(best.primes))
+          break;
+        best = std::move(*chain);
+        left = std::move(taken);
+      }
   }
 
   [[nodiscard]] uint32_t limbs(const Chain &chain, NodeId node) const {
@@ -237,20 +260,9 @@ private:
   bool addKeys(const Chain &chain, PrimePool &left, NumberSelection &selection) const {
     Parameters &parameters = selection.parameters;
     std::map<uint32_t, uint64_t> relinearizations;
-    std::map<uint32_t, uint64_t> rotations;
-    std::map<uint32_t, uint64_t> conjugations;
-    std::set<uint32_t> elements;
-    // Real parts are taken at every level, and layers mostly have few limbs.
-    const uint32_t conjugation =
-        bootstraps && program.graph.lookups.empty() ? swapElement(parameters.ring) : 0;
-    for (NodeId node = 0; node < program.graph.size(); ++node) {
+    for (NodeId node = 0; node < program.graph.size(); ++node)
       if (program.graph.kind(node) == Kind::Relinearize)
         ++relinearizations[limbs(chain, node)];
-      for (const uint32_t galois : automorphisms(program, parameters, node)) {
-        ++(galois == conjugation ? conjugations : rotations)[limbs(chain, node)];
-        elements.insert(galois);
-      }
-    }
     if (program.reuse.spareDepth != 0)
       ++relinearizations[chain.keptLimbs];
     if (given && keepGivenKeys(chain, relinearizations, selection))
@@ -266,15 +278,17 @@ private:
                        static_cast<double>(std::min(noise, 0x1p1000L)), fitEachLevel});
     };
     const auto linear = plan(relinearizations, chain.relinearizationNoise, request.fitKeysToLevels);
-    const auto rotating = plan(rotations, chain.rotationNoise, false);
-    const auto conjugating = plan(conjugations, chain.rotationNoise, false);
-    if (!linear || !rotating || !conjugating)
+    if (!linear)
       return false;
     parameters.keys = linear->keys;
     selection.keyUses = linear->uses;
-    for (const uint32_t galois : elements) {
-      const KeyShape &shape = (galois == conjugation ? conjugating : rotating)->keys[0];
-      parameters.keys.push_back({shape.basis, shape.digitLimbs, galois});
+    for (const RotationGroup &group :
+         groupRotations(program, parameters, levels, chain.limbsAtLevel)) {
+      const auto rotating = plan(group.uses, chain.rotationNoise, false);
+      if (!rotating)
+        return false;
+      for (const uint32_t galois : group.elements)
+        parameters.keys.push_back({rotating->keys[0].basis, rotating->keys[0].digitLimbs, galois});
     }
     for (const KeyShape &key : parameters.keys)
       while (parameters.special.size() < key.basis.special) {

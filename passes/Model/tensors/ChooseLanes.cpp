@@ -24,7 +24,7 @@ public:
 
   /// Those with which each tensor is one ciphertext.
   [[nodiscard]] uint32_t countWidest(uint32_t slots) const {
-    const Layouts layouts(formula, inputs, slots, widestNumbers);
+    const Layouts layouts(formula, inputs, slots, widestNumbers, Gaps::Filled);
     size_t widest = widestNumbers;
     for (const Port &port : inputs)
       widest = std::max(widest, port.wires());
@@ -32,6 +32,14 @@ public:
       if (formula.nodes[id].kind == Formula::Kind::Linear)
         widest = std::max<size_t>(widest, std::ranges::max(layouts.of(id).places) + 1);
     return std::min<size_t>(std::bit_ceil(widest), slots);
+  }
+
+  /// Whether twice the lanes, which let more gaps stay empty, save a twentieth of the diagonals.
+  [[nodiscard]] bool gainsByDoubling(uint32_t lanes) const {
+    const auto estimate = [&](uint32_t each) {
+      return Layouts(formula, inputs, each, widestNumbers).size.diagonals;
+    };
+    return 20 * estimate(2 * lanes) < 19 * estimate(lanes);
   }
 
   /// Nothing if there are over `most`, or too many ciphertexts.
@@ -72,6 +80,8 @@ std::set<size_t> findLaneChoices(const Formula &formula, std::span<const Port> i
   const LaneCounter counter(formula, inputs, widestNumbers);
   uint32_t lanes = counter.countWidest(slots);
   const uint64_t wanted = std::max<uint64_t>(slots / std::bit_ceil(rows), 1);
+  if (lanes < wanted && counter.gainsByDoubling(lanes))
+    return {lanes, size_t{2} * lanes};
   if (lanes <= wanted)
     return {lanes};
   // With one lane a diagonal is a coefficient, and takes no plaintext.

@@ -32,6 +32,25 @@ std::optional<Diagonals> Diagonals::find(const LinearMap &map, const Layout &fro
   return found;
 }
 
+size_t Diagonals::estimate(const LinearMap &map, const Layout &from, const Layout &to) {
+  constexpr size_t kMostWindows = 16;
+  const uint32_t offsets = std::min(from.period, to.period);
+  llvm::DenseSet<std::tuple<uint32_t, uint32_t, uint32_t>> found;
+  // An odd stride meets every column of an image.
+  for (size_t window = 0; window < map.windows(); window += map.windows() / kMostWindows | 1)
+    for (size_t filter = 0; filter < map.filters; ++filter)
+      for (size_t term = 0; term < map.fanIn(); ++term) {
+        const int32_t at = map.positions[window * map.taps + term % map.taps];
+        if (at == LinearMap::kPadding)
+          continue;
+        const size_t input = (map.firstChannel(filter) + term / map.taps) * map.area + at;
+        const size_t output = filter * map.windows() + window;
+        found.insert({to.vectorOf(output), from.vectorOf(input),
+                      (from.places[input] - to.places[output]) & (offsets - 1)});
+      }
+  return found.size();
+}
+
 /// Leaves the whole rotation of each diagonal in `giant`.
 bool Diagonals::collect(const LinearMap &map, const Layout &from, const Layout &to) {
   const size_t sources = from.vectors().back() + 1;

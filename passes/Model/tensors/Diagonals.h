@@ -31,6 +31,8 @@ public:
 
   /// Nothing if they would not fit the memory.
   static std::optional<Diagonals> find(const LinearMap &map, const Layout &from, const Layout &to);
+  /// How many there are, by a few of the windows.
+  static size_t estimate(const LinearMap &map, const Layout &from, const Layout &to);
 
   /// Numbers the weights as they first occur, so that alike diagonals have one pattern.
   void read(const Diagonal &diagonal, Lanes &lanes);

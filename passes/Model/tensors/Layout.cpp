@@ -86,6 +86,26 @@ Places tile(Places places, const std::set<uint32_t> &shifts, size_t elements) {
   return places;
 }
 
+size_t extentOf(const Places &places) {
+  return places.empty() ? SIZE_MAX : size_t{std::ranges::max(places)} + 1;
+}
+
+/// Gives up the shifts that are odd, then those that are not multiples of 4, and so on, for as long
+/// as one ciphertext holds the tensor.
+Places tileLoosely(const Places &anchors, std::set<uint32_t> shifts, size_t elements,
+                   uint32_t lanes) {
+  Places places = tile(anchors, shifts, elements);
+  for (uint32_t grain = 2; !shifts.empty() && extentOf(places) <= lanes; grain *= 2) {
+    if (std::erase_if(shifts, [&](uint32_t shift) { return shift % grain != 0; }) == 0)
+      continue;
+    Places looser = tile(anchors, shifts, elements);
+    if (extentOf(looser) > lanes)
+      break;
+    places = std::move(looser);
+  }
+  return places;
+}
+
 } // namespace
 
 Layout Layout::inOrder(size_t elements, uint32_t period) {
@@ -94,7 +114,7 @@ Layout Layout::inOrder(size_t elements, uint32_t period) {
   return layout;
 }
 
-Layout Layout::after(const LinearMap &map, const Layout &input, uint32_t lanes) {
+Layout Layout::after(const LinearMap &map, const Layout &input, uint32_t lanes, Gaps gaps) {
   if (map.area == 1 && map.groups == map.channels && map.outputs() == map.channels &&
       areDistinct(input.places))
     return input;
@@ -103,8 +123,10 @@ Layout Layout::after(const LinearMap &map, const Layout &input, uint32_t lanes) 
   };
   if (const std::optional<Places> anchors = findAnchors(map, input);
       anchors && map.windows() > 1 && lanes > 1) {
-    Places places = tile(*anchors, findShifts(map, input, *anchors), map.outputs());
-    if (const size_t extent = places.empty() ? SIZE_MAX : std::ranges::max(places) + 1;
+    const std::set<uint32_t> shifts = findShifts(map, input, *anchors);
+    Places places = gaps == Gaps::Filled ? tile(*anchors, shifts, map.outputs())
+                                         : tileLoosely(*anchors, shifts, map.outputs(), lanes);
+    if (const size_t extent = extentOf(places);
         extent <= std::max<size_t>(lanes, kMostSpread * map.outputs()))
       return {periodFor(extent), std::move(places)};
   }

@@ -8,11 +8,16 @@
 //   c d c d
 //   a b a b
 //   c d c d
+//
+// Every gap that is filled multiplies the distances between inputs and outputs, and so the next
+// layer's diagonals. So the narrowest gaps may stay empty where a row has lanes to spare.
 #pragma once
 
 #include "runtime/common/netlist/LinearMap.h"
 
 namespace ringsmith::tensors {
+
+enum class Gaps : uint8_t { Filled, EmptyIfSpare };
 
 struct Layout {
   /// A power of two. A ciphertext repeats its first so many lanes until they fill a row.
@@ -22,7 +27,7 @@ struct Layout {
 
   static Layout inOrder(size_t elements, uint32_t period);
   /// For the output of `map`, on at most `lanes` lanes.
-  static Layout after(const LinearMap &map, const Layout &input, uint32_t lanes);
+  static Layout after(const LinearMap &map, const Layout &input, uint32_t lanes, Gaps gaps);
 
   [[nodiscard]] uint32_t vectorOf(size_t element) const { return places[element] / period; }
   [[nodiscard]] uint32_t laneOf(size_t element) const { return places[element] % period; }

@@ -2,6 +2,7 @@
 
 #include "runtime/common/netlist/Tensors.h"
 
+#include "passes/Model/tensors/Diagonals.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 #include <algorithm>
@@ -10,7 +11,7 @@
 namespace ringsmith::tensors {
 
 Layouts::Layouts(const Formula &formula, std::span<const Port> inputs, uint32_t lanes,
-                 size_t widestNumbers)
+                 size_t widestNumbers, Gaps gaps)
     : widths(findWidths(formula)), formula(formula), lanes(lanes) {
   uint32_t next = 0;
   for (const Port &port : inputs) {
@@ -30,9 +31,32 @@ Layouts::Layouts(const Formula &formula, std::span<const Port> inputs, uint32_t 
   for (const NodeId tensor : takenApart)
     if (!layouts.contains(tensor))
       layouts[tensor] = Layout::inOrder(widths[tensor], numberLanes);
-  for (NodeId id = 0; id < formula.nodes.size(); ++id)
-    if (formula.nodes[id].kind == Formula::Kind::Linear && !layouts.contains(leaders[id]))
-      layouts[leaders[id]] = Layout::after(*formula.nodes[id].map, ofOperands(id), lanes);
+  std::map<NodeId, Layout> other = layouts;
+  size = layOut(Gaps::Filled);
+  if (gaps == Gaps::Filled || lanes == 1)
+    return;
+  // A gap that stays empty is lost to all later layers, and one of them may need it.
+  std::swap(layouts, other);
+  if (const Size loose = layOut(gaps);
+      loose.ciphertexts <= size.ciphertexts && loose.diagonals < size.diagonals)
+    size = loose;
+  else
+    std::swap(layouts, other);
+}
+
+Layouts::Size Layouts::layOut(Gaps gaps) {
+  Size total;
+  for (NodeId id = 0; id < formula.nodes.size(); ++id) {
+    if (formula.nodes[id].kind != Formula::Kind::Linear)
+      continue;
+    const LinearMap &map = *formula.nodes[id].map;
+    const Layout input = ofOperands(id);
+    if (!layouts.contains(leaders[id]))
+      layouts[leaders[id]] = Layout::after(map, input, lanes, gaps);
+    total.ciphertexts += of(id).vectors().size();
+    total.diagonals += lanes > 1 ? Diagonals::estimate(map, input, of(id)) : 0;
+  }
+  return total;
 }
 
 void Layouts::joinElementwise() {
