@@ -163,10 +163,18 @@ LogicalResult Pipeline::advanceTo(Stage stage) {
 }
 
 LogicalResult Pipeline::chooseCarries(Session &session) {
-  return session.run([&](OpPassManager &passes) {
+  auto carries = optionsFor<CircuitChooseCarriesOptions>(options);
+  if (options.memoryLimit == 0) { // A limit may take away the set whose files are small.
+    carries.link = options.traffic.bitsPerSecond;
+    carries.minimizeSize = options.traffic.isMinimized;
+  }
+  const LogicalResult result = session.run([&](OpPassManager &passes) {
     if (!hasNumbers() && options.level >= 2 && !options.minimizeDepth)
-      passes.addPass(createCircuitChooseCarries(optionsFor<CircuitChooseCarriesOptions>(options)));
+      passes.addPass(createCircuitChooseCarries(carries));
   });
+  isBuiltForGates =
+      module->hasAttr(circuit::kRippleAttrName) || module->hasAttr(circuit::kCountersAttrName);
+  return result;
 }
 
 LogicalResult Pipeline::describeSource(Session &session) {
@@ -223,6 +231,8 @@ LogicalResult Pipeline::holdValues(Session &session) {
             passes.addPass(createCircuitHold(choice->forms, choice->held.get()));
         })))
       return failure();
+    if (const std::optional<ChosenForms> &choice = *chosen)
+      isBuiltForGates = choice->forms.kind == Forms::Kind::RippleBits;
   }
   if (circuit::getStateBits(module) == 0)
     return success();
@@ -239,6 +249,8 @@ LogicalResult Pipeline::rewriteCircuit(Session &session) {
       module->removeAttr(circuit::kSamplesAttrName);
       passes.addPass(createCircuitMeasure());
       auto search = optionsFor<CircuitOptimizeOptions>(options);
+      if (isBuiltForGates) // Or a ring, whose bytes the optimizer does not see, would undo that.
+        search.scheme = schemeName(options.gateScheme());
       search.minimizeDepth = options.minimizeDepth;
       search.verifySeconds = options.verify ? options.verifySeconds : 0;
       if (options.level >= 2)

@@ -54,6 +54,7 @@ private:
   mlir::ModuleOp module;
   PipelineOptions options;
   Constraints constraints;
+  bool isBuiltForGates = false; ///< Whether its words became deep gates, as those win under TFHE.
   std::optional<Family> family; ///< Once it is chosen, or if the module came with a schedule.
   Stage next = Stage::Circuit;
   mlir::OwningOpRef<mlir::ModuleOp> unapproximated; ///< For advice, if it has functions of secrets.

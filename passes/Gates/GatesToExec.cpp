@@ -54,12 +54,10 @@ struct Plan {
 
 /// With the largest batch that fits, or else with one row.
 Plan planWithin(const Module &module, uint64_t bytes) {
-  Plan plan(module, evenBatchRows(module.batchRows, module.parameters.mostRows()));
-  while (plan.bytes > bytes && plan.rows > 1) {
-    const uint64_t fewer = std::clamp<uint64_t>(plan.rows * bytes / plan.bytes, 1, plan.rows - 1);
-    plan = Plan(module, evenBatchRows(module.batchRows, fewer));
-  }
-  return plan;
+  std::optional<Plan> last;
+  batchRowsWithin(module.batchRows, module.parameters.mostRows(), bytes,
+                  [&](uint32_t rows) { return last.emplace(module, rows).bytes; });
+  return std::move(last).value();
 }
 
 /// The entries of `rs_gates`.

@@ -47,7 +47,7 @@ FailureOr<Module> Module::read(ModuleOp module) {
     return emitError(main->getLoc(), "@main lacks the wires of the states");
   const State state = State::of(stateBits, secretInputs);
   std::unique_ptr<GateModel> model =
-      makeGateModel(parameters, state.firstRelated(fhe::getKeptLimbs(module) != 0));
+      makeGateModel(parameters, state.firstRelated(parameters, fhe::getKeptLimbs(module) != 0));
 
   GateProgram program(values.size());
   for (Operation &op : main->front().without_terminator()) {

@@ -7,6 +7,7 @@
 #include "passes/Select/ChoosingPass.h"
 
 #include "mlir/Pass/PassManager.h"
+#include "passes/Select/ChooseRing.h"
 
 using namespace mlir;
 
@@ -21,6 +22,8 @@ namespace {
 constexpr uint64_t kLeastRows = 16;
 /// The optimizer brings no deeper circuit within a ring's levels.
 constexpr uint32_t kHopelessDepth = 2 * Parameters::kMaxLimbs;
+/// The optimizer may still take this share off a ring's time.
+constexpr double kOptimizedShare = 0.5;
 /// A narrower product has too few columns of seven bits.
 constexpr int64_t kLeastCountedBits = 12;
 
@@ -74,24 +77,31 @@ struct ChooseCarriesPass : ChoosingPass<impl::CircuitChooseCarriesBase<ChooseCar
     if (!prefix || prefix->inputs != isPublic.size())
       return "";
     const uint32_t depth = gates::andDepth(gates::findSecretPart(*prefix, isPublic).netlist);
-    const CandidateSchemes candidates = findCandidates(target(), depth);
-    const bool hasRival = candidates.levelled && depth < kHopelessDepth;
-    SmallVector<StringRef> marks;
-    if (mayRipple && !hasRival)
-      marks.push_back(circuit::kRippleAttrName);
-    if (mayCount && candidates.gates)
-      marks.push_back(circuit::kCountersAttrName);
-    if (marks.empty())
+    PipelineOptions options{target()};
+    options.traffic = {link, minimizeSize};
+    const CandidateSchemes candidates =
+        findCandidates(options, options.traffic.isScarce() ? UINT32_MAX : depth);
+    if (!candidates.gates)
       return "";
+    SmallVector<StringRef> marks;
+    if (mayRipple)
+      marks.push_back(circuit::kRippleAttrName);
+    if (mayCount)
+      marks.push_back(circuit::kCountersAttrName);
 
-    std::pair<double, StringRef> best{predictor().estimateGates(*prefix, module), ""};
-    // Counters are deeper, so they must also beat a ring on the circuit that suits it.
-    if (hasRival && depth < Parameters::kMaxLimbs)
-      best.first = std::min(best.first, predictor().estimate(std::move(flat)));
+    // All forms have the same bytes under a scheme of gates.
+    const Price gates = predictor().priceGates(*prefix, module);
+    std::pair<double, StringRef> best{gates.microseconds, ""};
     for (const StringRef mark : marks)
       if (const std::optional<Netlist> other = netlistOf(expand(module, mark)))
         best = std::min(best, {predictor().estimateGates(*other, module), mark});
-    return best.second;
+    if (best.second.empty() || !candidates.levelled || depth >= Parameters::kMaxLimbs)
+      return best.second;
+    // Those forms are deeper, so they must also beat a ring on the circuit that suits it.
+    Price ring = chooseRing(*flat, options).price;
+    ring.microseconds *= best.second == circuit::kRippleAttrName ? kOptimizedShare : 1;
+    const double byteCost = options.traffic.byteCost();
+    return Price{best.first, gates.bytes}.total(byteCost) < ring.total(byteCost) ? best.second : "";
   }
 };
 

@@ -28,15 +28,26 @@ Family chooseFamily(mlir::ModuleOp flat, mlir::AnalysisManager analyses,
   if (!candidates.gates)
     return Family::Levelled;
 
+  PipelineOptions fitted = options;
+  aimAtSetThatFits(analyses, fitted);
   const std::optional<gates::Choice> &gates =
-      mappings.map(options, options.has(Optimization::FoldedGates));
+      mappings.map(fitted, options.has(Optimization::FoldedGates));
   if (!gates)
     return Family::Levelled;
   if (depth >= Parameters::kMaxLimbs) // Each level needs a limb.
     return Family::Gates;
+  uint32_t batchRows = gates->parameters.mostRows();
+  if (options.memoryLimit != 0) {
+    const auto bytesOf = [&](uint32_t rows) { return gates::peakBytes(*gates, rows); };
+    if (bytesOf(1) > options.memoryLimit &&
+        Predictor(options).leastBytes(flat.clone()) < static_cast<double>(bytesOf(1)))
+      return Family::Levelled;
+    batchRows = gates::batchRowsWithin(options.batch, batchRows, options.memoryLimit, bytesOf);
+  }
   const double byteCost = options.traffic.byteCost();
   const double rival =
-      Price{gates->microseconds, fileBytes(flat, gates->parameters, options.batch)}.total(byteCost);
+      Price{gates->microseconds, fileBytes(flat, gates->parameters, options.batch, batchRows)}
+          .total(byteCost);
   PipelineOptions usual{static_cast<const Target &>(options)}; // So `--disable` changes no family.
   usual.traffic = options.traffic;
   auto [target, levelled] = chooseRing(flat, usual);
@@ -71,7 +82,7 @@ void aimAtSetThatFits(mlir::AnalysisManager analyses, PipelineOptions &options) 
     target.ring = ring;
     const std::optional<gates::Choice> &choice =
         mappings.map(target, options.has(Optimization::FoldedGates));
-    if (const uint64_t bytes = choice ? gates::leastBytes(*choice) : UINT64_MAX; bytes < least) {
+    if (const uint64_t bytes = choice ? gates::peakBytes(*choice, 1) : UINT64_MAX; bytes < least) {
       least = bytes;
       options.ring = ring;
     }

@@ -294,7 +294,9 @@ FailureOr<std::optional<ChosenForms>> chooseForms(ModuleOp module, const Target 
   if (failed(hasDigits))
     return failure();
   const bool compares = *hasDigits || numbers::comparesSecrets(flat->formula, flat->secretInputs);
-  if (!compares && (allowed.numbers || !allowed.bits))
+  // Sums and products are far faster as words, but their bits may take fewer bytes.
+  const bool weighsBits = !compares && allowed.numbers && traffic.isScarce() && stored == nullptr;
+  if (!compares && ((allowed.numbers && !weighsBits) || !allowed.bits))
     return std::optional<ChosenForms>();
   const Holder holder(module, std::move(*flat));
   const exact::Source &source = holder.source;
@@ -324,6 +326,8 @@ FailureOr<std::optional<ChosenForms>> chooseForms(ModuleOp module, const Target 
       return search.takeChoice();
   }
   searchAll(search, source, allowed);
+  if (weighsBits && !(search.best && search.best->isInBits()))
+    return std::optional<ChosenForms>();
   if (search.best || search.built)
     return search.takeChoice();
   return std::optional(

@@ -59,8 +59,8 @@ double fileBytes(ModuleOp ports, const NumberGraph &numbers, const NumberSelecti
   return ringFileBytes(ports, numbers.graph, selection, selection.levels, numbers.lanes, rows);
 }
 
-double fileBytes(ModuleOp ports, GateParameters parameters, uint64_t rows) {
-  parameters.rows = gates::evenBatchRows(rows, parameters.mostRows());
+double fileBytes(ModuleOp ports, GateParameters parameters, uint64_t rows, uint32_t mostBatchRows) {
+  parameters.rows = gates::evenBatchRows(rows, std::min(mostBatchRows, parameters.mostRows()));
   auto bytes = wireBytes<double>(parameters, parameters.resultLayout(),
                                  countPortWires(circuit::getOutputPorts(ports)),
                                  countResultRows(ports, rows));

@@ -13,6 +13,7 @@ double fileBytes(mlir::ModuleOp ports, const Dataflow &graph, const Selection &s
                  uint64_t rows);
 double fileBytes(mlir::ModuleOp ports, const NumberGraph &numbers, const NumberSelection &selection,
                  uint64_t rows);
-double fileBytes(mlir::ModuleOp ports, GateParameters parameters, uint64_t rows);
+double fileBytes(mlir::ModuleOp ports, GateParameters parameters, uint64_t rows,
+                 uint32_t mostBatchRows = UINT32_MAX);
 
 } // namespace ringsmith

@@ -7,12 +7,14 @@ def CircuitChooseCarries : SelectPass<"circuit-choose-carries"> {
   let summary = "Decide how arithmetic on words becomes gates, for the family that will evaluate it";
   let description = [{
     A levelled scheme pays for depth, and gets parallel prefixes. A scheme of gates pays for each AND
-    once its rows fill the device. So where such a scheme is named, or the circuit is far too deep for
-    a ring, this maps both forms, and marks the module `circuit.ripple` if ripple carries are faster.
+    once its rows fill the device. So where such a scheme may be chosen, this maps both forms, and marks
+    the module `circuit.ripple` if ripple carries are faster, and also beat any ring, bytes included.
     TFHE also counts seven bits in one bootstrap, so a module with wide products is marked
     `circuit.counters` where that is fastest of all. It runs before `circuit-flatten`.
   }];
-  let options = targetOptions;
+  let options = targetOptions # [
+    Option<"link", "link", "double", "100e9", "The bits a second at which inputs and outputs move">,
+    Option<"minimizeSize", "minimize-size", "bool", "false", "Seek the fewest bytes">];
 }
 
 def CircuitChooseTables : SelectPass<"circuit-choose-tables"> {

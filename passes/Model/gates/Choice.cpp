@@ -28,16 +28,25 @@ void refreshOutputs(Choice &choice, uint64_t rows, bool handsOver) {
       output = program.add(model->refresh(output));
 }
 
-uint64_t leastBytes(const Choice &choice) {
+uint64_t peakBytes(const Choice &choice, uint32_t batchRows) {
   const std::vector<Launch> launches =
-      scheduleLaunches(choice.program, *makeGateModel(choice.parameters), 1);
-  return choice.parameters.peakBytes(placeWires(choice.program, launches).count,
-                                     widestLaunch(launches));
+      scheduleLaunches(choice.program, *makeGateModel(choice.parameters), batchRows);
+  GateParameters parameters = choice.parameters;
+  parameters.rows = batchRows;
+  return parameters.peakBytes(placeWires(choice.program, launches).count, widestLaunch(launches));
 }
 
 uint32_t evenBatchRows(uint64_t rows, uint32_t most) {
   const uint64_t batches = (rows + most - 1) / most;
   return (rows + batches - 1) / batches;
+}
+
+uint32_t batchRowsWithin(uint64_t rows, uint32_t most, uint64_t limit,
+                         const std::function<uint64_t(uint32_t)> &bytesOf) {
+  uint32_t size = evenBatchRows(rows, most);
+  for (uint64_t bytes = bytesOf(size); bytes > limit && size > 1; bytes = bytesOf(size))
+    size = evenBatchRows(rows, std::clamp<uint64_t>(size * limit / bytes, 1, size - 1));
+  return size;
 }
 
 std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequest &request) {
@@ -47,7 +56,7 @@ std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequ
     const GateParameters parameters{request.scheme, ring, 1};
     parameters.validate();
     const std::unique_ptr<GateModel> model =
-        makeGateModel(parameters, request.state.firstRelated(request.handsOver));
+        makeGateModel(parameters, request.state.firstRelated(parameters, request.handsOver));
     const uint32_t rows = evenBatchRows(request.rows, parameters.mostRows());
     for (GateProgram &program : model->map(secretPart, request.rows, request.folding)) {
       const double time = predictAllRows(program, *model, request, rows);

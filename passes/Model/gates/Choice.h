@@ -1,6 +1,7 @@
 #pragma once
 
 #include "passes/Model/gates/Fold.h"
+#include <functional>
 
 namespace ringsmith::gates {
 
@@ -29,10 +30,13 @@ std::optional<Choice> chooseMapping(const Netlist &secretPart, const MappingRequ
 /// that no bootstrap has made: it would gather noise on every way through the program.
 void refreshOutputs(Choice &choice, uint64_t rows, bool handsOver);
 
-/// The device memory that it takes with one row in a batch.
-uint64_t leastBytes(const Choice &choice);
+/// The device memory that it takes with so many rows in a batch.
+uint64_t peakBytes(const Choice &choice, uint32_t batchRows);
 
 /// The size of equal batches, of at most `most` rows each, that hold `rows`.
 uint32_t evenBatchRows(uint64_t rows, uint32_t most);
+/// The greatest such size for which `bytesOf` is within `limit`, or else 1.
+uint32_t batchRowsWithin(uint64_t rows, uint32_t most, uint64_t limit,
+                         const std::function<uint64_t(uint32_t)> &bytesOf);
 
 } // namespace ringsmith::gates

@@ -20,7 +20,10 @@ struct State {
     return bits == 0 ? State() : State{bits, secretInputs - 3 * bits};
   }
   /// The first source that may share its noise with the later ones, as results do.
-  [[nodiscard]] Wire firstRelated(bool handsOver) const { return handsOver ? 0 : first; }
+  /// Packed ones do not, as each comes back through a bootstrap of its own.
+  [[nodiscard]] Wire firstRelated(const GateParameters &parameters, bool handsOver) const {
+    return handsOver && parameters.resultLayout() != WireLayout::Packed ? 0 : first;
+  }
   auto operator<=>(const State &) const = default;
 };
 

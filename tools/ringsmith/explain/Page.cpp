@@ -261,7 +261,8 @@ std::string schemesSection(const Manifest &manifest, const Explanation &explanat
          element("p",
                  "BGV takes the same time for any number of rows that fits its slots, and more "
                  "for each level of depth. TFHE pays for each row, and takes any depth. Unless "
-                 "--scheme or --ring decides, the compiler takes " +
+                 "--scheme, --ring, --memory-limit or --spare-depth unlimited decides, the "
+                 "compiler takes " +
                      std::string(explanation.traffic.isMinimized
                                      ? "the one with fewer bytes."
                                      : "the one that is faster in all.")) +

@@ -86,7 +86,8 @@ struct HardwareTeam : HardwareBlock {
     while (seen < count)
       seen = peek(counter);
   }
-  /// Reads past the L1 cache, which is why `await` need not invalidate that.
+  /// Reads past the L1 cache. An acquire in `await` would empty that of the tables, so this relies
+  /// on more than PTX promises: that no access is issued before the loop above it has ended.
   __device__ static Point fetchPublished(const Point *from) {
     Point point;
     asm volatile("ld.relaxed.gpu.global.L2::cache_hint.v2.f64 {%0, %1}, [%2], %3;"

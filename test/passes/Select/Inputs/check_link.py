@@ -3,10 +3,12 @@
 import json
 import subprocess
 import sys
+import tempfile
 
 
 def report(circuit, *flags):
-    command = ["ringsmith", "compile", circuit, "-O1", "--report", "-", *flags]
+    command = ["ringsmith", "compile", circuit, "--report", "-", *flags]
+    command += [] if "-O2" in flags else ["-O1"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
@@ -32,6 +34,26 @@ for link, rate in (("100Mbit", 1e8), ("100Gbit", 1e11), ("1000Tbit/s", 1e15)):
     winners.add(best)
 assert winners == {"bgv", "tfhe"}
 assert report(*transfer) == report(*transfer, "--link", "100Gbit")
+
+# A limit on memory takes away the set that packs its results, or all of TFHE.
+add = f"{examples}/../bench/words/add.circ"
+for limit in ("300MB", "80MB"):
+    flags = (add, "--batch", "2048", "--minimize", "size", "--memory-limit", limit)
+    assert size(report(*flags)) <= size(report(*flags, "--scheme", "bgv")), limit
+
+# TFHE is as fast when its bytes choose it as when it is named.
+flags = (add, "-O2", "--batch", "1024")
+chosen, named = report(*flags, "--minimize", "size"), report(*flags, "--scheme", "tfhe")
+assert (chosen["scheme"], chosen["bootstraps"]) == ("tfhe", named["bootstraps"])
+
+# Products of small integers need no comparison, and are still smallest as bits.
+with tempfile.NamedTemporaryFile("w", suffix=".circ") as source:
+    source.write("circuit c(secret a: int<0, 3>) -> (y: integer) { return a ** 6; }")
+    source.flush()
+    assert report(source.name, "--batch=1", "--minimize", "size")["scheme"] == "tfhe"
+    assert report(source.name, "--batch=1")["scheme"] != "tfhe"
+
+assert report(*transfer, "--link", "0.0005Tbit") == report(*transfer, "--link", "500Mbit")
 
 # No named choice has fewer bytes, and the fastest has more.
 for circuit, named in (
