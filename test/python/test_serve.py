@@ -271,6 +271,20 @@ def test_limits(folder, remote, keys):
         assert [answer.status_code for answer in uploads] == [201, 429]
 
 
+@pytest.mark.parametrize(("room", "stays"), [("1GB", True), ("1kB", False)])
+def test_a_stored_ciphertext_stays_on_the_device_while_there_is_room(folder, keys, room, stays):
+    with serving(folder, *TOY, "--max-resident", room) as server, server.connect() as remote:
+        data = remote.encrypt(keys.public, {"a": [3, 4], "b": [5, 6]})
+        stored = remote.upload(keys.eval, data)
+        for p in (1, 2):
+            result = remote.eval(keys.eval, stored, public={"p": [p, p]})
+            assert remote.decrypt(keys.secret, result)["y"].tolist() == [15 + p, 24 + p]
+            assert server.metric("ringsmith_resident_bytes") == (len(data) if stays else 0)
+        remote.discard(keys.eval, stored)
+        remote.eval(keys.eval, data, public={"p": [0, 0]})
+        assert server.metric("ringsmith_resident_bytes") == 0
+
+
 def test_a_result_counts_before_it_is_made(tmp_path):
     circuit = "circuit c(secret a: bits<8>) -> (y: bits<8>) { return ~a; }"
     flags = ("--scheme=tfhe", "--ring=512", "--insecure", "--max-memory=1MB")

@@ -16,6 +16,7 @@ class Limits:
     max_upload: int = 4 * 10**9
     max_memory: int = 8 * 10**9
     max_storage: int = 32 * 10**9
+    max_resident: int = 8 * 10**9
     max_requests: int = 128
     max_requests_per_key: int = 16
     max_keys: int = 256
@@ -30,6 +31,7 @@ MEANINGS = {
     "max_upload": "the bytes of one request",
     "max_memory": "the bytes of all inputs and results that are under way",
     "max_storage": "the bytes of all keys and stored ciphertexts, on disk",
+    "max_resident": "the bytes of the stored ciphertexts that stay on the device",
     "max_requests": "the requests under way",
     "max_requests_per_key": "those of one key",
     "max_keys": "the keys that are kept",

@@ -31,6 +31,8 @@ from ringsmith.serve._store import Client, Store
 
 # A result is in the library's memory and in Python's at once.
 _RESULT_COPIES = 2
+# So much text is parsed in less time than a thread takes to wake.
+_QUICK_BYTES = 1 << 14
 
 
 class Service:
@@ -45,7 +47,7 @@ class Service:
         # A file may hold more ports than the circuit takes.
         self._most_head = max(1 << 20, 4 * len(header))
         self._store = Store(limits)
-        self._device = LoadedKeys(program, limits.max_loaded_keys)
+        self._device = LoadedKeys(program, limits)
         self._memory = Budget(limits.max_memory, "bytes of memory")
         self.requests = Budget(limits.max_requests, "requests")
         self.metrics = Metrics(
@@ -53,6 +55,7 @@ class Service:
             memory_bytes=lambda: self._memory.used,
             storage_bytes=lambda: self._store.storage.used,
             keys=lambda: self._store.keys.used,
+            resident_bytes=lambda: self._device.resident_bytes,
             loaded_keys=lambda: len(self._device),
         )
 
@@ -104,18 +107,26 @@ class Service:
         request.state.held.enter_context(self._memory.hold(size))
         files, rows = self._cut(await read_into_memory(request, size), inputs, stored)
         count, text = ctypes.c_size_t(len(files)), view(rows if public else None)
-        arguments = (views(files), count, text, rename.encode())
+        rest = (count, text, rename.encode())
 
         result = ctypes.c_double()
-        measuring = ("private_measure", view(key), *arguments, ctypes.byref(result))
-        await run_in_threadpool(self._library.call, *measuring)
+        measuring = ("private_measure", view(key), views(files), *rest, ctypes.byref(result))
+        if public + sum(head_size(bytes(each[: head_size(b"")])) for each in files) < _QUICK_BYTES:
+            self._library.call(*measuring)
+        else:
+            await run_in_threadpool(self._library.call, *measuring)
         needed = _RESULT_COPIES * math.ceil(result.value)
         request.state.held.enter_context(self._memory.hold(needed, beside=size))
         async with self._device.use(client, key) as loaded:
             if await request.is_disconnected():  # It gave up while it waited for its turn.
                 raise ClientDisconnect
+            sources = [
+                await self._device.keep(loaded, each[1:], file) if each in stored else file
+                for each, file in zip(inputs, files, strict=True)
+            ]
+            evaluating = ("eval", loaded.handle, views(sources), *rest)
             with self.metrics.evaluations.time():
-                return await run_in_threadpool(self._library.result, "eval", loaded, *arguments)
+                return await run_in_threadpool(self._library.result, *evaluating)
 
     def _cut(
         self, body: Bytes, inputs: Sequence[str], stored: dict[str, Bytes]
