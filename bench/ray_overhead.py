@@ -42,9 +42,9 @@ def measure(folder: Path, width: int) -> str:
         folder / "out.ct",
         progress=lambda *_: moments.append((time.perf_counter(), time.process_time())),
     )
-    assert (folder / "out.ct").read_bytes() == expected
     parities = [int(word).bit_count() % 2 for word in np.bitwise_xor.reduce(x, axis=1)]
-    assert np.array_equal(program.decrypt(keys.secret, expected)["y"], parities)
+    for result in (expected, (folder / "out.ct").read_bytes()):
+        assert np.array_equal(program.decrypt(keys.secret, result)["y"], parities)
     # A worker has two batches under way, so they may finish in pairs.
     spread, caller = np.median(np.diff(moments[::2], axis=0), axis=0) / 2
     times = (f"{seconds * 1e3:.1f}" for seconds in (alone, spread, spread - alone, caller))

@@ -140,7 +140,7 @@ def evaluate(
     workers: int | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> None:
-    """Writes the very file that the program's `eval` command would.
+    """Writes the results that the program's `eval` command would.
 
     Only this process needs the files. There is a worker for each free GPU, or else for each
     machine, unless `workers` says otherwise. `progress` gets the batches done, and their number.

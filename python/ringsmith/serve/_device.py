@@ -56,7 +56,7 @@ class LoadedKeys:
                     self.unload(client)
 
     async def keep(self, loaded: LoadedKey, name: str, file: Bytes) -> Buffer:
-        """What `eval` takes for a stored ciphertext: a ticket, or without room for that its file."""
+        """What `eval` takes for a stored ciphertext: a ticket, or without room its file."""
         if name not in loaded.kept and self.resident_bytes + len(file) <= self._limits.max_resident:
             self.resident_bytes += len(file)
             try:
