@@ -26,6 +26,23 @@ uint64_t scratchUnits(const TaskGraph &graph, const LaunchOrder &order) {
   return most;
 }
 
+/// The most that a launch needs at once, beside the buffers that are there for good.
+uint64_t workingUnits(const TaskGraph &graph, const LaunchOrder &order,
+                      const std::set<BufferId> &pinned) {
+  const auto sizeOf = [&](BufferId id) { return pinned.contains(id) ? 0 : graph.sizes[id]; };
+  uint64_t most = 0;
+  for (const std::vector<TaskId> &launch : order) {
+    uint64_t units = 0;
+    for (const auto &[buffer, read] : readsOf(graph, launch))
+      units += sizeOf(buffer);
+    for (const TaskId task : launch)
+      for (const BufferId buffer : graph.tasks[task].writes)
+        units += sizeOf(buffer);
+    most = std::max(most, units);
+  }
+  return most + scratchUnits(graph, order);
+}
+
 class Planner {
 public:
   Planner(const TaskGraph &graph, const LaunchOrder &order, uint64_t capacity)
@@ -45,7 +62,7 @@ public:
     uint64_t keyUnits = 0;
     for (const BufferId key : lasting)
       keyUnits += graph.sizes[key];
-    keysStay = leastArenaUnits(graph, order) + keyUnits <= capacity;
+    keysStay = workingUnits(graph, order, {lasting.begin(), lasting.end()}) + keyUnits <= capacity;
   }
 
   Placement run() {
@@ -262,17 +279,7 @@ private:
 } // namespace
 
 uint64_t leastArenaUnits(const TaskGraph &graph, const LaunchOrder &order) {
-  uint64_t most = 0;
-  for (const std::vector<TaskId> &launch : order) {
-    uint64_t units = 0;
-    for (const auto &[buffer, read] : readsOf(graph, launch))
-      units += graph.sizes[buffer];
-    for (const TaskId task : launch)
-      for (const BufferId buffer : graph.tasks[task].writes)
-        units += graph.sizes[buffer];
-    most = std::max(most, units);
-  }
-  return most + scratchUnits(graph, order);
+  return workingUnits(graph, order, {});
 }
 
 Placement placeBuffers(const TaskGraph &graph, const LaunchOrder &order, uint64_t capacity) {
