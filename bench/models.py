@@ -28,6 +28,7 @@ class Case(NamedTuple):
 PIXELS = ("--range=input=0:1",)
 CASES = {
     "resnet-1": Case("resnet", 1, 0.125),
+    "resnet-24GB": Case("resnet", 1, 0.125, ("--memory-limit=24GB",)),
     "resnet-16": Case("resnet", 16, 0.125),
     "lenet-1": Case("lenet", 1, 0.1, PIXELS),
     "lenet-4096": Case("lenet", 4096, 0.1, PIXELS),

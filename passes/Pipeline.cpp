@@ -288,6 +288,7 @@ LogicalResult Pipeline::schedule(Session &session) {
   if (chosen == Family::Levelled && constraints.stored == nullptr)
     options.isCyclotomic |= needsCyclotomicRing(module, options);
   auto layout = optionsFor<CircuitChooseLayoutOptions>(options);
+  layout.savesMemory = options.memoryLimit != 0;
   layout.byteCost = options.traffic.isScarce() ? options.traffic.byteCost() : 0;
   if (hasNumbers() && options.has(Optimization::Packing) &&
       failed(session.run(

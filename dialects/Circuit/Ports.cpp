@@ -1,6 +1,7 @@
 #include "dialects/Circuit/Ports.h"
 
 #include "dialects/Circuit/Doubt.h"
+#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/Numbers.h"
 #include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"
@@ -306,6 +307,10 @@ LogicalResult CircuitDialect::verifyOperationAttribute(Operation *op, NamedAttri
                               : emitError(op->getLoc())
                                     << "'" << name
                                     << "' must be \"remainder\", \"xor\" or \"none\"";
+  if (module && name == kWholeTensorsAttrName)
+    return isa<BoolAttr>(attribute.getValue())
+               ? success()
+               : emitError(op->getLoc()) << "'" << name << "' must be true or false";
   if (module && name == kSamplesAttrName)
     return isa<DenseF64ArrayAttr>(attribute.getValue())
                ? success()

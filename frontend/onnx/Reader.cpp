@@ -1,4 +1,5 @@
 // Checks that a graph can be compiled, and then evaluates its nodes in order.
+#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/Ports.h"
 #include "frontend/onnx/ModelPorts.h"
 #include "frontend/onnx/Onnx.h"
@@ -94,6 +95,7 @@ public:
     }
     OwningOpRef<ModuleOp> module = ModuleOp::create(whole);
     circuit::setPorts(*module, inputs, outputs);
+    module.get()->setAttr(circuit::kWholeTensorsAttrName, Builder(*module).getBoolAttr(true));
     if (import.comparisons.areMany()) // Then none is hidden, and those of a feature share work.
       module.get()->setAttr(circuit::kThresholdsAttrName,
                             Builder(*module).getDenseI64ArrayAttr({}));

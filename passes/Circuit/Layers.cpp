@@ -14,22 +14,26 @@ namespace {
 
 /// A smaller layer is better off as single numbers, each with a range of its own.
 constexpr int64_t kLeastProducts = 4096;
-/// Single numbers take a second or two to compile for a matrix of this size.
-constexpr int64_t kLeastLoneProducts = 1 << 17;
+/// Single numbers take a second or two to compile with so many products.
+constexpr int64_t kLeastTotalProducts = 1 << 17;
 
 bool isWeights(Value value) { return value.getDefiningOp<WeightsOp>() != nullptr; }
 
-int64_t countProducts(MatMulOp product) {
+int64_t countTerms(MatMulOp product) {
   return circuit::countWires(product.getType()) * countItems(product.getRhs().getType());
 }
 
 } // namespace
 
+int64_t countProducts(LinearOp layer) {
+  return std::ssize(layer.getWeights()) * std::ssize(layer.getPositions()) / layer.getTaps();
+}
+
 bool isLayer(MatMulOp product) {
   const Value weights = isWeights(product.getLhs()) ? product.getLhs() : product.getRhs();
   return isWeights(product.getLhs()) != isWeights(product.getRhs()) &&
          cast<ScalarType>(getLeafType(weights.getType())).isReal() &&
-         countProducts(product) >= kLeastProducts;
+         countTerms(product) >= kLeastProducts;
 }
 
 Value getLayerInput(MatMulOp layer) {
@@ -63,13 +67,13 @@ LinearMap toLayerMap(MatMulOp layer) {
 }
 
 bool favoursWholeTensors(Block &block) {
-  return llvm::any_of(block, [](Operation &op) {
-    if (auto product = dyn_cast<MatMulOp>(op))
-      return isLayer(product) && countProducts(product) >= kLeastLoneProducts;
-    auto linear = dyn_cast<LinearOp>(op);
-    return linear && std::ssize(linear.getWeights()) * std::ssize(linear.getPositions()) >=
-                         kLeastProducts * linear.getTaps();
-  });
+  int64_t products = 0;
+  for (Operation &op : block)
+    if (auto product = dyn_cast<MatMulOp>(op); product && isLayer(product))
+      products += countTerms(product);
+    else if (auto linear = dyn_cast<LinearOp>(op))
+      products += countProducts(linear);
+  return products >= kLeastTotalProducts;
 }
 
 bool mayTakeTensorsApart(Block &block) {

@@ -6,18 +6,16 @@
 
 namespace ringsmith {
 
-/// On a module: its parameters were chosen for a range for each element, so it is to keep those.
-inline constexpr llvm::StringLiteral kSingleNumbersAttrName = "circuit.single_numbers";
-
 enum class Tensors : uint8_t { Whole, Apart };
 
+int64_t countProducts(circuit::LinearOp layer);
 /// Whether it multiplies a variable by many constant reals.
 bool isLayer(circuit::MatMulOp product);
 /// The operand of a layer that is not its weights.
 mlir::Value getLayerInput(circuit::MatMulOp layer);
 LinearMap toLayerMap(circuit::MatMulOp layer);
 
-/// Whether a layer is so large that single numbers would take long to compile.
+/// Whether the layers are so large that single numbers would take long to compile.
 bool favoursWholeTensors(mlir::Block &block);
 /// Whether nothing but `circuit.element` reads a tensor.
 bool mayTakeTensorsApart(mlir::Block &block);

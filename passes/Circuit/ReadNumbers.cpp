@@ -100,7 +100,7 @@ bool isOfWholeLayers(Operation &op, Tensors tensors) {
 /// The nodes that `NumberReader` makes of `op`.
 int64_t countNodes(Operation &op, Tensors tensors) {
   if (auto linear = dyn_cast<LinearOp>(op); linear && tensors == Tensors::Apart)
-    return 2 * std::ssize(linear.getBias()) * std::ssize(linear.getWeights()) / linear.getFilters();
+    return 2 * countProducts(linear);
   if (isa<ArrayOp, ConcatOp, ExtractOp, InsertOp>(op))
     return 0;
   if (auto pick = dyn_cast<PickOp>(op))
@@ -540,11 +540,20 @@ private:
   DenseMap<Value, Live> live;
 };
 
-/// Tensors need secret rows of their own. A declared range may rest on those of single elements.
+/// Tensors need secret rows of their own, and give reals. A tensor has one range, which holds 0, so
+/// a declared range or a function's domain may need those of single elements.
 bool suitsWholeTensors(ModuleOp module, const WrittenFormula &written) {
+  const auto givesReals = [](const Port &port) { return isReal(port.number.value()); };
+  const Formula &formula = written.formula;
+  const std::vector<bool> isVariable =
+      written.formula.spreadFrom(std::vector(formula.inputs, true));
+  for (NodeId id = 0; id < formula.nodes.size(); ++id)
+    if (isVariable[id] && hasDomain(formula.nodes[id]))
+      return false;
   return written.formula.maxRows == 0 && getUniformPorts(module).empty() &&
-         llvm::none_of(written.inputs, std::mem_fn(&Port::isPublic)) && written.claims.empty() &&
-         !findTensorMisuse(written.formula);
+         llvm::none_of(written.inputs, std::mem_fn(&Port::isPublic)) &&
+         llvm::all_of(written.outputs, givesReals) && written.claims.empty() &&
+         !findTensorMisuse(formula);
 }
 
 } // namespace
@@ -571,9 +580,9 @@ FailureOr<WrittenFormula> readNumbers(ModuleOp module) {
     written.formula.maxRows = getMaxRows(module);
     return result;
   };
-  const bool hasChoice = !isFlat && mayTakeTensorsApart(body);
-  const bool staysWhole =
-      !hasChoice || (favoursWholeTensors(body) && !module->hasAttr(kSingleNumbersAttrName));
+  const auto decided = module->getAttrOfType<BoolAttr>(kWholeTensorsAttrName);
+  const bool hasChoice = !isFlat && !(decided && decided.getValue()) && mayTakeTensorsApart(body);
+  const bool staysWhole = !hasChoice || (!decided && favoursWholeTensors(body));
   if (failed(read(staysWhole ? Tensors::Whole : Tensors::Apart)))
     return failure();
   if (!hasChoice || !staysWhole)

@@ -17,6 +17,7 @@
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/NumberText.h"
 
+#include "dialects/Circuit/LinearMaps.h"
 #include "mlir/Pass/Pass.h"
 #include "passes/Circuit/Samples.h"
 #include "passes/Model/numbers/Calibrate.h"
@@ -193,6 +194,7 @@ LogicalResult splitNumbers(ModuleOp module) {
     return failure();
   if (declared && !module->hasAttr(kPublishedAttrName))
     notePublished(module, declared, *written);
+  module->removeAttr(kWholeTensorsAttrName);
   module->setAttr(kFlatAttrName, UnitAttr::get(module.getContext()));
   return success();
 }

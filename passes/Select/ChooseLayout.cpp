@@ -15,7 +15,7 @@ struct ChooseLayoutPass : ChoosingPass<impl::CircuitChooseLayoutBase<ChooseLayou
 
   void runOnOperation() override {
     const ModuleOp module = getOperation();
-    const FailureOr<std::set<size_t>> layouts = predictor().findLayouts(module);
+    const FailureOr<std::set<size_t>> layouts = predictor().findLayouts(module, savesMemory);
     if (failed(layouts))
       return signalPassFailure();
     const size_t lanes = layouts->size() > 1

@@ -37,7 +37,9 @@ def CircuitChooseLayout : SelectPass<"circuit-choose-layout"> {
   }];
   let options = targetOptions # [
     Option<"byteCost", "byte-cost", "double", "0",
-           "The microseconds that each byte of the inputs and outputs counts for">];
+           "The microseconds that each byte of the inputs and outputs counts for">,
+    Option<"savesMemory", "save-memory", "bool", "false",
+           "Give a deep network the layout with fewer plaintexts">];
 }
 
 def CircuitPredictCost : SelectPass<"circuit-predict-cost"> {

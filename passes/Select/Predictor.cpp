@@ -123,7 +123,7 @@ double Predictor::launchLatency(Copy flat) const {
   return kLatency * launches * static_cast<double>(llvm::divideCeil(options.batch, slots));
 }
 
-FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
+FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat, bool savesMemory) const {
   // A map between two ciphertexts has up to this many diagonals, each a plaintext.
   constexpr size_t kMaxLanes = 1024;
   // Even the smallest ring has more slots than this, so some would be idle.
@@ -146,11 +146,15 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat) const {
     const Formula &formula = source->formula;
     const bool isStaged = fhe::hasStages(formula);
     const uint64_t slots = slotsOr(isStaged ? kStagedSlots : kShallowSlots);
-    std::set<size_t> layouts = tensors::findLaneChoices(
-        formula, inputs, fhe::widestLayer(formula, {}, circuit::getOutputPorts(flat)),
-        options.batch, slots);
-    if (const size_t most = slots / std::bit_ceil(options.batch);
-        isStaged && *layouts.rbegin() * bootstrap::kLeastCopies <= most)
+    const size_t widest = fhe::widestLayer(formula, {}, circuit::getOutputPorts(flat));
+    std::set<size_t> layouts =
+        tensors::findLaneChoices(formula, inputs, widest, options.batch, slots);
+    const size_t most = slots / std::bit_ceil(options.batch);
+    if (const size_t lanes = *layouts.rbegin();
+        savesMemory && isStaged && lanes < most &&
+        tensors::gainsByDoubling(formula, inputs, widest, lanes))
+      layouts = {2 * lanes};
+    if (isStaged && *layouts.rbegin() * bootstrap::kLeastCopies <= most)
       layouts.insert(most);
     return layouts;
   }

@@ -56,8 +56,10 @@ public:
     Price price;
     size_t lanes;
   };
-  /// The numbers of lanes that are worth trying for a circuit of numbers.
-  [[nodiscard]] mlir::FailureOr<std::set<size_t>> findLayouts(mlir::ModuleOp flat) const;
+  /// The numbers of lanes that are worth trying for a circuit of numbers. With `savesMemory`, a
+  /// deep network takes lanes that its rows leave free, if it then has fewer plaintexts.
+  [[nodiscard]] mlir::FailureOr<std::set<size_t>> findLayouts(mlir::ModuleOp flat,
+                                                              bool savesMemory = false) const;
   [[nodiscard]] Layout cheapest(mlir::ModuleOp flat, const std::set<size_t> &layouts) const;
 
 private:

@@ -85,8 +85,12 @@ def _export_estimator(estimator: Any) -> Any:  # noqa: ANN401
     features = skl2onnx.common.data_types.FloatTensorType([None, estimator.n_features_in_])
     # A ZipMap would give the outputs other names. A LinearSVC has none, and refuses the option.
     is_classifier = sys.modules["sklearn.base"].is_classifier(estimator)
-    has_zipmap = is_classifier and not _is_instance(estimator, "sklearn.svm", "LinearSVC")
-    options = {"zipmap": False} if has_zipmap else None
+    last = estimator
+    while _is_instance(last, "sklearn.pipeline", "Pipeline"):
+        last = last[-1]
+    options: dict[Any, Any] | None = {"zipmap": False} if is_classifier else None
+    if _is_instance(last, "sklearn.svm", "LinearSVC"):
+        options = {id(last): {}}  # Else a pipeline would pass the option on to it.
     try:
         return skl2onnx.convert_sklearn(estimator, name, [("X", features)], options=options)
     except Exception as failure:

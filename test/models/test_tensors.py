@@ -125,12 +125,12 @@ def count_operations(ringsmith):
     return Counter(re.findall(r"= circuit\.(\w+)", flat))
 
 
-@pytest.mark.parametrize("options", [("--batch=2",), ("--batch=4096",)])
+@pytest.mark.parametrize("options", [("--batch=1",), ("--batch=8",)])
 def test_a_residual_network_stays_whole(ringsmith, options):
     rng = np.random.default_rng(3)
-    x = rng.uniform(-1, 1, (2, 2, 8, 8)).astype(np.float32)
+    x = rng.uniform(-1, 1, (2, 2, 16, 16)).astype(np.float32)
     w, b = rng.normal(0, 0.1, (4, 2, 3, 3)), np.array([0.1, 0, -0.2, 0.1])
-    v, dense = rng.normal(0, 0.05, (4, 4, 3, 3)), rng.normal(0, 0.05, (64, 64))
+    v, dense = rng.normal(0, 0.05, (4, 4, 3, 3)), rng.normal(0, 0.02, (256, 256))
     graph = Graph(x.shape)
     first = graph.Conv("x", w, b, pads=[1] * 4)
     hidden = graph.Mul(first, graph.Add(first, np.array(1.0)))
@@ -141,7 +141,7 @@ def test_a_residual_network_stays_whole(ringsmith, options):
     call = f"reshape(avg_pool2d(conv2d({hidden}, V, B, 1, 1) + {hidden}, 2), -1) @ D"
     y = infer(graph.data(), {"x": x})["y"]
     check(ringsmith, call, x, y, "run", (*TOY, *options), W=w, B=b, V=v, D=dense)
-    assert count_operations(ringsmith)["element"] == 64
+    assert count_operations(ringsmith)["element"] == 256
 
 
 @pytest.mark.parametrize(
@@ -156,8 +156,8 @@ def test_a_residual_network_stays_whole(ringsmith, options):
 )
 def test_work_on_elements_means_the_same_whole_or_apart(ringsmith, call, reference, functions):
     rng = np.random.default_rng(4)
-    x = rng.uniform(-1, 1, (3, 4, 8, 8)).astype(np.float32)
-    w, s = rng.normal(0, 0.05, (4, 4, 3, 3)), rng.normal(size=(4, 6, 6))
+    x = rng.uniform(-1, 1, (3, 64, 9, 9)).astype(np.float32)
+    w, s = rng.normal(0, 0.002, (4, 64, 4, 4)), rng.normal(size=(4, 6, 6))
     graph = Graph(x.shape)
     graph.Conv("x", w)
     y = reference(infer(graph.data(), {"x": x})["y"], s)
@@ -172,3 +172,28 @@ def test_a_large_matrix_is_one_layer(ringsmith, call):
     w = rng.normal(0, 0.1, (64, 64))
     check(ringsmith, call, x, w @ x if call == "W @ x" else x @ w, W=w)
     assert count_operations(ringsmith)["linear"] == 1
+
+
+def test_a_whole_layer_has_the_ranges_of_its_own_inputs(ringsmith):
+    """The weights cancel on inputs that are all near 1,000."""
+    w = np.tile([1 / 64, -1 / 64], (512, 256))
+    np.save(ringsmith.folder / "w.npy", w)
+    text = """import "w.npy" as W: real[512][512];
+    circuit c(secret x: real<1000, 1001>[512]) -> (y: real within 0.01) {
+      return tanh((W @ x)[0]);
+    }"""
+    ringsmith("compile", ringsmith.write("c.circ", text), "--emit=circuit")
+    assert count_operations(ringsmith)["linear"] == 1
+
+
+@pytest.mark.parametrize(
+    ("result", "reference"),
+    [("y: real within 0.01", "1 / avg_pool2d(x, 2)[0][0][0]"), ("y: mod<7>", "a * a")],
+)
+def test_what_needs_single_numbers_gets_them(ringsmith, result, reference):
+    text = f"""circuit c(secret x: real<1, 2>[1][24][24], secret a: mod<7>)
+        -> ({result}, z: real within 0.1) {{
+      return {reference}, avg_pool2d(x, 16, 1, 8)[0][3][3];
+    }}"""
+    ringsmith("compile", ringsmith.write("c.circ", text), "--emit=circuit")
+    assert count_operations(ringsmith)["linear"] == 0

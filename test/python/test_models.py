@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from skl2onnx import to_onnx
-from sklearn import datasets, linear_model, neighbors, preprocessing, tree
+from sklearn import datasets, linear_model, neighbors, preprocessing, svm, tree
 from sklearn.pipeline import make_pipeline
 
 import ringsmith
@@ -39,6 +39,13 @@ def test_a_tree_gives_its_own_labels_and_floats():
     found = program.run(x[::10])
     assert found["label"].tolist() == model.predict(x[::10]).tolist()
     assert np.allclose(found["probabilities"], model.predict_proba(x[::10]), rtol=0, atol=0.01)
+
+
+def test_a_pipeline_may_end_in_a_classifier_without_probabilities():
+    x, y = FRAME.to_numpy(), IRIS.target == 0
+    model = make_pipeline(preprocessing.StandardScaler(), svm.LinearSVC()).fit(x, y)
+    program = ringsmith.compile(model, calibrate=x, within=0.5, outputs=["label"], **TOY)
+    assert np.array_equal(program.simulate(x[::10])["label"], y[::10])
 
 
 def test_an_onnx_model_and_its_file(tmp_path):

@@ -10,7 +10,7 @@
 #include "runtime/common/support/Error.h"
 #include "tools/ringsmith/explain/Explanation.h"
 
-#include "passes/Circuit/Layers.h"
+#include "dialects/Circuit/LinearMaps.h"
 #include "passes/Circuit/Samples.h"
 #include "runtime/common/io/InputFile.h"
 #include "llvm/ADT/StringExtras.h"
@@ -60,8 +60,10 @@ Compilation::Compilation(const Options &options)
     adoptSchedule();
   if (options.stored)
     checkStoredParameters();
-  if (options.storedVersion == 1 && options.emit != Stage::Circuit)
-    (*module)->setAttr(kSingleNumbersAttrName, UnitAttr::get(&context));
+  // Those parameters were sized for a range for each element.
+  if (options.storedVersion == 1 && options.emit != Stage::Circuit &&
+      !(*module)->hasAttr(circuit::kWholeTensorsAttrName))
+    (*module)->setAttr(circuit::kWholeTensorsAttrName, BoolAttr::get(&context, false));
   if (options.pipeline.word != 32 && !hasAnyNumber(*module))
     throw Error(Status::BadUsage, "a circuit of bits runs on 32-bit words only; leave out --word");
   if (options.isDepthUnlimited && hasRealOutput(*module))

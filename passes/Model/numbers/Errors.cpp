@@ -53,8 +53,14 @@ double inheritError(const TracedFormula &formula, NodeId id, std::span<const dou
 
 static double boundRounding(const Formula &formula, NodeId id) {
   const Node &node = formula.nodes[id];
-  if (node.kind == Kind::Linear) // No sum of some of its terms leaves its range by much.
-    return kRounding * magnitudeOf(formula, id) * static_cast<double>(node.map->fanIn() + 2);
+  if (node.kind == Kind::Linear) {
+    double input = 0;
+    for (const NodeId operand : node.operands)
+      input = std::max(input, magnitudeOf(formula, operand));
+    // Terms may cancel, and are then larger than their sum.
+    return kRounding * std::max(magnitudeOf(formula, id), node.map->gain() * input) *
+           static_cast<double>(node.map->fanIn() + 2);
+  }
   if (node.kind != Kind::Sum || !isReal(node.type))
     return kRounding * magnitudeOf(formula, id) * (node.operands.empty() ? 1 : 2);
   double sizes = std::abs(toDouble(node.constant));

@@ -227,10 +227,8 @@ std::vector<Node> writeOut(const LinearMap &map, std::span<const NodeId> inputs)
     const size_t filter = output / map.windows();
     Node &sum = sums.emplace_back(makeSum(realType(), {}, {}, map.bias[output]));
     for (const auto [term, weight] : llvm::enumerate(map.weightsOf(filter)))
-      if (const int32_t at = map.positions[output % map.windows() * map.taps + term % map.taps];
-          at != LinearMap::kPadding) {
-        sum.operands.push_back(
-            inputs[(map.firstChannel(filter) + term / map.taps) * map.area + at]);
+      if (const std::optional<size_t> input = map.inputOf(output, term)) {
+        sum.operands.push_back(inputs[*input]);
         sum.coefficients.emplace_back(weight);
       }
     // Even weights of 1 and -1 are constants, which a result's published range must not show.

@@ -71,29 +71,42 @@ Interval boundBatchSum(const Formula &formula, const Node &node) {
 Interval boundLinear(const TracedFormula &formula, NodeId id) {
   const Node &node = formula.nodes[id];
   const LinearMap &map = *node.map;
-  double low = 0;
-  double high = 0;
+  std::vector<std::pair<double, double>> inputs;
   for (const NodeId operand : node.operands) {
-    low = std::min(low, toDouble(formula.nodes[operand].type.range.low));
-    high = std::max(high, toDouble(formula.nodes[operand].type.range.high));
+    const auto &[low, high] = formula.nodes[operand].type.range;
+    inputs.emplace_back(toDouble(low), toDouble(high));
   }
+  const double rounding = 0x1p-50 * static_cast<double>(map.fanIn() + 2);
   double least = 0;
   double most = 0;
-  for (size_t filter = 0; filter < map.filters; ++filter) {
-    auto [down, up] =
-        std::ranges::minmax(std::span(map.bias).subspan(filter * map.windows(), map.windows()));
-    for (const double weight : map.weightsOf(filter)) {
-      down += std::min(weight * low, weight * high);
-      up += std::max(weight * low, weight * high);
+  // `rangeOf` gives that of the input that one of the filter's weights meets.
+  const auto include = [&](size_t filter, std::span<const double> biases, const auto &rangeOf) {
+    auto [down, up] = std::ranges::minmax(biases);
+    down -= rounding * std::abs(down);
+    up += rounding * std::abs(up);
+    for (size_t term = 0; const double weight : map.weightsOf(filter)) {
+      const auto [low, high] = rangeOf(term++);
+      const auto [less, more] = std::minmax({weight * low, weight * high});
+      down += less - rounding * std::abs(less);
+      up += more + rounding * std::abs(more);
     }
+    if (!std::isfinite(up - down))
+      formula.fail(id, "this layer's values may be too large for a real");
     least = std::min(least, down);
     most = std::max(most, up);
-  }
-  const double rounding =
-      0x1p-50 * static_cast<double>(map.fanIn() + 2) * (most - least + map.gain() * (high - low));
-  if (!std::isfinite(rounding))
-    formula.fail(id, "this layer's values may be too large for a real");
-  return {least - rounding, most + rounding};
+  };
+  const std::span biases(map.bias);
+  // The elements of a tensor have one range, which holds 0, so all windows are alike.
+  for (size_t filter = 0; inputs.size() == 1 && filter < map.filters; ++filter)
+    include(filter, biases.subspan(filter * map.windows(), map.windows()), [&](size_t) {
+      return std::pair(std::min(inputs[0].first, 0.0), std::max(inputs[0].second, 0.0));
+    });
+  for (size_t output = 0; inputs.size() != 1 && output < map.outputs(); ++output)
+    include(output / map.windows(), biases.subspan(output, 1), [&](size_t term) {
+      const std::optional<size_t> input = map.inputOf(output, term);
+      return input ? inputs[*input] : std::pair(0.0, 0.0);
+    });
+  return {least, most};
 }
 
 } // namespace

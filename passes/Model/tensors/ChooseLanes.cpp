@@ -34,14 +34,6 @@ public:
     return std::min<size_t>(std::bit_ceil(widest), slots);
   }
 
-  /// Whether twice the lanes, which let more gaps stay empty, save a twentieth of the diagonals.
-  [[nodiscard]] bool gainsByDoubling(uint32_t lanes) const {
-    const auto estimate = [&](uint32_t each) {
-      return Layouts(formula, inputs, each, widestNumbers).size.diagonals;
-    };
-    return 20 * estimate(2 * lanes) < 19 * estimate(lanes);
-  }
-
   /// Nothing if there are over `most`, or too many ciphertexts.
   [[nodiscard]] std::optional<size_t> countDiagonals(uint32_t lanes, size_t most) const {
     const Layouts layouts(formula, inputs, lanes, widestNumbers);
@@ -75,13 +67,19 @@ private:
 
 } // namespace
 
+bool gainsByDoubling(const Formula &formula, std::span<const Port> inputs, size_t widestNumbers,
+                     uint32_t lanes) {
+  const auto estimate = [&](uint32_t each) {
+    return Layouts(formula, inputs, each, widestNumbers).size.diagonals;
+  };
+  return 20 * estimate(2 * lanes) < 19 * estimate(lanes);
+}
+
 std::set<size_t> findLaneChoices(const Formula &formula, std::span<const Port> inputs,
                                  size_t widestNumbers, uint64_t rows, uint32_t slots) {
   const LaneCounter counter(formula, inputs, widestNumbers);
   uint32_t lanes = counter.countWidest(slots);
   const uint64_t wanted = std::max<uint64_t>(slots / std::bit_ceil(rows), 1);
-  if (lanes < wanted && counter.gainsByDoubling(lanes))
-    return {lanes, size_t{2} * lanes};
   if (lanes <= wanted)
     return {lanes};
   // With one lane a diagonal is a coefficient, and takes no plaintext.

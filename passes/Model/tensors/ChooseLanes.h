@@ -16,4 +16,8 @@ namespace ringsmith::tensors {
 std::set<size_t> findLaneChoices(const Formula &formula, std::span<const Port> inputs,
                                  size_t widestNumbers, uint64_t rows, uint32_t slots);
 
+/// Whether twice the lanes save a twentieth of the diagonals.
+bool gainsByDoubling(const Formula &formula, std::span<const Port> inputs, size_t widestNumbers,
+                     uint32_t lanes);
+
 } // namespace ringsmith::tensors

@@ -39,15 +39,10 @@ size_t Diagonals::estimate(const LinearMap &map, const Layout &from, const Layou
   // An odd stride meets every column of an image.
   for (size_t window = 0; window < map.windows(); window += map.windows() / kMostWindows | 1)
     for (size_t filter = 0; filter < map.filters; ++filter)
-      for (size_t term = 0; term < map.fanIn(); ++term) {
-        const int32_t at = map.positions[window * map.taps + term % map.taps];
-        if (at == LinearMap::kPadding)
-          continue;
-        const size_t input = (map.firstChannel(filter) + term / map.taps) * map.area + at;
-        const size_t output = filter * map.windows() + window;
-        found.insert({to.vectorOf(output), from.vectorOf(input),
-                      (from.places[input] - to.places[output]) & (offsets - 1)});
-      }
+      for (size_t output = filter * map.windows() + window, term = 0; term < map.fanIn(); ++term)
+        if (const std::optional<size_t> input = map.inputOf(output, term))
+          found.insert({to.vectorOf(output), from.vectorOf(*input),
+                        (from.places[*input] - to.places[output]) & (offsets - 1)});
   return found.size();
 }
 

@@ -40,6 +40,13 @@ struct LinearMap {
   [[nodiscard]] std::span<const double> weightsOf(size_t filter) const {
     return std::span(weights).subspan(filter * fanIn(), fanIn());
   }
+  /// The element that one of an output's terms reads, unless that is padding.
+  [[nodiscard]] std::optional<size_t> inputOf(size_t output, size_t term) const {
+    const int32_t at = positions[output % windows() * taps + term % taps];
+    if (at == kPadding)
+      return std::nullopt;
+    return (firstChannel(output / windows()) + term / taps) * area + at;
+  }
 
   /// Whether the sizes agree, and every number is finite.
   [[nodiscard]] bool isValid() const;
