@@ -40,6 +40,7 @@ public:
 
   void send(RecordWriter &file) override {
     std::vector<CiphertextRecord> records;
+    records.reserve(session.program.manifest.outputs.size());
     for (size_t output = 0; output < session.program.manifest.outputs.size(); ++output)
       records.push_back(session.download(results.at(output)));
     finish();

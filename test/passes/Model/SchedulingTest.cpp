@@ -192,6 +192,16 @@ TEST(Placement, EveryReadFindsItsValueAtAnyCapacity) {
   EXPECT_GT(moved, 0U);
 }
 
+TEST(Placement, AKeyStaysIfItFitsBesideTheOtherOperands) {
+  TaskGraph graph = parallelChains(1, 5);
+  graph.keys = {addBuffer(graph, 10)};
+  for (TaskGraph::Task &task : graph.tasks)
+    task.reads.push_back({graph.keys[0], 10});
+  const Placement placement = placeBuffers(graph, batchTasks(graph, 0), 12);
+  EXPECT_EQ(placement.hostUnits, 0U);
+  EXPECT_EQ(placement.movedUnits, 0U);
+}
+
 TEST(Placement, AChainNeedsRoomForTwoValues) {
   const TaskGraph graph = parallelChains(1, 50);
   EXPECT_EQ(placeBuffers(graph, batchTasks(graph, 0)).arenaUnits, 2U);
