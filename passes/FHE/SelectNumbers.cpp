@@ -151,7 +151,10 @@ LogicalResult selectForNumbers(ModuleOp module, const Program &program,
            << Ring::describe(options.ring)
            << " holds bits, residues modulo 2^k and integers of up to "
               "64 bits, and this circuit has "
-           << (numbers->hasReals ? "reals" : "wider values") << "; leave out --ring";
+           << (numbers->hasReals
+                   ? "reals"
+                   : "wider values, counting the mask that hides a residue's quotient")
+           << "; leave out --ring";
   if (numbers->lookupRing != 0 && options.word != 32)
     return emitError(program.location(program.graph.lookups.front()),
                      "tables run on 32-bit words only; leave out --word");

@@ -355,15 +355,15 @@ std::vector<std::vector<uint64_t>> plainModuli(const NumberRequest &request, Sch
       return {given->plain};
     return {};
   }
+  const uint32_t spareDepth = request.program.reuse.spareDepth;
+  const double spareBits =
+      spareDepth == 0 ? 0 : std::min(bitsAfterSpareLevels(request.program), kMostSpareBits);
   if (ring.isDecomposition()) {
-    const std::vector<uint64_t> factors = powerOfTwoModulus(request.program, ring);
+    const std::vector<uint64_t> factors = powerOfTwoModulus(request.program, ring, spareBits);
     return factors.empty() ? std::vector<std::vector<uint64_t>>() : std::vector(1, factors);
   }
   constexpr double kMarginBits = 1e-9;
-  const uint32_t spareDepth = request.program.reuse.spareDepth;
-  double bits = privatePlainBits(request.program, ring);
-  if (spareDepth != 0)
-    bits = std::max(bits, std::min(bitsAfterSpareLevels(request.program), kMostSpareBits));
+  const double bits = std::max(privatePlainBits(request.program, ring), spareBits);
   const std::vector<Prime> slotted =
       PrimePool(primes).take(std::max(1.0, bits + kMarginBits - request.easedBits));
   std::vector<std::vector<uint64_t>> moduli{{slotted.begin(), slotted.end()}};

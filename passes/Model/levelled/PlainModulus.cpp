@@ -60,14 +60,15 @@ bool suitsDecompositionRing(const NumberGraph &program) {
   return mayWrapAt(program, Integer(1) << kMostPeriodSlotBits);
 }
 
-std::vector<uint64_t> powerOfTwoModulus(const NumberGraph &program, const Ring &ring) {
+std::vector<uint64_t> powerOfTwoModulus(const NumberGraph &program, const Ring &ring,
+                                        double leastBits) {
   if (suitsDecompositionRing(program)) {
     Integer modulus = 4; // T = 2 stands for a program on bits.
     for (const NumberType &type : program.outputs)
       modulus = std::max(modulus, type.modulus());
     return factorModulus(modulus, {});
   }
-  const double bits = std::max(2.0, std::floor(privatePlainBits(program, ring)) + 1);
+  const double bits = std::max({2.0, leastBits, std::floor(privatePlainBits(program, ring)) + 1});
   if (program.hasReals || !(bits <= kMostPeriodSlotBits))
     return {};
   return factorModulus(Integer(1) << static_cast<unsigned>(bits), {});

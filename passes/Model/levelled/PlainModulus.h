@@ -25,8 +25,9 @@ bool mayWrapAt(const NumberGraph &program, const Integer &plainModulus);
 /// Whether every output is modulo a power of two that a decomposition ring holds.
 bool suitsDecompositionRing(const NumberGraph &program);
 /// The factors of a T for a decomposition ring: the greatest of those, or else a power of two with
-/// the `privatePlainBits`. Empty if there is none.
-std::vector<uint64_t> powerOfTwoModulus(const NumberGraph &program, const Ring &ring);
+/// the `privatePlainBits` and the `leastBits`. Empty if there is none.
+std::vector<uint64_t> powerOfTwoModulus(const NumberGraph &program, const Ring &ring,
+                                        double leastBits = 0);
 
 /// Splits a modulus for `Parameters::plain`, into `nttPrimes` as far as it can. Empty if what is
 /// left is too large.
