@@ -15,16 +15,16 @@ from pathlib import Path
 
 from sass import Instruction, Kernel, read_kernels
 
-# By part of a kernel's name: the offset among its parameters of a pointer to a public table.
+# By part of a kernel's name: the offsets among its parameters of pointers to public tables.
 PUBLIC_TABLES = {
-    "gpu::pipeline<": 8,  # DeviceRing::lazyPrimes
-    "matrixKernel": 72,  # rows
-    "WeightedSums": 8,  # table
-    "AddCosetValues": 16,  # cosetOf
-    "GatherBits": 16,  # positions
-    "SlotSelectors": 24,  # powers
-    "TiledDiagonals": 56,  # slotAt
-    "SumListedProducts": 72,  # table
+    "gpu::pipeline<": [8],  # DeviceRing::lazyPrimes
+    "matrixKernel": [0, 72],  # DeviceRing::primes, rows
+    "WeightedSums": [8],  # table
+    "AddCosetValues": [16],  # cosetOf
+    "GatherBits": [16],  # positions
+    "SlotSelectors": [24],  # powers
+    "TiledDiagonals": [56],  # slotAt
+    "SumListedProducts": [72],  # table
 }
 SECRET_PARAMETERS = {"Keystream": range(8, 40)}
 # TFHE keeps its secrets on the host. Its kernels see only ciphertexts and the evaluation key.
@@ -132,8 +132,8 @@ class Analysis:
         self.code = kernel.code
         start = {8: 0x160, 9: 0x210}.get(kernel.architecture // 10, 0x380)
         self.parameters: dict[int, Taint] = {}
-        for part, offset in PUBLIC_TABLES.items():
-            if part in kernel.name:
+        for part, offsets in PUBLIC_TABLES.items():
+            for offset in offsets if part in kernel.name else ():
                 self.parameters |= dict.fromkeys([start + offset, start + offset + 4], Taint.TABLE)
         for part, offsets in SECRET_PARAMETERS.items():
             if part in kernel.name:
