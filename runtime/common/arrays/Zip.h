@@ -1,7 +1,7 @@
-// Zip archives in memory, by way of minizip. An `.npz` file is one, of `.npy` files.
+// Zip archives in memory. An `.npz` file is one, of `.npy` files.
 #pragma once
 
-#include <memory>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +16,6 @@ inline constexpr std::string_view kEmptyZipMagic = "PK\x05\x06";
 class ZipReader {
 public:
   ZipReader(std::string name, std::string bytes);
-  ~ZipReader();
 
   /// Those of its members, in order.
   [[nodiscard]] const std::vector<std::string> &names() const { return memberNames; }
@@ -24,11 +23,16 @@ public:
   std::string read(size_t member);
 
 private:
-  struct Archive;
+  /// What the central directory says of a member.
+  struct Entry {
+    uint64_t flags, method, checksum, storedSize, size, offset;
+  };
+
   [[noreturn]] void fail(const std::string &reason) const;
 
   std::string shownName;
-  std::unique_ptr<Archive> archive;
+  std::string archive;
+  std::vector<Entry> entries;
   std::vector<std::string> memberNames;
 };
 
