@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Environment.cmake)
 project(Ringsmith VERSION 0.1.0 LANGUAGES C CXX)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
@@ -30,7 +31,7 @@ if(RINGSMITH_COMPILER)
     ringsmith_exec_passes ringsmith_gates_passes ringsmith_passes ringsmith_codegen ringsmith_driver)
   # All that `ringsmith compile` needs, but for `--word 64`.
   add_custom_target(compiler)
-  add_dependencies(compiler ringsmith ringsmith_runtime ringsmith_no_cuda)
+  add_dependencies(compiler ringsmith ringsmith_runtime ringsmith_no_cuda glibc-stubs)
   include(Install)
 endif()
 if(RINGSMITH_FUZZ)

@@ -1,4 +1,4 @@
-# Entry points. Each installs what it lacks; CMake and Ninja do the building.
+# Entry points. Each installs what it lacks into the build folder; CMake and Ninja do the building.
 SHELL := bash
 BUILD := build
 # A file that includes MLIR takes up to 1.5 GB to compile, so memory may be scarcer than cores.
@@ -10,7 +10,7 @@ FUZZ_SECONDS ?= 600
 RESULTS ?= $(BUILD)/bench-results
 
 TOOLS := $(BUILD)/python/bin
-NVCC := $(abspath $(BUILD))/cuda/nvidia/cu13/bin/nvcc
+export PATH := $(abspath $(BUILD))/toolchain/bin:$(PATH)
 FOLDERS := $(wildcard .ci bench dialects examples frontend passes python runtime scripts test tools)
 find_files = $(shell find $(FOLDERS) -type f \( $(1) \) | sort)
 CXX_FILES = $(call find_files,-name '*.h' -o -name '*.c' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
@@ -18,13 +18,12 @@ PYTHON_FILES = $(call find_files,-name '*.py')
 SHELL_FILES = $(call find_files,-name '*.sh' -o -path .ci/run)
 
 .PHONY: configure build install deb wheel demo gpu-bundle bench bench-report against-seal test test-full \
-        fuzzers fuzz reference lint lint-tools format clean
+        fuzzers fuzz lock reference lint lint-tools format clean
 .NOTPARALLEL:
 
 configure:
 	@scripts/setup.sh build $(BUILD)
-	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS) \
-	  $$(test -x "$(NVCC)" && echo "-DCMAKE_CUDA_COMPILER=$(NVCC)")
+	cmake -S . -B $(BUILD) -G Ninja $(CMAKE_FLAGS)
 
 build: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -33,13 +32,13 @@ install: build
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 deb: build
-	@scripts/setup.sh package $(BUILD)
 	cd $(BUILD) && cpack
 
 wheel:
-	@scripts/setup.sh build $(BUILD)
 	@scripts/setup.sh package $(BUILD)
-	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(TOOLS)/pip wheel --no-deps --wheel-dir $(BUILD) .
+	rm -rf $(BUILD)/plain-wheel
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) $(TOOLS)/pip wheel --no-deps --wheel-dir $(BUILD)/plain-wheel .
+	$(TOOLS)/python scripts/manylinux.py $(BUILD)/plain-wheel/*.whl $(BUILD)
 
 demo: configure
 	cmake --build $(BUILD) --parallel $(JOBS) --target compiler
@@ -51,7 +50,7 @@ demo: configure
 
 gpu-bundle: build
 	@scripts/setup.sh bench $(BUILD)
-	PYTHONPATH=test/support python3 -B test/gpu/make_bundle.py $(BUILD) --jobs $(JOBS)
+	PYTHONPATH=test/support:scripts python3 -B test/gpu/make_bundle.py $(BUILD) --jobs $(JOBS)
 
 bench: gpu-bundle
 	$(BUILD)/gpu-bundle/run.sh bench $(RESULTS)
@@ -79,9 +78,9 @@ test-full: export RINGSMITH_TEST_FULL = 1
 test-full: fuzzers test
 
 fuzzers:
-	@scripts/setup.sh fuzz $(BUILD)
+	@scripts/setup.sh build $(BUILD)
 	cmake -S . -B $(BUILD)-fuzz -G Ninja -DRINGSMITH_FUZZ=ON -DRINGSMITH_CUDA=OFF \
-	  -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+	  -DRINGSMITH_SETUP_DIR=$(abspath $(BUILD))
 	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzzers
 
 fuzz: fuzzers
@@ -91,21 +90,25 @@ fuzz: fuzzers
 	done
 
 lint: build lint-tools
-	@clang-format-22 --dry-run --Werror $(CXX_FILES)
+	@clang-format --dry-run --Werror $(CXX_FILES)
 	@shellcheck $(SHELL_FILES)
 	@$(TOOLS)/ruff format --check $(PYTHON_FILES)
 	@$(TOOLS)/ruff check $(PYTHON_FILES)
 	@$(TOOLS)/mypy $(filter-out test/%,$(PYTHON_FILES))
 	@python3 scripts/tidy.py $(BUILD) --jobs $(JOBS)
 
+lock:
+	scripts/setup.sh lock $(BUILD)
+
 reference:
+	@scripts/setup.sh build $(BUILD)
 	scripts/reference.sh docs/reference
 
 lint-tools:
 	@scripts/setup.sh lint $(BUILD)
 
 format: lint-tools
-	@clang-format-22 -i $(CXX_FILES)
+	@clang-format -i $(CXX_FILES)
 	@$(TOOLS)/ruff format $(PYTHON_FILES)
 
 clean:

@@ -4,7 +4,6 @@ function(ringsmith_benchmark name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE ringsmith_runtime benchmark::benchmark)
   target_link_options(${name} PRIVATE LINKER:--gc-sections)
-  set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN")
 endfunction()
 
 ringsmith_benchmark(bootstrap-bench Bootstrap.cpp)
@@ -16,15 +15,6 @@ ringsmith_benchmark(period-bench Periods.cpp)
 ringsmith_benchmark(repack-bench Repack.cpp)
 ringsmith_benchmark(scheme-bench schemes/Client.cpp schemes/Main.cpp schemes/Multiplier.cpp
                     schemes/RingCases.cpp schemes/SchemeCases.cpp schemes/Trial.cpp)
-
-# Debian's Google Benchmark is shared only. A copy beside the program lets the two be carried to a
-# machine with a GPU.
-get_target_property(benchmark_type benchmark::benchmark TYPE)
-if(benchmark_type STREQUAL SHARED_LIBRARY)
-  add_custom_command(TARGET kernel-bench POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:benchmark::benchmark>
-            $<TARGET_FILE_DIR:kernel-bench>/$<TARGET_SONAME_FILE_NAME:benchmark::benchmark>)
-endif()
 
 if(RINGSMITH_HAS_CUDA)
   ringsmith_benchmark(full-transform-bench FullTransform.cpp)

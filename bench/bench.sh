@@ -54,7 +54,7 @@ END
 
 for tool in kernel-bench full-transform-bench; do
   if wanted $tool; then
-    "$bundle/tools/$tool" --benchmark_filter='cuda/.*forward' --benchmark_min_time=0.2 \
+    "$bundle/tools/$tool" --benchmark_filter='cuda/.*forward' --benchmark_min_time=0.2s \
       --benchmark_format=json >"$results/$tool.json"
   fi
 done

@@ -1,19 +1,23 @@
-# Gathers beside the runtime the licenses of what NOTICE lists, from the packages that are linked.
-include(CopyLicense)
-
+# Gathers beside the runtime the licenses of what NOTICE lists as linked. The first line of each
+# names its package. An installation adds those of the libraries that it carries.
 set(licenses ${RINGSMITH_RUNTIME_DIR}/licenses)
 file(REMOVE_RECURSE ${licenses})
 foreach(name IN ITEMS LICENSE NOTICE)
   configure_file(${name} ${licenses}/${name} COPYONLY)
 endforeach()
 
-foreach(package IN ITEMS libgmp-dev libsodium-dev libxxhash-dev libcli11-dev nlohmann-json3-dev
-                         libminizip-dev zlib1g-dev libstdc++6 libc6-dev libmpfr-dev libcadical-dev
-                         libonnx-dev libprotobuf-dev)
-  ringsmith_copy_license(${package} ${licenses})
+foreach(package IN ITEMS gmp libsodium xxhash zlib cli11 nlohmann_json libstdcxx mlir)
+  file(COPY ${RINGSMITH_TOOLCHAIN}/licenses/${package}.txt DESTINATION ${licenses})
 endforeach()
-file(GLOB texts /usr/share/common-licenses/GPL-3 /usr/share/common-licenses/LGPL-[23]*)
-file(COPY ${texts} DESTINATION ${licenses})
+# GMP's package has the LGPL 3 without the GPL that it adds to, and glibc's has no LGPL 2.1.
+function(ringsmith_copy_license_text package name)
+  file(READ ${RINGSMITH_TOOLCHAIN}/licenses/${package}.txt text)
+  string(FIND "${text}" "\n" heading)
+  string(SUBSTRING "${text}" ${heading} -1 text)
+  file(WRITE ${licenses}/${name} "${text}")
+endfunction()
+ringsmith_copy_license_text(readline GPL-3)
+ringsmith_copy_license_text(libiconv LGPL-2.1)
 
 if(RINGSMITH_HAS_CUDA)
   # nvcc is asked for its toolkit, since the nvcc on the PATH may be a script in another folder.

@@ -1,10 +1,13 @@
-# Finds MLIR 22 and defines how the compiler's libraries are built against it.
-find_package(MLIR REQUIRED CONFIG HINTS $ENV{LLVM_ROOT} /usr/lib/llvm-22)
-list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
+# Defines how the compiler's libraries are built against MLIR. The toolchain has MLIR as archives and
+# LLVM as a shared library. MLIR's own CMake package would insist on a shared MLIR as well.
+find_library(LLVM_LIBRARY LLVM REQUIRED)
+find_program(MLIR_TBLGEN mlir-tblgen REQUIRED)
+file(GLOB mlir_archives ${RINGSMITH_TOOLCHAIN}/lib/libMLIR*.a)
 
 add_library(ringsmith_mlir INTERFACE)
-target_include_directories(ringsmith_mlir SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
-target_link_libraries(ringsmith_mlir INTERFACE MLIR LLVM)
+# LLD takes what it needs from archives in any order.
+target_link_libraries(ringsmith_mlir INTERFACE ${mlir_archives} ${LLVM_LIBRARY})
+target_link_options(ringsmith_mlir INTERFACE LINKER:--gc-sections)
 # Code that only drives MLIR gains little from -O2 and takes half as long again to build.
 target_compile_options(ringsmith_mlir INTERFACE $<$<CONFIG:Release>:-O1>)
 # GCC 12 sees uninitialized values in the parsers that TableGen generates.
@@ -20,7 +23,7 @@ function(ringsmith_tablegen target source)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${name})
     add_custom_command(
       OUTPUT ${output}
-      COMMAND mlir-tblgen ${flags} -I${PROJECT_SOURCE_DIR} -I${LLVM_INCLUDE_DIR}
+      COMMAND ${MLIR_TBLGEN} ${flags} -I${PROJECT_SOURCE_DIR} -I${RINGSMITH_TOOLCHAIN}/include
               ${CMAKE_CURRENT_SOURCE_DIR}/${source} --write-if-changed -o ${output} -d ${output}.d
       DEPENDS ${source}
       DEPFILE ${output}.d)

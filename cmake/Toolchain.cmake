@@ -12,34 +12,21 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Werror;-Wno-unused-parameter>"
                     "$<$<COMPILE_LANGUAGE:CXX>:-ffunction-sections;-fdata-sections>")
+# GCC 12.4 sees an overrun wherever std::copy takes a list of one element.
+add_compile_options(
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-array-bounds;-Wno-stringop-overread;-Wno-stringop-overflow>")
 include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${PROJECT_BINARY_DIR}) # Generated code is not held to our warnings.
+include_directories(SYSTEM ${RINGSMITH_TOOLCHAIN}/include)
+add_link_options(-pthread -fuse-ld=lld -B${RINGSMITH_TOOLCHAIN}/bin)
 
-option(RINGSMITH_FUZZ "Instrument everything for libFuzzer, with Clang, and build its targets" OFF)
 if(RINGSMITH_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize=vptr,function
                       -fno-sanitize-recover=all -O1 -g1 -w "SHELL:-Xclang -fno-pch-timestamp")
   add_link_options(-fsanitize=fuzzer,address,undefined)
 endif()
 
-find_program(CCACHE ccache)
-if(CCACHE)
-  # Relative paths let every checkout share one cache. The rest spares a miss a run of the
-  # preprocessor, and lets the cache hold precompiled headers.
-  set(launcher ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
-               CCACHE_DEPEND=1
-               CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
-               ${CCACHE})
-  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${launcher})
-  set(CMAKE_CUDA_COMPILER_LAUNCHER ${launcher})
-endif()
-
 option(RINGSMITH_CUDA "Build the CUDA back end if there is a CUDA compiler" ON)
-if(RINGSMITH_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
-endif()
 if(RINGSMITH_CUDA AND CMAKE_CUDA_COMPILER)
   # One PTX gives the machine code of both cards, and serves later ones. CMake's own list of
   # architectures would run the slow front end for each.
@@ -55,3 +42,14 @@ else()
   set(RINGSMITH_HAS_CUDA OFF)
   message(NOTICE "No CUDA compiler: building the CPU back end only.")
 endif()
+
+# Every checkout shares one cache: paths are relative, and a compiler is known by its version, since
+# its file holds the toolchain's path. The rest spares a miss a run of the preprocessor, and lets the
+# cache hold precompiled headers.
+foreach(language IN ITEMS CXX CUDA)
+  set(CMAKE_${language}_COMPILER_LAUNCHER ${RINGSMITH_TOOLCHAIN}/bin/ccache
+      base_dir=${PROJECT_SOURCE_DIR} hash_dir=false ignore_options=-ccbin=* depend_mode=true
+      compiler_check=string:${CMAKE_CXX_COMPILER_VERSION}-${CMAKE_${language}_COMPILER_VERSION}
+      sloppiness=pch_defines,time_macros,include_file_mtime,include_file_ctime)
+endforeach()
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>)

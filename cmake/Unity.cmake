@@ -14,7 +14,8 @@ function(ringsmith_unite_folders directory)
     if(apart OR count LESS 2)
       continue()
     endif()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+                          UNITY_BUILD_RELOCATABLE ON) # For ccache.
     foreach(source IN LISTS sources)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory} NORMALIZE)
       cmake_path(IS_PREFIX PROJECT_BINARY_DIR ${source} generated)

@@ -1,16 +1,20 @@
 find_package(BISON 3.8 REQUIRED)
 find_package(FLEX REQUIRED)
-find_package(Protobuf REQUIRED)
+foreach(tool IN ITEMS BISON FLEX) # Otherwise they look for m4 on the PATH.
+  list(PREPEND ${tool}_EXECUTABLE ${CMAKE_COMMAND} -E env M4=${RINGSMITH_TOOLCHAIN}/bin/m4)
+endforeach()
+find_package(Protobuf REQUIRED CONFIG)
 find_package(ONNX REQUIRED)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/circ)
 file(MAKE_DIRECTORY ${generated})
 bison_target(grammar circ/Grammar.y ${generated}/Grammar.cpp DEFINES_FILE ${generated}/Grammar.h
-             COMPILE_FLAGS "-Wall -Werror")
+             COMPILE_FLAGS "-Wall -Werror --no-lines") # Its paths would defeat ccache.
 flex_target(scanner circ/Scanner.l ${generated}/Scanner.cpp)
 add_flex_bison_dependency(scanner grammar)
 
 # scripts/setup.sh installs Yosys itself beside this.
 configure_file(verilog/run_yosys.py ${RINGSMITH_RUNTIME_DIR}/yosys/run_yosys.py COPYONLY)
+file(CREATE_LINK ${Python3_EXECUTABLE} ${RINGSMITH_RUNTIME_DIR}/bin/python SYMBOLIC)
 
 add_library(ringsmith_frontend STATIC
   Read.cpp Source.cpp
@@ -32,4 +36,5 @@ add_library(ringsmith_frontend STATIC
   onnx/Tensor.cpp onnx/Trees.cpp onnx/WholeTensors.cpp
   ${BISON_grammar_OUTPUTS} ${FLEX_scanner_OUTPUTS})
 target_link_libraries(ringsmith_frontend PUBLIC ringsmith_circuit_dialect
-                      PRIVATE ringsmith_common ringsmith_process onnx_proto)
+                      PRIVATE ringsmith_common ringsmith_process ONNX::onnx_proto
+                              $<LINK_ONLY:protobuf::libprotobuf>)

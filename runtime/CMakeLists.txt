@@ -5,16 +5,14 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_library(GMP_ARCHIVE libgmp.a REQUIRED)
 find_library(SODIUM_ARCHIVE libsodium.a REQUIRED)
 find_library(XXHASH_ARCHIVE libxxhash.a REQUIRED)
-find_library(MINIZIP_ARCHIVE libminizip.a REQUIRED)
 find_library(ZLIB_ARCHIVE libz.a REQUIRED)
-set(ZIP_ARCHIVES ${MINIZIP_ARCHIVE} ${ZLIB_ARCHIVE})
 include(Layers)
 
 # Everything that a compiled program links is in one folder: the runtime, and the archives that it
 # needs. A program of 64-bit words takes the runtime in word64/ instead.
 set(RINGSMITH_RUNTIME_DIR ${PROJECT_BINARY_DIR}/lib/ringsmith CACHE INTERNAL "")
 file(MAKE_DIRECTORY ${RINGSMITH_RUNTIME_DIR})
-set(archives ${GMP_ARCHIVE} ${SODIUM_ARCHIVE} ${XXHASH_ARCHIVE} ${ZIP_ARCHIVES})
+set(archives ${GMP_ARCHIVE} ${SODIUM_ARCHIVE} ${XXHASH_ARCHIVE} ${ZLIB_ARCHIVE})
 if(RINGSMITH_HAS_CUDA)
   get_target_property(cudart_archive CUDA::cudart_static IMPORTED_LOCATION)
   list(APPEND archives ${cudart_archive})

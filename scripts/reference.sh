@@ -3,7 +3,7 @@
 # usage: reference.sh FOLDER
 set -euo pipefail
 source=$(cd "$(dirname "$0")/.." && pwd)
-llvm=${LLVM_ROOT:-/usr/lib/llvm-22}
+llvm=$(dirname "$(command -v mlir-tblgen)")/..
 mkdir -p "$1"
 
 # generate FILE.td FLAG...

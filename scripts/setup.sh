@@ -1,130 +1,130 @@
 #!/usr/bin/env bash
-# Installs what building or linting needs and this machine lacks. System packages are installed only
-# on Debian 12, with root; elsewhere they are named. Python packages go into the build folder.
+# Installs what a purpose needs into the build folder, unless it is there. Nothing needs root.
+# BUILD_FOLDER/toolchain gets the conda-forge packages of toolchain.lock, and BUILD_FOLDER/python
+# those of PyPI.
 #
-# usage: setup.sh build|test|lint|fuzz|package|bench|seal BUILD_FOLDER
+# usage: setup.sh build|test|lint|package|bench|seal|lock BUILD_FOLDER
 set -euo pipefail
 
-scripts=$(dirname "$0")
-purpose=${1:?build, test, lint, fuzz, package, bench or seal}
-build=${2:?the build folder}
-llvm=${LLVM_ROOT:-/usr/lib/llvm-22}
-missing=()
+readonly MICROMAMBA_RELEASE=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-linux-64
+readonly MICROMAMBA_SHA256=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
+readonly OLDEST_NVCC=12.8
 
-# need PACKAGE TEST...: the Debian package is missing unless the test passes.
-need() {
-  "${@:2}" >/dev/null 2>&1 || missing+=("$1")
+fail() {
+  echo "$*" >&2
+  exit 1
 }
 
-has_header() {
-  echo "#if !__has_include(<$1>)"$'\n#error\n#endif' | "${CXX:-g++}" -E -x c++ -
+if (($# != 2)) || [[ ! $1 =~ ^(build|test|lint|package|bench|seal|lock)$ ]]; then
+  fail "usage: setup.sh build|test|lint|package|bench|seal|lock BUILD_FOLDER"
+fi
+scripts=$(cd "$(dirname "$0")" && pwd)
+build=$(mkdir -p "$2" && cd "$2" && pwd)
+toolchain=$build/toolchain
+micromamba=$(command -v micromamba || echo "$build/micromamba/bin/micromamba")
+
+download_micromamba() {
+  local part=$micromamba.part
+  mkdir -p "$(dirname "$part")"
+  if command -v curl >/dev/null; then
+    curl --fail --silent --show-error --location --connect-timeout 20 -o "$part" $MICROMAMBA_RELEASE
+  else
+    command -v wget >/dev/null && wget --no-verbose --timeout 20 --tries 2 -O "$part" $MICROMAMBA_RELEASE
+  fi && sha256sum --check --quiet <<<"$MICROMAMBA_SHA256  $part" && chmod +x "$part" &&
+    mv "$part" "$micromamba"
 }
 
-find_missing_for_build() {
-  local program
-  for program in g++ cmake bison flex ccache pkg-config python3; do
-    need "$program" command -v "$program"
-  done
-  need python3 test -x /usr/bin/python3
-  need ninja-build command -v ninja
-  need libmlir-22-dev test -e "$llvm/lib/cmake/mlir/MLIRConfig.cmake"
-  need mlir-22-tools test -x "$llvm/bin/mlir-tblgen"
-  need llvm-22-dev test -e "$llvm/lib/cmake/llvm/LLVMConfig.cmake"
-  need llvm-22-tools test -x "$llvm/bin/FileCheck"
-  need lld-22 test -x "$llvm/bin/ld.lld"
-  need libbenchmark-dev has_header benchmark/benchmark.h
-  need libcadical-dev has_header cadical.hpp
-  need libcli11-dev has_header CLI/CLI.hpp
-  need libgmock-dev has_header gmock/gmock.h
-  need libgmp-dev has_header gmp.h
-  need libgtest-dev has_header gtest/gtest.h
-  need libminizip-dev has_header minizip/unzip.h
-  need libmpfr-dev has_header mpfr.h
-  need libonnx-dev has_header onnx/onnx_pb.h
-  need libprotobuf-dev has_header google/protobuf/message.h
-  need libsodium-dev has_header sodium.h
-  need libxxhash-dev has_header xxhash.h
-  need nlohmann-json3-dev has_header nlohmann/json.hpp
-  need zlib1g-dev has_header zlib.h
+# For a machine that reaches package registries, but not GitHub. A wheel's build brings py-rattler.
+install_micromamba_with_python() {
+  local python=${PYTHON:-python3} folder=$build/micromamba
+  command -v "$python" >/dev/null || return
+  "$python" -c 'import rattler' 2>/dev/null ||
+    "$python" -m pip install --quiet --target "$folder/python" py-rattler==0.30.0 || return
+  PYTHONPATH=$folder/python:${PYTHONPATH-} "$python" "$scripts/get_micromamba.py" "$folder"
 }
 
-find_missing_for_lint() {
-  local program
-  for program in clang-format-22 clang-tidy-22 shellcheck; do
-    need "$program" command -v "$program"
-  done
-  need clang-22 command -v clang++-22
+find_micromamba() {
+  [[ -x $micromamba ]] || download_micromamba || install_micromamba_with_python ||
+    fail "Could not get micromamba. Put it on the PATH, or install curl or wget to fetch it from" \
+      "GitHub, or pip to fetch it from conda-forge."
 }
 
-is_debian_12() {
-  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
-}
-
-install_missing() {
-  ((${#missing[@]})) || return 0
-  if ! is_debian_12; then
-    echo "Ringsmith needs these Debian 12 packages, or their equivalents: ${missing[*]}" >&2
-    echo "If LLVM and MLIR 22 are not in $llvm, set LLVM_ROOT to their folder." >&2
-    exit 1
-  fi
-  local as_root=(env)
-  if ((EUID != 0)); then
-    if ! sudo -n true 2>/dev/null; then
-      echo "Packages are missing. As root, run: apt-get update && apt-get install ${missing[*]}" >&2
-      exit 1
-    fi
-    as_root=(sudo -n env)
-  fi
-  echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-    "${missing[@]}"
+install_toolchain() {
+  cmp -s "$scripts/toolchain.lock" "$toolchain/toolchain.lock" && return
+  [[ $(uname -sm) == "Linux x86_64" ]] || fail "Ringsmith builds on Linux for x86-64, not $(uname -sm)."
+  [[ $build != *[[:space:]]* ]] || fail "The toolchain cannot run in a path with spaces: $build"
+  echo "Installing the toolchain into $toolchain" >&2
+  find_micromamba
+  # What another toolchain configured, built or installed is stale.
+  rm -rf "$toolchain" "$build"/{lib/ringsmith,CMakeCache.txt,CMakeFiles,.ninja_log}
+  [[ ! -e $build/python/pyvenv.cfg ]] || rm -rf "$build/python"
+  local mirror
+  mirror=$("$micromamba" config list channel_alias --all)
+  {
+    echo @EXPLICIT
+    sed "s|^|${mirror#channel_alias: }/conda-forge/|" "$scripts/toolchain.lock"
+  } >"$build/toolchain.txt"
+  # A second try keeps the downloads of the first.
+  local create=("$micromamba" create --yes --quiet --log-level error -p "$toolchain" -f "$build/toolchain.txt")
+  "${create[@]}" || { rm -rf "$toolchain" && "${create[@]}"; }
+  # This line holds the toolchain's path, which would keep checkouts from sharing ccache's results.
+  sed -i '/^#define __GMP_CFLAGS/d' "$toolchain/include/gmp.h"
+  "$toolchain/bin/python" -B "$scripts/gather_licenses.py" "$toolchain"
+  cp "$scripts/toolchain.lock" "$toolchain"
 }
 
 # pip_install REQUIREMENTS [OPTION...], unless the same list has been installed.
 pip_install() {
   local environment=$build/python
-  cmp -s "$scripts/$1" "$environment/$1" && return 0
+  cmp -s "$scripts/$1" "$environment/$1" && return
   echo "Installing $(xargs <"$scripts/$1")" >&2
-  [[ -x $environment/bin/pip ]] || python3 -m venv "$environment"
-  "$environment/bin/pip" install --quiet --disable-pip-version-check -r "$scripts/$1" "${@:2}"
+  (
+    unset PYTHONPATH # A wheel's build has set it for another Python.
+    [[ -x $environment/bin/pip ]] || "$toolchain/bin/python" -m venv "$environment"
+    "$environment/bin/pip" install --quiet --disable-pip-version-check -r "$scripts/$1" "${@:2}"
+  )
   cp "$scripts/$1" "$environment/$1"
 }
 
-# Debian's Yosys is too old. Its makers' wheel goes into the tree that is installed, for the system's
-# Python, which the compiler runs it with.
+# Its makers' wheel goes into the tree that is installed. conda-forge's is too old.
 install_yosys() {
   local folder=$build/lib/ringsmith/yosys
   [[ -d $folder/pyosys ]] || rm -f "$build/python/yosys-requirements.txt"
-  pip_install yosys-requirements.txt --upgrade --no-compile --target "$folder" --only-binary :all: \
-    --python-version "$(/usr/bin/python3 -c 'import platform; print(platform.python_version())')"
+  pip_install yosys-requirements.txt --upgrade --no-compile --target "$folder" --only-binary :all:
   # These serve synthesis for chips.
   rm -rf "$folder"/pyosys/{yosys-abc,sn} "$folder"/pyosys/share/*/
 }
 
-has_gpu_but_no_toolkit() {
-  nvidia-smi -L >/dev/null 2>&1 && ! command -v "${CUDACXX:-nvcc}" >/dev/null
+is_recent_nvcc() {
+  [[ $("$1" --version 2>/dev/null) =~ release\ ([0-9.]+) ]] &&
+    printf '%s\n' $OLDEST_NVCC "${BASH_REMATCH[1]}" | sort --check=quiet --version-sort
 }
 
-case $purpose in
-build)
-  find_missing_for_build
-  need python3-venv python3 -c 'import ensurepip'
-  install_missing
-  install_yosys
-  if has_gpu_but_no_toolkit; then
+# Writes the path of the CUDA compiler, or nothing, to BUILD_FOLDER/nvcc.txt.
+choose_nvcc() {
+  local nvcc wheels=$build/cuda/nvidia/cu13
+  nvcc=$(command -v "${CUDACXX:-nvcc}") || true
+  if [[ $nvcc ]] && ! is_recent_nvcc "$nvcc"; then
+    echo "Not using $nvcc: Ringsmith needs CUDA $OLDEST_NVCC or later." >&2
+    nvcc=
+  fi
+  if [[ ! $nvcc ]] && nvidia-smi -L >/dev/null 2>&1; then
     pip_install cuda-requirements.txt --upgrade --target "$build/cuda"
     # A wheel holds no links, but nvcc and CMake look for these two.
-    ln -sfn lib "$build/cuda/nvidia/cu13/lib64"
-    ln -sfn libcudart.so.13 "$build/cuda/nvidia/cu13/lib/libcudart.so"
+    ln -sfn lib "$wheels/lib64"
+    ln -sfn libcudart.so.13 "$wheels/lib/libcudart.so"
+    nvcc=$wheels/bin/nvcc
   fi
+  echo "$nvcc" >"$build/nvcc.txt"
+}
+
+install_toolchain
+case $1 in
+build)
+  install_yosys
+  choose_nvcc
   ;;
 test)
-  need iverilog command -v iverilog
-  need time test -x /usr/bin/time
-  need openssl command -v openssl
-  need python3-venv python3 -c 'import ensurepip'
-  install_missing
   pip_install python-requirements.txt
   if [[ ${RINGSMITH_TEST_FULL:-} == 1 ]]; then
     pip_install ray-serve-requirements.txt
@@ -134,34 +134,13 @@ test)
     pip_install disassembler-requirements.txt --upgrade --target "$build/disassembler"
   fi
   ;;
-fuzz)
-  find_missing_for_build
-  need clang-22 command -v clang++-22
-  need libclang-rt-22-dev compgen -G "$llvm/lib/clang/22/lib/*/libclang_rt.fuzzer*"
-  install_missing
-  ;;
-package)
-  need dpkg-dev command -v dpkg-shlibdeps
-  need file command -v file
-  need python3-venv python3 -c 'import ensurepip'
-  install_missing
-  [[ -x $build/python/bin/pip ]] || python3 -m venv "$build/python"
-  ;;
 lint)
-  find_missing_for_lint
-  need python3-venv python3 -c 'import ensurepip'
-  install_missing
   pip_install lint-requirements.txt
   pip_install python-requirements.txt # For their types.
   ;;
-bench | seal)
-  [[ $purpose == seal ]] || need dataset-fashion-mnist test -d /usr/share/datasets/fashion-mnist
-  need python3-venv python3 -c 'import ensurepip'
-  install_missing
-  pip_install "$purpose-requirements.txt"
+lock)
+  find_micromamba
+  "$toolchain/bin/python" -B "$scripts/lock.py" "$micromamba"
   ;;
-*)
-  echo "usage: setup.sh build|test|lint|fuzz|package|bench|seal BUILD_FOLDER" >&2
-  exit 2
-  ;;
+*) pip_install "$1-requirements.txt" ;;
 esac

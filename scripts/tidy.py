@@ -18,8 +18,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-CLANG = "clang++-22"
-CLANG_TIDY = "clang-tidy-22"
+CLANG = "clang++"
+CLANG_TIDY = "clang-tidy"
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "ringsmith" / "tidy"
 
@@ -79,7 +79,14 @@ def write_commands_for_clang(build: Path, folder: Path) -> None:
         if entry["file"].endswith("cmake_pch.hxx.cxx"):
             flags = shlex.split(command.partition(" -o ")[0])[1:]
             output_of(
-                CLANG, *flags, "-w", "-fpch-instantiate-templates", "-o", precompiled, entry["file"]
+                CLANG,
+                *flags,
+                "-c",
+                "-w",
+                "-fpch-instantiate-templates",
+                "-o",
+                precompiled,
+                entry["file"],
             )
         entry["command"] = re.sub(
             r"-include \S*cmake_pch.hxx", f"-include-pch {precompiled}", command

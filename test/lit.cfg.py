@@ -19,6 +19,8 @@ config: Any = globals()["config"]  # lit supplies it.
 source = Path(config.ringsmith_source)
 build = Path(config.ringsmith_build)
 shared = source.parent / "shared"
+toolchain = Path(config.toolchain)
+tools = [build / "bin", toolchain / "bin", toolchain / "libexec/llvm"]
 disassemblers = build / "disassembler/nvidia/cu13/bin"
 
 config.name = "Ringsmith"
@@ -27,13 +29,12 @@ config.suffixes = [".mlir", ".circ", ".test"]
 config.excludes = ["Inputs", "format-1", "format-2"]
 config.test_source_root = str(source / "test")
 config.test_exec_root = str(build / "test")
-config.environment["PATH"] = os.pathsep.join(
-    [str(build / "bin"), config.llvm_tools, str(disassemblers), os.environ["PATH"]]
-)
+config.environment["PATH"] = os.pathsep.join(map(str, [*tools, disassemblers, os.environ["PATH"]]))
 config.substitutions += [("%shared", str(shared)), ("%examples", str(source / "examples"))]
 config.substitutions += [("%fuzz_build", f"{build}-fuzz"), ("%build", str(build))]
 config.substitutions += [("%source", str(source)), ("%venv", str(build / "python/bin"))]
 config.substitutions.append(("%python", sys.executable))
+config.substitutions.append(("%sysroot", config.sysroot))
 config.substitutions.append(("%nvcc", config.nvcc))
 config.substitutions.append(("%runtime", str(build / "lib/ringsmith/libringsmith_runtime.a")))
 config.environment["PYTHONPATH"] = str(source / "test" / "support")

@@ -5,9 +5,8 @@
 #include "runtime/common/support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Program.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/VersionTuple.h"
 
 #include <cstring>
 #include <fcntl.h>
@@ -18,9 +17,6 @@ namespace fs = llvm::sys::fs;
 
 namespace ringsmith::verilog {
 namespace {
-
-/// Older ones lack `read_slang`, or compile valid Verilog to wrong values.
-constexpr llvm::VersionTuple kOldestYosys(0, 69);
 
 constexpr StringRef kSlangOptions =
     "-j 1 -D YOSYS --no-proc --single-unit --ignore-timing --ignore-assertions "
@@ -94,33 +90,14 @@ std::string synthesisScript(StringRef powerMap, StringRef unknownMap) {
       .str();
 }
 
-std::string findSystemYosys() {
-  const std::string remedy =
-      "Verilog needs Yosys " + kOldestYosys.getAsString() + " or later, which `make build` brings";
-  const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName("yosys");
-  if (!path)
-    throw Error(Status::Resource, "there is no 'yosys' on the PATH; " + remedy);
-  const std::string program = std::filesystem::absolute(*path);
-  const std::string banner = captureChild({program, "-V"}, ".").text;
-  StringRef number = banner;
-  llvm::VersionTuple version;
-  if (!number.consume_front("Yosys ") ||
-      version.tryParse(number.take_while([](char c) { return llvm::isDigit(c) || c == '.'; })) ||
-      version < kOldestYosys)
-    throw Error(Status::Resource, program + " is too old: " +
-                                      StringRef(banner).split('\n').first.str() + "; " + remedy);
-  return program;
-}
-
-/// The start of a command, to which each of Yosys's own is added as one argument.
+/// The start of a command, to which each of Yosys's own is added as one argument. Its makers ship
+/// it as a module for one version of Python, so an installation carries that interpreter too.
 std::vector<std::string> findYosys() {
-  const std::filesystem::path folder = libraryFolder() / "yosys";
-  // The Python package depends on Yosys's, and names the interpreter that has both.
-  if (const char *python = std::getenv("RINGSMITH_PYTHON"))
-    return {python, "-B", folder / "run_yosys.py"};
-  if (fs::is_directory((folder / "pyosys").string()))
-    return {"/usr/bin/python3", "-BEs", folder / "run_yosys.py"};
-  return {findSystemYosys()};
+  const std::string python = libraryFolder() / "bin/python";
+  if (!fs::can_execute(python))
+    throw Error(Status::Resource, "this installation is incomplete: it lacks " + python +
+                                      "; in a checkout, `make build` makes every part");
+  return {python, "-BESs", libraryFolder() / "yosys/run_yosys.py"};
 }
 
 /// A value of `-D`, which may be a number as `.circ` writes it.
@@ -284,11 +261,7 @@ Synthesis Yosys::synthesize(Parser parser, StringRef top) {
       parser == Parser::Classic ? classicCommands(top) : slangCommands(parser, top);
   commands.push_back(synthesisScript(shareText(kPowerMap), shareText(kUnknownMap)));
   std::vector<std::string> command = program;
-  for (const std::string &each : commands) {
-    if (program.size() == 1)
-      command.emplace_back("-p");
-    command.push_back(each);
-  }
+  llvm::append_range(command, commands);
   // It runs in the first file's folder, where `$readmemh` looks.
   const ChildOutput output = captureChild(command, files.folders.front());
   const StringRef text = output.text;

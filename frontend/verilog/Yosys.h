@@ -29,7 +29,7 @@ struct Synthesis {
 
 class Yosys {
 public:
-  /// Throws Error if there is no Yosys, or one that is too old.
+  /// Throws Error if there is no Yosys.
   Yosys(Files &files, const ReadOptions &options);
   Yosys(const Yosys &) = delete;
   Yosys &operator=(const Yosys &) = delete;

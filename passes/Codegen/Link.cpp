@@ -11,9 +11,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <dlfcn.h>
 #include <gnu/lib-names.h>
-#include <link.h>
 #include <regex>
 #include <set>
 
@@ -40,15 +38,6 @@ std::string readText(const fs::path &path) {
     throw Error(Status::Resource,
                 "cannot read " + path.string() + ": " + buffer.getError().message());
   return (*buffer)->getBuffer().str();
-}
-
-/// Where this process has a part of the C library from.
-std::string systemLibrary(const char *name) {
-  const link_map *loaded = nullptr;
-  void *handle = dlopen(name, RTLD_LAZY);
-  if (handle == nullptr || dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void *>(&loaded)) != 0)
-    throw Error(Status::Resource, std::string("cannot find the system's ") + name);
-  return loaded->l_name;
 }
 
 Words findArchives(const LinkOptions &options) {
@@ -120,8 +109,10 @@ std::string link(const std::string &object, const LinkOptions &options) {
   if (options.isClient)
     add({"--whole-archive", options.runtimeFolder / kNoCuda, "--no-whole-archive"});
   add(findArchives(options));
-  add({systemLibrary(LIBM_SO), systemLibrary(LIBC_SO), "--as-needed", systemLibrary(LD_SO),
-       system / "crtendS.o", system / "crtn.o"});
+  // Stubs of the oldest glibc that programs run on, in which threads are a library of their own.
+  const auto stub = [&](const std::string &name) { return existing(system / (name + ".stub")); };
+  add({stub(LIBM_SO), stub(LIBPTHREAD_SO), stub(LIBC_SO), "--as-needed", stub(LIBDL_SO),
+       stub(LIBRT_SO), stub(LD_SO), system / "crtendS.o", system / "crtn.o"});
 
   // An installation that carries the linker has its libraries there.
   const ChildOutput linked =
@@ -161,10 +152,11 @@ std::string relinkKit(const std::string &object, const LinkOptions &options) {
         " -Wl,--whole-archive" + pack(options.runtimeFolder / kNoCuda) + " -Wl,--no-whole-archive";
   command += " -Wl,--start-group";
   for (const fs::path path : findArchives(options))
-    if (path.parent_path() != options.runtimeFolder / "system") // The C++ compiler has its own.
+    // The C++ compiler has the system's archives, but its libstdc++ may be too old.
+    if (path.parent_path() != options.runtimeFolder / "system" || path.filename() == "libstdc++.a")
       command += pack(path);
   kit->append("link.sh", "# usage: sh link.sh OUTPUT, in this folder, after replacing libgmp.a\n" +
-                             command + " -Wl,--end-group\n");
+                             command + " -Wl,--end-group -pthread -ldl -lrt\n");
   for (const fs::path &path :
        std::set<fs::path>(fs::directory_iterator(existing(options.runtimeFolder / "licenses")), {}))
     kit->append("licenses/" + path.filename().string(), readText(path));

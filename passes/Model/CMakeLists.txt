@@ -1,9 +1,6 @@
 # Plain C++ with no MLIR, so that it is optimized in full and quick to build and to test.
-find_library(CADICAL_ARCHIVE libcadical.a REQUIRED)
-find_library(MPFR_ARCHIVE libmpfr.a REQUIRED)
-add_library(ringsmith_mpfr STATIC IMPORTED GLOBAL)
-set_target_properties(ringsmith_mpfr PROPERTIES IMPORTED_LOCATION ${MPFR_ARCHIVE}
-                                                INTERFACE_LINK_LIBRARIES ${GMP_ARCHIVE})
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+find_library(MPFR_LIBRARY mpfr REQUIRED)
 
 add_library(ringsmith_model STATIC
   Target.cpp exact/Arithmetic.cpp exact/BitArithmetic.cpp exact/Digits.cpp exact/HoldAsReals.cpp
@@ -34,8 +31,7 @@ add_library(ringsmith_model STATIC
   scheduling/Placement.cpp tables/NormalForm.cpp tables/ProductCover.cpp tables/Search.cpp
   tables/Synthesis.cpp tensors/ChooseLanes.cpp tensors/Diagonals.cpp tensors/Layout.cpp
   tensors/Layouts.cpp words/GateBuilder.cpp words/WordGates.cpp)
-target_include_directories(ringsmith_model SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(ringsmith_model PUBLIC ringsmith_common LLVM
-                      PRIVATE ringsmith_mpfr ${CADICAL_ARCHIVE})
+target_link_libraries(ringsmith_model PUBLIC ringsmith_common ${LLVM_LIBRARY}
+                      PRIVATE ${MPFR_LIBRARY} ${CADICAL_LIBRARY})
 # Its loops over tensors take most of the time of a large model, and -O2 does not vectorize them.
 set_source_files_properties(numbers/SampleRun.cpp PROPERTIES COMPILE_OPTIONS -O3)

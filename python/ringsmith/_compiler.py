@@ -98,7 +98,7 @@ def _find_compiler() -> Path:
 
 
 def compiler_environment() -> dict[str, str]:
-    """A wheel's compiler has no Yosys of its own, and runs the one that this interpreter has."""
+    """A wheel's compiler runs `serve` with this interpreter."""
     return (
         {**os.environ, "RINGSMITH_PYTHON": sys.executable} if COMPILER.exists() else {**os.environ}
     )

@@ -16,6 +16,6 @@ add_library(ringsmith_common STATIC
   arrays/ArrayTable.cpp arrays/ArrayWriter.cpp arrays/Elements.cpp arrays/Npy.cpp arrays/Zip.cpp
   files/Contents.cpp files/Header.cpp files/Migration.cpp files/PackedBits.cpp
   files/RecordFile.cpp)
-target_link_libraries(ringsmith_common PUBLIC ${GMP_ARCHIVE} ${XXHASH_ARCHIVE} ${ZIP_ARCHIVES}
+target_link_libraries(ringsmith_common PUBLIC ${GMP_ARCHIVE} ${XXHASH_ARCHIVE} ${ZLIB_ARCHIVE}
                       PRIVATE nlohmann_json::nlohmann_json)
 set_source_files_properties(netlist/LinearMap.cpp PROPERTIES COMPILE_OPTIONS -O3)

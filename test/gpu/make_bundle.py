@@ -13,6 +13,7 @@ from pathlib import Path
 
 import random_numbers
 from bristol import Circuit
+from carry import find_libraries
 from compiler import least_memory_limit, ringsmith
 from networks import write_tanh_network
 from product_schedules import all_schedules
@@ -123,9 +124,15 @@ class Bundle:
         archives = self.build / "lib/ringsmith"
         for archive in [*archives.glob("*.a"), *archives.glob("word64/*.a")]:
             shutil.copy(archive, self.folder / "lib" / archive.relative_to(archives))
-        for pattern in ("runtime*-backend-tests", "*-bench", "libbenchmark.so*"):
-            for tool in self.build.glob(f"bin/{pattern}"):
-                subprocess.run(["strip", "-o", self.folder / "tools" / tool.name, tool], check=True)
+        toolchain, tools = self.build / "toolchain", self.folder / "tools"
+        for tool in [
+            *self.build.glob("bin/runtime*-backend-tests"),
+            *self.build.glob("bin/*-bench"),
+        ]:
+            for name, file in {tool.name: tool, **find_libraries(toolchain, tool)}.items():
+                subprocess.run([toolchain / "bin/llvm-strip", "-o", tools / name, file], check=True)
+            rpath = ["--force-rpath", "--set-rpath", "$ORIGIN"]
+            subprocess.run([toolchain / "bin/patchelf", *rpath, tools / tool.name], check=True)
         for script in [Path(__file__).with_name("run.sh"), *SOURCE.glob("bench/*.sh")]:
             shutil.copy(script, self.folder)
         (self.folder / "programs.txt").write_text("".join(f"{n}\n" for n in self.benchmarks))
@@ -435,6 +442,9 @@ def add_benchmarks(bundle: Bundle) -> None:
 
 def add_training(bundle: Bundle) -> None:
     """bench.sh gives these the rows that lie beside them, as random ones would leave the ranges."""
+    if not Path("/usr/share/datasets/fashion-mnist").is_dir():
+        print("Leaving out the training benchmark: dataset-fashion-mnist is not installed")
+        return
     script = [bundle.build / "python/bin/python", EXAMPLES / "train/fashion.py"]
     for name, within in (("train-0.1", "0.1"), ("train-0.01", "0.01")):
         if not re.search(bundle.pattern, name):

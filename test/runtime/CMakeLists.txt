@@ -35,8 +35,7 @@ target_link_options(runtime-tests PRIVATE LINKER:--wrap=link,--wrap=fsync) # See
 target_compile_definitions(runtime-tests PRIVATE
                            RINGSMITH_FORMAT_1_FILES="${CMAKE_CURRENT_SOURCE_DIR}/format-1")
 
-# The same tests run on both sizes of word. They need only the C library, so that they can be carried
-# to a machine with a GPU.
+# The same tests run on both sizes of word. They can be carried to a machine with a GPU.
 set(backend_tests BackendTest.cpp CkksBootstrapTest.cpp
                   ModularTest.cpp NumberSchemesTest.cpp SanitizerTest.cpp
                   support/NumberClient.cpp support/Reference.cpp)
@@ -47,5 +46,5 @@ ringsmith_runtime_tests(runtime-backend-tests ${backend_tests} BgvTest.cpp
                         BigIntTest.cpp GentryHaleviTest.cpp)
 ringsmith_runtime_tests(runtime64-backend-tests WORD64 ${backend_tests})
 foreach(tests IN ITEMS runtime-backend-tests runtime64-backend-tests)
-  target_link_options(${tests} PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  target_link_options(${tests} PRIVATE LINKER:--gc-sections)
 endforeach()

@@ -1,4 +1,4 @@
-// Debian builds GMP's archive for executables, so its `stderr` must be within the same file. A
+// GMP's archive may be built for executables, so that its `stderr` must be within the same file. A
 // library is linked with --wrap=stderr, which gives it this copy.
 #include <cstdio>
 
