@@ -8,11 +8,9 @@ namespace ringsmith {
 void decryptCommand(const Program &program, const Options &options) {
   RecordReader keyFile(options.key);
   RecordReader input(options.input);
-  // Another owner's key seldom fits the parameters either, but that is not the mistake.
-  if (keyFile.header().kind == FileKind::SecretKey && input.header().kind == FileKind::Ciphertext)
-    checkSameKey(input, KeyName(keyFile));
-  checkFits(program, keyFile, FileKind::SecretKey);
+  checkKind(keyFile, FileKind::SecretKey);
   checkDecryptable(program, input, KeyName(keyFile));
+  checkFits(program, keyFile, FileKind::SecretKey);
   RowOutput output(options.output);
   const Engine engine = openWithKey(program, options.device, keyFile);
   decryptFile(*engine.keys, input, formatOfOutput(options.output, rowFormat(options)),

@@ -48,8 +48,10 @@ std::string withPrefix(const std::string &prefix, std::string_view lines) {
 } // namespace
 
 void checkDecryptable(const Program &program, const RecordReader &file, const KeyName &key) {
-  checkFits(program, file, FileKind::Ciphertext);
+  checkKind(file, FileKind::Ciphertext);
+  // Another owner's file seldom fits the parameters either, but that is not the mistake.
   checkSameKey(file, key);
+  checkFits(program, file, FileKind::Ciphertext);
   for (const EncryptedPort &encrypted : file.header().ports)
     if (std::ranges::count(encrypted.ciphertexts, 0U, &StoredCiphertext::limbs) != 0)
       file.fail("port '" + encrypted.port.name +

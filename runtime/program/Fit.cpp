@@ -150,11 +150,15 @@ void checkRingFits(const RecordReader &file, const Parameters &expected) {
 
 } // namespace
 
+void checkKind(const RecordReader &file, FileKind kind) {
+  if (file.header().kind != kind)
+    file.fail("this is " + describe(file.header().kind) + ", but " + describe(kind) + " is needed");
+}
+
 void checkFits(const Program &program, const RecordReader &file, FileKind kind) {
   const Header &header = file.header();
   const Manifest &manifest = program.manifest;
-  if (header.kind != kind)
-    file.fail("this is " + describe(header.kind) + ", but " + describe(kind) + " is needed");
+  checkKind(file, kind);
   if (header.schemeName() != manifest.schemeName())
     mismatch(file, "the scheme", std::string(header.schemeName()),
              std::string(manifest.schemeName()));

@@ -6,6 +6,8 @@
 
 namespace ringsmith {
 
+void checkKind(const RecordReader &file, FileKind kind);
+
 /// The file is of this kind, and its parameters are the program's as far as that kind depends on
 /// them: the scheme and ring for a secret key; also the plaintext modulus and the primes in use for
 /// a ciphertext or a public key; and everything for an evaluation key.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/common/params/Unsafe.h"
 #include "runtime/program/Decryption.h"
 
 namespace ringsmith {
@@ -7,24 +8,43 @@ namespace ringsmith {
 /// What a client does on a device: it makes keys, encrypts and decrypts. Failures throw Error.
 class KeyHolder {
 public:
+  explicit KeyHolder(const Manifest &manifest)
+      : evalKeyBeginsWithPublicKey(evalKeyHasPublicKey(manifest.schemeName())) {}
   virtual ~KeyHolder() = default;
 
   [[nodiscard]] virtual SecretKey drawSecretKey() = 0;
   /// Needed to make other keys and to decrypt.
   virtual void useSecretKey(const SecretKey &key) = 0;
   virtual void writePublicKey(RecordWriter &file) = 0;
-  virtual void writeEvalKey(RecordWriter &file) = 0;
+  void writeEvalKey(RecordWriter &file) {
+    if (evalKeyBeginsWithPublicKey)
+      writePublicKey(file);
+    writeSwitchingKeys(file);
+  }
   /// From now on, encryption takes this key rather than the secret one.
-  virtual void readPublicKey(RecordReader &file) = 0;
+  void readPublicKey(RecordReader &file) {
+    usePublicKey(file);
+    hasPublicKey = true;
+  }
 
   /// Whether encryption under the key in use gives ciphertexts with seeds.
-  [[nodiscard]] virtual bool makesSeeds() const { return false; }
+  [[nodiscard]] bool makesSeeds() const { return !hasPublicKey && schemeHasSeeds(); }
   /// `rows` is one batch, with the written values of `ports`.
   virtual void encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                        RecordWriter &file) = 0;
   /// For the ciphertexts that `header` describes, which `source` names in an error.
   [[nodiscard]] virtual std::unique_ptr<Decryption> startDecrypting(const Header &header,
                                                                     std::string source) = 0;
+
+private:
+  /// The rest of the evaluation key: what switches keys and bootstraps.
+  virtual void writeSwitchingKeys(RecordWriter &file) = 0;
+  virtual void usePublicKey(RecordReader &file) = 0;
+  /// Whether encryption under the secret key gives ciphertexts with seeds.
+  [[nodiscard]] virtual bool schemeHasSeeds() const = 0;
+
+  bool evalKeyBeginsWithPublicKey;
+  bool hasPublicKey = false;
 };
 
 } // namespace ringsmith

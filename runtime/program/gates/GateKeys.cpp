@@ -1,6 +1,5 @@
 #include "runtime/program/gates/GateKeys.h"
 
-#include "runtime/common/params/Unsafe.h"
 #include "runtime/common/support/Progress.h"
 #include "runtime/program/files/JoinedWires.h"
 #include "runtime/program/files/KeyStreams.h"
@@ -62,19 +61,12 @@ private:
 
 void GateKeys::writePublicKey(RecordWriter &file) { scheme.makePublicKey(sinkOf(file)); }
 
-void GateKeys::readPublicKey(RecordReader &file) {
-  scheme.usePublicKey(sourceOf(file));
-  hasPublicKey = true;
-}
+void GateKeys::usePublicKey(RecordReader &file) { scheme.usePublicKey(sourceOf(file)); }
 
-void GateKeys::writeEvalKey(RecordWriter &file) {
-  if (evalKeyHasPublicKey(manifest.schemeName()))
-    writePublicKey(file);
-  scheme.makeEvalKey(sinkOf(file));
-}
+void GateKeys::writeSwitchingKeys(RecordWriter &file) { scheme.makeEvalKey(sinkOf(file)); }
 
-bool GateKeys::makesSeeds() const {
-  return !hasPublicKey && manifest.gates.value().scheme == GateSchemeKind::Tfhe;
+bool GateKeys::schemeHasSeeds() const {
+  return manifest.gates.value().scheme == GateSchemeKind::Tfhe;
 }
 
 void GateKeys::encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,

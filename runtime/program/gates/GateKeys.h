@@ -9,14 +9,12 @@ namespace ringsmith {
 class GateKeys final : public KeyHolder {
 public:
   explicit GateKeys(const GateSession &session)
-      : manifest(session.program.manifest), scheme(*session.scheme) {}
+      : KeyHolder(session.program.manifest), manifest(session.program.manifest),
+        scheme(*session.scheme) {}
 
   SecretKey drawSecretKey() override { return scheme.drawSecretKey(); }
   void useSecretKey(const SecretKey &key) override { scheme.useSecretKey(key); }
   void writePublicKey(RecordWriter &file) override;
-  void writeEvalKey(RecordWriter &file) override;
-  void readPublicKey(RecordReader &file) override;
-  [[nodiscard]] bool makesSeeds() const override;
   void encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                RecordWriter &file) override;
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override;
@@ -25,9 +23,12 @@ public:
                                               const ResultWires *results);
 
 private:
+  void writeSwitchingKeys(RecordWriter &file) override;
+  void usePublicKey(RecordReader &file) override;
+  [[nodiscard]] bool schemeHasSeeds() const override;
+
   const Manifest &manifest;
   GateScheme &scheme;
-  bool hasPublicKey = false;
 };
 
 } // namespace ringsmith

@@ -1,7 +1,6 @@
 #include "runtime/program/levelled/LevelledKeys.h"
 
 #include "runtime/common/manifest/PublicKeyBasis.h"
-#include "runtime/common/params/Unsafe.h"
 #include "runtime/common/support/Progress.h"
 #include "runtime/program/files/KeyStreams.h"
 #include "runtime/program/levelled/Decryptor.h"
@@ -14,26 +13,23 @@ void LevelledKeys::useSecretKey(const SecretKey &key) {
 }
 
 void LevelledKeys::writePublicKey(RecordWriter &file) {
-  writeStagedBody(file, makePublicKey(), publicKeyBasis(program.parameters()));
+  writeStagedBody(file, makePublicKey(), publicKeyBasis(session.program.parameters()));
 }
 
-void LevelledKeys::readPublicKey(RecordReader &file) {
-  scheme.usePublicKey(session.stageBody(file, publicKeyBasis(program.parameters())),
+void LevelledKeys::usePublicKey(RecordReader &file) {
+  scheme.usePublicKey(session.stageBody(file, publicKeyBasis(session.program.parameters())),
                       session.stagedBody());
-  hasPublicKey = true;
 }
 
-void LevelledKeys::writeEvalKey(RecordWriter &file) {
-  if (evalKeyHasPublicKey(program.manifest.schemeName()))
-    writePublicKey(file);
-  forEachKeyDigit(program.parameters(), [&](size_t, const KeyShape &shape, uint32_t digit) {
+void LevelledKeys::writeSwitchingKeys(RecordWriter &file) {
+  forEachKeyDigit(session.program.parameters(), [&](size_t, const KeyShape &shape, uint32_t digit) {
     writeStagedBody(file, makeKeyDigit(shape, digit), shape.basis);
   });
   if (session.lookups)
     session.lookups->makeKeys(scheme, secret, sinkOf(file));
 }
 
-bool LevelledKeys::makesSeeds() const { return !hasPublicKey && scheme.seeded() != nullptr; }
+bool LevelledKeys::schemeHasSeeds() const { return scheme.seeded() != nullptr; }
 
 void LevelledKeys::encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                            RecordWriter &file) {
@@ -49,7 +45,7 @@ void LevelledKeys::encrypt(const ClearRows &rows, std::span<const EncryptedPort>
       scheme.seeded()->encryptWithSeed(messages[i], seed.emplace(PublicSeed::fresh()), ciphertext);
     else
       scheme.encrypt(messages[i], ciphertext);
-    writeCiphertext(file, program.parameters(), session.download(ciphertext, seed),
+    writeCiphertext(file, session.program.parameters(), session.download(ciphertext, seed),
                     ciphertext.limbs);
   }
 }
@@ -74,7 +70,7 @@ PublicSeed LevelledKeys::makeKeyDigit(const KeyShape &shape, uint32_t digit) {
 
 void LevelledKeys::writeStagedBody(RecordWriter &file, const PublicSeed &seed, Basis basis) {
   writeKeyRecord(
-      file, program.parameters(),
+      file, session.program.parameters(),
       {seed, download(*session.backend, session.stagedBody(), session.polyWords(basis.limbs()))},
       basis);
 }

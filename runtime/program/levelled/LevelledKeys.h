@@ -8,14 +8,11 @@ namespace ringsmith {
 class LevelledKeys final : public KeyHolder {
 public:
   explicit LevelledKeys(const Session &session)
-      : program(session.program), session(session), scheme(*session.scheme) {}
+      : KeyHolder(session.program.manifest), session(session), scheme(*session.scheme) {}
 
   SecretKey drawSecretKey() override { return scheme.drawSecretKey(); }
   void useSecretKey(const SecretKey &key) override;
   void writePublicKey(RecordWriter &file) override;
-  void writeEvalKey(RecordWriter &file) override;
-  void readPublicKey(RecordReader &file) override;
-  [[nodiscard]] bool makesSeeds() const override;
   void encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                RecordWriter &file) override;
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override;
@@ -26,13 +23,14 @@ public:
   PublicSeed makeKeyDigit(const KeyShape &shape, uint32_t digit);
 
 private:
+  void writeSwitchingKeys(RecordWriter &file) override;
+  void usePublicKey(RecordReader &file) override;
+  [[nodiscard]] bool schemeHasSeeds() const override;
   void writeStagedBody(RecordWriter &file, const PublicSeed &seed, Basis basis);
 
-  const Program &program;
   const Session &session;
   Scheme &scheme;
   SecretKey secret;
-  bool hasPublicKey = false;
 };
 
 /// In the order of an evaluation key's records.
