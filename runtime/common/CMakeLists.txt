@@ -2,8 +2,9 @@
 add_library(ringsmith_common STATIC
   support/HostMemory.cpp support/Notes.cpp support/Progress.cpp
   params/GateParameters.cpp params/GentryHalevi.cpp params/Lookup.cpp params/Parameters.cpp
-  params/PrimePool.cpp params/Primes.cpp params/Ring.cpp params/Security.cpp params/Torus.cpp
-  params/TorusPacking.cpp params/TorusTimes.cpp params/Unsafe.cpp
+  params/PrimePool.cpp params/Primes.cpp params/Ring.cpp params/Security.cpp
+  params/SlotSwitching.cpp params/Torus.cpp params/TorusPacking.cpp params/TorusTimes.cpp
+  params/Unsafe.cpp
   params/bootstrap/Choice.cpp params/bootstrap/EvalMod.cpp params/bootstrap/Plan.cpp
   params/bootstrap/Precision.cpp params/bootstrap/Resources.cpp
   netlist/Dates.cpp netlist/Evaluate.cpp netlist/LinearMap.cpp netlist/Netlist.cpp

@@ -8,7 +8,7 @@ ringsmith_layer(program
     DeviceChoice.cpp EncryptCommand.cpp Encryption.cpp Engine.cpp EvalCommand.cpp EvalInputs.cpp
     Evaluation.cpp Fit.cpp
     InfoCommand.cpp InputIndex.cpp InputMatch.cpp KeygenCommand.cpp Keys.cpp Main.cpp Program.cpp
-    RandomRows.cpp RowSource.cpp RunCommand.cpp
+    RandomRows.cpp RowSource.cpp RunCommand.cpp SwitchFit.cpp
     files/CiphertextStream.cpp files/JoinedWires.cpp files/Records.cpp
     levelled/Decryptor.cpp levelled/Evaluator.cpp levelled/Launches.cpp
     levelled/LevelledEvaluation.cpp levelled/LevelledKeys.cpp
@@ -18,7 +18,7 @@ ringsmith_layer(program
     library/StandardError.cpp
   SOURCES32
     gates/Folder.cpp gates/GateEvaluation.cpp gates/GateKeys.cpp gates/GateSession.cpp
-    gates/ResultWires.cpp)
+    gates/ResultWires.cpp gates/SwitchCommand.cpp)
 
 # The command line is slow to compile, and the same for both sizes of word.
 add_library(ringsmith_command_line OBJECT Options.cpp)

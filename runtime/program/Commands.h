@@ -11,6 +11,8 @@ void infoCommand(const Program &program, const Options &options);
 void keygenCommand(const Program &program, const Options &options);
 void encryptCommand(const Program &program, const Options &options);
 void evalCommand(const Program &program, const Options &options);
+/// Only the runtime of 32-bit words has this one.
+void switchCommand(const Program &program, const Options &options);
 void decryptCommand(const Program &program, const Options &options);
 void runCommand(const Program &program, const Options &options);
 void benchCommand(const Program &program, const Options &options);

@@ -159,6 +159,10 @@ void checkFits(const Program &program, const RecordReader &file, FileKind kind) 
   const Header &header = file.header();
   const Manifest &manifest = program.manifest;
   checkKind(file, kind);
+  if (kind == FileKind::Ciphertext && manifest.schemeName() == "tfhe" &&
+      header.schemeName() == "bgv" && !header.parameters.holdsNumbers())
+    file.fail("does not fit this program: the scheme is bgv, but the program needs tfhe; its "
+              "command `switch` converts results of BGV");
   if (header.schemeName() != manifest.schemeName())
     mismatch(file, "the scheme", std::string(header.schemeName()),
              std::string(manifest.schemeName()));

@@ -21,6 +21,10 @@ public:
       writePublicKey(file);
     writeSwitchingKeys(file);
   }
+  /// Under TFHE, what follows that if its header has `switchesFrom`.
+  virtual void writeSlotSwitchKey(const SecretKey &from, Gadget gadget, RecordWriter &file) {
+    throw std::logic_error("this scheme does not switch from another");
+  }
   /// From now on, encryption takes this key rather than the secret one.
   void readPublicKey(RecordReader &file) {
     usePublicKey(file);

@@ -1,6 +1,7 @@
 #include "runtime/common/support/Error.h"
 #include "runtime/program/Commands.h"
 #include "runtime/program/Keys.h"
+#include "runtime/program/SwitchFit.h"
 
 #include <filesystem>
 
@@ -33,14 +34,25 @@ void keygenCommand(const Program &program, const Options &options) {
   std::optional<RecordReader> existing;
   if (!options.existingSecret.empty())
     existing.emplace(options.existingSecret);
+  std::optional<SwitchSource> source;
+  SecretKey sourceSecret;
+  if (!options.switchedSecret.empty()) {
+    RecordReader file(options.switchedSecret);
+    source = describeSwitchSource(program, file);
+    sourceSecret = readSecretKey(file);
+  }
   const KeyMaker maker(program, options.device, existing ? &*existing : nullptr);
+  Header evalHeader = maker.header(FileKind::EvalKey);
+  evalHeader.switchesFrom = source;
 
   // No file gets its name until all are written.
   createFolder(folder);
   RecordWriter publicFile(publicPath, maker.header(FileKind::PublicKey));
-  RecordWriter evalFile(evalPath, maker.header(FileKind::EvalKey));
+  RecordWriter evalFile(evalPath, evalHeader);
   maker.engine.keys->writePublicKey(publicFile);
   maker.engine.keys->writeEvalKey(evalFile);
+  if (source)
+    maker.engine.keys->writeSlotSwitchKey(sourceSecret, source->gadget, evalFile);
   if (!secretIsInPlace) {
     RecordWriter secretFile(secretPath, maker.header(FileKind::SecretKey));
     writeSecretKey(secretFile, maker.secret);

@@ -2,6 +2,7 @@
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/support/Failure.h"
 #include "runtime/program/Commands.h"
+#include "runtime/program/SwitchFit.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -54,6 +55,11 @@ void dispatch(const Program &program, const Options &options) {
     return encryptCommand(program, options);
   case Command::Eval:
     return evalCommand(program, options);
+  case Command::Switch:
+    requireTfhe(program, "switch");
+    if constexpr (kWordBits == 32)
+      switchCommand(program, options);
+    return;
   case Command::Decrypt:
     return decryptCommand(program, options);
   case Command::Run:

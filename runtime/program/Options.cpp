@@ -31,6 +31,7 @@ public:
       return;
     addRun();
     addBench();
+    addSwitch();
     addMigrate();
   }
 
@@ -80,6 +81,8 @@ private:
     addPath(parser, "--keys", options.keyFolder, "DIR", "For secret.key, public.key and eval.key")
         ->required();
     addPath(parser, "--from", options.existingSecret, "FILE", "Keep this secret key");
+    addPath(parser, "--switch-from", options.switchedSecret, "FILE",
+            "Under TFHE: let eval.key switch results of this secret key of BGV");
   }
 
   void addEncrypt() {
@@ -130,6 +133,15 @@ private:
     parser.add_flag("--profile", options.profile, "Add the time of each kind of kernel");
   }
 
+  void addSwitch() {
+    CLI::App &parser = addCommand(Command::Switch, "switch",
+                                  "Under TFHE: turn results of BGV on bits into inputs");
+    addPath(parser, "--key", options.key, "FILE", "eval.key, from keygen --switch-from")
+        ->required();
+    addPath(parser, "--input", options.input, "FILE", "The results under BGV")->required();
+    addPath(parser, "--output", options.output, "FILE", "The same under TFHE")->required();
+  }
+
   void addMigrate() {
     CLI::App &parser = addCommand(Command::Migrate, "migrate",
                                   "Give an evaluation key of format version 1 its public key");
@@ -145,7 +157,8 @@ private:
 
 std::vector<std::string> Options::inputPaths() const {
   std::vector<std::string> paths = ciphertexts;
-  for (const std::string &path : {existingSecret, key, publicKey, input, publicRows})
+  for (const std::string &path :
+       {existingSecret, switchedSecret, key, publicKey, input, publicRows})
     if (!path.empty())
       paths.push_back(path);
   return paths;

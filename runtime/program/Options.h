@@ -8,7 +8,7 @@
 
 namespace ringsmith {
 
-enum class Command { Info, Keygen, Encrypt, Eval, Decrypt, Run, Bench, Migrate };
+enum class Command { Info, Keygen, Encrypt, Eval, Switch, Decrypt, Run, Bench, Migrate };
 enum class DeviceChoice { Auto, Cuda, Cpu };
 
 /// A program's command line. Each command reads only the fields of its own options.
@@ -17,6 +17,7 @@ struct Options {
   DeviceChoice device = DeviceChoice::Auto;
   std::string keyFolder;
   std::string existingSecret; ///< `--from`
+  std::string switchedSecret; ///< `--switch-from`
   std::string key;
   std::string publicKey;
   std::string input;

@@ -1,7 +1,7 @@
 ringsmith_vector_sources(vector_sources tfhe/cpu)
 set_source_files_properties(
   tfhe/BinaryPolys.cpp tfhe/Bundles.cpp tfhe/Client.cpp tfhe/EvalKeys.cpp tfhe/Sampling.cpp
-  tfhe/ZeroEncryptor.cpp
+  tfhe/SlotExtractor.cpp tfhe/ZeroEncryptor.cpp
   tfhe/cpu/CpuEngine.cpp tfhe/cuda/Layouts.cpp gentry_halevi/bigint/CpuProcessor.cpp
   PROPERTIES COMPILE_OPTIONS -O3)
 
@@ -18,7 +18,8 @@ ringsmith_layer(schemes
     switching/Extractor.cpp switching/Lookups.cpp switching/Repacker.cpp
     tfhe/BinaryPolys.cpp tfhe/Bootstrapper.cpp tfhe/Bundles.cpp tfhe/CheckedEngine.cpp
     tfhe/Client.cpp tfhe/Entry.cpp tfhe/EvalKeys.cpp tfhe/KeySwitcher.cpp tfhe/Packer.cpp
-    tfhe/Roots.cpp tfhe/Sampling.cpp tfhe/TableLookup.cpp tfhe/Tfhe.cpp
+    tfhe/Roots.cpp tfhe/Sampling.cpp tfhe/SlotExtractor.cpp tfhe/SlotSwitch.cpp
+    tfhe/TableLookup.cpp tfhe/Tfhe.cpp
     tfhe/ZeroEncryptor.cpp tfhe/cpu/CpuEngine.cpp tfhe/cpu/Fourier.cpp tfhe/cpu/Kernels.cpp
     ${vector_sources} tfhe/cuda/Layouts.cpp
     gentry_halevi/Addition.cpp gentry_halevi/Decryptor.cpp gentry_halevi/Encryptor.cpp
@@ -43,4 +44,5 @@ ringsmith_layer(schemes
     CentredParity StridedOr SubstitutePower
     bgv/PeriodKernels.h AddCentred JoinDigits PeriodPass
     switching/Kernels.h ConstantAsLwe PlainTimesCiphertexts RoundReals SlotSelectors TiledDiagonals
-      TopDigits)
+      TopDigits
+    tfhe/SlotKernels.h tfhe::SampleSlots tfhe::SelectSlots tfhe::WriteSelectors)

@@ -3,16 +3,20 @@
 #include "runtime/common/abi/ringsmith_runtime.h"
 #include "runtime/common/files/PackedBits.h"
 #include "runtime/common/params/GateParameters.h"
+#include "runtime/common/params/SlotSwitching.h"
 #include "runtime/device/Device.h"
 #include "runtime/rlwe/KeyRecords.h"
 #include "runtime/rlwe/Random.h"
 #include "runtime/rlwe/SecretKey.h"
+#include "runtime/schemes/SlotSwitcher.h"
 
 #include <optional>
 #include <stdexcept>
 #include <vector>
 
 namespace ringsmith {
+
+class Backend;
 
 /// One wire in the clear: 0 or 1 for each row of a batch.
 using WireBits = std::vector<uint8_t>;
@@ -87,7 +91,7 @@ public:
     throw std::logic_error("this scheme does not sanitize its results");
   }
   /// Where `GateParameters::resultLayout` is `Packed`: the records of a file for these wires, each
-  /// plus its record of `encryptZeros`.
+  /// plus its record of `encryptZeros` if there are any.
   [[nodiscard]] virtual std::vector<PackedRecord>
   pack(std::span<const uint32_t> wires, uint32_t rows,
        std::span<const std::vector<uint32_t>> zeros) {
@@ -97,6 +101,17 @@ public:
   [[nodiscard]] virtual std::vector<double> measurePackedNoise(std::span<const uint32_t> record,
                                                                uint32_t rows) {
     throw std::logic_error("this scheme does not pack its results");
+  }
+
+  /// For TFHE: the key that switches from a secret of BGV.
+  virtual void makeSwitchKey(const SecretKey &from, Gadget gadget, const RecordSink &sink) {
+    throw std::logic_error("this scheme does not switch from another");
+  }
+  /// Reads that key, to fill all the wires that were reserved. `backend` is on this device, has
+  /// `slot_switching::workingParameters`, and must outlive the result.
+  [[nodiscard]] virtual std::unique_ptr<SlotSwitcher>
+  openSlotSwitcher(Backend &backend, const SwitchSource &from, const RecordSource &key) {
+    throw std::logic_error("this scheme does not switch from another");
   }
 };
 

@@ -96,9 +96,10 @@ TEST_P(TfheEngine, SwitchesKeysAsTheSchoolbookDoes) {
   const auto key = randomWords<uint32_t>(kRows * kColumns, random);
   const auto stored = engine->allocateArray<uint32_t>(key.size());
   constexpr uint32_t kFirstPiece = 2 * kSwitchTile * kColumns;
-  engine->storeSwitchRows(std::span(key).first(kFirstPiece), kColumns, stored.get());
-  engine->storeSwitchRows(std::span(key).subspan(kFirstPiece), kColumns,
-                          stored.get() + kFirstPiece);
+  std::vector<uint32_t> ordered = key;
+  engine->orderSwitchRows(std::span(ordered).first(kFirstPiece), kColumns);
+  engine->orderSwitchRows(std::span(ordered).subspan(kFirstPiece), kColumns);
+  engine->copyBytes(ordered.data(), stored.get(), ordered.size() * sizeof(uint32_t));
 
   for (const uint32_t count : {1U, kSwitchTile + 19}) {
     const auto digits = randomWords<int8_t>(wholeTiles(count) * kRows, random);

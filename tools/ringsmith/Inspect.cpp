@@ -55,6 +55,11 @@ std::string listPorts(const Header &header) {
   return text;
 }
 
+std::string listSource(const SwitchSource &source) {
+  return listLine("switches from",
+                  "bgv on ring " + source.ring.name() + ", key fingerprint " + source.fingerprint);
+}
+
 std::string listAsJson(const RecordReader &file, uint64_t bytes) {
   const Header &header = file.header();
   nlohmann::json object = nlohmann::json::parse(encodeHeader(header));
@@ -86,6 +91,7 @@ std::string inspect(const std::string &path, bool asJson) {
          listLine("scheme", std::string(header.schemeName())) + listParameters(header) +
          listLine("security", bits == 0 ? "none" : std::to_string(bits) + " bits") +
          (header.kind == FileKind::Ciphertext ? listPorts(header) : "") +
+         (header.switchesFrom ? listSource(*header.switchesFrom) : "") +
          listLine("records", formatBytes(bytes) + ", complete and undamaged");
 }
 

@@ -56,7 +56,9 @@ Integer impliedBytes(const RecordReader &file) {
   const bool holdsPublicKey = header.kind == FileKind::EvalKey &&
                               evalKeyHasPublicKey(header.schemeName()) && !lacksPublicKey(file);
   return keyBytes(header, header.kind) +
-         (holdsPublicKey ? keyBytes(header, FileKind::PublicKey) : 0);
+         (holdsPublicKey ? keyBytes(header, FileKind::PublicKey) : 0) +
+         (header.switchesFrom ? sizeof(uint32_t) * slot_switching::keyWords(*header.switchesFrom)
+                              : 0);
 }
 
 } // namespace

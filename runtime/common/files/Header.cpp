@@ -235,6 +235,19 @@ EncryptedPort decodePort(const json &object, const Header &header, size_t &impli
   return encrypted;
 }
 
+SwitchSource decodeSwitchSource(const json &object, const Header &header) {
+  SwitchSource source{Ring(readUint32(object.at("ring_index"))),
+                      object.at("key_fingerprint").get<std::string>(),
+                      {readUint32(object.at("base_bits")), readUint32(object.at("levels"))}};
+  const TfheParameters *set = header.kind == FileKind::EvalKey && header.schemeName() == "tfhe"
+                                  ? findTfheParameters(header.gates.value().ring)
+                                  : nullptr;
+  require(set != nullptr && slot_switching::suits(source.ring) &&
+              slot_switching::isReliable(*set, source.ring, source.gadget),
+          "switches_from names a ring or a gadget that this file cannot switch with");
+  return source;
+}
+
 Header decodeFields(const json &object) {
   Header header;
   const auto kind = object.at("kind").get<std::string>();
@@ -254,6 +267,8 @@ Header decodeFields(const json &object) {
     require(bits == 0 || bits == 128 || bits == 192 || bits == 256,
             "security_bits is not 0, 128, 192 or 256");
   }
+  if (object.contains("switches_from"))
+    header.switchesFrom = decodeSwitchSource(object["switches_from"], header);
   if (header.kind != FileKind::Ciphertext)
     return header;
 
@@ -330,6 +345,11 @@ std::string encodeHeader(const Header &header) {
                  {"key_fingerprint", header.fingerprint}};
   if (header.promisedBits)
     object["security_bits"] = *header.promisedBits;
+  if (const std::optional<SwitchSource> &source = header.switchesFrom)
+    object["switches_from"] = {{"ring_index", source->ring.id()},
+                               {"key_fingerprint", source->fingerprint},
+                               {"base_bits", source->gadget.baseBits},
+                               {"levels", source->gadget.levels}};
   if (header.kind == FileKind::Ciphertext) {
     object["rows"] = header.rows;
     if (!header.runs.empty())

@@ -3,6 +3,7 @@
 
 #include "runtime/common/manifest/RowRuns.h"
 #include "runtime/common/netlist/Netlist.h"
+#include "runtime/common/params/SlotSwitching.h"
 
 #include <array>
 #include <string_view>
@@ -51,6 +52,8 @@ struct Header {
   /// The bits of security that the program which made the file was compiled for, if it says.
   std::optional<uint32_t> promisedBits = std::nullopt;
   std::vector<uint64_t> runs = {}; ///< The rows of each of `RowRuns`, if there are several.
+  /// For an evaluation key of TFHE, whose last records then switch from that secret.
+  std::optional<SwitchSource> switchesFrom = std::nullopt;
 
   [[nodiscard]] std::string_view schemeName() const {
     return gates ? ringsmith::schemeName(gates->scheme) : ringsmith::schemeName(parameters.scheme);

@@ -85,6 +85,9 @@ struct TfheParameters {
 /// Covers the samplers' own margins, and how far one key's errors stray from their expectation.
 inline constexpr double kKeyMargin = 1.05;
 
+/// A wire's bound, which files carry, is this many deviations.
+inline constexpr double kBoundDeviations = 10;
+
 /// The variance of rounding to a multiple of 2^-bits.
 double roundingVariance(uint32_t bits);
 

@@ -42,6 +42,8 @@ public:
     if (evalKeyHasPublicKey(manifest.schemeName()))
       keys.readPublicKey(file);
     scheme.useEvalKey(sourceOf(file));
+    if (file.header().switchesFrom) // Only `switch` needs the rest.
+      file.forEachRecord([](std::span<const std::byte>) {});
   }
 
   void makeKeys() override {

@@ -69,6 +69,10 @@ bool GateKeys::schemeHasSeeds() const {
   return manifest.gates.value().scheme == GateSchemeKind::Tfhe;
 }
 
+void GateKeys::writeSlotSwitchKey(const SecretKey &from, Gadget gadget, RecordWriter &file) {
+  scheme.makeSwitchKey(from, gadget, sinkOf(file));
+}
+
 void GateKeys::encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                        RecordWriter &file) {
   const Rows bits = rows.toBits(portsOf(ports));

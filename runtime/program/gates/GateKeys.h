@@ -15,6 +15,7 @@ public:
   SecretKey drawSecretKey() override { return scheme.drawSecretKey(); }
   void useSecretKey(const SecretKey &key) override { scheme.useSecretKey(key); }
   void writePublicKey(RecordWriter &file) override;
+  void writeSlotSwitchKey(const SecretKey &from, Gadget gadget, RecordWriter &file) override;
   void encrypt(const ClearRows &rows, std::span<const EncryptedPort> ports,
                RecordWriter &file) override;
   std::unique_ptr<Decryption> startDecrypting(const Header &header, std::string source) override;

@@ -163,7 +163,7 @@ void Extractor::extractSome(const Word *operand, uint32_t limbs, uint32_t first,
     backend.modSwitch(moves(coefficients, poly, selected, unit, size_t{2} * count), limbs, 1);
 
   const auto prime = static_cast<Word>(parameters.chain[0]);
-  const TorusScale scale{(uint64_t{1} << (32 + TorusScale::kShift)) / prime};
+  const TorusScale scale(prime);
   backend.run(overGrid(count, unit,
                        TopDigits{prime, scale, lookup::kRingGadget.baseBits, kLevels, unit,
                                  selected, coefficients}));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/schemes/ckks/Kernels.h"
+#include "runtime/schemes/tfhe/TorusScale.h"
 
 namespace ringsmith {
 
@@ -48,16 +49,6 @@ struct PlainTimesCiphertexts {
     }
     to[(2 * item * limbs + limb) * dimension + i] = montgomeryReduce(first, q);
     to[((2 * item + 1) * limbs + limb) * dimension + i] = montgomeryReduce(second, q);
-  }
-};
-
-/// Residues of a prime from 2^28 to 2^30, as fractions of 2^32.
-struct TorusScale {
-  static constexpr unsigned kShift = 30;
-  uint64_t reciprocal; ///< 2^(32 + kShift) over the prime.
-
-  RINGSMITH_HOST_DEVICE uint32_t operator()(Word residue) const {
-    return static_cast<uint32_t>((residue * reciprocal + (1U << (kShift - 1))) >> kShift);
   }
 };
 

@@ -127,7 +127,8 @@ struct Results : PlacedCiphertexts {
   }
 };
 
-/// Packed bits on their way back to wires. A quarter turn takes each to the middle of its half.
+/// Bits of half a turn, such as packed ones, on their way to wires. A quarter turn takes each to
+/// the middle of its half.
 struct PackedInputs : PlacedCiphertexts {
   uint32_t degree;
   uint32_t cells;

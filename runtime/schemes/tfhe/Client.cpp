@@ -143,6 +143,11 @@ std::vector<uint32_t> Client::addBits(std::span<const uint64_t> zero, const Wire
   return record;
 }
 
+void Client::makeSwitchKey(const SecretKey &from, Gadget gadget, const RecordSink &sink) {
+  requireSecretKey();
+  writeSwitchKey(set, from.coefficients, gadget, shortKey(), random, sink);
+}
+
 std::vector<uint32_t> Client::encrypt(const WireBits &bits) {
   return addBits(publicColumns.empty() ? zeroUnderSecretKey(PublicSeed::fresh(), 0)
                                        : zeroUnderPublicKey(),

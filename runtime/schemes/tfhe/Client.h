@@ -19,6 +19,7 @@ public:
   void makePublicKey(const RecordSink &sink);
   void usePublicKey(const RecordSource &source);
   void makeEvalKey(const RecordSink &sink);
+  void makeSwitchKey(const SecretKey &from, Gadget gadget, const RecordSink &sink);
 
   [[nodiscard]] std::vector<uint32_t> encrypt(const WireBits &bits);
   /// The next three are as in `GateScheme`.

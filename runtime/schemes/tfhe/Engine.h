@@ -23,8 +23,9 @@ public:
     return std::static_pointer_cast<T>(words);
   }
 
-  /// Stores whole tiles of rows of a key-switching key in as many words, in the engine's own order.
-  virtual void storeSwitchRows(std::span<const uint32_t> rows, uint32_t columns, uint32_t *to) = 0;
+  /// Puts whole tiles of rows of a key-switching key in the engine's own order, on the host. Any
+  /// thread may call it.
+  virtual void orderSwitchRows(std::span<uint32_t> rows, uint32_t columns) const = 0;
   /// Stores a bootstrapping key's spectra, divided by N / 2: for each GGSW ciphertext, for each
   /// polynomial and level of the accumulator, those of a GLWE ciphertext. Those of a multi-bit key
   /// come in whole groups, after `toTangentBasis`.

@@ -61,6 +61,33 @@ void transformKeyPoly(const Fourier &fourier, const uint64_t *poly, double *work
   fourier.toLeaves(work + tables.degree, leaves);
 }
 
+/// Reads a key-switching key whose rows have a mask from a seed, then a body, then padding.
+void readSeededRows(uint32_t rows, uint32_t maskWords, uint32_t bodyWords,
+                    const RecordSource &source, Engine &engine, uint32_t *to) {
+  const PublicSeed seed = readSeed(source);
+  const size_t columns = wholeTiles(maskWords + bodyWords);
+  const size_t tileWords = kSwitchTile * columns;
+  ThreadPool pool(std::min(usableProcessors(), wholeTiles(rows) / kSwitchTile));
+  std::vector<uint32_t> bodies;
+  std::vector<uint32_t> words;
+  for (uint32_t first = 0; first < rows; first += kRecordRows) {
+    const uint32_t count = std::min(kRecordRows, rows - first);
+    bodies.resize(size_t{count} * bodyWords);
+    source(bodies);
+    words.resize(wholeTiles(count) * columns);
+    pool.forEach(words.size() / tileWords, [&](size_t tile, unsigned) {
+      const std::span own = std::span(words).subspan(tile * tileWords, tileWords);
+      std::ranges::fill(own, 0);
+      for (size_t i = tile * kSwitchTile; i < (tile + 1) * kSwitchTile && i < count; ++i) {
+        expandMask(seed, first + i, {&words[i * columns], maskWords});
+        std::copy_n(&bodies[i * bodyWords], bodyWords, &words[i * columns + maskWords]);
+      }
+      engine.orderSwitchRows(own, columns);
+    });
+    engine.copyBytes(words.data(), to + first * columns, words.size() * sizeof(uint32_t));
+  }
+}
+
 } // namespace
 
 PublicSeed writeFreshSeed(const RecordSink &sink) {
@@ -98,19 +125,7 @@ void writeSwitchKey(const TfheParameters &set, std::span<const uint32_t> from, G
 
 void readSwitchKey(const TfheParameters &set, uint32_t rows, const RecordSource &source,
                    Engine &engine, uint32_t *to) {
-  const PublicSeed seed = readSeed(source);
-  const uint32_t columns = switchColumns(set);
-  std::vector<uint32_t> words;
-  for (uint32_t first = 0; first < rows; first += kRecordRows) {
-    std::vector<uint32_t> bodies(std::min(kRecordRows, rows - first));
-    source(bodies);
-    words.assign(size_t{wholeTiles(bodies.size())} * columns, 0);
-    for (size_t i = 0; i < bodies.size(); ++i) {
-      expandMask(seed, first + i, std::span(words).subspan(i * columns, set.lweDimension));
-      words[i * columns + set.lweDimension] = bodies[i];
-    }
-    engine.storeSwitchRows(words, columns, to + size_t{first} * columns);
-  }
+  readSeededRows(rows, set.lweDimension, 1, source, engine, to);
 }
 
 void writePackingKey(std::span<const uint32_t> from, std::span<const uint32_t> packingKey,
@@ -135,19 +150,7 @@ void writePackingKey(std::span<const uint32_t> from, std::span<const uint32_t> p
 }
 
 void readPackingKey(uint32_t rows, const RecordSource &source, Engine &engine, uint32_t *to) {
-  const PublicSeed seed = readSeed(source);
-  for (uint32_t first = 0; first < rows; first += kRecordRows) {
-    const size_t count = std::min(kRecordRows, rows - first);
-    std::vector<uint32_t> bodies(count * packing::kDegree);
-    source(bodies);
-    std::vector<uint32_t> words(count * packing::kWords);
-    for (size_t i = 0; i < count; ++i) {
-      uint32_t *row = &words[i * packing::kWords];
-      expandMask(seed, first + i, {row, packing::kWidth});
-      std::copy_n(&bodies[i * packing::kDegree], packing::kDegree, row + packing::kWidth);
-    }
-    engine.storeSwitchRows(words, packing::kWords, to + size_t{first} * packing::kWords);
-  }
+  readSeededRows(rows, packing::kWidth, packing::kDegree, source, engine, to);
 }
 
 void writeRotationKey(const TfheParameters &set, std::span<const uint32_t> shortKey,

@@ -50,12 +50,16 @@ std::vector<PackedRecord> Packer::pack(std::span<const uint32_t> outputs, uint32
   requireKeys();
   const size_t words = set.width() + 1;
   const size_t mostWords = packing::kMostAtOnce * PlacedCiphertexts::wordsOf(set.width());
+  const std::vector<uint32_t> noZero(words);
   std::vector<PackedRecord> records;
   std::vector<uint32_t> placed;
   placed.reserve(mostWords);
   for (size_t output = 0; output < outputs.size(); ++output)
     for (uint32_t row = 0; row < rows; ++row) {
-      place(outputs[output], row, std::span(zeros[output]).subspan(row * words, words), placed);
+      place(outputs[output], row,
+            zeros.empty() ? std::span(noZero)
+                          : std::span(zeros[output]).subspan(row * words, words),
+            placed);
       if (placed.size() == mostWords || (output + 1 == outputs.size() && row + 1 == rows)) {
         packPart(placed, records);
         placed.clear();

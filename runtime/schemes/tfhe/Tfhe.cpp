@@ -5,6 +5,7 @@
 #include "runtime/schemes/tfhe/Client.h"
 #include "runtime/schemes/tfhe/OnEngine.h"
 #include "runtime/schemes/tfhe/Packer.h"
+#include "runtime/schemes/tfhe/SlotSwitch.h"
 
 namespace ringsmith::tfhe {
 namespace {
@@ -119,13 +120,23 @@ public:
 
   std::vector<PackedRecord> pack(std::span<const uint32_t> outputs, uint32_t rows,
                                  std::span<const std::vector<uint32_t>> zeros) override {
-    requireRoom(outputs.size(), zeros.size(), "encryptions of zero");
-    for (size_t i = 0; i < outputs.size(); ++i) {
-      checkWire(outputs[i], rows);
-      client.checkRecord(zeros[i].size(), WireLayout::Evaluated, rows);
-    }
+    if (!zeros.empty())
+      requireRoom(outputs.size(), zeros.size(), "encryptions of zero");
+    for (const uint32_t wire : outputs)
+      checkWire(wire, rows);
+    for (const std::vector<uint32_t> &zero : zeros)
+      client.checkRecord(zero.size(), WireLayout::Evaluated, rows);
     packer.finishUnpacking();
     return packer.pack(outputs, rows, zeros);
+  }
+
+  void makeSwitchKey(const SecretKey &from, Gadget gadget, const RecordSink &sink) override {
+    client.makeSwitchKey(from, gadget, sink);
+  }
+  std::unique_ptr<SlotSwitcher> openSlotSwitcher(Backend &backend, const SwitchSource &from,
+                                                 const RecordSource &key) override {
+    return std::make_unique<SlotSwitch>(*engine, set, bootstrapper, backend, from, key, wires(),
+                                        room.wires);
   }
 
 private:

@@ -31,8 +31,8 @@ public:
     host->runWordOp(kind, op, items);
   }
 
-  void storeSwitchRows(std::span<const uint32_t> rows, uint32_t columns, uint32_t *to) override {
-    copyBytes(layOutSwitchRows(rows, columns).data(), to, rows.size_bytes());
+  void orderSwitchRows(std::span<uint32_t> rows, uint32_t columns) const override {
+    layOutSwitchRows(rows, columns);
   }
   void storeSpectra(std::span<const Point> spectra, double *to) override {
     copyBytes(layOutSpectra(spectra, set).data(), to, spectra.size_bytes());

@@ -12,8 +12,6 @@ namespace ringsmith::gates {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-/// A wire's bound, which files carry, is this many deviations.
-constexpr double kBoundDeviations = 10;
 /// No failure is reported as less likely: the model means nothing out there.
 constexpr double kLeastLog2Failure = -256;
 

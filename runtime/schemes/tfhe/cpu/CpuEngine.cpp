@@ -22,9 +22,7 @@ public:
       exponents.push_back(leafExponent(leafAt(i), set.degree));
   }
 
-  void storeSwitchRows(std::span<const uint32_t> rows, uint32_t, uint32_t *to) override {
-    std::ranges::copy(rows, to);
-  }
+  void orderSwitchRows(std::span<uint32_t>, uint32_t) const override {}
 
   void storeSpectra(std::span<const Point> spectra, double *to) override {
     if (set.isMultiBit)

@@ -5,17 +5,16 @@
 
 namespace ringsmith::tfhe {
 
-std::vector<uint32_t> layOutSwitchRows(std::span<const uint32_t> rows, uint32_t columns) {
-  std::vector<uint32_t> laidOut(rows.size());
+void layOutSwitchRows(std::span<uint32_t> rows, uint32_t columns) {
+  const std::vector<uint32_t> plain(rows.begin(), rows.end());
   for (uint32_t row = 0; row < rows.size() / columns; row += 4)
     for (uint32_t column = 0; column < columns; ++column)
       for (uint32_t byte = 0; byte < 4; ++byte) {
         uint32_t word = 0;
         for (uint32_t i = 0; i < 4; ++i)
-          word |= (rows[(row + i) * columns + column] >> 8 * byte & 0xff) << 8 * i;
-        laidOut[4 * KeySwitch::placeInKey(row, column, byte, columns) + row % 16 / 4] = word;
+          word |= (plain[(row + i) * columns + column] >> 8 * byte & 0xff) << 8 * i;
+        rows[4 * KeySwitch::placeInKey(row, column, byte, columns) + row % 16 / 4] = word;
       }
-  return laidOut;
 }
 
 /// For each group, each slice of it as `Bundlers` stage it.

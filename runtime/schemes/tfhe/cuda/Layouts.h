@@ -7,8 +7,8 @@
 
 namespace ringsmith::tfhe {
 
-/// The arguments are those of `Engine::storeSwitchRows` and `Engine::storeSpectra`.
-std::vector<uint32_t> layOutSwitchRows(std::span<const uint32_t> rows, uint32_t columns);
+/// The arguments are those of `Engine::orderSwitchRows` and `Engine::storeSpectra`.
+void layOutSwitchRows(std::span<uint32_t> rows, uint32_t columns);
 std::vector<Point> layOutSpectra(std::span<const Point> spectra, const TfheParameters &set);
 
 /// `onDevice` is a copy of `roots`.
