@@ -1,4 +1,5 @@
-set_source_files_properties(files/JoinedWires.cpp files/Records.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(files/JoinedWires.cpp files/PackedLimbs.cpp
+                            PROPERTIES COMPILE_OPTIONS -O3)
 # A program must not take this with the rest of its folder.
 set_source_files_properties(library/StandardError.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
@@ -9,7 +10,7 @@ ringsmith_layer(program
     Evaluation.cpp Fit.cpp
     InfoCommand.cpp InputIndex.cpp InputMatch.cpp KeygenCommand.cpp Keys.cpp Main.cpp Program.cpp
     RandomRows.cpp RowSource.cpp RunCommand.cpp SwitchFit.cpp
-    files/CiphertextStream.cpp files/JoinedWires.cpp files/Records.cpp
+    files/CiphertextStream.cpp files/JoinedWires.cpp files/PackedLimbs.cpp files/Records.cpp
     levelled/Decryptor.cpp levelled/Evaluator.cpp levelled/Launches.cpp
     levelled/LevelledEvaluation.cpp levelled/LevelledKeys.cpp
     levelled/Messages.cpp levelled/PortValues.cpp levelled/Results.cpp levelled/SelfCheck.cpp

@@ -132,16 +132,36 @@ void RecordReader::readHeader() {
     fail("the file is damaged: it does not begin like " + describe(fields.kind));
 }
 
-void RecordReader::readBytes(std::span<std::byte> record) {
+void RecordReader::beginRecord(size_t size) {
   const uint64_t number = records++;
   if (readInteger<uint64_t>() != number)
     failRecord("is missing or out of order");
-  if (const auto size = readInteger<uint64_t>(); size != record.size_bytes())
-    failRecord("has " + std::to_string(size) + " bytes instead of " +
-               std::to_string(record.size_bytes()));
-  readExactly(record);
-  if (!readChecksum(checksum(record, number)))
+  if (const auto found = readInteger<uint64_t>(); found != size)
+    failRecord("has " + std::to_string(found) + " bytes instead of " + std::to_string(size));
+}
+
+void RecordReader::endRecord(std::span<const std::byte> record) {
+  if (!readChecksum(checksum(record, records - 1)))
     failRecord("fails its checksum");
+}
+
+void RecordReader::readBytes(std::span<std::byte> record) {
+  beginRecord(record.size());
+  readExactly(record);
+  endRecord(record);
+}
+
+std::shared_ptr<const std::byte> RecordReader::share(size_t size) {
+  beginRecord(size);
+  const std::byte *bytes = file.borrow(size);
+  std::shared_ptr<std::byte[]> copy;
+  if (bytes == nullptr) {
+    copy = std::make_unique_for_overwrite<std::byte[]>(size);
+    readExactly({copy.get(), size});
+    bytes = copy.get();
+  }
+  endRecord({bytes, size});
+  return {copy, bytes};
 }
 
 void RecordReader::forEachRecord(const ByteSink &visit) {
@@ -151,14 +171,18 @@ void RecordReader::forEachRecord(const ByteSink &visit) {
     const auto size = readInteger<uint64_t>();
     if (found != number)
       failRecord("is missing or out of order");
+    if (const std::byte *bytes = file.borrow(size)) {
+      endRecord({bytes, size});
+      visit({bytes, size});
+      continue;
+    }
     SecretVector<std::byte> record;
     while (record.size() < size) {
       const size_t start = record.size();
       record.resize(start + std::min<uint64_t>(kPieceBytes, size - start));
       readExactly(std::span(record).subspan(start));
     }
-    if (!readChecksum(checksum(std::span(record), number)))
-      failRecord("fails its checksum");
+    endRecord(record);
     visit(record);
   }
 }

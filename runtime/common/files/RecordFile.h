@@ -51,6 +51,8 @@ public:
   void read(Words &record) {
     readBytes(std::as_writable_bytes(std::span(record)));
   }
+  /// The same without a copy if the file is in memory, which must then outlive the result.
+  [[nodiscard]] std::shared_ptr<const std::byte> share(size_t size);
   [[nodiscard]] uint64_t nextRecord() const { return records; }
   /// A checksum of all that has been read.
   [[nodiscard]] uint64_t digest() const { return checksums; }
@@ -77,6 +79,8 @@ public:
 
 private:
   void readBytes(std::span<std::byte> record);
+  void beginRecord(size_t size);
+  void endRecord(std::span<const std::byte> record);
   void readHeader();
   /// Whether the checksum that comes next is that one.
   bool readChecksum(uint64_t expected);

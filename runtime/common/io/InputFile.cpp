@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 namespace ringsmith {
 
@@ -40,6 +41,12 @@ size_t InputFile::read(std::span<std::byte> bytes) {
   if (std::ferror(file.get()) != 0)
     fail();
   return count;
+}
+
+const std::byte *InputFile::borrow(size_t count) {
+  if (file || count > unread.size())
+    return nullptr;
+  return std::exchange(unread, unread.subspan(count)).data();
 }
 
 std::string_view InputFile::peek(size_t count) {

@@ -19,6 +19,9 @@ public:
   [[nodiscard]] const std::string &name() const { return shownName; }
   /// Fills `bytes` unless the file ends first, and returns how many it read.
   size_t read(std::span<std::byte> bytes);
+  /// Passes over the next `count` bytes and returns their place, if they are all in memory.
+  /// Otherwise it returns null, and reads nothing.
+  const std::byte *borrow(size_t count);
   std::string readAll();
   /// The next `count` bytes, or fewer at the end, which `read` will still give.
   std::string_view peek(size_t count);

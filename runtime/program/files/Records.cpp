@@ -2,45 +2,12 @@
 
 #include "runtime/common/manifest/PackedSize.h"
 #include "runtime/common/support/Error.h"
+#include "runtime/program/files/PackedLimbs.h"
 
 #include <algorithm>
 
 namespace ringsmith {
 namespace {
-
-/// Holds a coefficient at any offset within a word.
-using Window = std::conditional_t<kWordBits == 32, uint64_t, unsigned __int128>;
-
-/// Overwrites up to a window's bytes past the limb's end.
-void packLimb(std::span<const Word> limb, unsigned width, std::byte *to) {
-  Window pending = 0;
-  unsigned pendingBits = 0; // Below `kWordBits` between coefficients.
-  for (const Word word : limb) {
-    pending |= Window{word} << pendingBits;
-    pendingBits += width;
-    std::memcpy(to, &pending, sizeof(Word));
-    const unsigned done = pendingBits & kWordBits;
-    to += done / 8;
-    pending >>= done;
-    pendingBits -= done;
-  }
-  std::memcpy(to, &pending, sizeof(Word));
-}
-
-/// Reads up to a window's bytes past the limb's end. Returns the greatest coefficient.
-Word unpackLimb(const std::byte *from, unsigned width, std::span<Word> limb) {
-  const Word mask = (Word{1} << width) - 1;
-  Word greatest = 0;
-  size_t bit = 0;
-  for (Word &word : limb) {
-    Window window = 0;
-    std::memcpy(&window, from + bit / 8, sizeof(Window));
-    word = static_cast<Word>(window >> bit % 8) & mask;
-    greatest = std::max(greatest, word);
-    bit += width;
-  }
-  return greatest;
-}
 
 /// Whole polynomials over `basis`, then any seed.
 void writePolys(RecordWriter &file, const Parameters &parameters, Basis basis,
@@ -50,7 +17,7 @@ void writePolys(RecordWriter &file, const Parameters &parameters, Basis basis,
   const size_t limbs = words.size() / ring.unitWords();
   const size_t polyBytes = limbs / primes.size() * packedPolyBytes(parameters, basis);
   const size_t size = polyBytes + (seed != nullptr ? sizeof(ChaChaKey) : 0);
-  const auto bytes = std::make_unique_for_overwrite<std::byte[]>(size + sizeof(Window));
+  const auto bytes = std::make_unique_for_overwrite<std::byte[]>(size + sizeof(Word));
   std::byte *to = bytes.get();
   for (size_t limb = 0; limb < limbs; ++limb) {
     const Prime prime = primes[limb % primes.size()];
@@ -66,10 +33,7 @@ PackedCiphertext readPolys(RecordReader &file, Basis basis, size_t polys, bool h
   const Parameters &parameters = file.header().parameters;
   const size_t size =
       polys * packedPolyBytes(parameters, basis) + (hasSeed ? sizeof(ChaChaKey) : 0);
-  const std::shared_ptr bytes = std::make_unique_for_overwrite<std::byte[]>(size + sizeof(Window));
-  std::fill_n(bytes.get() + size, sizeof(Window), std::byte{0});
-  std::span record(bytes.get(), size);
-  file.read(record);
+  const std::shared_ptr<const std::byte> bytes = file.share(size);
   const size_t limbs = polys * basis.limbs();
   const auto unpack = [=, &ring = parameters.ring, primes = parameters.primes(basis),
                        tooLarge = file.blameRecord("holds a word that is not below its prime")] {
@@ -78,7 +42,7 @@ PackedCiphertext readPolys(RecordReader &file, Basis basis, size_t polys, bool h
     for (size_t limb = 0; limb < limbs; ++limb) {
       const Prime prime = primes[limb % primes.size()];
       // The back ends rely on words in [0, q), and a checksum does not show that they are.
-      if (unpackLimb(from, std::bit_width(prime),
+      if (unpackLimb({from, packedLimbBytes(ring, prime)}, std::bit_width(prime),
                      {&unpacked.words[limb * ring.unitWords()], ring.dimension()}) >= prime)
         throw Error(Status::BadInput, tooLarge);
       from += packedLimbBytes(ring, prime);
