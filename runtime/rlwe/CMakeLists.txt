@@ -12,5 +12,6 @@ ringsmith_layer(rlwe
     slots/TransformKernels.h FindLargeValues SmallToReals TransformLayers<ComplexNumbers>
       TransformLayers<PlainPrimes>
   KERNELS32
+    SamplingKernels.h PublicKeystream
     slots/BitKernels.h AddCosetValues AddLineParities BitMatrixProduct CirculantProduct ClearPivots
       GatherBits MixPackedRows)

@@ -161,7 +161,7 @@ void Sampler::uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, 
   const size_t limbs = primes.basis.limbs();
   const auto unit = static_cast<uint32_t>(ring.unitWords());
   backend.run(overGrid(1, blocksFor(SampleUniform::kRandomWords * limbs * unit),
-                       Keystream{seed.key, 0, scratch}));
+                       PublicKeystream{seed.key, 0, scratch}));
   backend.run(overGrid(limbs, unit, SampleUniform{primes, ring.dimension(), unit, scratch, to}));
 }
 

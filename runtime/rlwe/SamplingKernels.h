@@ -25,6 +25,30 @@ struct Keystream {
   void runOnCpu(size_t row, ColumnRange blocks) const;
 };
 
+#if RINGSMITH_WORD_BITS == 32
+/// The same stream for a public seed. Keys and inputs take far more of these than of secret ones,
+/// and libsodium has no code for AVX-512.
+struct PublicKeystream {
+  ChaChaKey key;
+  uint64_t nonce;
+  Word *to;
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t block) const {
+    chaChaBlock(key, nonce, block, to + block * kChaChaBlockWords);
+  }
+  void runColumns(size_t row, ColumnRange blocks) const {
+    constexpr size_t kLanes = 16;
+    size_t block = blocks.begin;
+    for (; block + kLanes <= blocks.end; block += kLanes)
+      chaChaBlock<kLanes>(key, nonce, block, to + block * kChaChaBlockWords);
+    for (; block < blocks.end; ++block)
+      (*this)(row, block);
+  }
+};
+#else
+using PublicKeystream = Keystream; // Grid kernels of this word are not compiled for wide vectors.
+#endif
+
 /// A small polynomial, uniform in {-1, 0, 1} up to a bias of 2^-64.
 struct SampleTernary {
   static constexpr uint32_t kRandomWords = 2 / kWordParts;

@@ -95,6 +95,12 @@ TEST(ChaCha20, GivesTheBlockOfRfc8439AndTheStreamOfLibsodium) {
     const SecretVector<Word> stream = random.draw(2 * block.size());
     EXPECT_TRUE(sameWords(block, std::span(stream).last(block.size())));
   }
+
+  // Lanes on both sides of a carry in the counter.
+  std::array<Word, 16 * kChaChaBlockWords> blocks{};
+  chaChaBlock<16>(kKey, 0x4a000000, 0x0900000000000001 - 15, blocks.data());
+  EXPECT_EQ(blocks[15 * kChaChaBlockWords], 0xe4e7f110);
+  EXPECT_EQ(blocks.back(), 0x4e3c50a2);
 }
 
 } // namespace

@@ -39,13 +39,14 @@ std::vector<Word> makePoly(const Parameters &parameters, uint32_t limbs, const V
   return poly;
 }
 
-Word scrambled(uint32_t i, Word q) { return i * static_cast<Word>(0x9e3779b97f4a7c15) % q; }
+Word scrambled(uint32_t i, Word q) { return mulHigh(i * static_cast<Word>(0x9e3779b97f4a7c15), q); }
 
+template <typename Kernel>
 void checkKeystream(Backend &backend) {
-  constexpr size_t kBlocks = 4;
+  constexpr size_t kBlocks = 20; // A whole vector of them, and a rest.
   constexpr ChaChaKey kKey{{1, 2, 3, 4, 5, 6, 7, 8}};
   const Buffer stream = backend.allocate(kBlocks * kChaChaBlockWords);
-  backend.run(overGrid(1, kBlocks, Keystream{kKey, 0, stream.get()}));
+  backend.run(overGrid(1, kBlocks, Kernel{kKey, 0, stream.get()}));
   expect(backend, download(backend, stream.get(), kBlocks * kChaChaBlockWords),
          SecretRandom::fixed(kKey).draw(kBlocks * kChaChaBlockWords), "keystream");
 }
@@ -124,10 +125,16 @@ void checkPeriodProduct(Backend &backend, const Parameters &parameters, uint32_t
 
 /// A multiple of the second prime, plus a few noise steps, is divided exactly.
 void checkModSwitch(Backend &backend, const Parameters &parameters) {
-  const Buffer from = upload(backend, makePoly(parameters, 2, [&](uint32_t i, Word q) {
-                               return addMod(mulModSlow(scrambled(i, q), parameters.chain[1], q),
-                                             mulModSlow(i % 8, parameters.noiseStep(q), q), q);
-                             }));
+  const auto factorsOf = [&](Word q) {
+    return std::pair(makeShoupFactor(parameters.chain[1] % q, q),
+                     makeShoupFactor(parameters.noiseStep(q), q));
+  };
+  const std::array factors{factorsOf(parameters.chain[0]), factorsOf(parameters.chain[1])};
+  const auto noisyMultiple = [&](uint32_t i, Word q) {
+    const auto [prime, step] = factors[q == parameters.chain[0] ? 0 : 1];
+    return addMod(mulMod(scrambled(i, q), prime, q), mulMod(i % 8, step, q), q);
+  };
+  const Buffer from = upload(backend, makePoly(parameters, 2, noisyMultiple));
   const Buffer to = backend.allocate(parameters.ring.unitWords());
   backend.modSwitch(std::array{PolyMove{from.get(), to.get()}}, 2, 1);
   expectPoly(backend, parameters.ring, to, makePoly(parameters, 1, scrambled), "modulus switch");
@@ -137,7 +144,8 @@ void checkModSwitch(Backend &backend, const Parameters &parameters) {
 
 void checkKnownAnswers(Backend &backend, const Parameters &parameters) {
   const uint32_t limbs = std::min(2U, parameters.fullBasis().chain);
-  checkKeystream(backend);
+  checkKeystream<Keystream>(backend);
+  checkKeystream<PublicKeystream>(backend);
   (parameters.ring.isDecomposition() ? checkPeriodProduct : checkProduct)(backend, parameters,
                                                                           limbs);
   if (limbs == 2)
