@@ -1,32 +1,16 @@
 #include "runtime/common/files/Migration.h"
 #include "runtime/common/io/AtomicFile.h"
 #include "runtime/common/support/Failure.h"
+#include "runtime/device/cpu/Heap.h"
 #include "runtime/program/Commands.h"
 #include "runtime/program/SwitchFit.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <iostream>
-#include <malloc.h>
-#include <sys/mman.h>
 
 namespace ringsmith {
 namespace {
-
-/// Faults on small pages are half the time of a short command. So the start of the heap gets huge
-/// pages, serves all threads, and is not given back between one buffer and the next. Only a program
-/// does this: the heap of a library is its caller's.
-void prepareHeap() {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  constexpr size_t kStart = 15 * kHugePage; // glibc maps any block of over 32 MiB by itself.
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, kStart + kHugePage);
-  mallopt(M_TRIM_THRESHOLD, 2 * (kStart + kHugePage));
-  if (void *start = std::aligned_alloc(kHugePage, kStart - kHugePage)) {
-    madvise(start, kStart - kHugePage, MADV_HUGEPAGE);
-    std::free(start);
-  }
-}
 
 void checkPaths(const Options &options) {
   const std::vector<std::string> inputs = options.inputPaths();
@@ -76,7 +60,7 @@ void dispatch(const Program &program, const Options &options) {
 
 int rs_main(int argc, char **argv, const RsProgram *code) {
   using namespace ringsmith;
-  prepareHeap();
+  cpu::prepareHeap();
   try {
     const Program program(*code);
     const std::variant<Options, int> parsed = parseOptions(argc, argv, program.isClient());

@@ -29,7 +29,8 @@ set_source_files_properties(BgvTest.cpp CompositeRingTest.cpp NtruTest.cpp suppo
 
 ringsmith_runtime_tests(runtime-tests AtomicFileTest.cpp BgvTablesTest.cpp MatrixTest.cpp
                         NumberRowsTest.cpp ParametersTest.cpp ProgramTest.cpp RowsTest.cpp
-                        NumberProgramTest.cpp support/NumberProgram.cpp support/TestProgram.cpp)
+                        NumberProgramTest.cpp ThreadPoolTest.cpp support/NumberProgram.cpp
+                        support/TestProgram.cpp)
 target_link_libraries(runtime-tests PRIVATE nlohmann_json::nlohmann_json)
 target_link_options(runtime-tests PRIVATE LINKER:--wrap=link,--wrap=fsync) # See AtomicFileTest.cpp.
 target_compile_definitions(runtime-tests PRIVATE
@@ -37,7 +38,7 @@ target_compile_definitions(runtime-tests PRIVATE
 
 # The same tests run on both sizes of word. They can be carried to a machine with a GPU.
 set(backend_tests BackendTest.cpp CkksBootstrapTest.cpp
-                  ModularTest.cpp NumberSchemesTest.cpp SanitizerTest.cpp
+                  ModularTest.cpp NumberSchemesTest.cpp PackedLimbsTest.cpp SanitizerTest.cpp
                   support/NumberClient.cpp support/Reference.cpp)
 ringsmith_runtime_tests(runtime-backend-tests ${backend_tests} BgvTest.cpp
                         CompositeRingTest.cpp DecompositionTest.cpp NtruTest.cpp

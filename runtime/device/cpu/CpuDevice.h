@@ -2,6 +2,7 @@
 
 #include "runtime/common/support/HostMemory.h"
 #include "runtime/common/support/Stopwatch.h"
+#include "runtime/device/cpu/Heap.h"
 #include "runtime/device/cpu/Memory.h"
 #include "runtime/device/cpu/ThreadPool.h"
 
@@ -16,7 +17,9 @@ public:
   /// `code` names the kernels in the description, if there is a choice.
   explicit CpuDevice(unsigned threads = usableProcessors(), std::string code = "",
                      InstructionSet instructions = InstructionSet::Portable)
-      : pool(threads), code(std::move(code)), instructions(instructions) {}
+      : pool(threads), code(std::move(code)), instructions(instructions) {
+    faultInHeap(pool);
+  }
 
   [[nodiscard]] std::string description() const override {
     return "CPU (" + (code.empty() ? "" : code + ", ") + std::to_string(pool.threads()) +
@@ -35,7 +38,12 @@ public:
   void copyBytes(const void *from, void *to, size_t bytes) final {
     std::copy_n(static_cast<const std::byte *>(from), bytes, static_cast<std::byte *>(to));
   }
-  void zero(Word *to, size_t words) final { std::fill_n(to, words, 0); }
+  void zero(Word *to, size_t words) final {
+    constexpr size_t kStep = 16 * kTaskColumns;
+    pool.forEach(divideUp(words, kStep), [&](size_t task, unsigned) {
+      std::fill_n(to + task * kStep, std::min(kStep, words - task * kStep), 0);
+    });
+  }
   void synchronize() final {}
 
   void run(const GridLaunch &launch) final {
