@@ -4,14 +4,23 @@ import os
 import ssl
 import time
 from collections.abc import Iterator, Sequence
+from urllib.parse import unquote, urlencode, urljoin
+from urllib.request import getproxies, proxy_bypass
 
-import httpx
+import urllib3
+from urllib3 import BaseHTTPResponse as Response
+from urllib3.exceptions import HTTPError
+from urllib3.util import Url, parse_url
 
 from ringsmith._errors import BadInput, BadUsage, Error, NoResource
 from ringsmith._files import PathLike
 from ringsmith._protocol import BUSY, KEY_HEADER, KEY_IS_GONE, PIECE_BYTES, is_loopback
 
-_CONNECT_SECONDS = 30
+# The first also bounds the sending of each piece. An evaluation may take hours.
+_TIMEOUT = urllib3.Timeout(connect=120, read=None)
+# The server, or something on the way, may be dropping a connection that has been idle for long.
+_IDLE_SECONDS = 5
+_KEPT_CONNECTIONS = 32
 _LONGEST_PAUSE = 1.0
 _CIRCUIT = "/v1/circuit"
 
@@ -20,50 +29,76 @@ class KeyIsGone(BadUsage):
     """The server has restarted, or has forgotten an idle key."""
 
 
-def _pieces(parts: Sequence[bytes]) -> Iterator[bytes]:
+def _pieces(parts: Sequence[bytes]) -> Iterator[memoryview]:
     for part in parts:
         for start in range(0, len(part), PIECE_BYTES):
-            yield part[start : start + PIECE_BYTES]
+            yield memoryview(part)[start : start + PIECE_BYTES]
 
 
-def _error_for(response: httpx.Response) -> Error:
+def _error_for(response: Response) -> Error:
     try:
         detail = response.json()["detail"]
     except (ValueError, KeyError, TypeError):
-        detail = response.reason_phrase
-    status = response.status_code
+        detail = response.reason
+    status = response.status
     kinds = {400: BadInput, KEY_IS_GONE: KeyIsGone, 413: NoResource, BUSY: NoResource}
     kind = kinds.get(status, BadUsage if status < 500 else NoResource)
     return kind(f"the server answered {status}: {detail}")
 
 
+def _is_local(address: Url) -> bool:
+    return is_loopback((address.host or "").strip("[]"))
+
+
+def _find_proxy(address: Url) -> Url | None:
+    """The environment's. A proxy must not see what loopback sends without TLS."""
+    proxies = {} if _is_local(address) or proxy_bypass(address.netloc or "") else getproxies()
+    if proxy := proxies.get("https") or proxies.get("all"):
+        return parse_url(proxy if "://" in proxy else f"http://{proxy}")
+    return None
+
+
+def _open_pools(address: Url, ca_file: PathLike | None) -> urllib3.PoolManager:
+    context = None
+    if address.scheme == "https":
+        context = ssl.create_default_context(cafile=None if ca_file is None else os.fspath(ca_file))
+    if (proxy := _find_proxy(address)) is None:
+        return urllib3.PoolManager(ssl_context=context, maxsize=_KEPT_CONNECTIONS)
+    return urllib3.ProxyManager(
+        proxy.url,
+        proxy_headers=urllib3.make_headers(proxy_basic_auth=proxy.auth and unquote(proxy.auth)),
+        ssl_context=context,
+        maxsize=_KEPT_CONNECTIONS,
+    )
+
+
 class Connection:
     def __init__(self, url: str, token: str | None, ca_file: PathLike | None, wait: float) -> None:
         try:
-            address = httpx.URL(url)
-        except httpx.InvalidURL as failure:
-            raise BadUsage(f"the server's URL is malformed: {failure}") from None
-        is_local = is_loopback(address.host)
-        if address.scheme != "https" and not (address.scheme == "http" and is_local):
-            raise BadUsage("the server's URL must begin with https://, or on loopback with http://")
+            address = parse_url(url)
+            if address.scheme != "https" and not (address.scheme == "http" and _is_local(address)):
+                raise BadUsage(
+                    "the server's URL must begin with https://, or on loopback with http://"
+                )
+            self._pools = _open_pools(address, ca_file)
+        except HTTPError as failure:
+            raise BadUsage(f"the URL of the server or its proxy is malformed: {failure}") from None
+        if token is not None and not (token.isascii() and token.isprintable()):
+            raise BadUsage("a token must be printable ASCII characters")
+        self.url = f"{address.scheme}://{address.netloc}{(address.path or '').rstrip('/')}"
+        self._headers = {} if token is None else {"Authorization": f"Bearer {token}"}
         self._wait = wait
-        self._client = httpx.Client(
-            base_url=address,
-            headers={} if token is None else {"Authorization": f"Bearer {token}"},
-            verify=ca_file is None or ssl.create_default_context(cafile=os.fspath(ca_file)),
-            timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),  # An evaluation may take hours.
-            trust_env=not is_local,  # A proxy must not see what loopback sends without TLS.
-        )
+        self._last_answer = time.monotonic()
 
-    def fetch_circuit(self) -> httpx.Response:
+    def fetch_circuit(self) -> Response:
         """A cluster names one of its workers, which then gets all requests."""
         response = self.request("GET", _CIRCUIT)
-        if response.next_request is None:
+        if not (location := response.get_redirect_location()):
             return response
-        worker = str(response.next_request.url).removesuffix(_CIRCUIT)
-        if not worker.startswith(str(self._client.base_url)):  # The token goes nowhere else.
-            raise BadUsage(f"{self._client.base_url} redirects to {worker}, which is not followed")
-        self._client.base_url = httpx.URL(worker)
+        worker = urljoin(self.url + _CIRCUIT, location).removesuffix(_CIRCUIT)
+        if not worker.startswith(self.url + "/"):  # The token goes nowhere else.
+            raise BadUsage(f"{self.url} redirects to {worker}, which is not followed")
+        self.url = worker
         return self.request("GET", _CIRCUIT)
 
     def request(
@@ -73,23 +108,40 @@ class Connection:
         parts: Sequence[bytes] = (),
         key: str | None = None,
         query: Sequence[tuple[str, str]] = (),
-    ) -> httpx.Response:
+    ) -> Response:
         """The body is `parts`, one after another. A busy server is asked again for a while."""
         headers = {"Content-Length": str(sum(map(len, parts)))} | ({KEY_HEADER: key} if key else {})
+        url = self.url + path + (f"?{urlencode(query)}" if query else "")
         deadline, pause = time.monotonic() + self._wait, 0.02
         while True:
-            try:
-                response = self._client.request(
-                    method, path, content=_pieces(parts), headers=headers, params=tuple(query)
-                )
-            except httpx.HTTPError as failure:
-                raise NoResource(f"no answer from {self._client.base_url}: {failure}") from None
-            if response.is_success or (response.is_redirect and path == _CIRCUIT):
+            response = self._send(method, url, parts, self._headers | headers)
+            is_success = 200 <= response.status < 300
+            if is_success or (path == _CIRCUIT and response.get_redirect_location()):
                 return response
-            if response.status_code != BUSY or time.monotonic() + pause > deadline:
+            if response.status != BUSY or time.monotonic() + pause > deadline:
                 raise _error_for(response)
             time.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
 
     def close(self) -> None:
-        self._client.close()
+        self._pools.clear()
+
+    def _send(
+        self, method: str, url: str, parts: Sequence[bytes], headers: dict[str, str]
+    ) -> Response:
+        if time.monotonic() - self._last_answer > _IDLE_SECONDS:
+            self._pools.clear()
+        try:
+            response = self._pools.urlopen(
+                method,
+                url,
+                redirect=False,
+                body=_pieces(parts),
+                headers=headers,
+                retries=False,
+                timeout=_TIMEOUT,
+            )
+        except HTTPError as failure:
+            raise NoResource(f"no answer from {self.url}: {failure}") from None
+        self._last_answer = time.monotonic()
+        return response

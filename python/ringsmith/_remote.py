@@ -20,7 +20,7 @@ from ringsmith._program import Program, _count_rows
 from ringsmith._rows import Rows
 
 if TYPE_CHECKING:
-    from httpx import Response
+    from urllib3 import BaseHTTPResponse
 
     from ringsmith._connection import Connection
 
@@ -69,7 +69,7 @@ class Remote(Program):
             header, info = dict(circuit["header"]), dict(circuit["info"])
             self.limits: dict[str, float] = dict(circuit["limits"])
         except (ValueError, KeyError, TypeError):
-            raise BadInput(f"{response.url} does not describe a Ringsmith circuit") from None
+            raise BadInput(f"{connection.url} does not describe a Ringsmith circuit") from None
         with tempfile.TemporaryDirectory() as folder:
             library = Path(folder, "libclient.so")
             _link_client(header, library, security, insecure)
@@ -96,7 +96,7 @@ class Remote(Program):
             query.append(("public", str(len(parts[-1]))))
         if rename:
             query.append(("rename", rename_list(rename).decode()))
-        return self._request_with(key, "POST", "/v1/evaluations", parts, query).content
+        return self._request_with(key, "POST", "/v1/evaluations", parts, query).data
 
     def upload(self, key: Key, ciphertext: bytes) -> Stored:
         """Leaves a ciphertext on the server, to be an input of any number of evaluations."""
@@ -127,7 +127,7 @@ class Remote(Program):
         path: str,
         parts: Sequence[bytes] = (),
         query: Sequence[tuple[str, str]] = (),
-    ) -> "Response":
+    ) -> "BaseHTTPResponse":
         from ringsmith._connection import KeyIsGone
 
         name = self._send_key(key)

@@ -16,8 +16,10 @@ from contextlib import contextmanager
 import httpx
 import numpy as np
 import pytest
+from urllib3.util import parse_url
 
 import ringsmith
+from ringsmith._connection import _find_proxy
 
 CIRCUIT = """circuit c(secret a: int<0, 999>, secret b: int<0, 999>,
     public p: int<0, 9>) -> (y: integer) { return a * b + p; }"""
@@ -391,13 +393,15 @@ def test_token_and_tls(folder, tmp_path, keys):
 
 
 @contextmanager
-def mock_server(circuit):
-    """It describes that circuit, and keeps every body that it is sent."""
+def mock_server(circuit, redirect=None):
+    """It describes that circuit or redirects, and keeps every body that it is sent."""
     bodies = []
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def answer(self, content):
-            self.send_response(200)
+            self.send_response(307 if redirect else 200)
+            if redirect:
+                self.send_header("Location", redirect)
             self.end_headers()
             self.wfile.write(json.dumps(content).encode())
 
@@ -430,6 +434,24 @@ def test_the_client_sends_no_secret(server, keys, tmp_path):
         assert bodies == [bytes(keys.eval), *[data + b"p\n1\n"] * 2]
         with pytest.raises(ringsmith.BadUsage, match="must begin with https"):
             ringsmith.connect(url.replace("http", "ftp"))
+
+
+def test_the_client_follows_no_redirect_to_another_server(server):
+    with (
+        mock_server({}, redirect=server.url + "/v1/circuit") as (url, _),
+        pytest.raises(ringsmith.BadUsage, match="which is not followed"),
+    ):
+        ringsmith.connect(url, insecure=True)
+
+
+def test_the_proxy_of_the_environment_is_not_for_loopback(server, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ALL_PROXY", f"127.0.0.1:{server.port}")
+    monkeypatch.setenv("NO_PROXY", "near.test")
+    urls = ("https://far.test", "https://near.test:8000", "http://localhost", "http://[::1]:8000")
+    found = [_find_proxy(parse_url(url)) for url in urls]  # Nothing is sent.
+    assert found == [parse_url(server.url), None, None, None]
 
 
 def test_the_client_judges_the_parameters_itself(server):

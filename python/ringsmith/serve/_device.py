@@ -35,13 +35,17 @@ class LoadedKeys:
     def __len__(self) -> int:
         return len(self._idle) + self._busy
 
+    def is_ready_for(self, client: Client) -> bool:
+        """Whether `use` would not wait."""
+        return client in self._idle and not client.turn.locked() and not self._places.locked()
+
     @asynccontextmanager
-    async def use(self, client: Client, key: Buffer) -> AsyncIterator[LoadedKey]:
+    async def use(self, client: Client) -> AsyncIterator[LoadedKey]:
         async with client.turn, self._places:
             self._busy += 1
             loaded, is_sound = self._idle.pop(client, None), True
             try:
-                loaded = loaded or LoadedKey(await self._load(key))
+                loaded = loaded or LoadedKey(await self._load(client.map_key()))
                 for name in loaded.kept.keys() - client.ciphertexts.keys():
                     await self._release(loaded, name)
                 yield loaded

@@ -69,7 +69,7 @@ class Service:
         with self._store.receive(size, self._store.keys) as upload:
             await read_into_file(request, upload.path, "eval_key", self._most_head)
             client = Client(upload, self._limits)
-            async with self._device.use(client, upload.map()):  # Loading checks all of it.
+            async with self._device.use(client):  # Loading checks all of it.
                 pass
         client.last_used = time.monotonic()
         self._store.add(client)
@@ -80,7 +80,7 @@ class Service:
         self._device.unload(client)
 
     async def add_ciphertext(self, request: Request, client: Client) -> str:
-        size, key = declared_size(request, self._limits.max_upload), client.key.map()
+        size, key = declared_size(request, self._limits.max_upload), client.key_head
         with self._store.receive(size, client.places) as upload:
             await read_into_file(request, upload.path, "ciphertext", self._most_head)
             data = upload.map()
@@ -98,7 +98,7 @@ class Service:
     async def evaluate(
         self, request: Request, client: Client, inputs: Sequence[str], public: int, rename: str
     ) -> bytes:
-        size, key = declared_size(request, self._limits.max_upload), client.key.map()
+        size, key = declared_size(request, self._limits.max_upload), client.key_head
         if len(inputs) > (most := self._limits.max_ciphertexts):
             raise HTTPException(413, f"there are {len(inputs)} inputs, and the limit is {most}")
         stored = {each: client.find(each[1:]).map() for each in inputs if each.startswith("@")}
@@ -117,8 +117,9 @@ class Service:
             await run_in_threadpool(self._library.call, *measuring)
         needed = _RESULT_COPIES * math.ceil(result.value)
         request.state.held.enter_context(self._memory.hold(needed, beside=size))
-        async with self._device.use(client, key) as loaded:
-            if await request.is_disconnected():  # It gave up while it waited for its turn.
+        waits = not self._device.is_ready_for(client)
+        async with self._device.use(client) as loaded:
+            if waits and await request.is_disconnected():  # It gave up before its turn.
                 raise ClientDisconnect
             sources = [
                 await self._device.keep(loaded, each[1:], file) if each in stored else file

@@ -13,9 +13,17 @@ from uuid import uuid4
 import numpy as np
 from fastapi import HTTPException
 
+from ringsmith._files import head_size
 from ringsmith._protocol import KEY_IS_GONE
 from ringsmith.serve._bodies import Bytes
 from ringsmith.serve._limits import Budget, Limits
+
+_CHECKSUM_BYTES = 8
+
+
+def _unknown_key() -> HTTPException:
+    reason = "there is no such key, or the server has forgotten it; upload it again"
+    return HTTPException(KEY_IS_GONE, reason)
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,12 @@ class Upload:
         """It stays valid though the upload is removed."""
         return np.memmap(self.path, np.uint8, "r")
 
+    def read_head(self) -> bytes:
+        """Up to the end of the header's checksum."""
+        with self.path.open("rb") as file:
+            start = file.read(head_size(b""))
+            return start + file.read(head_size(start) - len(start) + _CHECKSUM_BYTES)
+
 
 class Client:
     """One evaluation key, and the ciphertexts that only it can use."""
@@ -35,12 +49,18 @@ class Client:
     def __init__(self, key: Upload, limits: Limits) -> None:
         self.name = secrets.token_urlsafe(32)  # Knowing it is what makes a request this client's.
         self.key = key
+        self.key_head = key.read_head()  # Enough to match inputs to the key.
         self.ciphertexts: dict[str, Upload] = {}
         self.places = Budget(limits.max_ciphertexts, "ciphertexts for one key")
         self.requests = Budget(limits.max_requests_per_key, "requests for one key")
         self.turn = asyncio.Lock()
         self.last_used = time.monotonic()
         self.is_forgotten = False
+
+    def map_key(self) -> Bytes:
+        if self.is_forgotten:
+            raise _unknown_key()
+        return self.key.map()
 
     def find(self, name: str) -> Upload:
         if name not in self.ciphertexts:
@@ -86,8 +106,7 @@ class Store:
 
     def find(self, name: str) -> Client:
         if name not in self._clients:
-            reason = "there is no such key, or the server has forgotten it; upload it again"
-            raise HTTPException(KEY_IS_GONE, reason)
+            raise _unknown_key()
         return self._clients[name]
 
     def forget(self, client: Client) -> None:

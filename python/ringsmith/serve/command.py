@@ -1,6 +1,7 @@
 """`ringsmith serve`."""
 
 import argparse
+import ctypes
 import logging
 import math
 import re
@@ -121,6 +122,15 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def _keep_freed_memory() -> None:
+    """Faults on fresh pages cost more than receiving a body does. So glibc is to serve all but
+    large blocks from its heap, and not to give that back between one request and the next."""
+    trim_threshold, mmap_threshold, largest_block = -1, -3, 32 << 20
+    libc = ctypes.CDLL(None)
+    libc.mallopt(mmap_threshold, largest_block)
+    libc.mallopt(trim_threshold, 2 * largest_block)
+
+
 def _serve(options: argparse.Namespace, flags: Sequence[str]) -> None:
     _check_exposure(options)
     token = _read_token(options.token_file)
@@ -128,6 +138,7 @@ def _serve(options: argparse.Namespace, flags: Sequence[str]) -> None:
     program = _open_program(options, flags)
     if program.info["security_bits"] == 0:
         print("warning: this circuit's encryption does not protect data", file=sys.stderr)
+    _keep_freed_memory()
     config = uvicorn.Config(
         application(program, limits, token),
         log_level="warning",
