@@ -422,6 +422,7 @@ def add_backend_tests(bundle: Bundle) -> None:
             bundle.tests.append(f"gpu backend_{tool} *LikeTheBaseline/cuda_m{ring}")
         bundle.tests.append(f"gpu backend_{tool} *RotatesLikeGmp/cuda_*")
         bundle.tests.append(f"gpu backend_{tool} Tfhe/TfheEngine.*/cuda_*")
+    bundle.tests.append("gpu backend_memcheck *TfheSlots*/cuda_*")
 
 
 def add_benchmarks(bundle: Bundle) -> None:

@@ -20,7 +20,8 @@ endfunction()
 
 # Each of these groups opens a namespace of its own, or defines the same names as another.
 set_source_files_properties(TfheClientTest.cpp TfheEngineTest.cpp TfheGatesTest.cpp TfheNoiseTest.cpp
-                            TfhePackingTest.cpp support/TfheEngines.cpp PROPERTIES UNITY_GROUP tfhe)
+                            TfhePackingTest.cpp TfheSlotsTest.cpp support/TfheEngines.cpp
+                            PROPERTIES UNITY_GROUP tfhe)
 set_source_files_properties(DecompositionTest.cpp support/EmulatedBlock.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(BigIntTest.cpp GentryHaleviTest.cpp PROPERTIES UNITY_GROUP bigint)
@@ -43,8 +44,8 @@ set(backend_tests BackendTest.cpp CkksBootstrapTest.cpp
 ringsmith_runtime_tests(runtime-backend-tests ${backend_tests} BgvTest.cpp
                         CompositeRingTest.cpp DecompositionTest.cpp NtruTest.cpp
                         TfheClientTest.cpp TfheEngineTest.cpp TfheGatesTest.cpp TfheNoiseTest.cpp
-                        TfhePackingTest.cpp support/EmulatedBlock.cpp support/TfheEngines.cpp
-                        BigIntTest.cpp GentryHaleviTest.cpp)
+                        TfhePackingTest.cpp TfheSlotsTest.cpp support/EmulatedBlock.cpp
+                        support/TfheEngines.cpp BigIntTest.cpp GentryHaleviTest.cpp)
 ringsmith_runtime_tests(runtime64-backend-tests WORD64 ${backend_tests})
 foreach(tests IN ITEMS runtime-backend-tests runtime64-backend-tests)
   target_link_options(${tests} PRIVATE LINKER:--gc-sections)

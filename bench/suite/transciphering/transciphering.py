@@ -9,6 +9,8 @@ from pathlib import Path
 BLOCK_DIGITS = 32
 # The blocks of each size. One is in ECB mode, and more are in CTR mode.
 INSTANCES = [("toy", 1), ("small", 16), ("medium", 256)]
+# From so many blocks on they are decrypted under BGV, as programs.txt says, and then switched.
+LEAST_SWITCHED = 256
 
 
 def public_rows(blocks: str, iv: str | None) -> str:
@@ -21,7 +23,7 @@ def public_rows(blocks: str, iv: str | None) -> str:
 
 
 def run(program: Path, command: str, rows: str = "", **options: Path | str) -> None:
-    flags = [f"--{name}={value}" for name, value in options.items()]
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
     subprocess.run([program, command, *flags], input=rows, text=True, check=True)
 
 
@@ -36,8 +38,16 @@ class Stages:
         self.greatest = Path(f"submission/programs/greatest-{blocks}")
         self.dataset = Path("datasets", name)
         self.io = Path("io", name)
-        self.secret_key = self.io / "secret_key/secret.key"
-        self.eval_key = self.io / "public_keys/eval.key"
+        self.switches = blocks >= LEAST_SWITCHED
+        # Those of the first program, and those of the second.
+        self.secret_key = self.io / "secret_key/decrypt/secret.key"
+        self.eval_key = self.io / "public_keys/decrypt.key"
+        self.tfhe_secret_key = (
+            self.io / "secret_key/greatest/secret.key" if self.switches else self.secret_key
+        )
+        self.tfhe_eval_key = (
+            self.io / "public_keys/greatest.key" if self.switches else self.eval_key
+        )
         self.aes_key = self.io / "ciphertexts_upload/key.ct"
         self.upload = self.aes_key.parent
         self.values = self.io / "ciphertext_aes_download/values.ct"
@@ -50,6 +60,14 @@ class Stages:
     def client_key_generation(self) -> None:
         run(self.decrypt, "keygen", keys=self.secret_key.parent)
         self.secret_key.with_name("eval.key").rename(self.eval_key)
+        if self.switches:
+            run(
+                self.greatest,
+                "keygen",
+                keys=self.tfhe_secret_key.parent,
+                switch_from=self.secret_key,
+            )
+            self.tfhe_secret_key.with_name("eval.key").rename(self.tfhe_eval_key)
 
     def client_encode_encrypt(self) -> None:
         rows = f"key\n0x{(self.dataset / 'aes_key.hex').read_text()}\n"
@@ -68,7 +86,10 @@ class Stages:
         run(self.decrypt, "eval", rows, public="-", **files)
 
     def server_encrypted_compute(self) -> None:
-        run(self.greatest, "eval", key=self.eval_key, input=self.values, output=self.result)
+        values = self.io / "switched.ct" if self.switches else self.values
+        if self.switches:
+            run(self.greatest, "switch", key=self.tfhe_eval_key, input=self.values, output=values)
+        run(self.greatest, "eval", key=self.tfhe_eval_key, input=values, output=self.result)
 
     def client_decrypt_decode_aes_decryption(self) -> None:
         table = self.io / "values.csv"
@@ -79,7 +100,7 @@ class Stages:
 
     def client_decrypt_decode(self) -> None:
         table = self.io / "greatest.csv"
-        run(self.greatest, "decrypt", key=self.secret_key, input=self.result, output=table)
+        run(self.greatest, "decrypt", key=self.tfhe_secret_key, input=self.result, output=table)
 
     def client_postprocess(self) -> None:
         to_decimal(self.io / "greatest.csv", self.io / "result.txt")
