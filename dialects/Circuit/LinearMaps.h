@@ -8,9 +8,6 @@
 
 namespace ringsmith::circuit {
 
-/// On a module that is not flat: a bool that decides whether its layers give whole tensors.
-inline constexpr llvm::StringLiteral kWholeTensorsAttrName = "circuit.whole_tensors";
-
 inline LinearMap toLinearMap(LinearOp op) {
   return {op.getChannels(),      op.getArea(),      op.getFilters(),
           op.getGroups(),        op.getTaps(),      op.getPositions().vec(),

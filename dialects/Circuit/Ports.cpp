@@ -1,7 +1,6 @@
 #include "dialects/Circuit/Ports.h"
 
 #include "dialects/Circuit/Doubt.h"
-#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/Numbers.h"
 #include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"

@@ -21,6 +21,8 @@ inline constexpr llvm::StringLiteral kMeasuredAttrName = "circuit.measured";
 inline constexpr llvm::StringLiteral kUniformAttrName = "circuit.uniform";
 /// Marks a circuit of numbers that is in the flat form, and whose sums are as passes left them.
 inline constexpr llvm::StringLiteral kFlatAttrName = "circuit.flat";
+/// On a module that is not flat: a bool that decides whether its layers give whole tensors.
+inline constexpr llvm::StringLiteral kWholeTensorsAttrName = "circuit.whole_tensors";
 /// Marks a circuit whose words are to be expanded with ripple carries.
 inline constexpr llvm::StringLiteral kRippleAttrName = "circuit.ripple";
 /// Marks a circuit whose products are to be summed by counters of seven bits.

@@ -1,5 +1,4 @@
 // Checks that a graph can be compiled, and then evaluates its nodes in order.
-#include "dialects/Circuit/LinearMaps.h"
 #include "dialects/Circuit/Ports.h"
 #include "frontend/onnx/ModelPorts.h"
 #include "frontend/onnx/Onnx.h"

@@ -1,5 +1,6 @@
 #include "dialects/Circuit/CircuitOps.h"
 #include "dialects/Circuit/Numbers.h"
+#include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/Published.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "passes/Circuit/NumberModule.h"
@@ -17,7 +18,6 @@
 #include "runtime/common/netlist/Evaluate.h"
 #include "runtime/common/netlist/NumberText.h"
 
-#include "dialects/Circuit/LinearMaps.h"
 #include "mlir/Pass/Pass.h"
 #include "passes/Circuit/Samples.h"
 #include "passes/Model/numbers/Calibrate.h"

@@ -346,7 +346,7 @@ def test_columns_keep_their_types(tmp_path, scheme, ring):
     for sent in (days, days.astype("datetime64[ns]"), days.tolist(), list(pd.to_datetime(days))):
         found = program.run({"price": floats, "day": sent, "kind": ["=b", "a"]})
         assert list(found["most"]) == [Decimal("0.1"), 9]
-        assert np.array_equal(found["next"], days + 1)
+        assert np.array_equal(found["next"], days + np.timedelta64(1, "D"))
         assert (list(found["same"]), list(found["early"])) == (["=b", "a"], [1, 0])
     keys = program.keygen()
     sent = program.encrypt(keys.public, {"price": price, "day": days, "kind": "a"})

@@ -10,7 +10,6 @@
 #include "runtime/common/support/Error.h"
 #include "tools/ringsmith/explain/Explanation.h"
 
-#include "dialects/Circuit/LinearMaps.h"
 #include "passes/Circuit/Samples.h"
 #include "runtime/common/io/InputFile.h"
 #include "llvm/ADT/StringExtras.h"
