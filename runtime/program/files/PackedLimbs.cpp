@@ -1,7 +1,6 @@
 #include "runtime/program/files/PackedLimbs.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
 #if defined(__x86_64__) && RINGSMITH_WORD_BITS == 32
@@ -43,9 +42,9 @@ struct Unpacked {
     greatest = words > greatest ? words : greatest;
     std::memcpy(&limb[count], &words, sizeof words);
   }
-  std::array<Word, kGroup> lanes{};
-  std::memcpy(lanes.data(), &greatest, sizeof greatest);
-  return {count, std::ranges::max(lanes)};
+  // An index that varies would keep the vector in memory throughout the loop.
+  return {count, std::max({greatest[0], greatest[1], greatest[2], greatest[3], greatest[4],
+                           greatest[5], greatest[6], greatest[7]})};
 }
 #endif
 
