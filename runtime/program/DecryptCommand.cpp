@@ -8,9 +8,7 @@ namespace ringsmith {
 void decryptCommand(const Program &program, const Options &options) {
   RecordReader keyFile(options.key);
   RecordReader input(options.input);
-  checkKind(keyFile, FileKind::SecretKey);
-  checkDecryptable(program, input, KeyName(keyFile));
-  checkFits(program, keyFile, FileKind::SecretKey);
+  checkDecryptable(program, input, KeyName(keyFile), &keyFile);
   RowOutput output(options.output);
   const Engine engine = openWithKey(program, options.device, keyFile);
   decryptFile(*engine.keys, input, formatOfOutput(options.output, rowFormat(options)),

@@ -47,10 +47,15 @@ std::string withPrefix(const std::string &prefix, std::string_view lines) {
 
 } // namespace
 
-void checkDecryptable(const Program &program, const RecordReader &file, const KeyName &key) {
+void checkDecryptable(const Program &program, const RecordReader &file, const KeyName &key,
+                      const RecordReader *keyFile) {
+  if (keyFile != nullptr)
+    checkKind(*keyFile, FileKind::SecretKey);
   checkKind(file, FileKind::Ciphertext);
-  // Another owner's file seldom fits the parameters either, but that is not the mistake.
+  // Another owner's key seldom fits the parameters either, but that is not the mistake.
   checkSameKey(file, key);
+  if (keyFile != nullptr)
+    checkFits(program, *keyFile, FileKind::SecretKey);
   checkFits(program, file, FileKind::Ciphertext);
   for (const EncryptedPort &encrypted : file.header().ports)
     if (std::ranges::count(encrypted.ciphertexts, 0U, &StoredCiphertext::limbs) != 0)

@@ -6,7 +6,9 @@
 
 namespace ringsmith {
 
-void checkDecryptable(const Program &program, const RecordReader &file, const KeyName &key);
+/// `keyFile` is the secret key's, unless that has been found to fit the program already.
+void checkDecryptable(const Program &program, const RecordReader &file, const KeyName &key,
+                      const RecordReader *keyFile = nullptr);
 
 /// Writes text batch by batch, and arrays at the end. Nothing can be trusted until this has
 /// returned.
