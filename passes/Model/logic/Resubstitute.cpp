@@ -99,6 +99,7 @@ private:
   struct State {
     int uses = 0; ///< By live gates, and by old ones that are not yet copied.
     bool isClosed = false;
+    bool wasRoot = false;
     Node window = 0; ///< The root of the last window that held the node.
     uint32_t slot = 0;
     llvm::SmallVector<Node, 2> readers;
@@ -287,7 +288,8 @@ private:
   }
 
   std::optional<Literal> improve(Node root, uint32_t required) {
-    if (states[root].window == root)
+    // A node that died can come back. The marks of its first window would then pass for new ones.
+    if (std::exchange(states[root].wasRoot, true))
       return std::nullopt;
     openWindow(root);
     const float saving = findFreed();

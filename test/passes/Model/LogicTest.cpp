@@ -97,6 +97,25 @@ Netlist randomCircuit(uint32_t seed) {
   return seed % 3 == 0 ? randomAdders(seed) : randomGates(seed);
 }
 
+/// Many gates on few recent ones, so that many nodes are equal.
+Netlist denseGates(uint32_t seed) {
+  constexpr uint32_t kGates = 300;
+  std::mt19937 random(seed);
+  Netlist netlist = withInputs(kInputs);
+  const auto pick = [&]() -> Literal {
+    const uint32_t literals = 2 * (1 + kInputs + netlist.gates.size());
+    return literals - 1 - random() % std::min(40U, literals);
+  };
+  while (netlist.gates.size() < kGates) {
+    const Literal lhs = pick();
+    const Literal rhs = pick();
+    netlist.addGate(random() % 2 == 0 ? And : Xor, lhs, rhs);
+  }
+  for (uint32_t gate = 0; gate < kGates; gate += 4)
+    netlist.outputs.push_back(2 * (1 + kInputs + gate));
+  return netlist;
+}
+
 Netlist andOfAll(uint32_t inputs) {
   Netlist netlist = withInputs(inputs);
   Literal all = 1;
@@ -125,6 +144,15 @@ TEST(Logic, EachRewriteKeepsTheFunction) {
     const Graph collapsed = collapse(graph, seed, SIZE_MAX).value();
     ASSERT_EQ(truthTable(collapsed.toNetlist()), expected);
     EXPECT_LE(collapsed.depth(), 4U);
+  }
+}
+
+TEST(Logic, ResubstitutionKeepsTheFunctionWhereNodesDieAndComeBack) {
+  for (uint32_t seed = 0; seed < 1000; ++seed) {
+    const Netlist netlist = denseGates(seed);
+    const Graph graph = Graph(netlist).swept();
+    ASSERT_EQ(truthTable(resubstitute(graph, graph.depth(), seed).toNetlist()), truthTable(netlist))
+        << seed;
   }
 }
 
