@@ -58,10 +58,15 @@ def _find_proxy(address: Url) -> Url | None:
     return None
 
 
+def _trust(ca_file: PathLike | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=None if ca_file is None else os.fspath(ca_file))
+    except OSError as failure:
+        raise BadInput(f"cannot read certificates from {ca_file}: {failure.strerror}") from None
+
+
 def _open_pools(address: Url, ca_file: PathLike | None) -> urllib3.PoolManager:
-    context = None
-    if address.scheme == "https":
-        context = ssl.create_default_context(cafile=None if ca_file is None else os.fspath(ca_file))
+    context = _trust(ca_file) if address.scheme == "https" else None
     if (proxy := _find_proxy(address)) is None:
         return urllib3.PoolManager(ssl_context=context, maxsize=_KEPT_CONNECTIONS)
     return urllib3.ProxyManager(
@@ -83,6 +88,7 @@ class Connection:
             self._pools = _open_pools(address, ca_file)
         except HTTPError as failure:
             raise BadUsage(f"the URL of the server or its proxy is malformed: {failure}") from None
+        token = token and token.strip()  # As the server does with the same file.
         if token is not None and not (token.isascii() and token.isprintable()):
             raise BadUsage("a token must be printable ASCII characters")
         self.url = f"{address.scheme}://{address.netloc}{(address.path or '').rstrip('/')}"

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
-from weakref import WeakKeyDictionary
 
 from ringsmith._compiler import _find_compiler, compiler_environment
 from ringsmith._errors import BadInput, Error, NoResource, error_for
@@ -55,19 +54,25 @@ def _require_ciphertext(data: object) -> bytes:
     return data
 
 
+def _identify(key: Key) -> bytes:
+    """The same however often its file is loaded: the header, and the last record's checksum."""
+    data = bytes(key)
+    return data[: head_size(data)] + data[-8:]
+
+
 class Remote(Program):
     """What `connect` returns: a program that evaluates on the server, and does the rest here."""
 
     def __init__(self, connection: "Connection", security: int, insecure: bool) -> None:
         self._connection = connection
-        self._names: WeakKeyDictionary[Key, str] = WeakKeyDictionary()
-        self._sent: set[str] = set()
+        self._names: dict[bytes, str] = {}  # The server's, by `_identify`.
         self._sending = threading.Lock()
         response = connection.fetch_circuit()
         try:
             circuit = response.json()
             header, info = dict(circuit["header"]), dict(circuit["info"])
             self.limits: dict[str, float] = dict(circuit["limits"])
+            self._max_upload = int(self.limits["max_upload"])
         except (ValueError, KeyError, TypeError):
             raise BadInput(f"{connection.url} does not describe a Ringsmith circuit") from None
         with tempfile.TemporaryDirectory() as folder:
@@ -109,9 +114,9 @@ class Remote(Program):
 
     def close(self) -> None:
         """Has the server forget the keys that were sent, and their ciphertexts."""
-        while self._sent:
+        while self._names:
             with suppress(Error):  # It forgets idle keys by itself.
-                self._connection.request("DELETE", "/v1/keys", key=self._sent.pop())
+                self._connection.request("DELETE", "/v1/keys", key=self._names.popitem()[1])
         self._connection.close()
 
     def __enter__(self) -> Self:
@@ -130,6 +135,7 @@ class Remote(Program):
     ) -> "BaseHTTPResponse":
         from ringsmith._connection import KeyIsGone
 
+        self._check_size(parts)
         name = self._send_key(key)
         try:
             return self._connection.request(method, path, parts, name, query)
@@ -140,12 +146,20 @@ class Remote(Program):
         """Unless the server has it already. Returns its name there."""
         if not isinstance(key, Key) or key.kind != "eval_key":
             raise BadInput("only an evaluation key, such as keys.eval, is sent to a server")
+        identity = _identify(key)
         with self._sending:
-            if self._names.get(key) == stale or key not in self._names:
+            if self._names.get(identity) in (None, stale):
+                self._check_size([bytes(key)])
                 response = self._connection.request("POST", "/v1/keys", [bytes(key)])
-                self._names[key] = str(response.json()["name"])
-                self._sent = self._sent - {stale} | {self._names[key]}
-            return self._names[key]
+                self._names[identity] = str(response.json()["name"])
+            return self._names[identity]
+
+    def _check_size(self, parts: Sequence[bytes]) -> None:
+        """The server refuses at once, but its answer is read only after all has been sent."""
+        if (size := sum(map(len, parts))) > self._max_upload:
+            raise NoResource(
+                f"the request has {size:,} bytes, and the server's limit is {self._max_upload:,}"
+            )
 
 
 def connect(

@@ -1,5 +1,6 @@
 """`ringsmith serve` and `ringsmith.connect`, on loopback, against NumPy."""
 
+import asyncio
 import http.client
 import http.server
 import json
@@ -20,6 +21,7 @@ from urllib3.util import parse_url
 
 import ringsmith
 from ringsmith._connection import _find_proxy
+from ringsmith.serve import application
 
 CIRCUIT = """circuit c(secret a: int<0, 999>, secret b: int<0, 999>,
     public p: int<0, 9>) -> (y: integer) { return a * b + p; }"""
@@ -250,6 +252,63 @@ def test_a_client_that_vanishes_holds_nothing(server, remote, keys):
     assert set(files) <= set(server.files())
 
 
+def test_a_client_that_leaves_before_the_answer_holds_nothing(server, keys):
+    count, key = server.metric("ringsmith_keys"), bytes(keys.eval)
+    last = server.begin("/v1/keys", len(key), key[:-1])
+    eventually(lambda: server.metric("ringsmith_keys") == count + 1)
+    # Stopped, the server finds the end of the body and that of the connection together.
+    server.process.send_signal(signal.SIGSTOP)
+    last.send(key[-1:])
+    last.close()
+    server.process.send_signal(signal.SIGCONT)
+    eventually(lambda: server.metric("ringsmith_requests_under_way") == 1)
+    assert server.metric("ringsmith_keys") == count
+
+
+def test_a_cancelled_request_keeps_its_buffers_while_the_library_reads_them(tmp_path, monkeypatch):
+    (tmp_path / "c.circ").write_text(CIRCUIT)
+    program = ringsmith.compile(tmp_path / "c.circ", options=TOY, device="cpu")
+    keys, result = program.keygen(), program._library.result
+    path, body = raw_evaluation(program, keys)
+    has_begun, may_end, results = threading.Event(), threading.Event(), []
+
+    def held_back(*arguments):
+        has_begun.set()
+        may_end.wait(PATIENCE)
+        results.append(result(*arguments))
+
+    async def cancel_an_evaluation():
+        transport = httpx.ASGITransport(application(program))
+        async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
+            name = (await client.post("/v1/keys", content=bytes(keys.eval))).json()["name"]
+            posting = client.post(path, content=body, headers={"Ringsmith-Key": name})
+            request = asyncio.create_task(posting)
+            await asyncio.to_thread(has_begun.wait, PATIENCE)
+            for _ in range(2):
+                request.cancel()
+                await asyncio.wait([request], timeout=0.05)
+            ended_early = request.done()
+            may_end.set()
+            await asyncio.wait([request])
+            assert request.cancelled() and not ended_early
+            assert "ringsmith_memory_bytes 0.0" in (await client.get("/metrics")).text
+
+    with monkeypatch.context() as patch:
+        patch.setattr(program._library, "result", held_back)
+        asyncio.run(cancel_an_evaluation())
+    assert program.decrypt(keys.secret, results[0])["y"] == [43]
+
+
+def test_a_key_that_is_loaded_again_is_the_same_key(server, keys):
+    count = server.metric("ringsmith_keys")
+    with server.connect() as remote:
+        data = remote.encrypt(keys.secret, {"a": [6], "b": [7]})
+        stored = remote.upload(ringsmith.Key(bytes(keys.eval)), data)
+        result = remote.eval(ringsmith.Key(bytes(keys.eval)), stored, public={"p": 1})
+        assert remote.decrypt(keys.secret, result)["y"] == [43]
+        assert server.metric("ringsmith_keys") == count + 1
+
+
 def test_limits(folder, remote, keys):
     flags = ("--max-upload=3MB", "--max-memory=2MB", "--max-keys=2", "--max-ciphertexts=1")
     with serving(folder, *TOY, *flags, "--max-requests-per-key=1", "--stall-seconds=600") as server:
@@ -257,6 +316,11 @@ def test_limits(folder, remote, keys):
         # None of these has sent a byte of its body.
         assert server.begin("/v1/keys", 3_000_001).getresponse().status == 413
         assert server.begin("/v1/keys", 1000).getresponse().status == 429
+        with (
+            server.connect() as client,
+            pytest.raises(ringsmith.NoResource, match="server's limit"),
+        ):
+            client.upload(keys.eval, raw_evaluation(remote, keys)[1] + bytes(3_000_000))
         large = "/v1/evaluations?input=2000001"
         assert server.begin(large, 2_000_001, key=first).getresponse().status == 413
         waiting = server.begin("/v1/evaluations?input=1999000", 1_999_000, key=first)
@@ -339,6 +403,22 @@ def test_sigterm_drains_and_a_restart_is_bridged(tmp_path, keys):
             remote.eval(keys.eval, stored, public={"p": 0})
 
 
+def test_an_evaluation_that_outlasts_the_drain_is_dropped(tmp_path):
+    circuit = "circuit c(secret a: bits<64>, secret b: bits<64>) -> (y: bits<64>) { return a * b; }"
+    flags = ("--scheme=tfhe", "--ring=516", "--insecure", "-O1", "--drain-seconds=1")
+    with serving(tmp_path, *flags, circuit=circuit) as server, server.connect() as remote:
+        keys, column = remote.keygen(), np.arange(20_000)  # Hours of work.
+        data = remote.encrypt(keys.secret, {"a": column, "b": column})
+        name = server.add_key(keys.eval)
+        begun = server.begin(f"/v1/evaluations?input={len(data)}", len(data), data, name)
+        eventually(lambda: server.metric("ringsmith_memory_bytes") > len(data))
+        server.process.send_signal(signal.SIGTERM)
+        assert server.process.wait(PATIENCE) == 0
+        assert server.files() == []
+        with pytest.raises(ConnectionError):
+            begun.getresponse()
+
+
 def test_many_clients_take_turns_on_few_places(folder):
     """32 keys share 2 places on the device, so each is loaded again and again."""
     seconds = float(os.environ.get("SOAK_SECONDS", 0))
@@ -378,7 +458,10 @@ def test_token_and_tls(folder, tmp_path, keys):
     )
     tls = (f"--tls-cert={certificate}", f"--tls-key={private}")
     with serving(folder, *TOY, *tls, f"--token-file={token}") as server:
-        check_evaluation(server.connect(token=TOKEN, ca_file=certificate), keys)
+        check_evaluation(server.connect(token=token.read_text(), ca_file=certificate), keys)
+        for unusable in (token, tmp_path / "missing.pem"):
+            with pytest.raises(ringsmith.BadInput, match=f"certificates from {unusable}"):
+                server.connect(token=TOKEN, ca_file=unusable)
         for wrong in (None, TOKEN[:-1]):
             with pytest.raises(ringsmith.BadUsage, match="401"):
                 server.connect(token=wrong, ca_file=certificate)

@@ -61,13 +61,15 @@ class LoadedKeys:
 
     async def keep(self, loaded: LoadedKey, name: str, file: Bytes) -> Buffer:
         """What `eval` takes for a stored ciphertext: a ticket, or without room its file."""
+
+        def keep() -> None:  # It notes the ticket itself, as its caller may have been cancelled.
+            loaded.kept[name] = (self._library.result("keep", loaded.handle, view(file)), len(file))
+
         if name not in loaded.kept and self.resident_bytes + len(file) <= self._limits.max_resident:
             self.resident_bytes += len(file)
             try:
                 with suppress(NoResource):
-                    keeping = ("keep", loaded.handle, view(file))
-                    ticket = await run_in_threadpool(self._library.result, *keeping)
-                    loaded.kept[name] = (ticket, len(file))
+                    await run_in_threadpool(keep)
             finally:
                 self.resident_bytes -= 0 if name in loaded.kept else len(file)
         return loaded.kept[name][0] if name in loaded.kept else file

@@ -35,6 +35,12 @@ _RESULT_COPIES = 2
 _QUICK_BYTES = 1 << 14
 
 
+async def _require_listener(request: Request) -> None:
+    """Nothing is computed or kept for a client that has given up."""
+    if await request.is_disconnected():
+        raise ClientDisconnect
+
+
 class Service:
     def __init__(self, program: Program, limits: Limits) -> None:
         self._library, self._limits = program._library, limits
@@ -69,8 +75,12 @@ class Service:
         with self._store.receive(size, self._store.keys) as upload:
             await read_into_file(request, upload.path, "eval_key", self._most_head)
             client = Client(upload, self._limits)
-            async with self._device.use(client):  # Loading checks all of it.
-                pass
+            try:
+                async with self._device.use(client):  # Loading checks all of it.
+                    await _require_listener(request)
+            except BaseException:
+                self._device.unload(client)
+                raise
         client.last_used = time.monotonic()
         self._store.add(client)
         return client.name
@@ -86,6 +96,7 @@ class Service:
             data = upload.map()
             with self._memory.hold(size):  # Checking holds a record, and that may be all of it.
                 await run_in_threadpool(self._library.call, "private_check", view(key), view(data))
+            await _require_listener(request)
             self._store.find(client.name)  # It may have been forgotten meanwhile.
         name = secrets.token_hex(16)
         client.ciphertexts[name] = upload
@@ -119,8 +130,8 @@ class Service:
         request.state.held.enter_context(self._memory.hold(needed, beside=size))
         waits = not self._device.is_ready_for(client)
         async with self._device.use(client) as loaded:
-            if waits and await request.is_disconnected():  # It gave up before its turn.
-                raise ClientDisconnect
+            if waits:
+                await _require_listener(request)
             sources = [
                 await self._device.keep(loaded, each[1:], file) if each in stored else file
                 for each, file in zip(inputs, files, strict=True)

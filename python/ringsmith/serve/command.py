@@ -4,6 +4,7 @@ import argparse
 import ctypes
 import logging
 import math
+import os
 import re
 import signal
 import socket
@@ -24,6 +25,16 @@ from ringsmith.serve._limits import MEANINGS, Limits
 
 # Longer than a client keeps an idle connection, so that none is closed under a new request.
 _KEEP_ALIVE_SECONDS = 60
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Python would wait for an evaluation that has outlasted the drain, and then drop it."""
+        await super().shutdown(sockets)
+        if self.force_exit:  # After a second Ctrl-C, uvicorn leaves the application's files.
+            await self.lifespan.shutdown()
+        if self.server_state.tasks:
+            os._exit(0)
 
 
 def _amount(text: str) -> int:
@@ -149,7 +160,7 @@ def _serve(options: argparse.Namespace, flags: Sequence[str]) -> None:
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=options.drain_seconds,
     )
-    server = uvicorn.Server(config)
+    server = _Server(config)
     listener = _listen(options.host, options.port)
     # Uvicorn raises the signal again once it has drained, and that is no failure.
     for each in (signal.SIGTERM, signal.SIGINT):
