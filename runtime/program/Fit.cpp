@@ -174,9 +174,13 @@ void checkFits(const Program &program, const RecordReader &file, FileKind kind) 
     file.fail("this evaluation key has format version 1, without the public key that results now "
               "need; add that, with no secret, by `ringsmith migrate --key eval.key --public-key "
               "public.key --output NEW.key`");
+  warnIfWeaker(program, file);
+}
+
+void warnIfWeaker(const Program &program, const RecordReader &file) {
   // A secret is only as safe as the weakest keys that were made from it.
-  if (const unsigned bits = std::min(header.securityBits(), header.strength());
-      bits < manifest.statistics.promisedBits)
+  if (const unsigned bits = std::min(file.header().securityBits(), file.header().strength());
+      bits < program.manifest.statistics.promisedBits)
     printNote("warning: " + file.name() + " was made with parameters " +
               (bits == 0 ? "that are insecure" : "of only " + std::to_string(bits) + " bits"));
 }

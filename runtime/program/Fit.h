@@ -13,6 +13,9 @@ void checkKind(const RecordReader &file, FileKind kind);
 /// a ciphertext or a public key; and everything for an evaluation key.
 void checkFits(const Program &program, const RecordReader &file, FileKind kind);
 
+/// Part of `checkFits`, for a file of another scheme, which cannot fit.
+void warnIfWeaker(const Program &program, const RecordReader &file);
+
 /// What is remembered of a key's file once it has been read.
 struct KeyName {
   explicit KeyName(const RecordReader &key)

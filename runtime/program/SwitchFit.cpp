@@ -45,6 +45,7 @@ SwitchSource describeSwitchSource(const Program &program, const RecordReader &se
   requireTfhe(program, "--switch-from");
   checkSwitchableRing(secret, FileKind::SecretKey);
   checkStrength(program, KeyName(secret));
+  warnIfWeaker(program, secret);
   const Ring &ring = secret.header().parameters.ring;
   const TfheParameters &set = *findTfheParameters(program.manifest.gates.value().ring);
   return {ring, secret.header().fingerprint, slot_switching::chooseGadget(set, ring)};

@@ -107,6 +107,7 @@ void switchCommand(const Program &program, const Options &options) {
   checkFits(program, key, FileKind::EvalKey);
   RecordReader results(options.input);
   const SwitchSource &source = checkSwitchable(results, key);
+  warnIfWeaker(program, results);
   const Header header = switchedHeader(program, results.header(), key.header());
 
   const std::unique_ptr<SwitchDevice> device = openDevice(
