@@ -160,9 +160,14 @@ void Sampler::addLineErrors(Word *small, uint32_t polys) {
 void Sampler::uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, Word *to) {
   const size_t limbs = primes.basis.limbs();
   const auto unit = static_cast<uint32_t>(ring.unitWords());
+#if RINGSMITH_WORD_BITS == 32
+  backend.run(overGrid(limbs, unit / kChaChaBlockWords,
+                       ExpandUniform{seed.key, primes, ring.dimension(), unit, to}));
+#else // Grid kernels of this word are not compiled for wide vectors, so libsodium is faster.
   backend.run(overGrid(1, blocksFor(SampleUniform::kRandomWords * limbs * unit),
-                       PublicKeystream{seed.key, 0, scratch}));
+                       Keystream{seed.key, 0, scratch}));
   backend.run(overGrid(limbs, unit, SampleUniform{primes, ring.dimension(), unit, scratch, to}));
+#endif
 }
 
 } // namespace ringsmith

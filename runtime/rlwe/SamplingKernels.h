@@ -10,6 +10,8 @@
 #include "runtime/ring/LimbPrimes.h"
 #include "runtime/rlwe/ChaCha20.h"
 
+#include <algorithm>
+
 namespace ringsmith {
 
 /// A column for each block of a ChaCha20 stream, from its start.
@@ -24,30 +26,6 @@ struct Keystream {
   /// Draws the same words, from libsodium.
   void runOnCpu(size_t row, ColumnRange blocks) const;
 };
-
-#if RINGSMITH_WORD_BITS == 32
-/// The same stream for a public seed. Keys and inputs take far more of these than of secret ones,
-/// and libsodium has no code for AVX-512.
-struct PublicKeystream {
-  ChaChaKey key;
-  uint64_t nonce;
-  Word *to;
-
-  RINGSMITH_HOST_DEVICE void operator()(size_t /*row*/, size_t block) const {
-    chaChaBlock(key, nonce, block, to + block * kChaChaBlockWords);
-  }
-  void runColumns(size_t row, ColumnRange blocks) const {
-    constexpr size_t kLanes = 16;
-    size_t block = blocks.begin;
-    for (; block + kLanes <= blocks.end; block += kLanes)
-      chaChaBlock<kLanes>(key, nonce, block, to + block * kChaChaBlockWords);
-    for (; block < blocks.end; ++block)
-      (*this)(row, block);
-  }
-};
-#else
-using PublicKeystream = Keystream; // Grid kernels of this word are not compiled for wide vectors.
-#endif
 
 /// A small polynomial, uniform in {-1, 0, 1} up to a bias of 2^-64.
 struct SampleTernary {
@@ -143,6 +121,55 @@ struct SampleUniform {
     to[limb * unitWords + i] = static_cast<uint32_t>(i) < dimension ? value : 0;
   }
 };
+
+#if RINGSMITH_WORD_BITS == 32
+/// `Keystream` and `SampleUniform` in one, for a public seed: a column for each block's worth of
+/// coefficients. Keys and inputs take far more of these than of secret streams.
+struct ExpandUniform {
+  ChaChaKey key;
+  LimbPrimes primes;
+  uint32_t dimension;
+  uint32_t unitWords;
+  Word *to;
+
+  // NOLINTBEGIN(modernize-avoid-c-arrays): for device code.
+  template <size_t kBlocks>
+  RINGSMITH_HOST_DEVICE void expand(size_t limb, size_t block) const {
+    constexpr uint32_t kWords = kBlocks * kChaChaBlockWords;
+    struct alignas(16) Words { // So that a GPU stores four at a time.
+      Word at[kWords];
+    };
+    const Modulus q = primes[limb];
+    Words values{};
+    for (size_t part = 0; part < SampleUniform::kRandomWords; ++part) {
+      Word random[kWords];
+      const size_t unit = limb * SampleUniform::kRandomWords + part;
+      chaChaBlock<kBlocks>(key, 0, unit * (unitWords / kChaChaBlockWords) + block, random);
+      for (uint32_t i = 0; i < kWords; ++i)
+        values.at[i] = montgomeryReduce(DoubleWord{values.at[i]} + random[i], q);
+    }
+    const auto first = static_cast<uint32_t>(block * kChaChaBlockWords);
+    for (uint32_t i = 0; i < kWords; ++i)
+      values.at[i] = first + i < dimension ? values.at[i] : 0;
+#ifdef __CUDA_ARCH__
+    *reinterpret_cast<Words *>(to + limb * unitWords + first) = values;
+#else
+    std::copy_n(values.at, kWords, to + limb * unitWords + first);
+#endif
+  }
+  // NOLINTEND(modernize-avoid-c-arrays)
+
+  RINGSMITH_HOST_DEVICE void operator()(size_t limb, size_t block) const { expand<1>(limb, block); }
+  void runColumns(size_t limb, ColumnRange blocks) const {
+    constexpr size_t kLanes = 16;
+    size_t block = blocks.begin;
+    for (; block + kLanes <= blocks.end; block += kLanes)
+      expand<kLanes>(limb, block);
+    for (; block < blocks.end; ++block)
+      expand<1>(limb, block);
+  }
+};
+#endif
 
 /// Reduces a small polynomial modulo Phi_m, and adds a multiple of it to one in coefficient form.
 /// The grid is limbs by dimension, or has those rows for each of several polynomials.

@@ -41,15 +41,34 @@ std::vector<Word> makePoly(const Parameters &parameters, uint32_t limbs, const V
 
 Word scrambled(uint32_t i, Word q) { return mulHigh(i * static_cast<Word>(0x9e3779b97f4a7c15), q); }
 
-template <typename Kernel>
 void checkKeystream(Backend &backend) {
-  constexpr size_t kBlocks = 20; // A whole vector of them, and a rest.
+  constexpr size_t kBlocks = 4;
   constexpr ChaChaKey kKey{{1, 2, 3, 4, 5, 6, 7, 8}};
   const Buffer stream = backend.allocate(kBlocks * kChaChaBlockWords);
-  backend.run(overGrid(1, kBlocks, Kernel{kKey, 0, stream.get()}));
+  backend.run(overGrid(1, kBlocks, Keystream{kKey, 0, stream.get()}));
   expect(backend, download(backend, stream.get(), kBlocks * kChaChaBlockWords),
          SecretRandom::fixed(kKey).draw(kBlocks * kChaChaBlockWords), "keystream");
 }
+
+#if RINGSMITH_WORD_BITS == 32
+void checkExpansion(Backend &backend, const Parameters &parameters) {
+  constexpr uint32_t kBlocks = 20; // A whole vector of them, and a rest.
+  constexpr uint32_t kWords = kBlocks * kChaChaBlockWords;
+  constexpr ChaChaKey kKey{{1, 2, 3, 4, 5, 6, 7, 8}};
+  const PrimeTable table(backend, parameters);
+  const LimbPrimes primes = table.of({1, 0});
+  const SecretVector<Word> drawn =
+      SecretRandom::fixed(kKey).draw(SampleUniform::kRandomWords * kWords);
+  const Buffer stream = upload(backend, std::vector<Word>(drawn.begin(), drawn.end()));
+  const Buffer poly = backend.allocate(kWords);
+  backend.run(
+      overGrid(1, kWords, SampleUniform{primes, kWords - 1, kWords, stream.get(), poly.get()}));
+  const std::vector<Word> expected = download(backend, poly.get(), kWords);
+  backend.zero(poly.get(), kWords);
+  backend.run(overGrid(1, kBlocks, ExpandUniform{kKey, primes, kWords - 1, kWords, poly.get()}));
+  expect(backend, download(backend, poly.get(), kWords), expected, "expansion of a seed");
+}
+#endif
 
 /// The scrambled polynomial times the highest monomial. On a prime ring that is 1 / X^2, which
 /// moves each of the m coefficients down by two; otherwise it is -1 / X.
@@ -144,8 +163,10 @@ void checkModSwitch(Backend &backend, const Parameters &parameters) {
 
 void checkKnownAnswers(Backend &backend, const Parameters &parameters) {
   const uint32_t limbs = std::min(2U, parameters.fullBasis().chain);
-  checkKeystream<Keystream>(backend);
-  checkKeystream<PublicKeystream>(backend);
+  checkKeystream(backend);
+#if RINGSMITH_WORD_BITS == 32
+  checkExpansion(backend, parameters);
+#endif
   (parameters.ring.isDecomposition() ? checkPeriodProduct : checkProduct)(backend, parameters,
                                                                           limbs);
   if (limbs == 2)
