@@ -3,6 +3,7 @@
 #include "dialects/Circuit/Ports.h"
 #include "dialects/Circuit/ToFormula.h"
 #include "dialects/Exec/ExecOps.h"
+#include "passes/Codegen/InputReads.h"
 #include "passes/Exec/LowerKernel.h"
 #include "passes/Exec/Tasks.h"
 #include "passes/FHE/Formulas.h"
@@ -207,6 +208,7 @@ void describeLayout(ModuleOp module, Manifest &manifest) {
     } else if (auto launch = dyn_cast<exec::LaunchOp>(op)) {
       addLaunch(launch, manifest);
     }
+  manifest.inputReads = findInputReads(module, manifest);
   if (const DenseI32ArrayAttr runs = memory.getRuns())
     describeFold(runs.asArrayRef(), manifest);
 }

@@ -55,7 +55,7 @@ public:
     return make<LLVM::GEPOp>(pointer.getType(), entry, pointer, ValueRange(entries));
   }
   Value loadEntry(Value row, int64_t at) {
-    return make<LLVM::ZExtOp>(index, make<LLVM::LoadOp>(entry, advanceEntries(row, constant(at))));
+    return make<LLVM::SExtOp>(index, make<LLVM::LoadOp>(entry, advanceEntries(row, constant(at))));
   }
   [[nodiscard]] unsigned wordBytes() const { return word.getIntOrFloatBitWidth() / 8; }
   Value gpuRegister(StringRef name) {

@@ -7,16 +7,14 @@ ringsmith_layer(program
   SOURCES
     BenchCommand.cpp ClearRows.cpp DecryptCommand.cpp DecryptFile.cpp Decryption.cpp
     DeviceChoice.cpp EncryptCommand.cpp Encryption.cpp Engine.cpp EvalCommand.cpp EvalInputs.cpp
-    Evaluation.cpp Fit.cpp
-    InfoCommand.cpp InputIndex.cpp InputMatch.cpp KeygenCommand.cpp Keys.cpp Main.cpp Program.cpp
-    RandomRows.cpp RowSource.cpp RunCommand.cpp SwitchFit.cpp
+    Evaluation.cpp Fit.cpp InfoCommand.cpp InputIndex.cpp InputMatch.cpp KeygenCommand.cpp Keys.cpp
+    Main.cpp Program.cpp RandomRows.cpp RowSource.cpp RunCommand.cpp SwitchFit.cpp
     files/CiphertextStream.cpp files/JoinedWires.cpp files/PackedLimbs.cpp files/Records.cpp
-    levelled/Decryptor.cpp levelled/Evaluator.cpp levelled/Launches.cpp
-    levelled/LevelledEvaluation.cpp levelled/LevelledKeys.cpp
-    levelled/Messages.cpp levelled/PortValues.cpp levelled/Results.cpp levelled/SelfCheck.cpp
-    levelled/Session.cpp levelled/StagedTransfers.cpp
-    library/Batches.cpp library/Boundary.cpp library/Circuit.cpp library/Serving.cpp
-    library/StandardError.cpp
+    levelled/Decryptor.cpp levelled/Evaluator.cpp levelled/InPlaceInputs.cpp
+    levelled/KeptBatches.cpp levelled/Launches.cpp levelled/LevelledEvaluation.cpp
+    levelled/LevelledKeys.cpp levelled/Messages.cpp levelled/PortValues.cpp levelled/Results.cpp
+    levelled/SelfCheck.cpp levelled/Session.cpp levelled/StagedTransfers.cpp library/Batches.cpp
+    library/Boundary.cpp library/Circuit.cpp library/Serving.cpp library/StandardError.cpp
   SOURCES32
     gates/Folder.cpp gates/GateEvaluation.cpp gates/GateKeys.cpp gates/GateSession.cpp
     gates/ResultWires.cpp gates/SwitchCommand.cpp)

@@ -25,11 +25,15 @@ static void checkRenames(std::span<const RecordReader *const> files,
 
 KeptFile::KeptFile(Evaluation &evaluation, RecordReader &file) {
   const Header &header = file.header();
-  const size_t count = countRecords(header.uniformPart().ports) +
-                       header.batches() * countRecords(header.rowPart().ports);
   CiphertextStream stream(file);
-  while (records.size() < count)
-    records.push_back(evaluation.keepInput(stream.next()));
+  const auto keep = [&](const Header &part) {
+    std::ranges::move(evaluation.keepInputs(part.ports, [&] { return stream.next(); }),
+                      std::back_inserter(records));
+  };
+  keep(header.uniformPart());
+  const Header rows = header.rowPart();
+  for (uint64_t batch = 0; batch < header.batches() && !rows.ports.empty(); ++batch)
+    keep(rows);
   stream.finish();
   digest = file.digest();
 }

@@ -7,6 +7,14 @@
 
 namespace ringsmith {
 
+std::vector<KeptInput> Evaluation::keepInputs(std::span<const EncryptedPort> ports,
+                                              const NextRecord &next) {
+  std::vector<KeptInput> kept(countRecords(ports));
+  for (KeptInput &each : kept)
+    each = [this, record = next()](size_t input, uint32_t rows) { loadInput(input, record, rows); };
+  return kept;
+}
+
 bool needsAllPublicRows(const Program &program) {
   return program.hasNumbers() && FormulaEvaluator(program.manifest.clearFormula, 1).hasTotals();
 }

@@ -7,6 +7,7 @@ namespace ringsmith {
 /// A ciphertext that stays with an evaluation, which must outlive it. A call is a `loadInput` of
 /// it.
 using KeptInput = std::function<void(size_t input, uint32_t rows)>;
+using NextRecord = std::function<CiphertextRecord()>;
 
 /// Moves the ciphertexts of one batch while another is evaluated.
 class Transfers {
@@ -46,12 +47,9 @@ public:
   /// `rows` is one batch, with the written values of `group`.
   virtual void encryptInputs(const ClearRows &rows, const InputGroup &group) = 0;
   virtual void loadPublicInputs(const ClearRows &rows, Batch batch) = 0;
-  /// Holds a record in the form from which it loads fastest.
-  [[nodiscard]] virtual KeptInput keepInput(CiphertextRecord record) {
-    return [this, kept = std::move(record)](size_t input, uint32_t rows) {
-      loadInput(input, kept, rows);
-    };
-  }
+  /// Holds the records of one batch of `ports`, in the form from which they load fastest.
+  [[nodiscard]] virtual std::vector<KeptInput> keepInputs(std::span<const EncryptedPort> ports,
+                                                          const NextRecord &next);
 
   /// Makes the launches that depend on uniform inputs alone.
   virtual void evaluateOnce() = 0;

@@ -131,6 +131,8 @@ public:
   /// Runs `instances` rows of the module's table, from entry `table` on, over `limbs` chain limbs.
   virtual void launchKernel(uint32_t kernel, Word *arena, uint32_t table, uint32_t instances,
                             uint32_t limbs) = 0;
+  /// Replaces entries of the module's table, from `first` on, for the launches that follow.
+  virtual void editTable(uint32_t first, std::span<const uint32_t> entries) = 0;
   /// A launch for rows of weighted sums, on a ring that is not padded.
   virtual void multiplyMatrix(Word *arena, const MatrixLaunch &launch) = 0;
 

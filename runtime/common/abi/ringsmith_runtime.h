@@ -18,8 +18,8 @@ typedef struct RsScheme RsScheme;
 enum { RS_CPU_VARIANTS = 2, RS_CPU_LANES = 8, RS_GPU_THREADS = 128 };
 
 /* Computes words [begin, end), both multiples of RS_CPU_LANES, of one limb of one instance. Word i
- * of polynomial k is limb[row[k] * unit_words + i]. `inverse` is 1 / prime modulo 2^32. If entry k
- * is a weight, its word for this limb is row[row[k] + limb_index].
+ * of polynomial k is limb[(int32_t)row[k] * unit_words + i]. `inverse` is 1 / prime modulo 2^32. If
+ * entry k is a weight, its word for this limb is row[row[k] + limb_index].
  *
  * The GPU's kernel k is `ringsmith_kernel_k(arena, rows, const Modulus *chain, uint64_t
  * unit_words)` on a grid of (instances, words in a limb / lanes / RS_GPU_THREADS, limbs). */

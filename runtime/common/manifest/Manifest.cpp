@@ -20,6 +20,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConstantPlace, plaintext, lanes, weights, pat
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NoiseProbe, launches, value, switched, isTransformed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowFold, firstMerging, firstFinal, rowBits, made, earlier, later,
                                    merged, total)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputRead, launch, entry, poly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowPass, launches, totals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInfo, arity, limbUnits, lanes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SanitizedOutput, limbs, weight, floodBits, residueBits,
@@ -77,9 +78,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, parameters, widestLaunch, inputPort
                                    reference, clear, referenceFormula, clearFormula, referenceKind,
                                    fold, lanes, maxRows, hasRowResults, mostBatches, passes,
                                    totalLimbs, uniformPorts, onceLaunches, keptWires, arenaUnits,
-                                   hostUnits, compactTwiddles, inputs, plaintexts, outputs,
-                                   sanitization, keys, constants, patterns, kernels, probes,
-                                   statistics)
+                                   hostUnits, compactTwiddles, inputs, inputReads, plaintexts,
+                                   outputs, sanitization, keys, constants, patterns, kernels,
+                                   probes, statistics)
 
 std::vector<CiphertextPlace> Manifest::encryptedInputs() const {
   std::vector<CiphertextPlace> all = inputs;
@@ -134,6 +135,7 @@ Manifest clientPart(const Manifest &manifest) {
   client.fold = {};
   client.passes.clear();
   client.keptWires.clear();
+  client.inputReads.clear();
   client.plaintexts.clear();
   client.constants.clear();
   client.patterns.clear();

@@ -55,6 +55,13 @@ struct NoiseProbe {
   bool isTransformed = false; ///< Whether it is in NTT form.
 };
 
+/// A launch reads a polynomial of an input: to transform it, or in NTT form.
+struct InputRead {
+  uint32_t launch = 0;
+  uint32_t entry = 0; ///< The instance of a transform, or else the entry among a kernel's rows.
+  uint32_t poly = 0;  ///< 2 i + k, for polynomial k of `Manifest::inputs[i]`.
+};
+
 /// Under a scheme of gates, a circuit over its rows has three runs of launches. The first makes a
 /// *state* of each row, the second merges two states, and the third makes the outputs of the state
 /// of all rows. Each list has a place for each bit of the state.
@@ -152,6 +159,8 @@ struct Manifest {
   /// Whether a GPU keeps the small tables of CompactTwiddles.h. The CPU always keeps full ones.
   bool compactTwiddles = false;
   std::vector<CiphertextPlace> inputs; ///< For each secret port, one for every `lanes` wires.
+  /// In order, all reads of the inputs that are only transformed, for generated kernels alone.
+  std::vector<InputRead> inputReads;
   std::vector<PlaintextPlace> plaintexts;
   std::vector<CiphertextPlace> outputs;
   Sanitization sanitization;

@@ -138,6 +138,7 @@ void Evaluator::launch(uint64_t first, uint64_t end, const std::function<void()>
                  backend,
                  manifest.parameters,
                  tables,
+                 inPlace,
                  code.table,
                  arena.get(),
                  hostArena.get(),

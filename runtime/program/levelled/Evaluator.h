@@ -17,6 +17,9 @@ public:
   /// `fetch` for a value in NTT form, which it takes to coefficient form. Allocates.
   [[nodiscard]] Ciphertext fetchTransformed(const CiphertextPlace &place) const;
 
+  [[nodiscard]] const Word *arenaStart() const { return arena.get(); }
+  [[nodiscard]] InPlaceInputs &inPlaceInputs() { return inPlace; }
+
   /// Expands the session's staged body into a digit of a key-switching key.
   void setKeyDigit(size_t key, uint32_t digit, const PublicSeed &seed) const;
   /// Each of the next two takes one batch, and synchronizes.
@@ -50,6 +53,7 @@ private:
   Buffer hostArena;
   Buffer totals;
   LaunchTables tables;
+  InPlaceInputs inPlace{manifest};
   Batch batch = {};                             ///< The one in hand.
   std::array<std::function<void()>, 2> replays; ///< Without outputs, and with.
 };

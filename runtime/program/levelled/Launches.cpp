@@ -113,7 +113,9 @@ const bfv::ProductEnds &productEnds(RingEvaluation &evaluation, uint32_t limbs, 
 void rs_pointwise(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_t limbs,
                   uint32_t kernel) {
   launch(evaluation, table, count, [&](Backend &backend, const Operands &) {
-    backend.launchKernel(kernel, onRing(evaluation).arena, table, count, limbs);
+    RingEvaluation &ring = onRing(evaluation);
+    ring.inPlaceInputs.redirect(ring.reached - 1, backend, ring.table, table);
+    backend.launchKernel(kernel, ring.arena, table, count, limbs);
   });
 }
 
@@ -126,7 +128,10 @@ void rs_matrix(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_
 
 void rs_to_ntt(RsEvaluation *evaluation, uint32_t table, uint32_t count, uint32_t limbs) {
   launch(evaluation, table, count, [&](Backend &backend, const Operands &operands) {
-    backend.forward(operands.moves(), {limbs, 0});
+    std::vector<PolyMove> moves = operands.moves();
+    onRing(evaluation).inPlaceInputs.skipTransforms(evaluation->reached - 1, moves);
+    if (!moves.empty())
+      backend.forward(moves, {limbs, 0});
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/program/RsEvaluation.h"
+#include "runtime/program/levelled/InPlaceInputs.h"
 #include "runtime/ring/Transfer.h"
 #include "runtime/schemes/Lookups.h"
 #include "runtime/schemes/bfv/ProductEnds.h"
@@ -26,6 +27,7 @@ struct RingEvaluation : RsEvaluation {
   Backend &backend;
   const Parameters &parameters;
   LaunchTables &tables;
+  InPlaceInputs &inPlaceInputs;
   const uint32_t *table;
   Word *arena;
   Word *hostArena;

@@ -2,9 +2,9 @@
 
 #include "runtime/common/manifest/PublicKeyBasis.h"
 #include "runtime/common/params/Unsafe.h"
-#include "runtime/program/DeviceChoice.h"
 #include "runtime/program/files/KeyStreams.h"
 #include "runtime/program/levelled/Decryptor.h"
+#include "runtime/program/levelled/KeptBatches.h"
 #include "runtime/program/levelled/StagedTransfers.h"
 #include "runtime/rlwe/KeysInMemory.h"
 
@@ -16,7 +16,7 @@ public:
   LevelledEvaluation(const Session &session, LevelledKeys &keys)
       : program(session.program), session(session), backend(*session.backend),
         scheme(*session.scheme), keys(keys), evaluator(session), results(session, evaluator),
-        hasZeroKey(evalKeyHasPublicKey(program.manifest.schemeName())) {}
+        kept(session, evaluator), hasZeroKey(evalKeyHasPublicKey(program.manifest.schemeName())) {}
 
   void readEvalKey(RecordReader &file) override {
     if (hasZeroKey)
@@ -49,24 +49,19 @@ public:
   }
 
   void start(const RowSource &publicRows) override {
-    plaintexts = std::make_unique<Plaintexts>(program, publicRows);
+    if (!plaintexts || !program.publicWires.empty() || plaintexts->allRows != publicRows.count)
+      plaintexts = std::make_unique<Plaintexts>(program, publicRows);
     evaluator.clearTotals();
   }
 
   void loadInput(size_t input, const CiphertextRecord &record, uint32_t) override {
+    evaluator.inPlaceInputs().set(input, {});
     session.upload(record, evaluator.at(program.manifest.inputs[input]));
   }
 
-  KeptInput keepInput(CiphertextRecord record) override {
-    const size_t polys = program.parameters().polys();
-    const uint32_t limbs = session.limbsOf(record);
-    const size_t words = polys * session.polyWords(limbs);
-    requireMemory(words * sizeof(Word), backend.availableBytes(), backend.description());
-    const std::shared_ptr<Word[]> kept = backend.allocate(words);
-    session.upload(record, {{kept.get(), kept.get() + session.polyWords(limbs)}, limbs});
-    return [this, kept, limbs](size_t input, uint32_t) {
-      session.load(kept.get(), limbs, std::nullopt, evaluator.at(program.manifest.inputs[input]));
-    };
+  std::vector<KeptInput> keepInputs(std::span<const EncryptedPort> ports,
+                                    const NextRecord &next) override {
+    return kept.keep(ports, next);
   }
 
   void encryptInputs(const ClearRows &rows, const InputGroup &group) override {
@@ -144,6 +139,7 @@ private:
   LevelledKeys &keys;
   Evaluator evaluator;
   Results results;
+  KeptBatches kept;
   bool hasZeroKey; ///< Whether the evaluation key begins with a public key.
   std::unique_ptr<Plaintexts> plaintexts;
 };

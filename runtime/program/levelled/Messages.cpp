@@ -75,7 +75,8 @@ Messages packInputs(const Session &session, const ClearRows &rows,
   return messages;
 }
 
-Plaintexts::Plaintexts(const Program &program, const RowSource &publicRows) {
+Plaintexts::Plaintexts(const Program &program, const RowSource &publicRows)
+    : allRows(publicRows.count) {
   const Formula &clear = program.manifest.clearFormula;
   if (program.manifest.plaintexts.empty() || !program.hasNumbers())
     return;
@@ -111,11 +112,12 @@ std::shared_ptr<const Messages> Plaintexts::pack(const Session &session, const C
                                                  Batch batch) {
   if (!session.program.publicWires.empty())
     return std::make_shared<Messages>(compute(session, rows, batch));
-  if (std::exchange(keptRows, rows.count()) != rows.count() || !kept) {
-    kept.reset();
-    kept = std::make_shared<Messages>(compute(session, rows, batch));
+  Kept &kept = rows.count() == session.program.layout.rows() ? full : partial;
+  if (std::exchange(kept.rows, rows.count()) != rows.count() || !kept.messages) {
+    kept.messages.reset();
+    kept.messages = std::make_shared<Messages>(compute(session, rows, batch));
   }
-  return kept;
+  return kept.messages;
 }
 
 Messages Plaintexts::compute(const Session &session, const ClearRows &rows, Batch batch) {

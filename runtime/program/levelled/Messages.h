@@ -43,14 +43,21 @@ public:
   /// `rows` is one batch.
   std::shared_ptr<const Messages> pack(const Session &session, const ClearRows &rows, Batch batch);
 
+  const uint64_t allRows;
+
 private:
+  struct Kept {
+    std::shared_ptr<const Messages> messages;
+    size_t rows = 0;
+  };
+
   Messages compute(const Session &session, const ClearRows &rows, Batch batch);
   /// Throws Error if a value leaves a range that is not proved.
   void checkRanges(const NumberRows &rows, Batch batch);
 
   /// Without public ports, all batches of one size have the same.
-  std::shared_ptr<const Messages> kept;
-  size_t keptRows = 0;
+  Kept full;
+  Kept partial;
   std::optional<FormulaEvaluator> formula;
   std::vector<Number> padding; ///< The values where a slot carries no row.
 };

@@ -16,6 +16,13 @@ public:
     generated.value().launch(kernel, arena, table, instances, limbs);
   }
 
+  /// The driver has taken pageable memory by the time that its copy returns.
+  void editTable(uint32_t first, std::span<const uint32_t> entries) final {
+    check(cudaMemcpyAsync(const_cast<uint32_t *>(programTable()) + first, entries.data(),
+                          entries.size_bytes(), cudaMemcpyHostToDevice, queue("copy").stream),
+          "receive data");
+  }
+
   void copyBeside(std::span<const Word> from, Word *to) final {
     card.copyBeside(from.data(), to, from.size_bytes());
   }
