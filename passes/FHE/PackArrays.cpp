@@ -180,8 +180,13 @@ private:
     for (const auto &[lane, node] : group)
       std::tie(lhs[lane], rhs[lane]) = std::pair(operandsOf(node)[0], operandsOf(node)[1]);
     const NodeId origin = group.begin()->second;
+    const FormulaKind kind = formula.nodes[origin].kind;
+    if ((kind == FormulaKind::RowSum || kind == FormulaKind::RowMean) && group.size() == lanes &&
+        std::ranges::count(std::views::values(group), origin) == lanes)
+      if (const std::optional<Id> total = sumRowsThenLanes(origin, !servesResults[origin]))
+        return *total;
     const Id first = gatherEncrypted(lhs); // Its secret terms may have cancelled.
-    switch (formula.nodes[origin].kind) {
+    switch (kind) {
     case FormulaKind::Product:
       return product(first, gather(rhs), origin);
     case FormulaKind::Function:

@@ -1,6 +1,7 @@
 #include "passes/FHE/PackedValues.h"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace ringsmith::fhe {
@@ -290,10 +291,10 @@ PackedValues::Id PackedValues::slotSum(Id value, NodeId total) {
   return track(addSlotSum(value, total), Sizes(lanes, boundOf(total)));
 }
 
-/// In the `used` lanes, and 0 between.
+/// In the `used` lanes, and 0 between. The check of ranges has its own, which need far fewer bits.
 PackedValues::Id PackedValues::rowWeights(Formula::Kind kind, const std::vector<uint32_t> &used,
-                                          NodeId origin) {
-  const auto [known, isNew] = weights.try_emplace({kind, used});
+                                          NodeId origin, bool isCheck) {
+  const auto [known, isNew] = weights.try_emplace({kind, used, isCheck});
   if (!isNew)
     return known->second;
   std::vector<NodeId> nodes(lanes, addToClear(Affine{}, origin));
@@ -305,6 +306,43 @@ PackedValues::Id PackedValues::rowWeights(Formula::Kind kind, const std::vector<
   return known->second =
              track(addPlaintext(nodes, origin, kind == Formula::Kind::RowMean ? 2 : INFINITY),
                    std::move(bounds));
+}
+
+std::optional<PackedValues::Id> PackedValues::sumRowsThenLanes(NodeId total, bool isCheck) {
+  const Affine operand = expand(formula.nodes[total].operands[0]);
+  std::map<Id, std::vector<Number>> byLane;
+  for (const auto &[term, coefficient] : operand.terms) {
+    if (!positions[term] || !isFull(positions[term]->vector))
+      return std::nullopt;
+    const auto &[vector, copies] = *positions[term];
+    for (const uint32_t lane : copies)
+      byLane.try_emplace(vector, lanes).first->second[lane] += coefficient / copies.size();
+  }
+  Weighted terms;
+  uint32_t widest = 1;
+  for (const auto &[vector, coefficients] : byLane) {
+    if (std::ranges::count(coefficients, coefficients.front()) != lanes)
+      return std::nullopt;
+    terms.emplace_back(vector, coefficients.front());
+    widest = std::max(widest, periods.at(vector));
+  }
+  if (widest <= 2)
+    return std::nullopt;
+  // Lanes that repeat are added only once.
+  for (auto &[vector, coefficient] : terms)
+    coefficient *= lanes / widest;
+  const Id value = sum(terms, operand.constant / widest, total);
+  std::vector<uint32_t> all(lanes);
+  std::iota(all.begin(), all.end(), 0);
+  const Formula::Kind kind = formula.nodes[total].kind;
+  // The analysis bounds a sum by its rows, but would not see that a mean's weights shrink it.
+  const Sizes pairs(lanes,
+                    kind == Formula::Kind::RowMean ? 2 * std::ranges::max(sizes[value]) : INFINITY);
+  Id partial =
+      track(addRowSum(product(value, rowWeights(kind, all, total, isCheck), total), total), pairs);
+  for (uint32_t steps = 2; steps < widest; steps *= 2)
+    partial = combine({{partial, 1}, {rotate(partial, steps, total), 1}}, 0, total);
+  return partial;
 }
 
 /// `fhe.sum_rows` needs the lanes beside a total to be 0, so even and odd lanes go in turn.

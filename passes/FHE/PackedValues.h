@@ -32,6 +32,9 @@ public:
   Id slotSum(Id value, NodeId total);
   /// `totals` are sums or means over the rows, all of one kind, and `value` has their operands.
   Id rowSums(Id value, const Lanes &totals);
+  /// One such total in all lanes, if its operand adds up the lanes of ciphertexts. The lanes are
+  /// then folded once, after the batches.
+  std::optional<Id> sumRowsThenLanes(NodeId total, bool isCheck);
   void notePositions(const Lanes &nodes, Id vector);
   /// The same for a value that was made elsewhere, and has no lane greater than `bound`.
   void adopt(const Lanes &nodes, Id vector, double bound);
@@ -60,7 +63,8 @@ private:
   Id rotate(Id vector, uint32_t steps, NodeId origin);
   Id constant(const Diagonal &diagonal, uint32_t steps, NodeId origin);
   Id plaintext(const std::map<uint32_t, Affine> &sums, const Lanes &wanted);
-  Id rowWeights(Formula::Kind kind, const std::vector<uint32_t> &used, NodeId origin);
+  Id rowWeights(Formula::Kind kind, const std::vector<uint32_t> &used, NodeId origin,
+                bool isCheck = false);
   [[nodiscard]] Sizes boundsOf(const Lanes &nodes) const;
   [[nodiscard]] uint32_t periodOf(const Lanes &full) const;
   [[nodiscard]] uint32_t babySteps(const Matrix &matrix) const;
@@ -73,7 +77,7 @@ private:
   std::vector<Sizes> sizes;       ///< For each node of the program.
   std::map<Id, uint32_t> periods; ///< The least with which the nodes of each full vector repeat.
   std::map<std::pair<Id, uint32_t>, Id> rotations;
-  std::map<std::pair<Formula::Kind, std::vector<uint32_t>>, Id> weights;
+  std::map<std::tuple<Formula::Kind, std::vector<uint32_t>, bool>, Id> weights;
   std::map<std::tuple<Matrix, uint32_t, uint32_t>, Weighted> folds;
   std::map<Lanes, Id> gathered;
 };
