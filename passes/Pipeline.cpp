@@ -220,6 +220,8 @@ void Pipeline::constrain() {
     fhe::adoptParameters(module, *constraints.stored);
   if (constraints.spareDepth != 0)
     fhe::setSpareDepth(module, constraints.spareDepth);
+  if (constraints.isResident && hasNumbers())
+    module->setAttr(fhe::kResidentAttrName, UnitAttr::get(module.getContext()));
 }
 
 LogicalResult Pipeline::holdValues(Session &session) {

@@ -13,10 +13,11 @@ namespace ringsmith {
 /// of schemes once, and runs only that family's passes. A failure has been reported.
 class Pipeline {
 public:
-  /// What the program must fit, as `--parameters-from` and `--spare-depth` give it.
+  /// What the program must fit, as `--parameters-from`, `--spare-depth` and `--resident` give it.
   struct Constraints {
     const Header *stored = nullptr;
     uint32_t spareDepth = 0;
+    bool isResident = false;
   };
 
   /// A module that has parameters already is only checked and lowered.

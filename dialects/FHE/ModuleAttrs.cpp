@@ -59,7 +59,8 @@ LogicalResult FHEDialect::verifyOperationAttribute(Operation *op, NamedAttribute
           .Cases({kLanesAttrName, kKeptLimbsAttrName, kSpareDepthAttrName, kBatchRowsAttrName},
                  unless(isa<IntegerAttr>(value), "an integer"))
           .Case(kUnjoinedAttrName, unless(isa<UnitAttr>(value), "without a value"))
-          .Case(kStoredAttrName, unless(isa<UnitAttr>(value), "without a value"))
+          .Cases({kStoredAttrName, kResidentAttrName},
+                 unless(isa<UnitAttr>(value), "without a value"))
           .Case(kLookupDeviationsAttrName, unless(isa<FloatAttr>(value), "a float"))
           .Case(kRewrittenAttrName, unless(isa<StringAttr>(value), "a string"))
           .Case(kInputLimbsAttrName, unless(isa<DenseI32ArrayAttr>(value), "an array<i32>"))

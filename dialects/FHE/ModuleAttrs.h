@@ -26,12 +26,13 @@ inline constexpr llvm::StringLiteral kLookupDeviationsAttrName = "fhe.lookup_dev
 /// the same program.
 inline constexpr llvm::StringLiteral kRewrittenAttrName = "fhe.rewritten_for";
 
-// What `--parameters-from` and `--spare-depth` ask of the selection: see `Reuse`.
+// What `--parameters-from`, `--spare-depth` and `--resident` ask of the selection: see `Reuse`.
 inline constexpr llvm::StringLiteral kGivenAttrName = "fhe.given";
 inline constexpr llvm::StringLiteral kInputLimbsAttrName = "fhe.input_limbs";
 inline constexpr llvm::StringLiteral kInputScalesAttrName = "fhe.input_scales";
 inline constexpr llvm::StringLiteral kInputNoiseAttrName = "fhe.input_noise";
 inline constexpr llvm::StringLiteral kSpareDepthAttrName = "fhe.spare_depth";
+inline constexpr llvm::StringLiteral kResidentAttrName = "fhe.resident";
 inline constexpr llvm::StringLiteral kBatchRowsAttrName = "fhe.batch_rows";
 
 // Findings. The pass that makes one replaces whatever a file has there.

@@ -46,13 +46,17 @@ FailureOr<std::optional<DeepPaths>> approximateMain(ModuleOp module, const TfheP
   return deep;
 }
 
-LogicalResult stageMain(ModuleOp module, const TfheParameters &set) {
-  return rewriteMain(
-      module, [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
+/// Gives whether the result has squarings.
+static FailureOr<bool> stageWith(ModuleOp module, const TfheParameters &set, Jumps jumps) {
+  bool hasSquarings = false;
+  const LogicalResult result =
+      rewriteMain(module, [&](const TracedFormula &written, const std::vector<bool> &secretInputs) {
         std::vector<Port> outputs = circuit::getOutputPorts(module);
         // Rows of numbers say nothing of an input that is held as digits.
         const SampleRows rows = circuit::hasForms(module) ? SampleRows() : getSamples(module);
-        StagedApproximation made = approximateInStages(written, secretInputs, outputs, set, rows);
+        StagedApproximation made =
+            approximateInStages(written, secretInputs, outputs, set, rows, jumps);
+        hasSquarings = made.hasSquarings;
         const UnitAttr mark = UnitAttr::get(module.getContext());
         module->removeAttr(circuit::kSamplesAttrName);
         module->setAttr(circuit::kApproximatedAttrName, mark);
@@ -64,6 +68,21 @@ LogicalResult stageMain(ModuleOp module, const TfheParameters &set) {
         }
         return std::move(made.formula);
       });
+  return failed(result) ? FailureOr<bool>(failure()) : hasSquarings;
+}
+
+LogicalResult stageMain(ModuleOp module, const TfheParameters &set) {
+  return stageWith(module, set, Jumps::Composed);
+}
+
+bool squareJumpsOfMain(ModuleOp copy, const TfheParameters &set) {
+  if (copy->hasAttr(circuit::kSamplesAttrName)) // Measuring again would take too long.
+    return false;
+  const FailureOr<FlatNumbers> flat = readFlatNumbers(copy);
+  return succeeded(flat) &&
+         llvm::any_of(flat->formula.nodes,
+                      [](const Node &node) { return isFunction(node, Step); }) &&
+         stageWith(copy, set, Jumps::Squared).value_or(false);
 }
 
 bool tabulateMain(ModuleOp copy, const TfheParameters &set, const Functions &chosen) {

@@ -18,6 +18,9 @@ mlir::FailureOr<std::optional<numbers::DeepPaths>> approximateMain(mlir::ModuleO
 /// By `approximateInStages`. Adds the check port if there is a range to check.
 mlir::LogicalResult stageMain(mlir::ModuleOp module, const TfheParameters &set);
 
+/// The same with jumps as squarings, in a copy that was taken before. Returns whether any is.
+bool squareJumpsOfMain(mlir::ModuleOp copy, const TfheParameters &set);
+
 /// With tables for one of the deep sets too, in a copy that was taken before. Returns whether any
 /// are precise enough.
 bool tabulateMain(mlir::ModuleOp copy, const TfheParameters &set, const numbers::Functions &chosen);

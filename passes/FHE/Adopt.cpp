@@ -98,7 +98,7 @@ void setSpareDepth(ModuleOp module, uint32_t depth) {
 Reuse readReuse(ModuleOp module) {
   Reuse reuse{std::nullopt, getList<uint32_t, DenseI32ArrayAttr>(module, kInputLimbsAttrName),
               getList<double, DenseF64ArrayAttr>(module, kInputScalesAttrName),
-              getCount(module, kSpareDepthAttrName)};
+              getCount(module, kSpareDepthAttrName), module->hasAttr(kResidentAttrName)};
   if (const auto given = module->getAttrOfType<ParametersAttr>(kGivenAttrName))
     reuse.given = toParameters(given);
   return reuse;
@@ -107,8 +107,8 @@ Reuse readReuse(ModuleOp module) {
 void forgetReuse(ModuleOp module) {
   if (module->hasAttr(kGivenAttrName))
     module->setAttr(kStoredAttrName, UnitAttr::get(module.getContext()));
-  for (const StringRef name :
-       {kGivenAttrName, kInputLimbsAttrName, kInputScalesAttrName, kSpareDepthAttrName})
+  for (const StringRef name : {kGivenAttrName, kInputLimbsAttrName, kInputScalesAttrName,
+                               kSpareDepthAttrName, kResidentAttrName})
     module->removeAttr(name);
 }
 

@@ -11,9 +11,10 @@ add_library(ringsmith_model STATIC
   gates/gentry_halevi/Recrypts.cpp gates/tfhe/BootstrapNoise.cpp gates/tfhe/Counters.cpp gates/tfhe/Cover.cpp
   gates/tfhe/Cuts.cpp gates/tfhe/Phase.cpp gates/tfhe/TfheModel.cpp levelled/ApproximateOutputs.cpp
   levelled/Bgv.cpp levelled/BootstrapPlacement.cpp levelled/Chain.cpp levelled/Ckks.cpp levelled/Dataflow.cpp
-  levelled/Decomposition.cpp
+  levelled/Decomposition.cpp levelled/GradedChain.cpp
   levelled/ExactOutputs.cpp levelled/IntegerSchemes.cpp levelled/KeyPlan.cpp levelled/LookupCost.cpp
-  levelled/MinCut.cpp levelled/Noise.cpp levelled/Ntru.cpp levelled/NumberAnalysis.cpp
+  levelled/MinCut.cpp levelled/Noise.cpp levelled/Ntru.cpp
+  levelled/NumberAnalysis.cpp
   levelled/NumberCost.cpp levelled/NumberSelection.cpp levelled/PlainModulus.cpp
   levelled/PowerOfTwo.cpp levelled/Reuse.cpp levelled/RingModel.cpp levelled/RotationGroups.cpp
   levelled/Selection.cpp levelled/TargetSearch.cpp logic/Adders.cpp logic/Balance.cpp
@@ -22,7 +23,8 @@ add_library(ringsmith_model STATIC
   logic/Sums.cpp numbers/Affine.cpp numbers/Approximate.cpp numbers/Calibrate.cpp
   numbers/Guards.cpp numbers/InStages.cpp numbers/Iterations.cpp numbers/JoinTensors.cpp
   numbers/Magnify.cpp numbers/Measure.cpp
-  numbers/RealBuilder.cpp numbers/SampleRun.cpp numbers/Sign.cpp numbers/Staged.cpp
+  numbers/RealBuilder.cpp numbers/SampleRun.cpp numbers/Sign.cpp numbers/Squarings.cpp
+  numbers/Staged.cpp
   numbers/Balance.cpp numbers/Budget.cpp numbers/Errors.cpp
   numbers/Exact.cpp numbers/Fitter.cpp numbers/Fold.cpp numbers/Functions.cpp numbers/Lattice.cpp
   numbers/LookupTable.cpp numbers/Minimax.cpp numbers/Polynomial.cpp numbers/Precise.cpp

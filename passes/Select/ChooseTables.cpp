@@ -54,7 +54,7 @@ struct ChooseTablesPass : ChoosingPass<impl::CircuitChooseTablesBase<ChooseTable
       return failure();
     const std::optional<numbers::DeepPaths> &deep = *outcome;
     if (!deep)
-      return stageMain(module, set);
+      return stage(module, *written, set);
     if (deep->sets.empty())
       return success();
 
@@ -64,8 +64,7 @@ struct ChooseTablesPass : ChoosingPass<impl::CircuitChooseTablesBase<ChooseTable
     const auto keepIfFaster = [&](ModuleOp copy) {
       if (const double time = predict(copy); time < best) {
         best = time;
-        module.getBodyRegion().takeBody(copy.getBodyRegion());
-        module->setAttrs(copy->getAttrDictionary());
+        takeContents(module, copy);
       }
     };
     const auto tryStages = [&] {
@@ -90,6 +89,21 @@ struct ChooseTablesPass : ChoosingPass<impl::CircuitChooseTablesBase<ChooseTable
     if (!triesFirst && std::isinf(best))
       tryStages();
     return success();
+  }
+
+  /// Takes squarings for its jumps if those are faster. `written` is a copy of the module.
+  LogicalResult stage(ModuleOp module, ModuleOp written, const TfheParameters &set) {
+    if (failed(stageMain(module, set)))
+      return failure();
+    const ScopedDiagnosticHandler silence(&getContext(), [](Diagnostic &) { return success(); });
+    if (squareJumpsOfMain(written, set) && predict(written) < predict(module))
+      takeContents(module, written);
+    return success();
+  }
+
+  static void takeContents(ModuleOp module, ModuleOp copy) {
+    module.getBodyRegion().takeBody(copy.getBodyRegion());
+    module->setAttrs(copy->getAttrDictionary());
   }
 
   /// Stored keys that were made for no stages must keep serving. A sum over rows has the key for

@@ -72,6 +72,26 @@ def test_kept_ciphertexts_serve_many_evaluations(tmp_path, ring, scheme):
         program.release(keys.eval, kept)
 
 
+def test_kept_factors_are_read_in_place(tmp_path):
+    """Only `x` is a factor and nothing else, so only it is kept in NTT form."""
+    text = """circuit c(uniform w: real<-1, 1>, secret x: real<-1, 1>, secret y: real<-1, 1>)
+        -> (z: real within 0.001, copy: real within 0.001) {
+      return w * x + w * y, y;
+    }"""
+    program = compiled(tmp_path, text, 4096, options=["--resident"])
+    keys = program.keygen()
+    x, y = np.random.default_rng(6).uniform(-1, 1, (2, program.info["slots"] + 3))
+    w = program.encrypt(keys.public, {"w": 0.5}, ports="w")
+    for key in (keys.secret, keys.public):  # With seeds, and without.
+        file = program.encrypt(key, {"x": x, "y": y}, ports=["x", "y"])
+        kept = program.keep(keys.eval, file)
+        swap = {"x": "y", "y": "x"}
+        for given, rename in ((kept, None), (file, None), (kept, swap), (kept, None)):
+            found = program.decrypt(keys.secret, program.eval(keys.eval, w, given, rename=rename))
+            assert np.abs(found["z"] - (x + y) / 2).max() <= 0.001
+            assert np.abs(found["copy"] - (x if rename else y)).max() <= 0.001
+
+
 def test_parties_give_elements_and_rows(numbers):
     keys = numbers.keygen()
     x, w = np.random.default_rng(4).uniform(-1, 0.1, (5, 2, 2)), np.array([0.5, 2])

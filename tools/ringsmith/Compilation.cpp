@@ -71,11 +71,11 @@ Compilation::Compilation(const Options &options)
   if (!options.samples.empty())
     readSamples();
   // A circuit that is written out is bound to no parameters.
-  pipeline.emplace(
-      *module, options.pipeline,
-      options.emit == Stage::Circuit
-          ? Pipeline::Constraints()
-          : Pipeline::Constraints{options.stored ? &*options.stored : nullptr, options.spareDepth});
+  pipeline.emplace(*module, options.pipeline,
+                   options.emit == Stage::Circuit
+                       ? Pipeline::Constraints()
+                       : Pipeline::Constraints{options.stored ? &*options.stored : nullptr,
+                                               options.spareDepth, options.isResident});
 }
 
 void Compilation::adoptSchedule() {

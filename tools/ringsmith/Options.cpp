@@ -228,6 +228,15 @@ void addCompileOptions(CLI::App &command, Options &options) {
           },
           "How fast inputs and outputs travel, such as 100Mbit (default: 100Gbit)")
       ->type_name("RATE");
+  command
+      .add_flag_callback(
+          "--resident",
+          [&options] {
+            options.isResident = true;
+            options.pipeline.traffic.bitsPerSecond = INFINITY;
+          },
+          "Inputs of numbers will be kept on the device, so their size costs no time")
+      ->excludes("--link");
   CLI::Option *verify = command.add_flag("--verify", pipeline.verify,
                                          "Prove that the rewritten circuit equals the one written");
   command
@@ -396,10 +405,10 @@ void checkCombination(const Options &options) {
   if ((options.isShared || !options.depfile.empty()) &&
       (options.program.empty() || options.program == "-"))
     throw CLI::ValidationError("--shared and --depfile need -o with the name of a file");
-  if (options.printPipeline &&
-      (!options.parametersFrom.empty() || options.spareDepth != 0 || !options.samples.empty()))
-    throw CLI::ValidationError(
-        "ringsmith-opt has no flags for --parameters-from, --spare-depth and --calibrate");
+  if (options.printPipeline && (!options.parametersFrom.empty() || options.spareDepth != 0 ||
+                                options.isResident || !options.samples.empty()))
+    throw CLI::ValidationError("ringsmith-opt has no flags for --parameters-from, --spare-depth, "
+                               "--resident and --calibrate");
   if (options.pipeline.ring != 0 && !options.isDepthUnlimited) // That names the scheme first.
     checkRing(options.pipeline);
   if (options.command == Options::Command::Compile && options.program.empty() &&

@@ -49,6 +49,7 @@ struct Options {
   uint32_t storedVersion = 0;   ///< Its format version.
   uint32_t spareDepth = 0;
   bool isDepthUnlimited = false; ///< `--spare-depth unlimited`. Under TFHE any spare depth is that.
+  bool isResident = false;
   std::optional<Stage> emit;
   bool drawsGraph = false; ///< `--emit dot`, which shows the stage `fhe`.
   bool printPipeline = false;

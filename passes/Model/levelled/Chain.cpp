@@ -22,23 +22,32 @@ constexpr Real kSpareTerms = 16;
 constexpr Real kBootstrapRoom = 1 + 1.0L / 32;
 
 /// Primes of `bits` in all, or up to `shavedBits` less if that saves one. Empty if there are none.
-std::vector<Prime> takeLevel(double bits, double shavedBits, PrimePool &pool) {
-  if (pool.isFixed())
+std::vector<Prime> takeLevel(double bits, double shavedBits, uint32_t mostPrimes, PrimePool &pool) {
+  if (pool.isFixed() && mostPrimes == UINT32_MAX)
     return pool.take(bits - shavedBits);
+  if (pool.isFixed()) {
+    std::vector<Prime> primes;
+    for (uint32_t count = 0; count < mostPrimes; ++count)
+      std::ranges::copy(pool.take(1), std::inserter(primes, primes.begin()));
+    return primes;
+  }
   const double count = std::clamp<double>(std::ceil((bits - shavedBits) / pool.primeBits()), 1,
                                           Parameters::kMaxLimbs);
-  const double most = log2Product(pool.largest(INFINITY, static_cast<size_t>(count)));
-  return pool.take(bits - most <= shavedBits ? std::min(bits, most - kMarginBits) : bits);
+  const double most =
+      log2Product(pool.largest(INFINITY, std::min<size_t>(static_cast<size_t>(count), mostPrimes)));
+  return pool.take(
+      bits - most <= shavedBits || count >= mostPrimes ? std::min(bits, most - kMarginBits) : bits);
 }
 
 class ChainBuilder {
 public:
   ChainBuilder(const NumberGraph &program, std::span<const uint32_t> levels,
-               NumberAnalysis &analysis, ChainPrecision precision, Protection protection,
+               NumberAnalysis &analysis, const ChainPrecision &precision, Protection protection,
                PrimePool &pool)
       : program(program), graph(program.graph), levels(levels), analysis(analysis),
         scheme(*analysis.scheme), significand(precision.significand),
-        bootstrapBits(precision.bootstrapBits), protection(protection), pool(pool),
+        bootstrapBits(precision.bootstrapBits), significands(precision.significands),
+        mostPrimes(precision.mostPrimes), protection(protection), pool(pool),
         nodesAtLevel(levels.empty() ? 1 : std::ranges::max(levels) + 1),
         above(nodesAtLevel.size(), 1) {
     for (NodeId node = 0; node < graph.size(); ++node)
@@ -65,8 +74,9 @@ public:
     for (size_t level = nodesAtLevel.size(); level-- > 0;) {
       if (level + 1 < nodesAtLevel.size()) {
         const double bits = excessBits(level);
-        if (!(bits <= slack.skippedBits) && (level != 0 || !slack.skipsLast)) {
-          primes[level + 1] = takeLevel(coarse(bits), slack.shavedBits, pool);
+        const uint32_t most = mostPrimes.empty() ? UINT32_MAX : mostPrimes[level + 1];
+        if (most != 0 && !(bits <= slack.skippedBits) && (level != 0 || !slack.skipsLast)) {
+          primes[level + 1] = takeLevel(coarse(bits), slack.shavedBits, most, pool);
           taken += primes[level + 1].size();
           if (primes[level + 1].empty() || taken >= Parameters::kMaxLimbs)
             return std::nullopt;
@@ -103,6 +113,10 @@ public:
   }
 
 private:
+  [[nodiscard]] Real significandOf(NodeId node) const {
+    return significands.empty() ? significand + extraBits(node) : significands[node];
+  }
+
   /// Primes are public, and one that fitted its noise closely would show the circuit's constants.
   [[nodiscard]] double coarse(Real bits) const {
     return static_cast<double>(protection.hidesConstants && !pool.isFixed() ? std::ceil(bits)
@@ -153,6 +167,7 @@ private:
   bool takeOutputPrimes(std::vector<Prime> &lowest) {
     const bool handsOver = program.reuse.spareDepth != 0;
     OutputNeeds needs = findNeeds();
+    chain.outputRatio = needs.errorRatio;
     chain.errorRatio = std::max(needs.errorRatio, greatestStrain());
     chain.worstOutput = needs.worstOutput;
     std::vector<Prime> divided;
@@ -208,7 +223,8 @@ private:
     Real most = 0;
     for (const NodeId node : nodesAtLevel[level])
       if (graph.kind(node) == Kind::ModSwitch) {
-        const Real bits = scheme.excessBits(at(graph.operands(node)[0], level + 1), significand);
+        const Real bits =
+            scheme.excessBits(at(graph.operands(node)[0], level + 1), significandOf(node));
         most = std::isnan(bits) ? INFINITY : std::max(most, bits);
       }
     return static_cast<double>(most);
@@ -225,9 +241,10 @@ private:
 
   [[nodiscard]] Number chooseFactor(NodeId node, const NumberAnalysis::Step &step) const {
     const Real bound = analysis.bounds[node];
+    const Real bits = significandOf(node);
     const Terms operands = step.operands;
     if (graph.kind(node) == Kind::Combine)
-      return scheme.sumFactor(program.facts[node].sum, operands, bound, significand);
+      return scheme.sumFactor(program.facts[node].sum, operands, bound, bits);
     if (graph.kind(node) == Kind::Repack)
       return analysis.repackScales.factor();
     if (graph.kind(node) == Kind::Bootstrap)
@@ -235,20 +252,19 @@ private:
                                                      kBootstrapRoom / (bound > 0 ? bound : 1)),
                                  bound, kNoSignificand);
     if (graph.kind(node) == Kind::RealPart) // A polynomial will magnify the key switch's noise.
-      return scheme.settleFactor(2 * operands[0].factor, bound, significand);
+      return scheme.settleFactor(2 * operands[0].factor, bound, bits);
     if (const std::vector<double> &scales = program.reuse.inputScales;
         pool.isFixed() && node < scales.size() && scales[node] != 0)
       return scales[node];
     if (operands.empty())
       return scheme.sourceFactor({.bound = std::max(bound, program.facts[node].layerBound),
                                   .isPlaintext = graph.kind(node) != Kind::Input},
-                                 significand + extraBits(node));
+                                 bits);
     if (graph.kind(node) == Kind::Mul)
       return scheme.settleFactor(scheme.multiply(operands[0], operands[1]).factor, bound,
                                  kNoSignificand);
     if (step.divisor != 1)
-      return scheme.settleFactor(scheme.divide(operands[0].factor, step.divisor), bound,
-                                 significand);
+      return scheme.settleFactor(scheme.divide(operands[0].factor, step.divisor), bound, bits);
     return operands[0].factor;
   }
 
@@ -297,6 +313,8 @@ private:
   const NumberScheme &scheme;
   Real significand;
   uint32_t bootstrapBits;
+  std::span<const Real> significands;
+  std::span<const uint32_t> mostPrimes;
   Protection protection;
   PrimePool &pool;
   std::vector<std::vector<NodeId>> nodesAtLevel;
@@ -324,7 +342,7 @@ std::vector<uint32_t> numberLevels(const Dataflow &graph, bool widensProducts) {
 }
 
 std::optional<Chain> buildChain(const NumberGraph &program, std::span<const uint32_t> levels,
-                                NumberAnalysis &analysis, ChainPrecision precision,
+                                NumberAnalysis &analysis, const ChainPrecision &precision,
                                 PrimeSlack slack, Protection protection, PrimePool &pool) {
   return ChainBuilder(program, levels, analysis, precision, protection, pool).run(slack);
 }

@@ -45,7 +45,7 @@ public:
     const std::span<const NodeId> operands = graph.operands(node);
     switch (graph.kind(node)) {
     case Kind::Input:
-      return 2 * own * costs.transfer;
+      return program.reuse.isResident ? 0 : 2 * own * costs.transfer;
     case Kind::Encode:
       return own * costs.transfer;
     case Kind::Combine:
@@ -54,7 +54,8 @@ public:
     case Kind::Mul:
       return 5 * wide * costs.move;
     case Kind::ToNtt:
-      return graph.kind(operands[0]) == Kind::Constant
+      return graph.kind(operands[0]) == Kind::Constant ||
+                     (graph.kind(operands[0]) == Kind::Input && program.reuse.isResident && !widens)
                  ? 0
                  : 2 * wide * (costs.transform + (widens ? 2 * costs.move : 0));
     case Kind::ToCoefficients:
@@ -167,7 +168,8 @@ double predictedTime(const NumberGraph &program, const NumberSelection &selectio
   const double kept = selection.keptLimbs != 0 ? selection.keptLimbs : std::min(limbs, 2.0);
   const double sanitizing = limbs * costs.sanitizing();
   const double output = client + size * (sanitizing + 2 * kept * costs.transfer);
-  return time + batches * client * static_cast<double>(program.inputs.size()) +
+  const size_t encrypted = program.reuse.isResident ? 0 : program.inputs.size();
+  return time + batches * client * static_cast<double>(encrypted) +
          (program.givesOneRow() ? 1 : batches) * output * static_cast<double>(graph.results());
 }
 

@@ -1,6 +1,6 @@
 #include "passes/Model/levelled/NumberSelection.h"
 
-#include "passes/Model/levelled/Chain.h"
+#include "passes/Model/levelled/GradedChain.h"
 #include "passes/Model/levelled/Noise.h"
 #include "passes/Model/levelled/NumberCost.h"
 #include "passes/Model/levelled/PlainModulus.h"
@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace ringsmith {
 namespace {
@@ -23,6 +24,10 @@ constexpr std::array<PrimeSlack, 5> kPrimeSlacks = {{{8, 0}, {8, 6}, {20, 0}, {2
 /// noise or bootstraps takes more trials.
 constexpr size_t kMostNodesForSlacks = 1 << 16;
 constexpr size_t kMostDeepNodesForSlacks = 1 << 10;
+/// What a level of few bits leaves is often what a later one needs, so these shave more.
+constexpr std::array<PrimeSlack, 2> kGradedSlacks = {{{8, 6, true, true}, {8, 14, true, true}}};
+/// Grading takes a trial for each level, and each of those visits every node.
+constexpr size_t kMostGradingVisits = 1 << 16;
 /// Any more would leave no ring room for one product.
 constexpr size_t kMaxPlainFactors = 64;
 /// The bits double with each spare level, so the plaintext modulus grows for them only this far.
@@ -78,12 +83,18 @@ public:
     }
     if (given && !bootstraps)
       std::ranges::copy(tried, std::back_inserter(all));
+    if (program.graph.has(Kind::RealPart) && !bootstraps && program.graph.lookups.empty() &&
+        program.reuse.spareDepth == 0 &&
+        program.graph.size() * std::ranges::max(levels) <= kMostGradingVisits)
+      std::ranges::copy(kGradedSlacks, std::back_inserter(all));
     return all;
   }
 
   std::optional<NumberSelection> run(PrimeSlack slack) {
     PrimePool left = pool;
-    const std::optional<Chain> chain = given ? fittingChain(slack) : leastPreciseChain(slack, left);
+    const std::optional<Chain> chain = slack.isGraded ? gradedChain(slack, left)
+                                       : given        ? fittingChain(slack)
+                                                      : leastPreciseChain(slack, left);
     if (!chain || log2Product(chain->primes) > limitBits)
       return std::nullopt;
     NumberSelection selection{
@@ -103,6 +114,26 @@ public:
   }
 
 private:
+  /// Given primes suit it only if they were sized for this circuit, so that search is repeated.
+  std::optional<Chain> gradedChain(PrimeSlack slack, PrimePool &left) {
+    const PrimePool free = given ? PrimePool(ringPrimes) : left;
+    const auto buildFrom = [&](const ChainPrecision &precision, PrimePool &primes) {
+      return buildChain(program, levels, analysis, precision, slack, request.protection, primes);
+    };
+    PrimePool taken = free;
+    const std::optional<ChainPrecision> precision =
+        gradeChain(program, analysis, std::exp2(Real{1} * request.easedBits) / 1.002L,
+                   [&](const ChainPrecision &tried) { return buildFrom(tried, taken = free); });
+    if (!precision)
+      return std::nullopt;
+    const size_t limbs = std::reduce(precision->mostPrimes.begin(), precision->mostPrimes.end());
+    std::optional<Chain> chain = !given ? buildFrom(*precision, left)
+                                 : limbs <= given->ciphertextLimbs()
+                                     ? chainOnGiven(limbs, *precision, slack)
+                                     : std::nullopt;
+    return chain && isPrecise(*chain) ? chain : std::nullopt;
+  }
+
   /// On as few of the given primes as will do. The significand is bisected between one that is too
   /// coarse and one that runs out of primes.
   std::optional<Chain> fittingChain(PrimeSlack slack) {
@@ -119,7 +150,7 @@ private:
       Real high = low + kMostBits;
       for (int trial = 0; trial < kTrials; ++trial) {
         const Real significand = trial == 0 ? low : (low + high) / 2;
-        std::optional<Chain> chain = chainOnGiven(limbs, significand, slack);
+        std::optional<Chain> chain = chainOnGiven(limbs, {significand}, slack);
         if (chain && isPrecise(*chain))
           return chain;
         if (!chain && trial == 0)
@@ -129,18 +160,19 @@ private:
       if (!own)
         continue;
       for (const Real offset : {0.0, 0.25, -0.25, 0.5, -0.5})
-        if (std::optional<Chain> chain = chainOnGiven(limbs, own->significand + offset, slack);
+        if (std::optional<Chain> chain = chainOnGiven(limbs, {own->significand + offset}, slack);
             chain && isPrecise(*chain))
           return chain;
     }
     return std::nullopt;
   }
 
-  std::optional<Chain> chainOnGiven(size_t limbs, Real significand, PrimeSlack slack) {
+  std::optional<Chain> chainOnGiven(size_t limbs, const ChainPrecision &precision,
+                                    PrimeSlack slack) {
     const auto primes = std::span(given->chain).first(given->ciphertextLimbs());
     PrimePool fixed = PrimePool::inOrder(primes.first(limbs));
     std::optional<Chain> chain =
-        buildChain(program, levels, analysis, {significand}, slack, request.protection, fixed);
+        buildChain(program, levels, analysis, precision, slack, request.protection, fixed);
     if (!chain || (bootstraps && chain->limbsAtLevel[0] < given->bootstrap->lower.back()) ||
         !program.reuse.admits(program.graph, levels, chain->limbsAtLevel))
       return std::nullopt;

@@ -1,4 +1,4 @@
-// What `--parameters-from` and `--spare-depth` ask of the search for parameters.
+// What `--parameters-from`, `--spare-depth` and `--resident` ask of the search for parameters.
 #pragma once
 
 #include "passes/Model/levelled/Dataflow.h"
@@ -16,6 +16,8 @@ struct Reuse {
   std::vector<double> inputScales;
   /// The products that must still fit after the outputs.
   uint32_t spareDepth = 0;
+  /// Whether the inputs are kept on the device, and evaluated many times.
+  bool isResident = false;
 
   /// Whether every input that is used has enough limbs.
   [[nodiscard]] bool admits(const Dataflow &graph, std::span<const uint32_t> levels,

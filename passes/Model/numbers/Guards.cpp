@@ -13,13 +13,28 @@ namespace {
 
 /// From 1 on, no band reaches 0, and each further level narrows them. The last has none.
 constexpr unsigned kLastLevel = 5;
+/// A band's share of its range. Before squarings, a narrow one saves more levels than its check
+/// takes.
+constexpr double kBandShare = 1.0 / 4;
+constexpr double kNarrowBandShare = 1.0 / 16;
 
-Guard chooseGuard(const Formula &formula, const Node &check, unsigned level) {
+/// Whether each node is a term of the argument of a jump.
+std::vector<bool> findCompared(const Formula &formula) {
+  std::vector<bool> isCompared(formula.nodes.size());
+  for (NodeId id = formula.nodes.size(); id-- > 0;)
+    if (const Node &node = formula.nodes[id];
+        isFunction(node, Step) || (isCompared[id] && node.kind == Kind::Sum))
+      for (const NodeId operand : node.operands)
+        isCompared[operand] = true;
+  return isCompared;
+}
+
+Guard chooseGuard(const Formula &formula, const Node &check, unsigned level, double share) {
   const Bounds range = Bounds::of({check.coefficients[0], check.coefficients[1]});
   if (level == kLastLevel)
     return {range};
   const Bounds proved = Bounds::of(formula.nodes[check.operands[0]].type.range);
-  const double widest = range.width() / 4;
+  const double widest = range.width() * share;
   const double narrowed = widest / std::pow(4, std::max(level, 1U) - 1);
   // An end that is proved needs no care, since the proof keeps values out of its band.
   const auto choose = [&](double end, bool isProved) {
@@ -37,8 +52,10 @@ Guard Guard::of(const Node &check) {
           toDouble(given[3])};
 }
 
-TracedFormula addGuards(const TracedFormula &formula, const std::vector<bool> &secretInputs) {
+TracedFormula addGuards(const TracedFormula &formula, const std::vector<bool> &secretInputs,
+                        Jumps jumps) {
   const std::vector<bool> isSecret = formula.spreadFrom(secretInputs);
+  const std::vector<bool> isCompared = findCompared(formula);
   std::vector<bool> feedsDomain(formula.nodes.size());
   std::vector<bool> isArgument(formula.nodes.size());
   for (NodeId id = formula.nodes.size(); id-- > 0;)
@@ -54,7 +71,8 @@ TracedFormula addGuards(const TracedFormula &formula, const std::vector<bool> &s
     for (NodeId id = 0; id < formula.nodes.size(); ++id)
       if (const Node &node = formula.nodes[id]; isSecret[id] && isFunction(node, Check)) {
         const Guard guard = chooseGuard(
-            formula, node, !feedsDomain[id] ? 0 : std::max(level, isArgument[id] ? 1U : 0U));
+            formula, node, !feedsDomain[id] ? 0 : std::max(level, isArgument[id] ? 1U : 0U),
+            jumps == Jumps::Squared && isCompared[id] ? kNarrowBandShare : kBandShare);
         widened.nodes[id].coefficients = {node.coefficients[0] - guard.below,
                                           node.coefficients[1] + guard.above, guard.below,
                                           guard.above};
@@ -77,6 +95,7 @@ NodeId BreachCounter::add(TracedFormula &formula) const {
   constexpr double kBreach = 8;
   constexpr double kNoise = 1.0 / 16;
   constexpr unsigned kSquarings = 3;
+  constexpr double kMostShrinking = 32;
   const std::vector<NodeStage> stages = findStages(formula);
   const auto spanOf = [&](const Watched &each) {
     return !stages[each.node].isPerRow ? Kind::Sum : each.spreads ? Kind::RowSum : Kind::BatchSum;
@@ -92,6 +111,8 @@ NodeId BreachCounter::add(TracedFormula &formula) const {
     count += std::max(widths[each.node], 1U);
   std::map<Kind, std::vector<NodeId>> terms;
   std::vector<NodeId> tensors;
+  // Doublings overshoot. Shrinking the mean by part of that lets all before it have more noise.
+  double shrinking = kMostShrinking;
   for (const Watched &each : watched) {
     RealBuilder builder(formula, each.origin);
     const Bounds accepted = each.guard.reach(0.25);
@@ -99,13 +120,17 @@ NodeId BreachCounter::add(TracedFormula &formula) const {
     const double needed = std::acosh(2 * kBreach * count * slotsOf(spanOf(each)));
     NodeId value = builder.assume(builder.toUnitRange(each.node, accepted), {-1, 1});
     NodeId square = builder.product(value, value);
-    for (int doublings = 1; std::ldexp(growth, doublings) < needed; ++doublings) {
+    int doublings = 1;
+    for (; std::ldexp(growth, doublings) < needed; ++doublings) {
       value = builder.affine(square, 2, -1);
       square = builder.product(value, value);
     }
+    // Noise that is so much larger takes at most half of a breach's growth.
+    shrinking = std::clamp(std::exp(std::ldexp(growth, doublings) - needed) / 4, 1.0, shrinking);
     (widths[each.node] != 0 ? tensors : terms[spanOf(each)]).push_back(square);
   }
 
+  shrinking = std::exp2(std::floor(std::log2(shrinking)));
   RealBuilder builder(formula, watched.back().origin);
   std::vector<NodeId> means;
   for (auto &[span, squares] : terms) {
@@ -120,8 +145,8 @@ NodeId BreachCounter::add(TracedFormula &formula) const {
                        1 / count / slotsOf(Kind::BatchSum)));
   // The output's own precision would allow the mean so much noise that a breach could be lost in
   // it.
-  NodeId value =
-      builder.settle(builder.sum(std::move(means)), Bounds{0, 1}.widened(kNoise), kNoise);
+  NodeId value = builder.settle(builder.sum(std::move(means), 1 / shrinking),
+                                Bounds{0, 1}.widened(kNoise), kNoise);
   for (unsigned squaring = 0; squaring < kSquarings; ++squaring)
     value = builder.product(value, value);
   return value;

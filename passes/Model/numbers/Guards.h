@@ -3,7 +3,7 @@
 // accepted, and one in its last quarter or beyond is refused.
 #pragma once
 
-#include "passes/Model/numbers/RealBuilder.h"
+#include "passes/Model/numbers/Squarings.h"
 
 namespace ringsmith::numbers {
 
@@ -26,7 +26,8 @@ struct Guard {
 
 /// Widens each `Check` of a secret by its bands, whose widths become its last two parameters. Takes
 /// and gives proven ranges.
-TracedFormula addGuards(const TracedFormula &formula, const std::vector<bool> &secretInputs);
+TracedFormula addGuards(const TracedFormula &formula, const std::vector<bool> &secretInputs,
+                        Jumps jumps);
 
 /// Builds the value of the check port.
 class BreachCounter {

@@ -84,8 +84,8 @@ static std::string describeSharpness(const TracedFormula &source, NodeId id) {
 StagedApproximation approximateInStages(const TracedFormula &written,
                                         const std::vector<bool> &secretInputs,
                                         std::span<const Port> outputs, const TfheParameters &set,
-                                        const SampleRows &rows) {
-  Stager stager(written, secretInputs, set);
+                                        const SampleRows &rows, Jumps jumps) {
+  Stager stager(written, secretInputs, set, jumps);
   // A table's error is all noise, which only its model knows.
   const bool looksUp =
       std::ranges::any_of(written.nodes, [](const Node &node) { return isFunction(node, Table); });
@@ -96,7 +96,7 @@ StagedApproximation approximateInStages(const TracedFormula &written,
     if (!staged.breaches.isEmpty())
       staged.formula.outputs.push_back(staged.breaches.add(staged.formula));
     StagedApproximation result{fold(staged.formula, Sums::KeepApart), !staged.breaches.isEmpty(),
-                               isMeasured};
+                               isMeasured, staged.hasSquarings};
     proveRanges(result.formula);
     return result;
   } catch (const TooSharp &sharp) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "passes/Model/numbers/SampleRun.h"
+#include "passes/Model/numbers/Squarings.h"
 #include "runtime/common/netlist/Netlist.h"
 #include "runtime/common/params/Torus.h"
 
@@ -10,6 +11,7 @@ struct StagedApproximation {
   TracedFormula formula;
   bool checksRanges = false; ///< Whether its last output is the check port's.
   bool isMeasured = false;
+  bool hasSquarings = false;
 };
 
 /// `approximate` for any depth, by a `Stager`. The precision is measured on `rows` if there are
@@ -17,6 +19,6 @@ struct StagedApproximation {
 StagedApproximation approximateInStages(const TracedFormula &written,
                                         const std::vector<bool> &secretInputs,
                                         std::span<const Port> outputs, const TfheParameters &set,
-                                        const SampleRows &rows);
+                                        const SampleRows &rows, Jumps jumps = Jumps::Composed);
 
 } // namespace ringsmith::numbers

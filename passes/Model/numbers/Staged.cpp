@@ -58,7 +58,8 @@ public:
                              node.coefficients[1] + excesses[id]};
       return renamed[id] = built.add(std::move(node), source.origins[id]);
     });
-    return {std::move(formula), std::move(renamed), std::move(errors), std::move(breaches)};
+    return {std::move(formula), std::move(renamed), std::move(errors), std::move(breaches),
+            hasSquarings};
   }
 
 private:
@@ -120,15 +121,21 @@ private:
       if (*band == 0)
         *band = std::min(allowed[id], guard.range.width() / 4);
     const double tolerance = std::min(guard.narrower() / 32, (allowed[id] - inherited) / 2);
-    if (!(tolerance > 0) || inherited + tolerance > guard.narrower() / 4)
+    // The check magnifies noise more than squarings do. With a copy of its own, only that has the
+    // bits for it.
+    const double copying = stager.jumps == Jumps::Squared && !countsAsError ? tolerance : 0;
+    if (!(tolerance > 0) || inherited + tolerance + copying > guard.narrower() / 4)
       throw TooSharp{id};
     const Bounds given = reachOfOperands(id).widened(tolerance);
-    const Bounds most = guard.reach(0.75);
+    const Bounds most = guard.reach(0.75).widened(copying);
     const Bounds range{std::clamp(given.low, most.low, most.high),
                        std::clamp(given.high, most.low, most.high)};
-    const NodeId settled = RealBuilder(built, source.origins[id]).settle(x, range, tolerance);
+    RealBuilder builder(built, source.origins[id]);
+    const NodeId settled = builder.settle(x, range, tolerance);
     if (!guard.reach(0.25).contains(given))
-      breaches.watch(settled, guard, source.origins[id], stager.feedsTotal[id]);
+      breaches.watch(copying == 0 ? settled
+                                  : builder.settle(settled, range.widened(copying), copying),
+                     guard, source.origins[id], stager.feedsTotal[id]);
     return {settled, range,
             countsAsError ? std::max(guard.narrower(), inherited + tolerance)
                           : inherited + tolerance};
@@ -138,6 +145,11 @@ private:
   [[nodiscard]] double chooseTolerance(NodeId id, double inherited, const Interval &domain) const {
     const Node &node = source.nodes[id];
     if (std::ranges::all_of(node.operands, [&](NodeId each) {
+          // Squarings settle after a few levels anyway.
+          if (const Node &shifted = source.nodes[each];
+              stager.jumps == Jumps::Squared && node.function == Step &&
+              shifted.kind == Kind::Sum && shifted.operands.size() == 1)
+            each = shifted.operands[0];
           return !stager.isSecret[each] || isFunction(source.nodes[each], Check);
         }))
       return 0;
@@ -251,6 +263,15 @@ private:
     const double gap = toDouble(source.nodes[id].coefficients[0]);
     const double clear = gap - (isMeasured ? gap / 2 : inherited);
     conform(id, domain, room);
+    if (stager.jumps == Jumps::Squared) {
+      const auto [entry, isNew] = squarings.try_emplace({domain.low, domain.high, clear, room});
+      if (isNew)
+        entry->second = Squarings::forStep(domain, clear, room);
+      if (const std::optional<Squarings> &run = entry->second) {
+        hasSquarings = true;
+        return {run->add(builder, x), {0, 1}, run->error};
+      }
+    }
     const CompositeSign sign =
         require(stager.signs.forSign(roundDown(clear / domain.magnitude()), 2 * room), id);
     return {builder.affine(sign.add(builder, builder.affine(x, 1 / domain.magnitude())), 0.5, 0.5),
@@ -303,14 +324,16 @@ private:
   /// polynomial ever leaves its domain unnoticed.
   std::vector<double> excesses;
   BreachCounter breaches;
+  std::map<std::array<double, 4>, std::optional<Squarings>> squarings;
+  bool hasSquarings = false;
   std::map<std::pair<std::vector<NodeId>, double>, std::vector<NodeId>> softmaxes;
 };
 
 Stager::Stager(const TracedFormula &written, const std::vector<bool> &secretInputs,
-               const TfheParameters &set)
-    : set(set) {
-  SampledFormula sampled =
-      sampleTables(addGuards(written, secretInputs), secretInputs, set, /*takesOutLines=*/true);
+               const TfheParameters &set, Jumps jumps)
+    : set(set), jumps(jumps) {
+  SampledFormula sampled = sampleTables(addGuards(written, secretInputs, jumps), secretInputs, set,
+                                        /*takesOutLines=*/true);
   source = std::move(sampled.formula);
   tables = std::move(sampled.samples);
   isSecret = source.spreadFrom(secretInputs);

@@ -20,13 +20,14 @@ struct StagedFormula {
   std::vector<NodeId> renamed; ///< What stands for each node of the source.
   std::vector<double> errors;  ///< For each of those, unless they are left to be measured.
   BreachCounter breaches;
+  bool hasSquarings = false;
 };
 
 class Stager {
 public:
   /// Takes proven ranges.
   Stager(const TracedFormula &written, const std::vector<bool> &secretInputs,
-         const TfheParameters &set);
+         const TfheParameters &set, Jumps jumps);
 
   /// Keeps each approximated node within `allowed`, or throws TooSharp. That covers what it
   /// inherits, unless errors are left to be measured.
@@ -46,6 +47,7 @@ private:
 
   std::vector<Samples> tables;
   const TfheParameters &set;
+  Jumps jumps;
   Fitter fitter;
   SignComposer signs;
 };

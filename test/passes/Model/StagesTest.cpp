@@ -46,9 +46,10 @@ protected:
                     {static_cast<uint32_t>(formula.outputs.size())},
                     false,
                     NumberType{NumberType::Kind::Real, {}, within}};
-    const TracedFormula staged = approximateInStages(formula, std::vector(formula.inputs, true),
-                                                     {&port, 1}, lookup::chooseSet(0, false), {})
-                                     .formula;
+    const TracedFormula staged =
+        approximateInStages(formula, std::vector(formula.inputs, true), {&port, 1},
+                            lookup::chooseSet(0, false), {}, jumps)
+            .formula;
     std::vector<std::vector<double>> results(staged.outputs.size());
     size_t strays = 0;
     runSamples(staged, rows, false, [&](NodeId id, std::span<double> values) {
@@ -82,6 +83,7 @@ protected:
   }
 
   TracedFormula formula;
+  Jumps jumps = Jumps::Composed;
   std::seed_seq seed{1};
   std::mt19937 random{seed};
 };
@@ -95,6 +97,37 @@ TEST_F(Stages, FollowKinksAndJumps) {
                                         : x > 0               ? 1.0
                                                               : 0.0; },
                   {0x1p-13});
+}
+
+TEST_F(Stages, FollowJumpsBySquarings) {
+  jumps = Jumps::Squared;
+  for (const Bounds range : {Bounds{-1, 1}, {-2, 0.15}, {-0.05, 3}})
+    for (const double within : {0.1, 1e-3, 1e-6}) {
+      expectFollows(Step, range, within,
+                    [](double x) { return std::abs(x) < 0.125 ? NAN
+                                          : x > 0             ? 1.0
+                                                              : 0.0; },
+                    {0.125});
+      const std::optional<Squarings> run = Squarings::forStep(range, 0.12, within / 4);
+      EXPECT_TRUE(run && run->maps.size() <= 14);
+    }
+  EXPECT_FALSE(Squarings::forStep({-1, 1}, 0x1p-13, 0.1));
+}
+
+TEST_F(Stages, SquaringsAreRightOrSeeTheBreach) {
+  jumps = Jumps::Squared;
+  formula.outputs = {apply(Step, apply(Check, addInput({-2, 2}), {-1, 1, 0}), {0.125})};
+  SampleRows rows{kRows, {}};
+  for (size_t row = 0; row < kRows; ++row)
+    rows.values.push_back((row % 2 == 0 ? 1 : -1) * draw({0.875, 1.25}, row / 2));
+  const auto found = run(rows, 1e-4, /*breach=*/true);
+  for (size_t row = 0; row < kRows; ++row) {
+    const double x = rows.values[row];
+    ASSERT_TRUE(std::abs(x) > 1 || found[1][row] <= 2) << x;
+    ASSERT_TRUE(std::abs(found[1][row]) > 4 * kCheckPrecision ||
+                std::abs(found[0][row] - (x > 0 ? 1 : 0)) <= 5e-5)
+        << x;
+  }
 }
 
 TEST_F(Stages, FollowWideRanges) {
