@@ -22,7 +22,7 @@ class Instance(NamedTuple):
 
 
 # As in count.circ and programs.txt.
-INSTANCES = [Instance("toy", 128, 16), Instance("small", 128, 16), Instance("medium", 256, 64)]
+INSTANCES = [Instance("toy", 128, 32), Instance("small", 128, 32), Instance("medium", 256, 64)]
 
 
 def to_diagonals(records: npt.NDArray[np.float32], baby_steps: int) -> npt.NDArray[np.float32]:
