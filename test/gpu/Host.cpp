@@ -1,8 +1,9 @@
-// A program that uses CUDA itself, and calls the library of examples/prince-sbox.circ. It works in
-// a context of its own, while another thread synchronizes the device.
+// A program that uses CUDA itself, and calls a circuit's library. It works in a context of its own,
+// while another thread synchronizes the device. With an argument, it keeps the input on the device.
 #include "hosted.h"
 
 #include <atomic>
+#include <fstream>
 #include <iostream>
 #include <sstream>
 #include <thread>
@@ -30,7 +31,7 @@ void require(bool holds, const char *what) {
 
 } // namespace
 
-int main() {
+int main(int count, char **) {
   void *own = nullptr;
   void *primary = nullptr;
   require(cuInit(0) == 0 && cuDevicePrimaryCtxRetain(&primary, 0) == 0 &&
@@ -57,6 +58,8 @@ int main() {
   call(hosted_load_key("cuda", secret, &client));
   call(hosted_load_key("cuda", evalKey, &server));
   call(hosted_encrypt(client, {text.data(), text.size()}, nullptr, &input));
+  if (count > 1)
+    call(hosted_keep(server, input, &input));
   for (int round = 0; round < 20; ++round)
     call(hosted_eval(server, &input, 1, none, nullptr, &output));
   call(hosted_decrypt(client, output, &rows));
@@ -64,5 +67,5 @@ int main() {
   call(0);
   isDone = true;
   other.join();
-  std::cout << static_cast<const char *>(rows.data);
+  std::ofstream("out") << static_cast<const char *>(rows.data);
 }

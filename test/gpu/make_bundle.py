@@ -405,11 +405,29 @@ def add_uniform_inputs(bundle: Bundle) -> None:
 
 
 def add_library(bundle: Bundle) -> None:
-    sbox = EXAMPLES / "prince-sbox.circ"
-    bundle.add_test("hosted", "example-prince-sbox", sbox)
+    bundle.add_test("hosted", "example-prince-sbox", EXAMPLES / "prince-sbox.circ")
+
+    # Its inputs are only multiplied, so they are read where they are kept.
+    circuit = bundle.folder / "rows/factors/product.circ"
+    circuit.parent.mkdir()
+    circuit.write_text(
+        "circuit c(secret a: real<-1, 1>, secret b: real<-1, 1>) -> (y: real within 0.001) {\n"
+        "  return a * b;\n}\n"
+    )
+    pairs = [(row % 201 / 100 - 1, row % 19 / 10 - 0.9) for row in range(20000)]
+    rows = "".join(f"{a:.2f},{b:.2f}\n" for a, b in pairs)
+    circuit.with_suffix(".csv").write_text("a,b\n" + rows)
+    due = "".join(f"{a * b:.4f}\n" for a, b in pairs)
+    circuit.with_suffix(".expected.csv").write_text("y\n" + due)
+    for kind in ("kept", "kept_memcheck"):
+        bundle.add_test(kind, "factors", circuit, tolerance="0.001")
+
     tools = bundle.folder / "tools"
-    ringsmith("compile", sbox, "--shared", "-o", tools / "libhosted.so")
     shutil.copy(Path(__file__).with_name("Host.cpp"), tools)
+    for name in bundle.programs.keys() & {"example-prince-sbox", "factors"}:
+        (tools / name).mkdir()
+        source = bundle.programs[name][0]
+        ringsmith("compile", source, "--shared", "-o", tools / name / "libhosted.so")
 
 
 def add_backend_tests(bundle: Bundle) -> None:

@@ -113,11 +113,14 @@ test_server_on_cpu() { cross "$1" "$device" cpu; }
 
 test_hosted() {
   require_gpu
-  g++ -std=c++20 -I "$bundle/tools" "$bundle/tools/Host.cpp" "$bundle/tools/libhosted.so" \
-    -Wl,-rpath,"$bundle/tools" -l:libcuda.so.1 -pthread -o host
-  ./host <"$bundle/rows/$1.in" >out
+  local library=$bundle/tools/$1
+  g++ -std=c++20 -I "$library" "$bundle/tools/Host.cpp" "$library/libhosted.so" \
+    -Wl,-rpath,"$library" -l:libcuda.so.1 -pthread -o host
+  "${wrapper[@]}" ./host "${@:2}" <"$bundle/rows/$1.in"
   check_output "$1"
 }
+
+test_kept() { test_hosted "$1" keep; }
 
 test_backend() {
   require_gpu
@@ -128,6 +131,7 @@ test_backend() {
 
 test_backend_word64() { test_backend "$1" 64; }
 test_memcheck() { use_sanitizer memcheck; test_rows "$1"; }
+test_kept_memcheck() { use_sanitizer memcheck; test_kept "$1"; }
 test_racecheck() { use_sanitizer racecheck; test_rows "$1"; }
 test_backend_memcheck() { use_sanitizer memcheck; test_backend "$1"; }
 test_backend_racecheck() { use_sanitizer racecheck; test_backend "$1"; }
