@@ -48,8 +48,9 @@ void ExecDialect::initialize() {
 LogicalResult ExecDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
   const StringRef name = attribute.getName();
   const Attribute value = attribute.getValue();
-  if (name == kMemoryAttrName                                     ? isa<MemoryAttr>(value)
-      : name == kCompactAttrName || name == kRepeatedAttrName     ? isa<UnitAttr>(value)
+  if (name == kMemoryAttrName ? isa<MemoryAttr>(value)
+      : name == kCompactAttrName || name == kRepeatedAttrName || name == kPartAttrName
+          ? isa<UnitAttr>(value)
       : name == kKernelAttrName || name == kKernelWeightsAttrName ? isa<IntegerAttr>(value)
                                                                   : false)
     return success();

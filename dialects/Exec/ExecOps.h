@@ -17,6 +17,8 @@ inline constexpr llvm::StringLiteral kMemoryAttrName = "exec.memory";
 inline constexpr llvm::StringLiteral kCompactAttrName = "exec.compact_twiddles";
 /// Marks an operation that each batch repeats, whatever its operands depend on.
 inline constexpr llvm::StringLiteral kRepeatedAttrName = "exec.repeated";
+/// Marks a part of a long sum. It is stored, and never computed again by the kernels that use it.
+inline constexpr llvm::StringLiteral kPartAttrName = "exec.part";
 
 /// Null until the program is planned.
 inline MemoryAttr getMemoryAttr(mlir::ModuleOp module) {

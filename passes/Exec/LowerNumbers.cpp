@@ -14,6 +14,8 @@ using Node = Dataflow::Kind;
 
 /// A longer sum is a tree, so that `exec-fuse` can store its parts.
 constexpr size_t kMaxTerms = 32;
+/// So many products of ciphertexts fit one kernel, which loads each factor once for all three sums.
+constexpr size_t kMaxProducts = 16;
 /// Each key of a hoisted rotation needs scratch space.
 constexpr size_t kMaxHoisted = 16;
 
@@ -169,9 +171,15 @@ private:
     for (const auto &[term, weight] : weights)
       for (const auto [k, poly] : llvm::enumerate(polys[term]))
         terms[k].push_back(isPlain ? poly : scale(node, poly, weight, limbs(node)));
+    if (graph.nodes[node].isProductForm && terms[2].size() > kMaxProducts)
+      for (SmallVector<Value> &list : terms) {
+        list = partialSums(node, list, kMaxProducts);
+        for (const Value part : list)
+          part.getDefiningOp()->setAttr(kPartAttrName, builder.getUnitAttr());
+      }
     for (SmallVector<Value> &list : terms)
       while (list.size() > kMaxTerms)
-        list = partialSums(node, list);
+        list = partialSums(node, list, kMaxTerms);
     if (const Number &constant = numbers.facts[node].sum.constant; constant != 0) {
       const Integer weight =
           scheme.weight(constant, {.isPlaintext = true}, analysis[node], modulus(node));
@@ -183,11 +191,11 @@ private:
     return sums(node, terms);
   }
 
-  SmallVector<Value> partialSums(NodeId node, ArrayRef<Value> terms) {
+  SmallVector<Value> partialSums(NodeId node, ArrayRef<Value> terms, size_t length) {
     SmallVector<Value> parts;
-    for (size_t first = 0; first < terms.size(); first += kMaxTerms)
+    for (size_t first = 0; first < terms.size(); first += length)
       parts.push_back(AddOp::create(builder, program.location(node), polyType(node),
-                                    terms.drop_front(first).take_front(kMaxTerms)));
+                                    terms.drop_front(first).take_front(length)));
     return parts;
   }
 

@@ -82,9 +82,11 @@ public:
         if (isPointwise(&op)) {
           poly.pointwise = &op;
           // What is computed once is stored, or each batch's kernel would compute it again.
-          poly.isLoaded = dependences.of(&op) == Dependence::UniformInputs &&
-                          llvm::any_of(op.getUsers(),
-                                       [&](Operation *user) { return !dependences.isOnce(user); });
+          poly.isLoaded =
+              op.hasAttr(kPartAttrName) || (dependences.of(&op) == Dependence::UniformInputs &&
+                                            llvm::any_of(op.getUsers(), [&](Operation *user) {
+                                              return !dependences.isOnce(user);
+                                            }));
           poly.isStored = poly.isLoaded || !llvm::all_of(op.getUsers(), isPointwise);
           limitCone(poly);
         }
