@@ -11,12 +11,25 @@ constexpr TaskId kNoTask = UINT32_MAX;
 /// The results of a window, most of which die within it, take this many times a launch's memory.
 constexpr uint64_t kWindowLaunches = 4;
 
+/// For each buffer; 0 unless it is an input.
+std::vector<uint32_t> countInputReaders(const TaskGraph &graph) {
+  std::vector<uint32_t> readers(graph.sizes.size());
+  for (const TaskGraph::Task &task : graph.tasks)
+    for (const TaskGraph::Read &read : task.reads)
+      ++readers[read.buffer];
+  std::vector<uint32_t> ofInputs(readers.size());
+  for (const BufferId input : graph.inputs)
+    ofInputs[input] = readers[input];
+  return ofInputs;
+}
+
 class Batcher {
 public:
   Batcher(const TaskGraph &graph, uint64_t launchUnits)
-      : graph(graph), launchUnits(launchUnits), writer(graph.sizes.size(), kNoTask),
-        rank(graph.tasks.size(), kNoTask), waitsFor(graph.tasks.size()),
-        leaders(graph.tasks.size()), followers(graph.tasks.size()), isDone(graph.tasks.size()) {
+      : graph(graph), launchUnits(launchUnits), inputReaders(countInputReaders(graph)),
+        writer(graph.sizes.size(), kNoTask), rank(graph.tasks.size(), kNoTask),
+        waitsFor(graph.tasks.size()), leaders(graph.tasks.size()), followers(graph.tasks.size()),
+        isDone(graph.tasks.size()) {
     // The number of paths that lead to a task stands for the work behind it. The operand with the
     // most is computed first, as the others would wait in memory meanwhile (Sethi and Ullman,
     // 1970).
@@ -48,7 +61,7 @@ public:
       for (uint64_t units = 0; end < byRank.size() && units <= kWindowLaunches * launchUnits; ++end)
         if (!isDone[byRank[end]]) {
           window.push_back(byRank[end]);
-          units += writtenUnits(graph.tasks[byRank[end]]);
+          units += addedUnits(graph.tasks[byRank[end]]);
         }
       std::ranges::sort(window);
       for (const TaskId task : window)
@@ -99,6 +112,15 @@ private:
     return units;
   }
 
+  /// An input that only this task reads leaves its room to the results.
+  [[nodiscard]] uint64_t addedUnits(const TaskGraph::Task &task) const {
+    uint64_t units = writtenUnits(task);
+    for (const TaskGraph::Read &read : task.reads)
+      if (inputReaders[read.buffer] == 1)
+        units -= std::min<uint64_t>(units, graph.sizes[read.buffer]);
+    return units;
+  }
+
   /// Launches the first ready tasks of the same step as `model`: those of the window, which ends
   /// at rank `end`, and later ones as far as they round the launch up to an efficient width.
   void launch(const TaskGraph::Task &model, uint32_t end) {
@@ -121,6 +143,7 @@ private:
 
   const TaskGraph &graph;
   uint64_t launchUnits;
+  std::vector<uint32_t> inputReaders;
   std::vector<TaskId> writer;
   std::vector<uint32_t> rank;
   std::vector<TaskId> byRank;

@@ -173,6 +173,24 @@ TEST(Batching, MergesAllIndependentTasksOfAStepWhenThereIsRoom) {
   EXPECT_EQ(batchTasks(parallelChains(12, 5), 0).size(), 60U);
 }
 
+TEST(Batching, ChainsAfterTheTransformsOfLargeInputsShareLaunches) {
+  constexpr uint32_t kChains = 4;
+  constexpr uint32_t kInputUnits = 100;
+  TaskGraph graph;
+  for (uint32_t chain = 0; chain < kChains; ++chain) {
+    BufferId value = graph.inputs.emplace_back(addBuffer(graph, kInputUnits));
+    for (uint32_t step = 0; step < 3; ++step) {
+      const BufferId result = addBuffer(graph, step == 0 ? kInputUnits : 1);
+      graph.tasks.push_back(
+          {.step = step, .reads = {{value, graph.sizes[value]}}, .writes = {result}});
+      value = result;
+    }
+    graph.outputs.push_back({value, 1});
+  }
+  // A launch for each transform, and one for each later step.
+  EXPECT_EQ(batchTasks(graph, kInputUnits / 4).size(), kChains + 2);
+}
+
 TEST(Placement, EveryReadFindsItsValueAtAnyCapacity) {
   uint64_t moved = 0;
   for (uint32_t seed = 0; seed < kGraphs && !HasFailure(); ++seed) {
