@@ -52,12 +52,19 @@ double Predictor::seconds(Copy flat, Family family) const {
 }
 
 Price Predictor::price(Copy flat) const {
+  size_t mostNodes = SIZE_MAX;
+  return priceWithin(std::move(flat), mostNodes);
+}
+
+Price Predictor::priceWithin(Copy flat, size_t &mostNodes) const {
+  // The layouts of a circuit in stages take one batch or two, and as many levels.
+  constexpr size_t kHopelessRatio = 64;
   const ScopedDiagnosticHandler silence(flat->getContext(), [](Diagnostic &) { return success(); });
   if (failed(runQuietly(
           *flat, [&](OpPassManager &passes) { addPlacement(passes, options, /*isTrial=*/true); })))
     return {};
   const FailureOr<fhe::Program> program = fhe::Program::read(*flat, fhe::Decided::Forms);
-  if (failed(program))
+  if (failed(program) || program->graph.size() > mostNodes)
     return {};
   const auto priceOf = [&](const auto &graph, const auto &selection) {
     return selection ? Price{selection->cost, fileBytes(*flat, graph, *selection, options.batch)}
@@ -69,9 +76,12 @@ Price Predictor::price(Copy flat) const {
   const FailureOr<NumberGraph> numbers = fhe::readNumbers(*flat, *program);
   if (failed(numbers))
     return {};
-  if (mayGainByBootstraps(*numbers, options))
-    return {searchBootstraps(*numbers, {options}).cost};
-  return priceOf(*numbers, searchParameters(*numbers, {options}));
+  const Price found = mayGainByBootstraps(*numbers, options)
+                          ? Price{searchBootstraps(*numbers, {options}).cost}
+                          : priceOf(*numbers, searchParameters(*numbers, {options}));
+  if (std::isfinite(found.microseconds) && program->graph.has(Dataflow::Kind::RealPart))
+    mostNodes = std::min(mostNodes, kHopelessRatio * program->graph.size());
+  return found;
 }
 
 Price Predictor::priceGates(const Netlist &circuit, ModuleOp ports) const try {
@@ -196,11 +206,12 @@ FailureOr<std::set<size_t>> Predictor::findLayouts(ModuleOp flat, bool savesMemo
 
 Predictor::Layout Predictor::cheapest(ModuleOp flat, const std::set<size_t> &layouts) const {
   Layout best{{}, *layouts.begin()};
-  for (const size_t lanes : layouts) {
+  size_t mostNodes = SIZE_MAX;
+  for (const size_t lanes : llvm::reverse(layouts)) {
     Copy copy = flat.clone();
     fhe::setCount(*copy, fhe::kLanesAttrName, static_cast<int64_t>(lanes));
-    if (const Price found = price(std::move(copy));
-        found.total(byteCost) < best.price.total(byteCost))
+    if (const Price found = priceWithin(std::move(copy), mostNodes);
+        found.total(byteCost) <= best.price.total(byteCost))
       best = {found, lanes};
   }
   return best;

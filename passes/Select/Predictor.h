@@ -63,6 +63,8 @@ public:
   [[nodiscard]] Layout cheapest(mlir::ModuleOp flat, const std::set<size_t> &layouts) const;
 
 private:
+  /// Spares a graph of over `mostNodes` the search, and lowers that for the layouts that follow.
+  [[nodiscard]] Price priceWithin(Copy flat, size_t &mostNodes) const;
   [[nodiscard]] mlir::LogicalResult plan(mlir::ModuleOp flat, Family family) const;
 
   PipelineOptions options;

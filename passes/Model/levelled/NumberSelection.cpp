@@ -27,7 +27,7 @@ constexpr size_t kMostDeepNodesForSlacks = 1 << 10;
 /// What a level of few bits leaves is often what a later one needs, so these shave more.
 constexpr std::array<PrimeSlack, 2> kGradedSlacks = {{{8, 6, true, true}, {8, 14, true, true}}};
 /// Grading takes a trial for each level, and each of those visits every node.
-constexpr size_t kMostGradingVisits = 1 << 16;
+constexpr size_t kMostGradingVisits = 1 << 17;
 /// Any more would leave no ring room for one product.
 constexpr size_t kMaxPlainFactors = 64;
 /// The bits double with each spare level, so the plaintext modulus grows for them only this far.
