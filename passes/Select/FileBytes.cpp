@@ -10,7 +10,7 @@ using namespace mlir;
 namespace ringsmith {
 namespace {
 
-/// The secret ports, each with the rows that its file holds.
+/// The secret ports, each with the rows that are sent for it.
 std::vector<std::pair<Port, uint64_t>> findSentPorts(ModuleOp module, uint64_t rows) {
   const std::vector<std::string> uniform = circuit::getUniformPorts(module);
   std::vector<std::pair<Port, uint64_t>> sent;
@@ -26,7 +26,8 @@ uint64_t countResultRows(ModuleOp module, uint64_t rows) {
 }
 
 double ringFileBytes(ModuleOp ports, const Dataflow &graph, const Selection &selection,
-                     std::span<const uint32_t> levels, uint32_t lanes, uint64_t rows) {
+                     std::span<const uint32_t> levels, uint32_t lanes, uint64_t rows,
+                     uint64_t sentRows) {
   const Parameters &parameters = selection.parameters;
   const SlotLayout layout(parameters, lanes);
   const auto bytesOf = [&](size_t ciphertexts, uint32_t limbs, uint64_t itsRows) {
@@ -37,7 +38,7 @@ double ringFileBytes(ModuleOp ports, const Dataflow &graph, const Selection &sel
   double bytes =
       bytesOf(graph.results(), std::max(selection.keptLimbs, 1U), countResultRows(ports, rows));
   NodeId node = 0;
-  for (const auto &[port, itsRows] : findSentPorts(ports, rows)) {
+  for (const auto &[port, itsRows] : findSentPorts(ports, sentRows)) {
     // All of a port's ciphertexts have the limbs of its deepest.
     const size_t count = layout.ciphertexts(port.wires());
     uint32_t level = 0;
@@ -51,12 +52,13 @@ double ringFileBytes(ModuleOp ports, const Dataflow &graph, const Selection &sel
 } // namespace
 
 double fileBytes(ModuleOp ports, const Dataflow &graph, const Selection &selection, uint64_t rows) {
-  return ringFileBytes(ports, graph, selection, switchLevels(graph), 1, rows);
+  return ringFileBytes(ports, graph, selection, switchLevels(graph), 1, rows, rows);
 }
 
 double fileBytes(ModuleOp ports, const NumberGraph &numbers, const NumberSelection &selection,
                  uint64_t rows) {
-  return ringFileBytes(ports, numbers.graph, selection, selection.levels, numbers.lanes, rows);
+  return ringFileBytes(ports, numbers.graph, selection, selection.levels, numbers.lanes, rows,
+                       numbers.reuse.isResident ? 0 : rows);
 }
 
 double fileBytes(ModuleOp ports, GateParameters parameters, uint64_t rows, uint32_t mostBatchRows) {

@@ -228,15 +228,8 @@ void addCompileOptions(CLI::App &command, Options &options) {
           },
           "How fast inputs and outputs travel, such as 100Mbit (default: 100Gbit)")
       ->type_name("RATE");
-  command
-      .add_flag_callback(
-          "--resident",
-          [&options] {
-            options.isResident = true;
-            options.pipeline.traffic.bitsPerSecond = INFINITY;
-          },
-          "Inputs of numbers will be kept on the device, so their size costs no time")
-      ->excludes("--link");
+  command.add_flag("--resident", options.isResident,
+                   "Rows of numbers will be kept on the device, so their size costs no time");
   CLI::Option *verify = command.add_flag("--verify", pipeline.verify,
                                          "Prove that the rewritten circuit equals the one written");
   command
