@@ -36,14 +36,15 @@ if TYPE_CHECKING:
 Device = Literal["auto", "cuda", "cpu"]
 
 
-def _count_rows(ciphertexts: Iterable[bytes]) -> int:
+def _count_rows(ciphertexts: Iterable[bytes], rename: Mapping[str, str] | None) -> int:
     """Files of the same ports are joined. What is malformed is the library's to refuse."""
     rows: Counter[str] = Counter()
     for index, each in enumerate(ciphertexts):
         header = parse_header(each, f"input {index}")
         with suppress(AttributeError, KeyError, TypeError):
             names = (port["name"] for port in header["ports"] if not port.get("uniform"))
-            rows.update(dict.fromkeys(names, operator.index(header["rows"])))
+            renamed = ((rename or {}).get(name, name) for name in names)
+            rows.update(dict.fromkeys(renamed, operator.index(header["rows"])))
     return max(rows.values(), default=1)
 
 
@@ -93,7 +94,7 @@ class Program:
         """`inputs` of the same ports are joined. `rename` maps their ports to this circuit's."""
         if any(isinstance(each, list | tuple | str | os.PathLike) for each in inputs):
             raise BadUsage("each input is an argument of its own, the bytes of a ciphertext")
-        given = None if public is None else self._encode(public, _count_rows(inputs))
+        given = None if public is None else self._encode(public, _count_rows(inputs, rename))
         count = ctypes.c_size_t(len(inputs))
         return self._library.result(
             "eval",

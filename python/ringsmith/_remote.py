@@ -1,17 +1,20 @@
 """The client of `ringsmith serve`. See docs/serving.md."""
 
 import json
+import os
 import subprocess
 import tempfile
 import threading
+import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NoReturn, Self
 
 from ringsmith._compiler import _find_compiler, compiler_environment
-from ringsmith._errors import BadInput, Error, NoResource, error_for
+from ringsmith._errors import BadInput, BadUsage, Error, NoResource, error_for
 from ringsmith._files import CIPHERTEXT_MAGIC, PathLike, head_size
 from ringsmith._keys import Key
 from ringsmith._library import rename_list, view
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Stored:
-    """A ciphertext that the server keeps, for the key that it was uploaded with."""
+    """A ciphertext that the server keeps, for the `Remote` and the key that uploaded it."""
 
     name: str
     head: bytes = field(repr=False)
@@ -60,6 +63,16 @@ def _identify(key: Key) -> bytes:
     return data[: head_size(data)] + data[-8:]
 
 
+def _forget_keys(connection: "Connection", names: dict[bytes, str], owner: int) -> None:
+    if os.getpid() != owner:  # The parent of a fork may still use them.
+        return
+    with suppress(Error):  # A server forgets idle keys by itself.
+        while names:
+            with suppress(BadUsage):
+                connection.request("DELETE", "/v1/keys", key=names.popitem()[1])
+    connection.close()
+
+
 class Remote(Program):
     """What `connect` returns: a program that evaluates on the server, and does the rest here."""
 
@@ -67,6 +80,8 @@ class Remote(Program):
         self._connection = connection
         self._names: dict[bytes, str] = {}  # The server's, by `_identify`.
         self._sending = threading.Lock()
+        self._forget_keys = partial(_forget_keys, connection, self._names, os.getpid())
+        weakref.finalize(self, self._forget_keys)
         response = connection.fetch_circuit()
         try:
             circuit = response.json()
@@ -95,8 +110,8 @@ class Remote(Program):
             for each in inputs
         ]
         if public is not None:
-            count = _count_rows(each.head if isinstance(each, Stored) else each for each in inputs)
-            given = self._encode(public, count)
+            heads = (each.head if isinstance(each, Stored) else each for each in inputs)
+            given = self._encode(public, _count_rows(heads, rename))
             parts.append(self._library.result("private_public_columns", view(given)))
             query.append(("public", str(len(parts[-1]))))
         if rename:
@@ -114,10 +129,13 @@ class Remote(Program):
 
     def close(self) -> None:
         """Has the server forget the keys that were sent, and their ciphertexts."""
-        while self._names:
-            with suppress(Error):  # It forgets idle keys by itself.
-                self._connection.request("DELETE", "/v1/keys", key=self._names.popitem()[1])
-        self._connection.close()
+        self._forget_keys()
+
+    def keep(self, key: Key, ciphertext: bytes) -> NoReturn:
+        raise BadUsage("a server keeps a ciphertext through `upload`")
+
+    def simulate(self, rows: Rows) -> NoReturn:
+        raise BadUsage("the circuit stays on the server, so it cannot be simulated here")
 
     def __enter__(self) -> Self:
         return self

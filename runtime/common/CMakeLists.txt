@@ -1,6 +1,6 @@
 # All of the runtime that the compiler may use. It serves both sizes of word, and depends on neither.
 add_library(ringsmith_common STATIC
-  support/HostMemory.cpp support/Notes.cpp support/Progress.cpp
+  support/Cancellation.cpp support/HostMemory.cpp support/Notes.cpp support/Progress.cpp
   params/GateParameters.cpp params/GentryHalevi.cpp params/Lookup.cpp params/Parameters.cpp
   params/PrimePool.cpp params/Primes.cpp params/Ring.cpp params/Security.cpp
   params/SlotSwitching.cpp params/Torus.cpp params/TorusPacking.cpp params/TorusTimes.cpp

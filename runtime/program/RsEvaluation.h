@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/common/support/Cancellation.h"
+
 #include <cstdint>
 #include <exception>
 #include <functional>
@@ -12,6 +14,7 @@ struct RsEvaluation {
     if (const uint64_t number = reached++; failure || number < first || number >= end)
       return;
     try {
+      ringsmith::Cancellation::check();
       call();
       afterLaunch();
     } catch (...) {

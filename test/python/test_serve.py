@@ -1,10 +1,12 @@
 """`ringsmith serve` and `ringsmith.connect`, on loopback, against NumPy."""
 
 import asyncio
+import gc
 import http.client
 import http.server
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -21,6 +23,7 @@ from urllib3.util import parse_url
 
 import ringsmith
 from ringsmith._connection import _find_proxy
+from ringsmith._program import _count_rows
 from ringsmith.serve import application
 
 CIRCUIT = """circuit c(secret a: int<0, 999>, secret b: int<0, 999>,
@@ -378,6 +381,37 @@ def test_idle_keys_and_stalled_requests_are_dropped(folder, keys):
         assert server.metric("ringsmith_storage_bytes") == 0
 
 
+def test_abandoned_keys_make_room(folder, keys):
+    with serving(folder, *TOY, "--max-keys=2", "--stall-seconds=2") as server:
+        owner = server.connect()
+        stored = owner.upload(keys.eval, owner.encrypt(keys.secret, {"a": [6], "b": [7]}))
+        abandoned = server.add_key(keys.eval)
+        with server.connect() as remote:
+            check_evaluation(remote, keys)
+        assert server.request("DELETE", "/v1/keys", key=abandoned).status_code == 410
+        assert owner.decrypt(keys.secret, owner.eval(keys.eval, stored, public={"p": 1}))["y"] == 43
+        del owner
+        gc.collect()
+        assert server.metric("ringsmith_keys") == 0
+
+
+def test_a_server_outlives_its_folder(tmp_path, keys):
+    with serving(tmp_path, *TOY, "--unload-seconds=0.1") as server, server.connect() as remote:
+        stored = remote.upload(keys.eval, remote.encrypt(keys.secret, random_rows(0)))
+        eventually(lambda: server.metric("ringsmith_loaded_keys") == 0)
+        shutil.rmtree(server.files()[0].parent)
+        with pytest.raises(ringsmith.BadUsage, match="upload it again"):
+            remote.eval(keys.eval, stored, public={"p": 0})
+        check_evaluation(remote, keys)
+
+
+def test_a_public_scalar_reaches_the_rows_of_renamed_files(remote, keys):
+    first = remote.encrypt(keys.secret, {"a": [1, 2]}, ports="a")
+    second = remote.encrypt(keys.secret, {"b": [3]}, ports="b")
+    assert _count_rows([first, second], {"b": "a"}) == 3
+    assert _count_rows([first, second], None) == 2
+
+
 def test_sigterm_drains_and_a_restart_is_bridged(tmp_path, keys):
     with serving(tmp_path, *TOY) as server:
         remote = server.connect()
@@ -403,16 +437,28 @@ def test_sigterm_drains_and_a_restart_is_bridged(tmp_path, keys):
             remote.eval(keys.eval, stored, public={"p": 0})
 
 
-def test_an_evaluation_that_outlasts_the_drain_is_dropped(tmp_path):
+def test_a_long_evaluation_ends_with_its_client_or_with_the_drain(tmp_path):
     circuit = "circuit c(secret a: bits<64>, secret b: bits<64>) -> (y: bits<64>) { return a * b; }"
-    flags = ("--scheme=tfhe", "--ring=516", "--insecure", "-O1", "--drain-seconds=1")
-    with serving(tmp_path, *flags, circuit=circuit) as server, server.connect() as remote:
-        keys, column = remote.keygen(), np.arange(20_000)  # Hours of work.
+    flags = ("--scheme=tfhe", "--ring=516", "--insecure", "-O1", "--batch=2", "--drain-seconds=1")
+    with (
+        serving(tmp_path, *flags, "--max-loaded-keys=1", circuit=circuit) as server,
+        server.connect() as remote,
+    ):
+        keys, column = remote.keygen(), np.arange(5000)  # An hour of work.
         data = remote.encrypt(keys.secret, {"a": column, "b": column})
         name = server.add_key(keys.eval)
-        begun = server.begin(f"/v1/evaluations?input={len(data)}", len(data), data, name)
-        eventually(lambda: server.metric("ringsmith_memory_bytes") > len(data))
-        server.process.send_signal(signal.SIGTERM)
+
+        def begin():
+            begun = server.begin(f"/v1/evaluations?input={len(data)}", len(data), data, name)
+            eventually(lambda: server.metric("ringsmith_memory_bytes") > len(data))
+            return begun
+
+        begin().close()
+        eventually(lambda: server.metric("ringsmith_memory_bytes") == 0)
+        assert remote.run({"a": [6], "b": [7]})["y"] == [42]
+
+        begun = begin()
+        server.process.send_signal(signal.SIGHUP)
         assert server.process.wait(PATIENCE) == 0
         assert server.files() == []
         with pytest.raises(ConnectionError):

@@ -5,12 +5,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
-from fastapi import APIRouter, FastAPI, Header, Query, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Header, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel, Field, StringConstraints
+from starlette.requests import ClientDisconnect
 
-from ringsmith._errors import BadInput, BadUsage, Error
+from ringsmith._errors import BadInput, BadUsage, Error, NoResource
 from ringsmith._program import Program
 from ringsmith._protocol import BUSY, KEY_HEADER, KEY_IS_GONE
 from ringsmith.serve._gate import Gate
@@ -24,11 +27,13 @@ _UPLOAD = {"requestBody": {"required": True, **_BINARY}}
 _REFUSALS = {
     400: "A key, a ciphertext or the rows are bad",
     401: "The token is missing or wrong",
+    403: "There is no token, and the request is not a local program's",
     404: "The key has no such ciphertext",
     408: "The body stalled",
     KEY_IS_GONE: "The key is unknown; upload it again",
     411: "There is no Content-Length",
     413: "The request can never fit the limits",
+    422: "The query is malformed, or does not match the body",
     BUSY: "The server is at a limit; try again",
     503: "Memory, the disk or the device failed",
 }
@@ -105,7 +110,12 @@ def _circuit_routes(service: Service) -> APIRouter:
     return routes
 
 
-async def _refuse(_: Request, failure: Exception) -> Response:
+async def _refuse(request: Request, failure: Exception) -> Response:
+    if isinstance(failure, NoResource) and await request.is_disconnected():
+        raise ClientDisconnect  # Its evaluation was cancelled, which is no failure of the server.
+    if isinstance(failure, RequestValidationError):
+        faults = (f"{' '.join(map(str, each['loc']))}: {each['msg']}" for each in failure.errors())
+        return JSONResponse({"detail": "; ".join(faults)}, 422)
     if isinstance(failure, Error):
         status = (
             400 if isinstance(failure, BadInput) else 422 if isinstance(failure, BadUsage) else 503
@@ -131,7 +141,7 @@ def application(
     async def sweep() -> None:
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
-            service.sweep()
+            await service.sweep()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -142,19 +152,21 @@ def application(
 
     # The pages that FastAPI makes of the OpenAPI document would load scripts from elsewhere.
     app = FastAPI(title="Ringsmith", version="1", lifespan=lifespan, docs_url=None, redoc_url=None)
-    app.include_router(_circuit_routes(service))
+    # This only declares the token to OpenAPI. The gate checks it.
+    bearer = [] if token is None else [Depends(HTTPBearer(auto_error=False))]
+    app.include_router(_circuit_routes(service), dependencies=bearer)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
         """Needs no token."""
         return {"status": "ok"}
 
-    @app.get("/metrics", response_class=Response)
+    @app.get("/metrics", response_class=Response, dependencies=bearer)
     async def metrics() -> Response:
         """In the text format of Prometheus."""
         return Response(service.metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
-    for failure in (Error, OSError, MemoryError):
+    for failure in (Error, OSError, MemoryError, RequestValidationError):
         app.add_exception_handler(failure, _refuse)
     app.add_middleware(
         Gate, token, service.requests, limits.stall_seconds, service.metrics.count_answer

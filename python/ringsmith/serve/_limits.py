@@ -55,10 +55,14 @@ class Budget:
         if amount + beside > self._limit:
             needs = f"this needs {amount + beside:,} {self._what}"
             raise HTTPException(413, f"{needs}, and the limit is {self._limit:,}")
-        if self.used + amount > self._limit:
+        if self.is_short_of(amount):
             reason = f"the server is at its limit of {self._limit:,} {self._what}"
             raise HTTPException(BUSY, reason, {"Retry-After": "1"})
         self.used += amount
+
+    def is_short_of(self, amount: int) -> bool:
+        """Whether `take` would fail now, but could succeed later."""
+        return amount <= self._limit < self.used + amount
 
     def give_back(self, amount: int) -> None:
         self.used -= amount

@@ -55,6 +55,7 @@ class Service:
         self._store = Store(limits)
         self._device = LoadedKeys(program, limits)
         self._memory = Budget(limits.max_memory, "bytes of memory")
+        self._running: dict[Request, ctypes.c_int] = {}  # Each with the flag that cancels it.
         self.requests = Budget(limits.max_requests, "requests")
         self.metrics = Metrics(
             requests_under_way=lambda: self.requests.used,
@@ -72,6 +73,7 @@ class Service:
 
     async def add_key(self, request: Request) -> str:
         size = declared_size(request, self._limits.max_upload)
+        self._make_room(size, keys=1)
         with self._store.receive(size, self._store.keys) as upload:
             await read_into_file(request, upload.path, "eval_key", self._most_head)
             client = Client(upload, self._limits)
@@ -85,12 +87,21 @@ class Service:
         self._store.add(client)
         return client.name
 
+    def _make_room(self, size: int, keys: int) -> None:
+        """A key without ciphertexts is no loss, since a client that is still there sends it again."""
+        idle = self._store.idle_since(time.monotonic() - self._limits.stall_seconds)
+        for client in sorted(idle, key=lambda each: each.last_used):
+            is_full = self._store.keys.is_short_of(keys) or self._store.storage.is_short_of(size)
+            if is_full and not client.ciphertexts:
+                self.forget(client)
+
     def forget(self, client: Client) -> None:
         self._store.forget(client)
         self._device.unload(client)
 
     async def add_ciphertext(self, request: Request, client: Client) -> str:
         size, key = declared_size(request, self._limits.max_upload), client.key_head
+        self._make_room(size, keys=0)
         with self._store.receive(size, client.places) as upload:
             await read_into_file(request, upload.path, "ciphertext", self._most_head)
             data = upload.map()
@@ -112,7 +123,7 @@ class Service:
         size, key = declared_size(request, self._limits.max_upload), client.key_head
         if len(inputs) > (most := self._limits.max_ciphertexts):
             raise HTTPException(413, f"there are {len(inputs)} inputs, and the limit is {most}")
-        stored = {each: client.find(each[1:]).map() for each in inputs if each.startswith("@")}
+        stored = {each: client.map_ciphertext(each[1:]) for each in inputs if each.startswith("@")}
         if (listed := public + sum(int(each) for each in inputs if each not in stored)) != size:
             raise BadUsage(f"the inputs add up to {listed:,} bytes, but the body has {size:,}")
         request.state.held.enter_context(self._memory.hold(size))
@@ -136,9 +147,11 @@ class Service:
                 await self._device.keep(loaded, each[1:], file) if each in stored else file
                 for each, file in zip(inputs, files, strict=True)
             ]
-            evaluating = ("eval", loaded.handle, views(sources), *rest)
+            cancel = self._running[request] = ctypes.c_int()
+            request.state.held.callback(self._running.pop, request)
+            evaluating = ("private_eval", ctypes.byref(cancel), loaded.handle, views(sources))
             with self.metrics.evaluations.time():
-                return await run_in_threadpool(self._library.result, *evaluating)
+                return await run_in_threadpool(self._library.result, *evaluating, *rest)
 
     def _cut(
         self, body: Bytes, inputs: Sequence[str], stored: dict[str, Bytes]
@@ -154,7 +167,10 @@ class Service:
             body = body[int(each) :]
         return files, body
 
-    def sweep(self) -> None:
+    async def sweep(self) -> None:
+        for request, cancel in list(self._running.items()):
+            if await request.is_disconnected():
+                cancel.value = 1
         now = time.monotonic()
         for client in self._store.idle_since(now - self._limits.forget_seconds):
             self.forget(client)

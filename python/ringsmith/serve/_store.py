@@ -26,6 +26,10 @@ def _unknown_key() -> HTTPException:
     return HTTPException(KEY_IS_GONE, reason)
 
 
+def _make_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="ringsmith-serve-")
+
+
 @dataclass(frozen=True)
 class Upload:
     path: Path
@@ -58,7 +62,7 @@ class Client:
         self.is_forgotten = False
 
     def map_key(self) -> Bytes:
-        if self.is_forgotten:
+        if self.is_forgotten or not self.key.path.exists():
             raise _unknown_key()
         return self.key.map()
 
@@ -66,6 +70,12 @@ class Client:
         if name not in self.ciphertexts:
             raise HTTPException(404, "this key has no such ciphertext; upload it again")
         return self.ciphertexts[name]
+
+    def map_ciphertext(self, name: str) -> Bytes:
+        try:
+            return self.find(name).map()
+        except FileNotFoundError:
+            raise HTTPException(404, "this ciphertext's file is gone; upload it again") from None
 
     @contextmanager
     def use(self) -> Iterator[None]:
@@ -80,12 +90,14 @@ class Store:
     def __init__(self, limits: Limits) -> None:
         self.storage = Budget(limits.max_storage, "bytes of storage")
         self.keys = Budget(limits.max_keys, "keys")
-        self._folder = tempfile.TemporaryDirectory(prefix="ringsmith-serve-")
+        self._folder = _make_folder()
         self._clients: dict[str, Client] = {}
 
     @contextmanager
     def receive(self, size: int, places: Budget) -> Iterator[Upload]:
         """Room for a file, and one of `places`. Both are kept unless the block fails."""
+        if not Path(self._folder.name).exists():  # A cleaner of TMPDIR removes what is old.
+            self._folder = _make_folder()
         with places.hold(), self.storage.hold(size):
             upload = Upload(Path(self._folder.name, uuid4().hex), size, places)
             try:

@@ -10,14 +10,16 @@ import signal
 import socket
 import ssl
 import sys
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
 import uvicorn
 
 from ringsmith._compiler import compile
-from ringsmith._errors import BadInput, BadUsage, Error, NoResource
+from ringsmith._errors import BadInput, BadUsage, Error, NoResource, SecurityWarning
 from ringsmith._program import Program
 from ringsmith._protocol import is_loopback
 from ringsmith.serve._application import application
@@ -69,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--device", choices=["auto", "cuda", "cpu"], default="auto")
     add(
         "--drain-seconds",
-        type=_amount,
+        type=_seconds,
         default=600,
         metavar="N",
         help="how long SIGTERM waits for requests (default: 600)",
@@ -112,6 +114,12 @@ def _read_token(path: Path | None) -> str | None:
 
 def _open_program(options: argparse.Namespace, flags: Sequence[str]) -> Program:
     if not options.circuit.endswith(".so"):
+        with suppress(OSError), open(options.circuit, "rb") as file:
+            if file.seekable() and file.read(4) == b"\x7fELF":
+                raise BadUsage(
+                    f"{options.circuit} is a compiled program; serve its circuit, or a libNAME.so"
+                    " of `compile --shared`"
+                )
         if "--client" in flags:
             raise BadUsage("a program of --client cannot evaluate")
         return compile(options.circuit, options=flags, device=options.device)
@@ -149,6 +157,7 @@ def _serve(options: argparse.Namespace, flags: Sequence[str]) -> None:
     program = _open_program(options, flags)
     if program.info["security_bits"] == 0:
         print("warning: this circuit's encryption does not protect data", file=sys.stderr)
+        warnings.simplefilter("ignore", SecurityWarning)
     _keep_freed_memory()
     config = uvicorn.Config(
         application(program, limits, token),
@@ -165,6 +174,8 @@ def _serve(options: argparse.Namespace, flags: Sequence[str]) -> None:
     # Uvicorn raises the signal again once it has drained, and that is no failure.
     for each in (signal.SIGTERM, signal.SIGINT):
         signal.signal(each, server.handle_exit)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+        signal.signal(signal.SIGHUP, server.handle_exit)
     host = f"[{options.host}]" if ":" in options.host else options.host
     print(
         f"{'https' if options.tls_cert else 'http'}://{host}:{listener.getsockname()[1]}",

@@ -3,6 +3,7 @@
 #include "runtime/common/files/Contents.h"
 #include "runtime/common/netlist/RangeCheck.h"
 #include "runtime/common/params/Security.h"
+#include "runtime/common/support/Cancellation.h"
 #include "runtime/program/library/Boundary.h"
 
 using namespace ringsmith;
@@ -45,6 +46,13 @@ int rs_circuit_private_public_columns(ringsmith_bytes rows, ringsmith_bytes *tex
     }
     *text = columns.release();
   });
+}
+
+int rs_circuit_private_eval(int *cancel, rs_circuit_key *key, const ringsmith_bytes *inputs,
+                            size_t count, ringsmith_bytes public_rows, const char *rename,
+                            ringsmith_bytes *output) {
+  const Cancellation cancellation(*cancel);
+  return rs_circuit_eval(key, inputs, count, public_rows, rename, output);
 }
 
 int rs_circuit_private_check(ringsmith_bytes eval_key, ringsmith_bytes ciphertext) {

@@ -18,6 +18,11 @@ int rs_circuit_private_describe(ringsmith_bytes *info, ringsmith_bytes *header);
 /* The columns of the public ports alone, out of rows that may have secret ones too. */
 int rs_circuit_private_public_columns(ringsmith_bytes rows, ringsmith_bytes *text);
 
+/* `eval`, which fails soon after another thread has set `*cancel`. Unload the key after that. */
+int rs_circuit_private_eval(int *cancel, rs_circuit_key *key, const ringsmith_bytes *inputs,
+                            size_t count, ringsmith_bytes public_rows, const char *rename,
+                            ringsmith_bytes *output);
+
 /* These two read only the header of `eval_key`, and open no device. */
 
 /* Whether a ciphertext is whole, and has the parameters and the key. */
