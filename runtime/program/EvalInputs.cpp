@@ -23,7 +23,7 @@ static void checkRenames(std::span<const RecordReader *const> files,
                                         "'; they hold " + listNames(arrived));
 }
 
-KeptFile::KeptFile(Evaluation &evaluation, RecordReader &file) {
+KeptFile::KeptFile(Evaluation &evaluation, RecordReader &file) : head({file.name(), {}}, file) {
   const Header &header = file.header();
   CiphertextStream stream(file);
   const auto keep = [&](const Header &part) {
@@ -40,14 +40,17 @@ KeptFile::KeptFile(Evaluation &evaluation, RecordReader &file) {
 
 EvalInputs::EvalInputs(const Program &program, std::vector<InputFile> ciphertexts,
                        std::optional<RowSource> publicRows, const std::vector<std::string> &renames,
-                       const KeyName &key)
+                       const KeyName &key, const KeptFiles &kept)
     : program(program), runs(program.layout, publicRows ? publicRows->count : 1) {
   const std::map<std::string, std::string> newNames = parseRenames(renames);
   if (ciphertexts.empty() && (!program.secretPorts.empty() || program.publicPorts.empty()))
     throw Error(Status::BadUsage, "--input is required");
   std::vector<const RecordReader *> files;
   for (InputFile &file : ciphertexts) {
-    const RecordReader &opened = sources.emplace_back(std::move(file)).file;
+    const auto held = kept.find(files.size());
+    const RecordReader &opened = held == kept.end()
+                                     ? sources.emplace_back(std::move(file)).file
+                                     : sources.emplace_back(std::move(file), *held->second).file;
     // A copy under another name is found only once it has been read.
     if (std::ranges::count(files, opened.name(), &RecordReader::name) != 0)
       opened.fail("it is given twice");
@@ -101,10 +104,6 @@ Header EvalInputs::outputHeader(const std::string &fingerprint) const {
   if (!program.manifest.givesOneRow() && runs.lengths().size() > 1)
     header.runs = runs.lengths();
   return header;
-}
-
-void EvalInputs::useKept(size_t position, const KeptFile &kept) {
-  std::next(sources.begin(), static_cast<ptrdiff_t>(position))->kept = &kept;
 }
 
 void EvalInputs::load(Evaluation &evaluation, Source &source, std::span<const size_t> inputs,

@@ -15,24 +15,26 @@ struct KeptFile {
   /// Reads all of `file`, which must fit the evaluation's program.
   KeptFile(Evaluation &evaluation, RecordReader &file);
 
+  RecordReader head; ///< A large header takes longer to parse than its batch to evaluate.
   std::vector<KeptInput> records;
   uint64_t digest;
 };
+
+using KeptFiles = std::map<size_t, const KeptFile *>;
 
 /// The files that `eval` reads its ports from, matched to the program's ports. Failures throw
 /// Error.
 class EvalInputs {
 public:
   /// The files must be under `key`, and satisfy `matchInputs`. Each of `renames` is OLD=NEW.
+  /// A file that has an entry in `kept`, by its position, is only a name for that.
   EvalInputs(const Program &program, std::vector<InputFile> ciphertexts,
              std::optional<RowSource> publicRows, const std::vector<std::string> &renames,
-             const KeyName &key);
+             const KeyName &key, const KeptFiles &kept = {});
 
   [[nodiscard]] uint64_t rows() const { return runs.rows(); }
   [[nodiscard]] Header outputHeader(const std::string &fingerprint) const;
 
-  /// `evaluate` takes the records of the file at that position from `kept`, and none from the file.
-  void useKept(size_t position, const KeptFile &kept);
   /// A program may `record` and `overlapTransfers`. A library, whose host may use the device too,
   /// does neither.
   enum class Process { Own, Shared };
@@ -49,6 +51,8 @@ public:
 private:
   struct Source {
     explicit Source(InputFile input) : file(std::move(input)) {}
+    Source(InputFile input, const KeptFile &kept)
+        : file(std::move(input), kept.head), kept(&kept) {}
     RecordReader file;
     FileUse use;
     std::optional<CiphertextStream> stream;

@@ -225,9 +225,10 @@ void checkPortFits(const Program &program, const RecordReader &file, const Encry
   checkEqual(file, "the number of lanes", file.header().lanes, lanes);
   if (const Header &header = file.header(); header.gates && !given.isUniform) {
     const uint64_t longest = header.runs.empty() ? header.rows : std::ranges::max(header.runs);
-    checkEqual(file, "the number of rows in a batch",
-               std::min<uint64_t>(header.layout().rows(), longest),
-               std::min<uint64_t>(program.layout.rows(), longest));
+    // Rows that fill neither batch lie the same way in both.
+    if (longest > std::min(header.layout().rows(), program.layout.rows()))
+      checkEqual(file, "the number of rows in a batch", header.layout().rows(),
+                 program.layout.rows());
   }
   if (lanes > 1)
     checkPadding(file, given, *expected.port.number);
@@ -236,15 +237,15 @@ void checkPortFits(const Program &program, const RecordReader &file, const Encry
     const StoredCiphertext &needs = expected.ciphertexts[i];
     if (needs.limbs == 0)
       continue;
-    const std::string where = " of wire " + std::to_string(i * lanes) + " of " + port;
+    const auto where = [&] { return " of wire " + std::to_string(i * lanes) + " of " + port; };
     if (has.limbs < needs.limbs)
-      mismatch(file, "the number of limbs" + where, std::to_string(has.limbs),
+      mismatch(file, "the number of limbs" + where(), std::to_string(has.limbs),
                std::to_string(needs.limbs));
     if (has.factor != needs.factor)
-      mismatch(file, "the scaling factor" + where, describe(has.factor, kDoubleDigits),
+      mismatch(file, "the scaling factor" + where(), describe(has.factor, kDoubleDigits),
                describe(needs.factor, kDoubleDigits));
     if (has.log2Noise > file.header().storedNoise(needs.log2Noise) + kNoiseRounding)
-      mismatch(file, "the noise bound" + where, "2^" + std::to_string(has.log2Noise),
+      mismatch(file, "the noise bound" + where(), "2^" + std::to_string(has.log2Noise),
                "at most 2^" + std::to_string(needs.log2Noise));
   }
 }

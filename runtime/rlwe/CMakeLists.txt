@@ -12,6 +12,6 @@ ringsmith_layer(rlwe
     slots/TransformKernels.h FindLargeValues SmallToReals TransformLayers<ComplexNumbers>
       TransformLayers<PlainPrimes>
   KERNELS32
-    SamplingKernels.h ExpandUniform
+    SamplingKernels.h ExpandUniform ExpandUniforms
     slots/BitKernels.h AddCosetValues AddLineParities BitMatrixProduct CirculantProduct ClearPivots
       GatherBits MixPackedRows)

@@ -16,6 +16,12 @@ struct PublicSeed {
   static PublicSeed fresh();
 };
 
+/// A seed, and where its polynomial goes.
+struct SeededPoly {
+  PublicSeed seed;
+  Word *to;
+};
+
 /// The source of secrets and errors. Each stream of ChaCha20 has a new key from the operating
 /// system, so copies of a process, such as restored snapshots, share none.
 class SecretRandom {

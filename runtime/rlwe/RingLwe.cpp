@@ -102,6 +102,10 @@ void RingLwe::expandSeed(const PublicSeed &seed, const Ciphertext &to) {
   sampler.uniform(seed, primes.of({to.limbs, 0}), work.get(), to.polys[1]);
 }
 
+void RingLwe::expandSeeds(std::span<const SeededPoly> polys, uint32_t limbs) {
+  sampler.uniform(polys, primes.of({limbs, 0}), work.get());
+}
+
 void RingLwe::maskWithPublicKey(const Word *half, Basis basis, Word *to) {
   // A power-of-two ring has a third unit of work for each limb.
   Word *masked = basis.special == 0 ? to : work.get() + 2 * nttWords;

@@ -29,6 +29,7 @@ protected:
 private:
   void encryptWithSeed(const Word *message, const PublicSeed &seed, const Ciphertext &to) final;
   void expandSeed(const PublicSeed &seed, const Ciphertext &to) final;
+  void expandSeeds(std::span<const SeededPoly> polys, uint32_t limbs) final;
 
   /// In NTT form, the s' of `KeyShape`.
   const Word *secretFor(uint32_t galois);

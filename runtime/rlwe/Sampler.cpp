@@ -170,4 +170,20 @@ void Sampler::uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, 
 #endif
 }
 
+void Sampler::uniform(std::span<const SeededPoly> polys, LimbPrimes primes,
+                      [[maybe_unused]] Word *scratch) {
+#if RINGSMITH_WORD_BITS == 32
+  const auto unit = static_cast<uint32_t>(ring.unitWords());
+  ExpandUniforms kernel{{{}, primes, ring.dimension(), unit, nullptr}, {}};
+  for (size_t first = 0; first < polys.size(); first += ExpandUniforms::kMostPolys) {
+    const size_t count = std::min(polys.size() - first, ExpandUniforms::kMostPolys);
+    std::ranges::copy(polys.subspan(first, count), kernel.polys);
+    backend.run(overGrid(count * primes.basis.limbs(), unit / kChaChaBlockWords, kernel));
+  }
+#else
+  for (const SeededPoly &poly : polys)
+    uniform(poly.seed, primes, scratch, poly.to);
+#endif
+}
+
 } // namespace ringsmith

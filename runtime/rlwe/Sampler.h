@@ -25,6 +25,7 @@ public:
   void keystream(Word *to, size_t words);
   /// Coefficient form. `scratch` has `SampleUniform::kRandomWords` units for each limb.
   void uniform(const PublicSeed &seed, LimbPrimes primes, Word *scratch, Word *to);
+  void uniform(std::span<const SeededPoly> polys, LimbPrimes primes, Word *scratch);
 
 private:
   /// One Gaussian's constants, on the back end.

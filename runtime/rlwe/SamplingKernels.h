@@ -8,7 +8,7 @@
 #include "runtime/device/Grid.h"
 #include "runtime/ring/Automorphism.h"
 #include "runtime/ring/LimbPrimes.h"
-#include "runtime/rlwe/ChaCha20.h"
+#include "runtime/rlwe/Random.h"
 
 #include <algorithm>
 
@@ -167,6 +167,25 @@ struct ExpandUniform {
       expand<kLanes>(limb, block);
     for (; block < blocks.end; ++block)
       expand<1>(limb, block);
+  }
+};
+
+/// Several at once, with a row for each limb of each. One alone fills half of a GPU.
+struct ExpandUniforms {
+  static constexpr size_t kMostPolys = 64;
+  ExpandUniform shared;         ///< Without a key or a place.
+  SeededPoly polys[kMostPolys]; // NOLINT(modernize-avoid-c-arrays): for device code.
+
+  [[nodiscard]] RINGSMITH_HOST_DEVICE uint32_t limbs() const { return shared.primes.basis.limbs(); }
+  [[nodiscard]] RINGSMITH_HOST_DEVICE ExpandUniform of(size_t row) const {
+    const SeededPoly &poly = polys[static_cast<uint32_t>(row) / limbs()];
+    return {poly.seed.key, shared.primes, shared.dimension, shared.unitWords, poly.to};
+  }
+  RINGSMITH_HOST_DEVICE void operator()(size_t row, size_t block) const {
+    of(row)(static_cast<uint32_t>(row) % limbs(), block);
+  }
+  void runColumns(size_t row, ColumnRange blocks) const {
+    of(row).runColumns(row % limbs(), blocks);
   }
 };
 #endif

@@ -32,6 +32,8 @@ public:
                                const Ciphertext &to) = 0;
   /// Writes the first `to.limbs` limbs of c1.
   virtual void expandSeed(const PublicSeed &seed, const Ciphertext &to) = 0;
+  /// The same for many, in fewer launches.
+  virtual void expandSeeds(std::span<const SeededPoly> polys, uint32_t limbs) = 0;
 };
 
 /// What a scheme does apart from evaluation, all on one back end.

@@ -4,6 +4,7 @@ import ctypes
 import gc
 import multiprocessing
 import os
+import resource
 import subprocess
 import threading
 from decimal import Decimal
@@ -65,8 +66,10 @@ def test_kept_ciphertexts_serve_many_evaluations(tmp_path, ring, scheme):
     for key, refused in ((others.eval, file), (keys.eval, file[:-1]), (keys.secret, file)):
         with pytest.raises(ringsmith.BadInput):
             program.keep(key, refused)
+    with pytest.raises(ringsmith.BadInput, match="this is a ticket"):
+        program.keep(keys.eval, kept)
     program.release(keys.eval, kept)
-    with pytest.raises(ringsmith.BadInput):
+    with pytest.raises(ringsmith.BadInput, match="input 1: this key keeps no such"):
         program.eval(keys.eval, two, kept)
     with pytest.raises(ringsmith.BadInput, match="keeps no such"):
         program.release(keys.eval, kept)
@@ -90,6 +93,34 @@ def test_kept_factors_are_read_in_place(tmp_path):
             found = program.decrypt(keys.secret, program.eval(keys.eval, w, given, rename=rename))
             assert np.abs(found["z"] - (x + y) / 2).max() <= 0.001
             assert np.abs(found["copy"] - (x if rename else y)).max() <= 0.001
+
+
+def address_space():
+    return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+
+
+def test_masks_yield_to_later_ciphertexts_and_come_back_from_their_seeds(tmp_path):
+    text = """circuit c(secret x: real<-1, 1>[40], secret y: real<-1, 1>[40]) over 9000 rows
+        -> (z: real within 0.001) { return mean(dot(x, y) over rows); }"""
+    program = compiled(tmp_path, text, 32768, options=["--resident"])
+    keys = program.keygen()
+    x, y = np.random.default_rng(7).uniform(0, 1, (2, 2, 3, 40))
+    files = [program.encrypt(keys.secret, {"x": x[i], "y": y[i]}) for i in range(2)]
+
+    def check(*inputs):
+        found = program.decrypt(keys.secret, program.eval(keys.eval, *inputs))["z"]
+        assert abs(found - (x * y)[: len(inputs)].sum(axis=2).mean()) <= 0.001
+
+    first = program.keep(keys.eval, files[0])
+    check(first)
+    limits = resource.getrlimit(resource.RLIMIT_AS)
+    # Less is left than the 1.5 GiB that a cache must spare.
+    resource.setrlimit(resource.RLIMIT_AS, (address_space() + (1 << 30), limits[1]))
+    try:
+        second = program.keep(keys.eval, files[1])
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, limits)
+    check(first, second)
 
 
 def test_parties_give_elements_and_rows(numbers):

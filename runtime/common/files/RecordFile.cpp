@@ -124,12 +124,12 @@ void RecordReader::readHeader() {
   if (!readChecksum(checksum(std::span(text), formatVersion)))
     fail("the file is damaged: its header fails its checksum");
   try {
-    fields = decodeHeader(text);
+    fields = std::make_shared<Header>(decodeHeader(text));
   } catch (const Error &failure) {
     fail(std::string("the header is invalid: ") + failure.what());
   }
-  if (magic != magicOf(fields.kind))
-    fail("the file is damaged: it does not begin like " + describe(fields.kind));
+  if (magic != magicOf(fields->kind))
+    fail("the file is damaged: it does not begin like " + describe(fields->kind));
 }
 
 void RecordReader::beginRecord(size_t size) {

@@ -42,8 +42,11 @@ class RecordReader {
 public:
   explicit RecordReader(InputFile input);
   explicit RecordReader(const std::string &path) : RecordReader(InputFile(path)) {}
+  /// For `input` that is known to have the header of `like`. None of it is read.
+  RecordReader(InputFile input, const RecordReader &like)
+      : file(std::move(input)), formatVersion(like.formatVersion), fields(like.fields) {}
 
-  [[nodiscard]] const Header &header() const { return fields; }
+  [[nodiscard]] const Header &header() const { return *fields; }
   [[nodiscard]] uint32_t version() const { return formatVersion; }
   [[nodiscard]] const std::string &name() const { return file.name(); }
   /// The header implies each record's size, which the next one must have.
@@ -90,7 +93,7 @@ private:
 
   InputFile file;
   uint32_t formatVersion = 0;
-  Header fields;
+  std::shared_ptr<const Header> fields;
   uint64_t records = 0; ///< The records begun so far.
   uint64_t checksums = 0;
 };

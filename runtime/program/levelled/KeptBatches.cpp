@@ -29,8 +29,11 @@ bool KeptBatches::hasRoomFor(uint32_t units) const {
 
 void KeptBatches::makeRoomFor(uint32_t units) {
   std::erase_if(expanded, [](const std::weak_ptr<Batch> &batch) { return batch.expired(); });
-  for (; !expanded.empty() && !hasRoomFor(units); expanded.pop_back()) {
-    expanded.back().lock()->expanded = {};
+  while (!expanded.empty() && !hasRoomFor(units)) {
+    std::vector<Slab> &runs = expanded.back().lock()->expanded;
+    runs.pop_back();
+    if (runs.empty())
+      expanded.pop_back();
     backend.synchronize();
   }
   requireMemory(session.polyWords(units) * sizeof(Word), backend.availableBytes(),
@@ -39,9 +42,10 @@ void KeptBatches::makeRoomFor(uint32_t units) {
 
 std::vector<KeptInput> KeptBatches::keep(std::span<const EncryptedPort> ports,
                                          const NextRecord &next) {
+  constexpr size_t kRunBytes = size_t{1} << 28;
   std::vector<Record> records;
   uint32_t storedUnits = 0;
-  uint32_t expandedUnits = 0;
+  std::vector<uint32_t> runUnits{0};
   for (const EncryptedPort &port : ports) {
     // `eval` may yet rename it, which `load` allows for.
     size_t input = 0;
@@ -54,20 +58,31 @@ std::vector<KeptInput> KeptBatches::keep(std::span<const EncryptedPort> ports,
         continue;
       const bool isTransformed = own != inputs.all().end() && i < own->ciphertexts.size() &&
                                  evaluator.inPlaceInputs().allows(input + i);
-      records.push_back({limbs, port.isSeeded, isTransformed, storedUnits, expandedUnits, {}});
+      if (session.polyWords(runUnits.back()) * sizeof(Word) >= kRunBytes)
+        runUnits.push_back(0);
+      records.push_back({limbs,
+                         port.isSeeded,
+                         isTransformed,
+                         storedUnits,
+                         runUnits.back(),
+                         runUnits.size() - 1,
+                         {}});
       storedUnits += limbs * (port.isSeeded ? 1 : session.program.parameters().polys());
-      expandedUnits += port.isSeeded && isTransformed ? limbs : 0;
+      runUnits.back() += port.isSeeded && isTransformed ? limbs : 0;
     }
   }
   if (records.empty())
     return {};
   makeRoomFor(storedUnits);
-  const auto batch = std::make_shared<Batch>(allocate(storedUnits), Slab());
-  if (expandedUnits != 0 && batch->stored.offset && hasRoomFor(expandedUnits))
-    if (Slab cache = allocate(expandedUnits); cache.offset) {
-      batch->expanded = std::move(cache);
-      expanded.push_back(batch);
-    }
+  const auto batch = std::make_shared<Batch>(allocate(storedUnits), std::vector<Slab>());
+  for (const uint32_t units : runUnits) {
+    Slab cache = units != 0 && batch->stored.offset && hasRoomFor(units) ? allocate(units) : Slab();
+    if (!cache.offset)
+      break;
+    batch->expanded.push_back(std::move(cache));
+  }
+  if (!batch->expanded.empty())
+    expanded.push_back(batch);
   std::vector<KeptInput> kept;
   for (Record &record : records) {
     const CiphertextRecord given = next();
@@ -94,14 +109,15 @@ void KeptBatches::store(const Batch &batch, const Record &record,
   std::vector<PolyMove> moves{{staged.polys[0], stored}};
   if (!record.seed) {
     moves.push_back({staged.polys[1], stored + session.polyWords(record.limbs)});
-  } else if (batch.expanded.buffer) {
+  } else if (record.run < batch.expanded.size()) {
     session.scheme->seeded()->expandSeed(*record.seed, staged);
-    moves.push_back({staged.polys[1], batch.expanded.start + session.polyWords(record.expandedAt)});
+    moves.push_back(
+        {staged.polys[1], batch.expanded[record.run].start + session.polyWords(record.expandedAt)});
   }
   backend.forward(moves, {record.limbs, 0});
 }
 
-void KeptBatches::load(const Batch &batch, const Record &record, size_t input) const {
+void KeptBatches::load(const Batch &batch, const Record &record, size_t input) {
   const CiphertextPlace &place = session.program.manifest.inputs[input];
   const Ciphertext to = evaluator.at(place);
   const Word *stored = batch.stored.start + session.polyWords(record.storedAt);
@@ -114,8 +130,10 @@ void KeptBatches::load(const Batch &batch, const Record &record, size_t input) c
   };
   InPlaceInputs::Offset mask;
   if (inPlace.allows(input)) {
-    mask = record.seed ? offsetIn(batch.expanded, record.expandedAt)
-                       : offsetIn(batch.stored, record.storedAt + record.limbs);
+    if (!record.seed)
+      mask = offsetIn(batch.stored, record.storedAt + record.limbs);
+    else if (record.run < batch.expanded.size())
+      mask = offsetIn(batch.expanded[record.run], record.expandedAt);
     inPlace.set(input, {offsetIn(batch.stored, record.storedAt), mask});
   } else {
     for (size_t k = 0; k < 2; ++k)
@@ -126,7 +144,12 @@ void KeptBatches::load(const Batch &batch, const Record &record, size_t input) c
       backend.copy(coefficients.polys[k], to.polys[k], session.polyWords(to.limbs));
   }
   if (record.seed && !mask)
-    session.scheme->seeded()->expandSeed(*record.seed, to);
+    wantedMasks[to.limbs].push_back({*record.seed, to.polys[1]});
+}
+
+void KeptBatches::expandMasks() {
+  for (const auto &[limbs, polys] : std::exchange(wantedMasks, {}))
+    session.scheme->seeded()->expandSeeds(polys, limbs);
 }
 
 } // namespace ringsmith

@@ -52,6 +52,7 @@ public:
     if (!plaintexts || !program.publicWires.empty() || plaintexts->allRows != publicRows.count)
       plaintexts = std::make_unique<Plaintexts>(program, publicRows);
     evaluator.clearTotals();
+    kept.dropMasks();
   }
 
   void loadInput(size_t input, const CiphertextRecord &record, uint32_t) override {
@@ -72,8 +73,14 @@ public:
     evaluator.encodePlaintexts(*plaintexts, rows, batch);
   }
 
-  void evaluateOnce() override { evaluator.evaluateOnce(); }
-  void computeOutputs(Batch batch) override { evaluator.evaluate(batch); }
+  void evaluateOnce() override {
+    kept.expandMasks();
+    evaluator.evaluateOnce();
+  }
+  void computeOutputs(Batch batch) override {
+    kept.expandMasks();
+    evaluator.evaluate(batch);
+  }
   void makeResults(Batch batch) override {
     if (program.givesOutputs(batch))
       results.make(program.manifest.givesOneRow() ? 1 : batch.rows);

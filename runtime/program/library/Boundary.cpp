@@ -76,7 +76,7 @@ std::vector<std::string> splitList(const char *list) {
 }
 
 EvalInputs openInputs(const KeyName &key, const ringsmith_bytes *inputs, size_t count,
-                      ringsmith_bytes publicText, const char *rename) {
+                      ringsmith_bytes publicText, const char *rename, const KeptFiles &kept) {
   std::vector<InputFile> files;
   for (size_t i = 0; i < count; ++i) {
     requirePointer(inputs, "inputs");
@@ -85,7 +85,7 @@ EvalInputs openInputs(const KeyName &key, const ringsmith_bytes *inputs, size_t 
   std::optional<RowSource> publicRows;
   if (publicText.data != nullptr)
     publicRows = openPublicRows(program(), open(publicText, "public rows"), RowFormat::Csv);
-  return {program(), std::move(files), std::move(publicRows), splitList(rename), key};
+  return {program(), std::move(files), std::move(publicRows), splitList(rename), key, kept};
 }
 
 Result::~Result() { wipeAndFree({data, size}); }

@@ -48,7 +48,7 @@ std::vector<std::string> splitList(const char *list);
 
 /// The arguments of `eval`, matched to the program.
 EvalInputs openInputs(const KeyName &key, const ringsmith_bytes *inputs, size_t count,
-                      ringsmith_bytes publicText, const char *rename);
+                      ringsmith_bytes publicText, const char *rename, const KeptFiles &kept = {});
 
 /// Bytes on their way to the caller. If they never get there, they are wiped.
 class Result {

@@ -119,8 +119,20 @@ int rs_circuit_encrypt(rs_circuit_key *key, ringsmith_bytes rows, const char *po
   });
 }
 
+/// Ends every ticket, so that one which is no longer kept is not taken for a damaged file.
+static constexpr std::string_view kTicketMark = "ringsmith ticket";
+
 static std::string_view viewTicket(ringsmith_bytes ticket) {
   return {reinterpret_cast<const char *>(view(ticket, "ticket").data()), ticket.size};
+}
+
+static auto findKept(rs_circuit_key &key, ringsmith_bytes ticket, const std::string &name) {
+  const auto kept = key.kept.find(viewTicket(ticket));
+  if (kept == key.kept.end())
+    throw Error(Status::BadInput, name +
+                                      ": this key keeps no such ciphertext; a ticket serves only "
+                                      "the loaded key that gave it, until it is released");
+  return kept;
 }
 
 int rs_circuit_keep(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_bytes *ticket) {
@@ -128,14 +140,17 @@ int rs_circuit_keep(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_b
     requirePointer(ticket, "ticket");
     const auto turn = useKey(key, {FileKind::EvalKey});
     RecordReader file(open(ciphertext, "the ciphertext"));
+    if (viewTicket(ciphertext).ends_with(kTicketMark))
+      file.fail("this is a ticket, and not the file that it stands for");
     checkFits(program(), file, FileKind::Ciphertext);
     checkSameKey(file, key->name);
     KeptFile kept(*key->engine.evaluation, file);
-    // A ticket begins as its file does, so that `eval` matches it to the ports in the same way.
+    // A ticket begins as its file does, so that its holder can tell its ports and rows.
     Result bytes;
     const RecordWriter head(bytes.sink(), file.header());
     const PublicSeed name = PublicSeed::fresh();
     bytes.append(std::as_bytes(std::span(&name, 1)));
+    bytes.appendText(kTicketMark);
     *ticket = bytes.release();
     key->kept.emplace(viewTicket(*ticket), std::move(kept));
   });
@@ -144,9 +159,7 @@ int rs_circuit_keep(rs_circuit_key *key, ringsmith_bytes ciphertext, ringsmith_b
 int rs_circuit_release(rs_circuit_key *key, ringsmith_bytes ticket) {
   return guard([&] {
     const auto turn = useKey(key, {FileKind::EvalKey});
-    const auto kept = key->kept.find(viewTicket(ticket));
-    if (kept == key->kept.end())
-      throw Error(Status::BadInput, "ticket: this key keeps no such ciphertext");
+    const auto kept = findKept(*key, ticket, "ticket");
     key->engine.device->synchronize();
     key->kept.erase(kept);
   });
@@ -157,10 +170,11 @@ int rs_circuit_eval(rs_circuit_key *key, const ringsmith_bytes *inputs, size_t c
   return guard([&] {
     requirePointer(output, "output");
     const auto turn = useKey(key, {FileKind::EvalKey});
-    EvalInputs matched = openInputs(key->name, inputs, count, public_rows, rename);
-    for (size_t i = 0; i < count; ++i)
-      if (const auto kept = key->kept.find(viewTicket(inputs[i])); kept != key->kept.end())
-        matched.useKept(i, kept->second);
+    KeptFiles kept;
+    for (size_t i = 0; i < count && inputs != nullptr; ++i)
+      if (inputs[i].data != nullptr && viewTicket(inputs[i]).ends_with(kTicketMark))
+        kept[i] = &findKept(*key, inputs[i], "input " + std::to_string(i))->second;
+    EvalInputs matched = openInputs(key->name, inputs, count, public_rows, rename, kept);
     Result bytes;
     RecordWriter file(bytes.sink(), matched.outputHeader(key->name.fingerprint));
     matched.evaluate(*key->engine.evaluation, file, EvalInputs::Process::Shared);
