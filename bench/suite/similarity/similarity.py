@@ -7,7 +7,6 @@ import select
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -15,31 +14,27 @@ import numpy.typing as npt
 import ringsmith
 
 
-class Instance(NamedTuple):
-    name: str
-    size: int
-    baby_steps: int
+# The name of each size, and the length of its records.
+INSTANCES = [("toy", 128), ("small", 128), ("medium", 256)]
+GIANT_STEPS = 4  # As in count.circ.
+BYTES_TO_ENCRYPT = 8 * 10**9  # The memory that the largest batch takes.
 
 
-# As in count.circ and programs.txt.
-INSTANCES = [Instance("toy", 128, 32), Instance("small", 128, 32), Instance("medium", 256, 64)]
-
-
-def to_diagonals(records: npt.NDArray[np.float32], baby_steps: int) -> npt.NDArray[np.float32]:
-    """The rows of count.circ. Zeros, which match no query, fill the last matrix."""
+def to_rows(records: npt.NDArray[np.float32], matrices: int) -> npt.NDArray[np.float32]:
+    """Those of count.circ. Zeros, which match no query, fill the last."""
     count, size = records.shape
-    matrices = np.pad(records, [(0, -count % size), (0, 0)]).reshape(-1, size, size)
+    padded = np.pad(records, [(0, -count % (matrices * size)), (0, 0)])
     diagonal, lane = np.indices((size, size))
-    baby = diagonal % baby_steps
-    return matrices[:, (lane - diagonal + baby) % size, (lane + baby) % size]
+    baby = diagonal % (size // GIANT_STEPS)
+    rows = padded.reshape(-1, matrices, size, size)
+    return rows[..., (lane - diagonal + baby) % size, (lane + baby) % size]
 
 
 class Stages:
-    def __init__(self, instance: Instance) -> None:
-        self.instance = instance
-        self.program = ringsmith.Program(f"submission/programs/libcount{instance.size}.so")
-        self.dataset = Path("datasets", instance.name)
-        self.io = Path("io", instance.name)
+    def __init__(self, name: str, size: int) -> None:
+        self.program = ringsmith.Program(f"submission/programs/libcount{size}.so")
+        self.dataset = Path("datasets", name)
+        self.io = Path("io", name)
         self.secret_key = self.io / "secret_key/secret.key"
         self.eval_key = self.io / "keys/eval.key"
         self.upload = self.io / "ciphertexts_upload"
@@ -56,16 +51,19 @@ class Stages:
 
     def client_encode_encrypt_db(self) -> None:
         """A file for each batch, so that no process holds them all."""
-        records = np.fromfile(self.dataset / "db.bin", np.float32).reshape(-1, self.instance.size)
-        step = self.program.info["slots"] * self.instance.size
+        matrices, size, _ = self.program.info["inputs"][1]["shape"]
+        records = np.fromfile(self.dataset / "db.bin", np.float32).reshape(-1, size)
+        step = self.program.info["slots"] * matrices * size
 
         def encrypt(first: int) -> None:
             key = ringsmith.Key.load(self.secret_key)  # Calls on one key would take turns.
-            rows = {"diagonals": to_diagonals(records[first:][:step], self.instance.baby_steps)}
+            rows = {"matrices": to_rows(records[first:][:step], matrices)}
             batch = self.program.encrypt(key, rows, ports=rows)
             (self.upload / f"records-{first}.ct").write_bytes(batch)
 
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+        threads = min(len(os.sched_getaffinity(0)), max(memory // BYTES_TO_ENCRYPT, 1))
+        with ThreadPoolExecutor(threads) as pool:
             list(pool.map(encrypt, range(0, len(records), step)))
 
     def server_preprocess_dataset(self) -> None:
@@ -113,4 +111,4 @@ if __name__ == "__main__":
     if "--count_only" not in sys.argv or int(sys.argv[1]) >= len(INSTANCES):
         sys.exit("this submission takes only --count_only, and the sizes 0 to 2")
     logging.basicConfig(level=logging.INFO, format="note: %(message)s")  # It names the device.
-    getattr(Stages(INSTANCES[int(sys.argv[1])]), Path(sys.argv[0]).name)()
+    getattr(Stages(*INSTANCES[int(sys.argv[1])]), Path(sys.argv[0]).name)()
