@@ -13,7 +13,6 @@ import numpy.typing as npt
 
 import ringsmith
 
-
 # The name of each size, and the length of its records.
 INSTANCES = [("toy", 128), ("small", 128), ("medium", 256)]
 GIANT_STEPS = 4  # As in count.circ.

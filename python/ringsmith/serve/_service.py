@@ -88,7 +88,7 @@ class Service:
         return client.name
 
     def _make_room(self, size: int, keys: int) -> None:
-        """A key without ciphertexts is no loss, since a client that is still there sends it again."""
+        """A key without ciphertexts is no loss: a client that is still there sends it again."""
         idle = self._store.idle_since(time.monotonic() - self._limits.stall_seconds)
         for client in sorted(idle, key=lambda each: each.last_used):
             is_full = self._store.keys.is_short_of(keys) or self._store.storage.is_short_of(size)
