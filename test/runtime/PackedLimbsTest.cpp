@@ -16,7 +16,7 @@ std::vector<std::byte> packBitByBit(std::span<const Word> limb, unsigned width) 
 }
 
 TEST(PackedLimbs, HoldEachCoefficientAtItsWidthLowestBitFirst) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed): it must repeat.
   for (unsigned width = 2; width <= kWordBits - 2; ++width)
     for (const size_t count : {1, 7, 8, 9, 130, 256}) {
       SCOPED_TRACE(std::to_string(count) + " of width " + std::to_string(width));
