@@ -177,16 +177,18 @@ TEST(Batching, ChainsAfterTheTransformsOfLargeInputsShareLaunches) {
   constexpr uint32_t kChains = 4;
   constexpr uint32_t kInputUnits = 100;
   TaskGraph graph;
-  for (uint32_t chain = 0; chain < kChains; ++chain) {
-    BufferId value = graph.inputs.emplace_back(addBuffer(graph, kInputUnits));
-    for (uint32_t step = 0; step < 3; ++step) {
+  while (graph.inputs.size() < kChains)
+    graph.inputs.push_back(addBuffer(graph, kInputUnits));
+  std::vector<BufferId> values = graph.inputs;
+  for (uint32_t step = 0; step < 3; ++step)
+    for (BufferId &value : values) {
       const BufferId result = addBuffer(graph, step == 0 ? kInputUnits : 1);
       graph.tasks.push_back(
           {.step = step, .reads = {{value, graph.sizes[value]}}, .writes = {result}});
       value = result;
     }
+  for (const BufferId value : values)
     graph.outputs.push_back({value, 1});
-  }
   // A launch for each transform, and one for each later step.
   EXPECT_EQ(batchTasks(graph, kInputUnits / 4).size(), kChains + 2);
 }
