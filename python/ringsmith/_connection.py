@@ -3,7 +3,8 @@
 import os
 import ssl
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from urllib.parse import unquote, urlencode, urljoin
 from urllib.request import getproxies, proxy_bypass
 
@@ -18,6 +19,7 @@ from ringsmith._protocol import BUSY, KEY_HEADER, KEY_IS_GONE, PIECE_BYTES, is_l
 
 # The first also bounds the sending of each piece. An evaluation may take hours.
 _TIMEOUT = urllib3.Timeout(connect=120, read=None)
+_PARTING_TIMEOUT = urllib3.Timeout(total=3)
 # The server, or something on the way, may be dropping a connection that has been idle for long.
 _IDLE_SECONDS = 5
 _KEPT_CONNECTIONS = 32
@@ -129,11 +131,21 @@ class Connection:
             time.sleep(pause)
             pause = min(2 * pause, _LONGEST_PAUSE)
 
-    def close(self) -> None:
+    def close(self, keys: Iterable[str] = ()) -> None:
+        """Has the server forget `keys`, if it answers soon. It forgets idle ones by itself."""
+        with suppress(NoResource):
+            for key in keys:
+                headers = self._headers | {"Content-Length": "0", KEY_HEADER: key}
+                self._send("DELETE", self.url + "/v1/keys", (), headers, _PARTING_TIMEOUT)
         self._pools.clear()
 
     def _send(
-        self, method: str, url: str, parts: Sequence[bytes], headers: dict[str, str]
+        self,
+        method: str,
+        url: str,
+        parts: Sequence[bytes],
+        headers: dict[str, str],
+        timeout: urllib3.Timeout = _TIMEOUT,
     ) -> Response:
         if time.monotonic() - self._last_answer > _IDLE_SECONDS:
             self._pools.clear()
@@ -145,7 +157,7 @@ class Connection:
                 body=_pieces(parts),
                 headers=headers,
                 retries=False,
-                timeout=_TIMEOUT,
+                timeout=timeout,
             )
         except HTTPError as failure:
             raise NoResource(f"no answer from {self.url}: {failure}") from None

@@ -7,14 +7,12 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, Self
 
 from ringsmith._compiler import _find_compiler, compiler_environment
-from ringsmith._errors import BadInput, BadUsage, Error, NoResource, error_for
+from ringsmith._errors import BadInput, BadUsage, NoResource, error_for
 from ringsmith._files import CIPHERTEXT_MAGIC, PathLike, head_size
 from ringsmith._keys import Key
 from ringsmith._library import rename_list, view
@@ -63,14 +61,9 @@ def _identify(key: Key) -> bytes:
     return data[: head_size(data)] + data[-8:]
 
 
-def _forget_keys(connection: "Connection", names: dict[bytes, str], owner: int) -> None:
-    if os.getpid() != owner:  # The parent of a fork may still use them.
-        return
-    with suppress(Error):  # A server forgets idle keys by itself.
-        while names:
-            with suppress(BadUsage):
-                connection.request("DELETE", "/v1/keys", key=names.popitem()[1])
-    connection.close()
+def _forget_keys(connection: "Connection", sent: dict[int, list[str]]) -> None:
+    """Only those that this process sent: the parent of a fork may still use its own."""
+    connection.close(sent.pop(os.getpid(), ()))
 
 
 class Remote(Program):
@@ -80,8 +73,8 @@ class Remote(Program):
         self._connection = connection
         self._names: dict[bytes, str] = {}  # The server's, by `_identify`.
         self._sending = threading.Lock()
-        self._forget_keys = partial(_forget_keys, connection, self._names, os.getpid())
-        weakref.finalize(self, self._forget_keys)
+        self._sent: dict[int, list[str]] = {}  # The same names, by process.
+        weakref.finalize(self, _forget_keys, connection, self._sent)
         response = connection.fetch_circuit()
         try:
             circuit = response.json()
@@ -129,10 +122,14 @@ class Remote(Program):
 
     def close(self) -> None:
         """Has the server forget the keys that were sent, and their ciphertexts."""
-        self._forget_keys()
+        self._names.clear()
+        _forget_keys(self._connection, self._sent)
 
     def keep(self, key: Key, ciphertext: bytes) -> NoReturn:
         raise BadUsage("a server keeps a ciphertext through `upload`")
+
+    def release(self, key: Key, ticket: bytes) -> NoReturn:
+        raise BadUsage("a server frees a ciphertext through `discard`")
 
     def simulate(self, rows: Rows) -> NoReturn:
         raise BadUsage("the circuit stays on the server, so it cannot be simulated here")
@@ -170,6 +167,7 @@ class Remote(Program):
                 self._check_size([bytes(key)])
                 response = self._connection.request("POST", "/v1/keys", [bytes(key)])
                 self._names[identity] = str(response.json()["name"])
+                self._sent.setdefault(os.getpid(), []).append(self._names[identity])
             return self._names[identity]
 
     def _check_size(self, parts: Sequence[bytes]) -> None:

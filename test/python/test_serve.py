@@ -395,6 +395,29 @@ def test_abandoned_keys_make_room(folder, keys):
         assert server.metric("ringsmith_keys") == 0
 
 
+def test_closing_does_not_wait_for_a_server_that_has_stopped(folder, keys):
+    with serving(folder, *TOY) as server:
+        remote = server.connect()
+        check_evaluation(remote, keys)
+        server.process.send_signal(signal.SIGSTOP)
+        closing = threading.Thread(target=remote.close, daemon=True)
+        closing.start()
+        closing.join(PATIENCE)
+        assert not closing.is_alive()
+
+
+def test_no_key_is_forgotten_in_vain(folder, remote, keys):
+    size, data = len(bytes(keys.eval)), remote.encrypt(keys.public, random_rows(0))
+    assert len(data) > size
+    room = f"--max-storage={2 * size + len(data)}"
+    with serving(folder, *TOY, room, "--stall-seconds=1") as server:
+        owner, idle = server.add_key(keys.eval), server.add_key(keys.eval)
+        assert server.request("POST", "/v1/ciphertexts", data, owner).status_code == 201
+        time.sleep(1)
+        assert server.request("POST", "/v1/ciphertexts", data, owner).status_code == 429
+        assert server.request("DELETE", "/v1/keys", key=idle).status_code == 204
+
+
 def test_a_server_outlives_its_folder(tmp_path, keys):
     with serving(tmp_path, *TOY, "--unload-seconds=0.1") as server, server.connect() as remote:
         stored = remote.upload(keys.eval, remote.encrypt(keys.secret, random_rows(0)))

@@ -90,9 +90,11 @@ class Service:
     def _make_room(self, size: int, keys: int) -> None:
         """A key without ciphertexts is no loss: a client that is still there sends it again."""
         idle = self._store.idle_since(time.monotonic() - self._limits.stall_seconds)
-        for client in sorted(idle, key=lambda each: each.last_used):
-            is_full = self._store.keys.is_short_of(keys) or self._store.storage.is_short_of(size)
-            if is_full and not client.ciphertexts:
+        spare = [client for client in idle if not client.ciphertexts]
+        if self._store.storage.is_short_of(size - sum(client.key.size for client in spare)):
+            return
+        for client in sorted(spare, key=lambda each: each.last_used):
+            if self._store.keys.is_short_of(keys) or self._store.storage.is_short_of(size):
                 self.forget(client)
 
     def forget(self, client: Client) -> None:

@@ -74,7 +74,7 @@ def _parser() -> argparse.ArgumentParser:
         type=_seconds,
         default=600,
         metavar="N",
-        help="how long SIGTERM waits for requests (default: 600)",
+        help="how long SIGTERM or SIGHUP waits for requests (default: 600)",
     )
     for limit in fields(Limits):
         add(
