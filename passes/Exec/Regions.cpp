@@ -81,12 +81,7 @@ public:
         poly.value = result;
         if (isPointwise(&op)) {
           poly.pointwise = &op;
-          // What is computed once is stored, or each batch's kernel would compute it again.
-          poly.isLoaded =
-              op.hasAttr(kPartAttrName) || (dependences.of(&op) == Dependence::UniformInputs &&
-                                            llvm::any_of(op.getUsers(), [&](Operation *user) {
-                                              return !dependences.isOnce(user);
-                                            }));
+          poly.isLoaded = op.hasAttr(kPartAttrName) || servesBatches(op);
           poly.isStored = poly.isLoaded || !llvm::all_of(op.getUsers(), isPointwise);
           limitCone(poly);
         }
@@ -121,6 +116,12 @@ public:
   }
 
 private:
+  /// What is computed once is stored, or each batch's kernel would compute it again.
+  bool servesBatches(Operation &op) const {
+    return dependences.of(&op) == Dependence::UniformInputs &&
+           llvm::any_of(op.getUsers(), [&](Operation *user) { return !dependences.isOnce(user); });
+  }
+
   std::vector<Id> idsOf(ValueRange values) const {
     std::vector<Id> list;
     for (const Value value : values)

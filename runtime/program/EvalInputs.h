@@ -15,7 +15,7 @@ struct KeptFile {
   /// Reads all of `file`, which must fit the evaluation's program.
   KeptFile(Evaluation &evaluation, RecordReader &file);
 
-  RecordReader head; ///< A large header takes longer to parse than its batch to evaluate.
+  RecordReader head; ///< So that no evaluation parses the header again.
   std::vector<KeptInput> records;
   uint64_t digest;
 };
